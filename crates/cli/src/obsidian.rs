@@ -3,10 +3,10 @@
 use std::path::{self, Path};
 
 use anyhow::{Context, Result, ensure};
+use scratchpad_core::config::edit::Edited;
 use scratchpad_core::text_file::TextFile;
-use scratchpad_core::{Config, config, disk, moment};
+use scratchpad_core::{config, moment};
 use serde::Deserialize;
-use toml_edit::{DocumentMut, Value};
 
 use crate::output;
 
@@ -22,24 +22,11 @@ struct DailyNotes {
 pub fn adopt(vault: &Path, dry_run: bool) -> Result<()> {
     let vault = path::absolute(vault)?;
     let settings = settings(&vault)?;
-    let path = config::path()?;
-    let file = TextFile::read(&path)?.unwrap_or_default();
-    file.ensure_decoded(&path)?;
-    let mut document: DocumentMut = file.text().parse().with_context(|| format!("bad config {}", path.display()))?;
-    for (key, value) in &settings {
-        let mut value = Value::from(value);
-        if let Some(old) = document.get(key).and_then(|item| item.as_value()) {
-            *value.decor_mut() = old.decor().clone();
-        }
-        document[key] = value.into();
-    }
-    let text = document.to_string();
-    let config = Config::from_text(&path, &text).context("the vault's daily-notes settings do not fit")?;
-    if !dry_run {
-        disk::write(&path, &file.bytes_with(&text)?)?;
-    }
+    let edited = Edited::with(settings.iter().map(|(key, value)| (*key, value.into())))
+        .context("cannot take over the vault's daily-notes settings")?;
+    let config = if dry_run { edited.config } else { edited.save()? };
     let listed: String = settings.iter().map(|(key, value)| format!("\n  {key} = {value:?}")).collect();
-    output::message(&format!("{} in {}:{listed}", if dry_run { "Would set" } else { "Set" }, path.display()));
+    output::message(&format!("{} in {}:{listed}", if dry_run { "Would set" } else { "Set" }, config.path.display()));
     if !config.dir.starts_with(&vault) {
         output::message(&format!("{} is set and wins over the config: unset it to use the vault.", config::DIR));
     }

@@ -5,13 +5,14 @@ use std::ops::RangeInclusive;
 
 use anyhow::{Result, anyhow, ensure};
 use chrono::{Datelike, NaiveDate, TimeDelta};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::phrase::excerpt;
 
 const FORMS: &str = "YYYY-MM-DD (years 1000-9999), today, yesterday, tomorrow, or a signed offset such as -3 or +1";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct Day(NaiveDate);
 
 impl Day {

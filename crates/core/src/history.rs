@@ -8,10 +8,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
+use similar::TextDiff;
 
 use crate::markdown::fold;
 use crate::text_file::LineEnd;
-use crate::{Day, Pad, Page, disk};
+use crate::{Day, Pad, Page, disk, lines};
 
 const HISTORY: &str = "history";
 /// Holds the path of the pad folder that a history is of.
@@ -176,6 +177,16 @@ impl Version {
 
     pub fn write(&self, file: &Path) -> Result<()> {
         disk::write(file, &serde_json::to_vec(self)?)
+    }
+
+    /// A unified diff, with each conflict copy that was folded in as removed lines.
+    pub fn diff(&self) -> String {
+        let between = |old: &str, new: &str| {
+            let diff = TextDiff::configure().timeout(lines::DIFF_TIME).diff_lines(old, new);
+            diff.unified_diff().missing_newline_hint(false).context_radius(2).to_string()
+        };
+        let copies = self.copies.iter().map(|copy| format!("conflict copy {}\n{}", copy.name, between(&copy.text, "")));
+        between(&self.before, &self.after) + &copies.collect::<String>()
     }
 
     pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {

@@ -25,6 +25,7 @@ pub mod phrase;
 pub mod secrets;
 pub mod template;
 pub mod text_file;
+pub mod tick;
 pub mod tools;
 pub mod undo;
 pub mod write;

@@ -3,10 +3,12 @@
 use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use crate::markdown::task::{self, Task};
 use crate::naming::Listing;
-use crate::{Day, Pad, Page};
+use crate::{Day, Pad, Page, tick};
 
 /// How many written days before today are looked at.
 pub const WINDOW: usize = 14;
@@ -17,6 +19,30 @@ pub struct OpenItem<'a> {
     pub day: Day,
     pub key: String,
     pub found: task::Located<'a>,
+    /// The day and line index where it last stood. Only a tick there closes it.
+    pub last: (Day, usize),
+}
+
+/// An open item as it is listed.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Listed {
+    /// Where it first stood.
+    pub date: Day,
+    pub line: usize,
+    pub text: String,
+    pub age_days: i64,
+    pub children: Vec<String>,
+    /// Where it last stood, which is where to tick it.
+    #[serde(skip)]
+    pub last: Place,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Place {
+    pub date: Day,
+    pub line: usize,
+    /// Changes with this line and those above it.
+    pub revision: String,
 }
 
 impl<'a> OpenItem<'a> {
@@ -46,24 +72,47 @@ pub fn window(pad: &Pad, listing: &Listing, today: Day) -> (Vec<Page>, Vec<anyho
 /// a new item: chores recur.
 pub fn of<'a>(days: impl DoubleEndedIterator<Item = (Day, &'a str)>) -> Vec<OpenItem<'a>> {
     let mut closed = HashSet::new();
-    let mut open: HashMap<String, (Day, task::Located)> = HashMap::new();
+    let mut open: HashMap<String, (Day, task::Located, (Day, usize))> = HashMap::new();
     for (day, text) in days.rev() {
         let (unticked, ticked): (Vec<_>, Vec<_>) = task::tasks(text).into_iter().partition(|found| found.task.is_open);
         closed.extend(ticked.iter().map(|found| found.task.key()));
         for found in unticked.into_iter().rev() {
             let key = found.task.key();
             if !closed.contains(&key) {
-                open.insert(key, (day, found));
+                let last = open.get(&key).map_or((day, found.index), |(.., last)| *last);
+                open.insert(key, (day, found, last));
             }
         }
     }
-    let mut items: Vec<OpenItem> = open.into_iter().map(|(key, (day, found))| OpenItem { day, key, found }).collect();
+    let mut items: Vec<OpenItem> =
+        open.into_iter().map(|(key, (day, found, last))| OpenItem { day, key, found, last }).collect();
     items.sort_unstable_by_key(|item| (item.day, item.found.index));
     items
 }
 
 pub fn of_pages(pages: &[Page]) -> Vec<OpenItem<'_>> {
     of(pages.iter().map(|page| (page.day, page.text())))
+}
+
+/// What is open as of `today`, oldest first, and the errors of days that could not be read.
+pub fn list(pad: &Pad, listing: &Listing, today: Day) -> (Vec<Listed>, Vec<anyhow::Error>) {
+    let (pages, errors) = window(pad, listing, today);
+    let days: HashMap<Day, _> =
+        pages.iter().map(|page| (page.day, (page.first_line(), tick::checkboxes(page)))).collect();
+    let listed = of_pages(&pages).into_iter().filter_map(|item| {
+        let (date, index) = item.last;
+        let (first_line, boxes) = days.get(&date)?;
+        let last = &boxes[boxes.binary_search_by_key(&(first_line + index), |found| found.line).ok()?];
+        Some(Listed {
+            date: item.day,
+            line: days.get(&item.day)?.0 + item.found.index,
+            text: item.found.task.text.into(),
+            age_days: today.days_since(item.day),
+            children: item.children().map(Into::into).collect(),
+            last: Place { date, line: last.line, revision: last.revision.clone() },
+        })
+    });
+    (listed.collect(), errors)
 }
 
 /// The items of days before `day` that a tick on `day` had closed while its text was `before`, and that are open now.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 
 use crate::markdown::markers;
 use crate::markdown::part::{Part, Title};
@@ -94,6 +94,17 @@ impl Page {
             Some(title) => title.fit(content, self.level()),
             None => lines::tidy(content),
         }
+    }
+
+    /// Whether what stands in it may be changed, and not only added to.
+    pub fn ensure_editable(&self) -> Result<()> {
+        self.file.ensure_decoded(&self.path).map_err(|error| anyhow!("only appends are taken: {error}"))?;
+        ensure!(
+            !self.has_conflict_markers(),
+            "only appends are taken while {} has git conflict markers; `scratchpad merge` resolves them",
+            self.day
+        );
+        Ok(())
     }
 
     pub fn ensure_not_torn(&self) -> Result<()> {

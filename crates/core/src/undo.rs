@@ -1,12 +1,13 @@
 //! Reverting changes while keeping what was written since.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::history::{History, Kind, Version};
 use crate::{Day, Pad, Page, lines};
 
 /// Reverts the day's last change, or all back to and including `to`. Gives the oldest one reverted.
-pub fn undo(pad: &Pad, day: Day, to: Option<&str>) -> Result<Version> {
+/// With `newest`, it is refused unless that is still the day's last version.
+pub fn undo(pad: &Pad, day: Day, to: Option<&str>, newest: Option<&str>) -> Result<Version> {
     let history = History::of(pad);
     let Some(last) = history.versions(day)?.next().transpose()? else {
         match history.days()?.last() {
@@ -20,7 +21,12 @@ pub fn undo(pad: &Pad, day: Day, to: Option<&str>) -> Result<Version> {
         Ok(page)
     };
     let mut reverted = None;
-    pad.change_locked(&pad.lock()?, read, Some(Kind::Undo.into()), |page| {
+    let lock = pad.lock()?;
+    if let Some(seen) = newest {
+        let is_newest = history.versions(day)?.next().transpose()?.is_some_and(|newest| newest.version == seen);
+        ensure!(is_newest, "not undone: {day} has changed since you saw it; look again");
+    }
+    pad.change_locked(&lock, read, Some(Kind::Undo.into()), |page| {
         page.file.ensure_decoded(&page.path)?;
         let (text, version) = revert(&history, page, to)?;
         reverted = Some(version);

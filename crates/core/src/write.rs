@@ -94,12 +94,7 @@ impl Write {
         if self.mode == Mode::Append {
             return self.append(page);
         }
-        page.file.ensure_decoded(&page.path).map_err(|error| anyhow!("only appends are taken: {error}"))?;
-        ensure!(
-            !page.has_conflict_markers(),
-            "only appends are taken while {} has git conflict markers; `scratchpad merge` resolves them",
-            page.day
-        );
+        page.ensure_editable()?;
         let text = page.text();
         match (self.mode, self.part(page)?, &self.heading) {
             (Mode::Replace, Some(part), Some(title)) => part.with_body(text, &title.fit(&self.content, part.level)),

@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use chrono::{DateTime, NaiveDateTime, Utc};
+use schemars::JsonSchema;
 use scratchpad_core::lock::Lock;
 use scratchpad_core::nights::{self, Schedule};
+use scratchpad_core::phrase::{count, grouped};
 use scratchpad_core::text_file::TextFile;
 use scratchpad_core::{Day, Pad, disk, limits};
 use serde::{Deserialize, Serialize};
@@ -14,12 +16,12 @@ use crate::model::{Session, Usage};
 use crate::rollup::{self, Report};
 use crate::weeks::entry::Marker;
 use crate::weeks::store::{self, Stored};
-use crate::{Machine, schedule};
+use crate::{Machine, Week, schedule};
 
 const LAST_RUN: &str = "last-run.json";
 const LAST_GOOD_RUN: &str = "last-good-run.json";
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Status {
     /// Where notes are sent; `None` without a model.
     pub model: Option<String>,
@@ -34,7 +36,7 @@ pub struct Status {
     pub warnings: Vec<String>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct FailedDay {
     pub date: Day,
     pub marker: Marker,
@@ -42,7 +44,7 @@ pub struct FailedDay {
     pub reason: String,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Run {
     pub time: DateTime<Utc>,
     pub seconds: f64,
@@ -51,7 +53,8 @@ pub struct Run {
     pub output: Report,
 }
 
-pub fn of(pad: &Pad, machine: &Machine) -> Result<Status> {
+/// With `since`, no earlier week is read for failed days.
+pub fn of(pad: &Pad, machine: &Machine, since: Option<Day>) -> Result<Status> {
     let clock = &pad.config.clock;
     let mut warnings = Vec::from_iter(nights::warning(pad));
     let installed = Schedule::of(pad)?;
@@ -66,7 +69,7 @@ pub fn of(pad: &Pad, machine: &Machine) -> Result<Status> {
         }
     }
     let mut failed_days = Vec::new();
-    for (week, copies) in store::list(pad)? {
+    for (week, copies) in store::list(pad)?.into_iter().filter(|(week, _)| Some(*week) >= since.map(Week::of)) {
         let stored = Stored::read(pad, week, &copies).map_err(|error| warnings.push(format!("{error:#}")));
         failed_days.extend(stored.iter().flat_map(|stored| stored.file.entries.values()).filter_map(|entry| {
             let (marker, reason) = entry.marker()?;
@@ -112,6 +115,17 @@ pub(crate) fn record(pad: &Pad, run: &Run) -> Result<()> {
 }
 
 impl Run {
+    /// How long it took, and what it spent.
+    pub fn cost(&self) -> String {
+        let tokens = match (self.usage.tokens_in, self.usage.tokens_out) {
+            (Some(sent), Some(got)) => {
+                format!(", {} tokens in and {} out", grouped(sent as usize), grouped(got as usize))
+            }
+            _ if self.usage.model_calls > 0 => ", tokens not reported".into(),
+            _ => String::new(),
+        };
+        format!("{:.1} s, {}{tokens}", self.seconds, count(self.usage.model_calls, "model call"))
+    }
     pub(crate) fn read(path: &Path) -> Result<Option<Self>> {
         let parsed = TextFile::read(path)?.map(|file| serde_json::from_str(file.text())).transpose();
         parsed.with_context(|| format!("cannot read {}; a later rollup writes it anew", path.display()))

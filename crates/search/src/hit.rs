@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
+use schemars::JsonSchema;
 use scratchpad_core::Day;
 use serde::{Serialize, Serializer};
 
@@ -12,8 +13,9 @@ use crate::Source;
 const SHOWN_CHARS: usize = 400;
 const LEAD_CHARS: usize = 80;
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Hit {
+    #[schemars(with = "String", extend("enum" = Source::NAMES))]
     pub source: Source,
     #[serde(serialize_with = "path_text")]
     pub path: PathBuf,
@@ -45,6 +47,11 @@ impl Hit {
 
     /// The text around its first match, without control characters, and each match as `mark` puts it.
     pub fn snippet(&self, mark: impl Fn(&str) -> String) -> String {
+        self.pieces().into_iter().map(|(text, is_match)| if is_match { mark(&text) } else { text }).collect()
+    }
+
+    /// The snippet in pieces, each with whether it is a match.
+    pub fn pieces(&self) -> Vec<(String, bool)> {
         let text = self.text.as_str();
         let after =
             |start: usize| text[start..].char_indices().nth(SHOWN_CHARS).map_or(text.len(), |(at, _)| start + at);
@@ -56,14 +63,16 @@ impl Hit {
             None => indent,
         };
         let end = after(start);
-        let mut snippet = String::from(if start > indent { "…" } else { "" });
+        let ellipsis = |is_cut: bool| is_cut.then(|| ("…".to_owned(), false));
+        let mut pieces = Vec::from_iter(ellipsis(start > indent));
         let mut copied = start;
         for range in self.highlights.iter().take_while(|range| range.end <= end) {
-            snippet += &visible(&text[copied..range.start]);
-            snippet += &mark(&visible(&text[range.clone()]));
+            pieces.extend([(visible(&text[copied..range.start]), false), (visible(&text[range.clone()]), true)]);
             copied = range.end;
         }
-        snippet + &visible(&text[copied..end]) + if end < text.len() { "…" } else { "" }
+        pieces.push((visible(&text[copied..end]), false));
+        pieces.extend(ellipsis(end < text.len()));
+        pieces
     }
 }
 

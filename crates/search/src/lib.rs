@@ -5,6 +5,7 @@ mod english;
 mod entry;
 mod hit;
 mod index;
+mod memory_file;
 mod query;
 mod rank;
 mod reference;
@@ -19,8 +20,9 @@ mod upkeep;
 mod words;
 
 pub use hit::Hit;
+pub use memory_file::memory_file;
 pub use request::{DEFAULT_LIMIT, Request};
 pub use searcher::{Results, Searcher};
 pub use semantic::fetch_model;
 pub use source::Source;
-pub use upkeep::{Progress, Report, Stage, erase, rebuild, refresh};
+pub use upkeep::{Progress, Report, Stage, erase, rebuild, tend};

@@ -1,6 +1,7 @@
 //! Refreshing, rebuilding and erasing the index, apart from any query.
 
 use anyhow::{Error, Result};
+use chrono::{Datelike, Weekday};
 use scratchpad_core::Pad;
 
 use crate::index::{Folder, Index};
@@ -28,9 +29,12 @@ pub struct Report {
     pub warnings: Vec<Error>,
 }
 
-/// Catches up with the files, so that the next search need not. Neither this nor [`rebuild`] downloads anything.
-pub fn refresh(pad: &Pad) -> Result<Report> {
-    update(pad, false, &mut |_, _, _| {})
+/// The nightly care: catches up with the files, so that the next search need not, and on Sundays rebuilds.
+/// Gives what went wrong. Neither this nor [`rebuild`] downloads anything.
+pub fn tend(pad: &Pad) -> Vec<String> {
+    let report = pad.today().and_then(|today| update(pad, today.date().weekday() == Weekday::Sun, &mut |_, _, _| {}));
+    let faults = report.map_or_else(|error| vec![error], |report| report.warnings);
+    faults.iter().map(|fault| format!("the search index: {fault:#}")).collect()
 }
 
 /// Builds the index anew and vacuums it. Sound vectors are kept, because they take minutes to make.

@@ -66,17 +66,18 @@ struct Place {
 
 pub fn run(args: &Args) -> Result<()> {
     let pad = Pad::load()?;
+    let act = |id, action| actions::act(&pad, id, &action, None);
     let Done { id, version } = match &args.command {
         None => return list(&pad, args.json),
         Some(Command::Show { id }) => return show(&pad, id, args.json),
         Some(Command::Log) => return log(&pad, args.json),
         Some(Command::Undo { version }) => return output::version("Undone", undo::undo(&pad, version)?.as_deref()),
         Some(Command::Add { place, text }) => actions::add(&pad, place.section, &place.topic, text)?,
-        Some(Command::Confirm { id }) => actions::act(&pad, id, &Action::Confirm)?,
-        Some(Command::Unpin { id }) => actions::act(&pad, id, &Action::Unpin)?,
-        Some(Command::Delete { id }) => actions::act(&pad, id, &Action::Delete)?,
-        Some(Command::Edit { id, text }) => actions::act(&pad, id, &Action::Edit(text))?,
-        Some(Command::Move { id, place }) => actions::act(&pad, id, &Action::Move(place.section, &place.topic))?,
+        Some(Command::Confirm { id }) => act(id, Action::Confirm)?,
+        Some(Command::Unpin { id }) => act(id, Action::Unpin)?,
+        Some(Command::Delete { id }) => act(id, Action::Delete)?,
+        Some(Command::Edit { id, text }) => act(id, Action::Edit(text))?,
+        Some(Command::Move { id, place }) => act(id, Action::Move(place.section, &place.topic))?,
     };
     output::data(&id)?;
     output::version("Done", version.as_deref())

@@ -1,8 +1,7 @@
 use anyhow::Result;
-use scratchpad_core::history::{History, Kind, Version};
-use scratchpad_core::{Day, Pad, lines};
+use scratchpad_core::history::{History, Kind};
+use scratchpad_core::{Day, Pad};
 use serde::Serialize;
-use similar::TextDiff;
 
 use crate::date_argument::DateArgument;
 use crate::output;
@@ -34,7 +33,7 @@ pub fn run(args: &Args) -> Result<()> {
     for version in History::of(&pad).versions(day)? {
         match version {
             Ok(version) => rows.push(Row {
-                diff: diff(&version),
+                diff: version.diff(),
                 time: version.time.to_rfc3339(),
                 local_time: pad.config.clock.local(version.time).format("%F %T").to_string(),
                 version: version.version,
@@ -51,13 +50,4 @@ pub fn run(args: &Args) -> Result<()> {
         format!("version {}  {}  {}\n{}\n", row.version, row.local_time, row.kind, row.diff)
     })?;
     output::fail_on(&errors)
-}
-
-fn diff(version: &Version) -> String {
-    let between = |old: &str, new: &str| {
-        let diff = TextDiff::configure().timeout(lines::DIFF_TIME).diff_lines(old, new);
-        diff.unified_diff().missing_newline_hint(false).context_radius(2).to_string()
-    };
-    let copies = version.copies.iter().map(|copy| format!("conflict copy {}\n{}", copy.name, between(&copy.text, "")));
-    between(&version.before, &version.after) + &copies.collect::<String>()
 }

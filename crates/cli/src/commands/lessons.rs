@@ -38,7 +38,7 @@ pub fn run(args: &Args) -> Result<()> {
         }
         Some(Command::Dismiss { id }) => output::version("Dismissed", lessons::dismiss(&pad, id)?.as_deref()),
         None => {
-            let (queue, errors) = lessons::queue(&pad)?;
+            let (queue, errors) = lessons::queue(&pad, None)?;
             if queue.is_empty() && !args.json {
                 output::message(
                     "No lesson is waiting. A line such as `- [PATTERN] Bisect first` in any day makes one.",

@@ -1,6 +1,5 @@
 use anyhow::Result;
-use scratchpad_core::{Day, Pad, open_items};
-use serde::Serialize;
+use scratchpad_core::{Pad, open_items};
 
 use crate::output;
 
@@ -11,31 +10,9 @@ pub struct Args {
     json: bool,
 }
 
-#[derive(Serialize)]
-struct Row<'a> {
-    date: Day,
-    line: usize,
-    text: &'a str,
-    age_days: i64,
-    children: Vec<&'a str>,
-}
-
 pub fn run(args: &Args) -> Result<()> {
     let pad = Pad::load()?;
-    let today = pad.today()?;
-    let (pages, errors) = open_items::window(&pad, &pad.list()?, today);
-    let first_lines: std::collections::HashMap<Day, usize> =
-        pages.iter().map(|page| (page.day, page.first_line())).collect();
-    let rows: Vec<Row> = open_items::of_pages(&pages)
-        .iter()
-        .map(|item| Row {
-            date: item.day,
-            line: first_lines[&item.day] + item.found.index,
-            text: item.found.task.text,
-            age_days: today.days_since(item.day),
-            children: item.children().collect(),
-        })
-        .collect();
+    let (rows, errors) = open_items::list(&pad, &pad.list()?, pad.today()?);
     if rows.is_empty() && errors.is_empty() && !args.json {
         output::message("Nothing is open.");
     }

@@ -1,7 +1,7 @@
 use anyhow::{Result, ensure};
 use scratchpad_core::Pad;
+use scratchpad_memory::Machine;
 use scratchpad_memory::rollup::{self, Options, Report, Status};
-use scratchpad_memory::{Machine, Week};
 
 use crate::output;
 
@@ -29,16 +29,7 @@ fn roll_up(args: &Args) -> Result<Report> {
     let mut report =
         rollup::run(&pad, &Machine::current()?, Options { dry_run: args.dry_run, backfill: args.backfill });
     if !args.dry_run {
-        let faults = keep_up_index(&pad).unwrap_or_else(|error| vec![error]);
-        report.warnings.extend(faults.iter().map(|fault| format!("the search index: {fault:#}")));
+        report.warnings.extend(scratchpad_search::tend(&pad));
     }
     Ok(report)
-}
-
-/// Gives what was left out of it.
-fn keep_up_index(pad: &Pad) -> Result<Vec<anyhow::Error>> {
-    let is_sunday = Week::of(pad.today()?).end() == pad.today()?.date();
-    let indexed =
-        if is_sunday { scratchpad_search::rebuild(pad, &mut |_, _, _| {}) } else { scratchpad_search::refresh(pad) };
-    Ok(indexed?.warnings)
 }

@@ -1,6 +1,6 @@
 use anyhow::Result;
 use scratchpad_core::Pad;
-use scratchpad_core::phrase::{count, grouped};
+use scratchpad_core::phrase::count;
 use scratchpad_memory::Machine;
 use scratchpad_memory::status::{self, FailedDay, Run};
 
@@ -17,7 +17,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let (pad, machine) = (Pad::load()?, Machine::current()?);
-    let status = status::of(&pad, &machine)?;
+    let status = status::of(&pad, &machine, None)?;
     if args.json {
         return output::data(&serde_json::to_string(&status)?);
     }
@@ -46,12 +46,7 @@ fn describe_failure(day: &FailedDay) -> String {
 }
 
 fn describe_run(pad: &Pad, run: &Run) -> String {
-    let tokens = match (run.usage.tokens_in, run.usage.tokens_out) {
-        (Some(sent), Some(got)) => format!(", {} tokens in and {} out", grouped(sent as usize), grouped(got as usize)),
-        _ if run.usage.model_calls > 0 => ", tokens not reported".into(),
-        _ => String::new(),
-    };
-    let (time, calls) = (pad.config.clock.local(run.time).format(TIME), count(run.usage.model_calls, "model call"));
+    let time = pad.config.clock.local(run.time).format(TIME);
     let newest = run.output.rolled_date.map(|day| format!(" Newest day: {day}.")).unwrap_or_default();
-    format!("{time}, {:.1} s, {calls}{tokens}\n{}{newest}", run.seconds, run.output.message)
+    format!("{time}, {}\n{}{newest}", run.cost(), run.output.message)
 }

@@ -21,7 +21,7 @@ pub fn run(args: &Args) -> Result<()> {
         _ => None,
     };
     let day = day.map_or_else(|| args.date.resolve(&pad), Ok)?;
-    let reverted = undo::undo(&pad, day, args.to.as_deref())?;
+    let reverted = undo::undo(&pad, day, args.to.as_deref(), None)?;
     output::message(&format!(
         "{day} is back to before the {} {}, with what was added since. `scratchpad undo {day}` reverts this.",
         reverted.kind, reverted.version

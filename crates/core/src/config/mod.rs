@@ -1,5 +1,6 @@
 //! Settings: the environment first, then the config file, then the default.
 
+pub mod edit;
 mod keys;
 mod memory;
 mod model;
@@ -24,6 +25,7 @@ pub const DIR: &str = "DAILY_SCRATCHPAD_DIR";
 pub const CONFIG: &str = "DAILY_SCRATCHPAD_CONFIG";
 pub const OFF: &str = "DAILY_SCRATCHPAD_OFF";
 pub const TOOL_PREFIX: &str = "DAILY_SCRATCHPAD_TOOL_PREFIX";
+pub const TOKEN: &str = "DAILY_SCRATCHPAD_TOKEN";
 const CLOCK_FILE: &str = "DAILY_SCRATCHPAD_CLOCK_FILE";
 
 /// What a host must pass to both the hook and the server for the two to agree.
@@ -58,6 +60,14 @@ pub fn is_off() -> bool {
     env::var_os(OFF).is_some_and(|value| !means_on(value.to_string_lossy().trim()))
 }
 
+/// The token of `serve`, if the environment names one.
+pub fn token() -> Result<Option<String>> {
+    match env::var(TOKEN) {
+        Err(env::VarError::NotPresent) => Ok(None),
+        token => Ok(Some(token.context(TOKEN)?.trim().to_owned()).filter(|token| !token.is_empty())),
+    }
+}
+
 /// Where the config file is, or would be.
 pub fn path() -> Result<PathBuf> {
     match path_variable(CONFIG)? {
@@ -82,7 +92,7 @@ impl Config {
     }
 
     /// The settings that would hold if the file at `path` said `text`.
-    pub fn from_text(path: &Path, text: &str) -> Result<Self> {
+    fn from_text(path: &Path, text: &str) -> Result<Self> {
         let in_file = || format!("bad config {}", path.display());
         let keys = Keys::parse(text).with_context(in_file)?;
         let configured_dir = expand(&keys.dir)?;

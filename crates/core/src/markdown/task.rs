@@ -1,5 +1,7 @@
 //! List items that are to be done, or were.
 
+use std::ops::Range;
+
 use super::outline;
 use crate::lines;
 
@@ -104,6 +106,12 @@ impl<'a> Task<'a> {
 }
 
 impl<'a> Located<'a> {
+    /// Where in its line the box or keyword stands.
+    pub fn state(&self) -> Range<usize> {
+        let item = item_text(self.line).unwrap_or_default();
+        let start = self.line.len() - item.len();
+        start..start + item[..item.len() - self.task.text.len()].trim_end().len()
+    }
     /// The lines indented under it.
     pub fn children(&self) -> impl Iterator<Item = &'a str> {
         let depth = indent(self.line);

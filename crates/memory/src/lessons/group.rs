@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use anyhow::Result;
 use rust_stemmers::{Algorithm, Stemmer};
+use schemars::JsonSchema;
 use scratchpad_core::notes::Section;
 use scratchpad_core::{Day, Pad, secrets};
 use serde::Serialize;
@@ -24,7 +25,7 @@ const PIVOTS: [&str; 3] = ["instead", "than", "over"];
 const COMPARED_PER_WORD: usize = 50;
 const DAYS_TO_PATTERN: usize = 3;
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Lesson {
     pub id: String,
     /// A heuristic that has recurred on three days is a pattern.
@@ -36,6 +37,9 @@ pub struct Lesson {
     pub evidence: Vec<Evidence>,
     #[serde(skip)]
     wording: Wording,
+    /// The id that each of its wordings would give it. Which comes first depends on the days that were read.
+    #[serde(skip)]
+    ids: Vec<String>,
 }
 
 /// The stems that carry a line's meaning.
@@ -76,6 +80,9 @@ impl Wording {
 }
 
 impl Lesson {
+    pub(super) fn is_named(&self, id: &str) -> bool {
+        self.ids.iter().any(|own| own.eq_ignore_ascii_case(id.trim()))
+    }
     /// Whether `note` is about this lesson. Its first line may have been condensed away since, and its id with it.
     pub(super) fn is(&self, note: &Note, wording: &Wording) -> bool {
         let is_about_rule = note.section == Section::StandingOrder
@@ -92,12 +99,12 @@ impl Lesson {
     }
 }
 
-/// Every lesson of the days up to today, and the errors of days that could not be read.
-pub fn all(pad: &Pad) -> Result<(Vec<Lesson>, Vec<anyhow::Error>)> {
+/// Every lesson of the days from `since` to today, and the errors of days that could not be read.
+pub fn all(pad: &Pad, since: Option<Day>) -> Result<(Vec<Lesson>, Vec<anyhow::Error>)> {
     let today = pad.today()?;
     let (mut lessons, mut errors): (Vec<Lesson>, _) = (Vec::new(), Vec::new());
     let mut by_stem: HashMap<String, Vec<usize>> = HashMap::new();
-    for day in pad.list()?.days.into_iter().filter(|day| *day <= today) {
+    for day in pad.list()?.days.into_iter().filter(|day| *day <= today && Some(*day) >= since) {
         let Some(page) = pad.page(day).map_err(|error| errors.push(error)).ok() else { continue };
         if candidate::of(page.text()).is_empty() {
             continue;
@@ -114,20 +121,22 @@ pub fn all(pad: &Pad) -> Result<(Vec<Lesson>, Vec<anyhow::Error>)> {
                 (known.tag == Tag::Rule) == (found.tag == Tag::Rule) && known.wording.is_like(&wording)
             };
             let position = related.filter(|&position| is_it(&lessons[position])).min().unwrap_or(lessons.len());
+            let id = derived_id(&format!("{} {}", found.tag == Tag::Rule, key(&found.text)));
             if position == lessons.len() {
                 wording.stems.iter().for_each(|stem| by_stem.entry(stem.clone()).or_default().push(position));
-                let id = derived_id(&format!("{} {}", found.tag == Tag::Rule, key(&found.text)));
                 lessons.push(Lesson {
-                    id,
+                    id: id.clone(),
                     tag: found.tag,
                     text: found.text,
                     severity: None,
                     dates: Vec::new(),
                     evidence: Vec::new(),
                     wording,
+                    ids: Vec::new(),
                 });
             }
             let lesson = &mut lessons[position];
+            lesson.ids.push(id);
             if lesson.dates.last() != Some(&day) {
                 lesson.dates.push(day);
             }

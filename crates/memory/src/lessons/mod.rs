@@ -9,7 +9,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use scratchpad_core::notes::Section;
 use scratchpad_core::phrase::excerpt;
-use scratchpad_core::{Pad, disk};
+use scratchpad_core::{Day, Pad, disk};
 
 pub use self::candidate::{Severity, Tag};
 pub use self::group::Lesson;
@@ -54,9 +54,10 @@ pub fn install_template(pad: &Pad, dry_run: bool) -> Result<bool> {
 }
 
 /// The lessons that are neither promoted nor dismissed, most often seen first.
-pub fn queue(pad: &Pad) -> Result<(Vec<Lesson>, Vec<anyhow::Error>)> {
-    let (mut lessons, errors) = group::all(pad)?;
-    let ledger = Ledger::open(pad)?;
+/// With `since`, no earlier day is read.
+pub fn queue(pad: &Pad, since: Option<Day>) -> Result<(Vec<Lesson>, Vec<anyhow::Error>)> {
+    let (mut lessons, errors) = group::all(pad, since)?;
+    let ledger = Ledger::peek(pad)?;
     let decided = wordings(ledger.state.notes.values());
     lessons.retain(|lesson| !decided.iter().any(|(note, wording)| lesson.is(note, wording)));
     lessons
@@ -114,13 +115,13 @@ pub fn dismiss(pad: &Pad, id: &str) -> Result<Option<String>> {
 }
 
 fn find(pad: &Pad, id: &str) -> Result<Lesson> {
-    let lesson = group::all(pad)?.0.into_iter().find(|lesson| lesson.id.eq_ignore_ascii_case(id.trim()));
+    let lesson = group::all(pad, None)?.0.into_iter().find(|lesson| lesson.is_named(id));
     lesson.with_context(|| format!("there is no lesson \"{}\"; `scratchpad lessons` lists their ids", excerpt(id, 40)))
 }
 
 /// The patterns seen on two days or more. The rollup itself reports days that cannot be read.
 pub(crate) fn recurring(pad: &Pad) -> Result<Vec<Lesson>> {
-    let mut lessons = group::all(pad)?.0;
+    let mut lessons = group::all(pad, None)?.0;
     lessons.retain(|lesson| lesson.tag == Tag::Pattern && lesson.dates.len() >= 2);
     Ok(lessons)
 }

@@ -7,6 +7,7 @@ mod process;
 use std::thread;
 use std::time::Duration;
 
+use schemars::JsonSchema;
 use scratchpad_core::config::{Model, Provider};
 use scratchpad_core::phrase::excerpt;
 use scratchpad_core::secrets;
@@ -26,7 +27,7 @@ pub struct Prompt {
     pub schema: Value,
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Usage {
     pub model_calls: usize,
     /// `None` unless the provider counts them.

@@ -1,8 +1,9 @@
 //! What a person does to a note by command.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use scratchpad_core::Pad;
 use scratchpad_core::notes::Section;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::note::{checked_text, topic_in};
 use super::{Actor, Ledger, Note, Step};
@@ -33,9 +34,20 @@ pub fn add(pad: &Pad, section: Section, topic: &str, text: &str) -> Result<Done>
     Ok(Done { id, version: ledger.commit(Actor::Person, "added", vec![Step { before, after: Some(after) }])? })
 }
 
-pub fn act(pad: &Pad, id: &str, action: &Action) -> Result<Done> {
+/// Differs once anything that a person would judge the note by has changed.
+pub fn revision(note: &Note) -> String {
+    let Note { section, topic, text, pinned, .. } = note;
+    format!("{:016x}", xxh3_64(format!("{section}\n{topic}\n{text}\n{pinned}\n{:?}", note.marks()).as_bytes()))
+}
+
+/// With `seen`, it is refused unless that is still the note's [`revision`].
+pub fn act(pad: &Pad, id: &str, action: &Action, seen: Option<&str>) -> Result<Done> {
     let mut ledger = Ledger::open(pad)?;
     let (note, today) = (ledger.note(id)?.clone(), ledger.today);
+    ensure!(
+        seen.is_none_or(|seen| seen == revision(&note)),
+        "not changed: the note has changed since you saw it; look again"
+    );
     let before = Some(note.clone());
     let id = note.id.clone();
     let (why, after) = match *action {

@@ -7,6 +7,7 @@ use scratchpad_core::phrase::{excerpt, grouped};
 use scratchpad_core::{Day, Pad};
 
 use super::files::OnDisk;
+use super::intake::Intake;
 use super::state::State;
 use super::{Actor, Change, Note, Step, intake, log};
 
@@ -28,6 +29,21 @@ impl<'a> Ledger<'a> {
     pub fn open(pad: &'a Pad) -> Result<Self> {
         let has_notes = log::dir(pad).exists() || File::all().any(|file| file.path(pad).exists());
         Self::load(pad, has_notes.then(|| pad.lock()).transpose()?)
+    }
+
+    /// The notes as [`Self::open`] would have them, for looking only: it takes no lock and writes nothing.
+    pub fn peek(pad: &'a Pad) -> Result<Self> {
+        let mut ledger = Self::read(pad)?;
+        let (Intake { synced, by_hand }, now) = (ledger.intake(), pad.config.clock.now()?);
+        let synced = synced.into_iter().map(|step| (Actor::Sync, step));
+        for (index, (by, mut step)) in synced.chain(by_hand.into_iter().map(|step| (Actor::Person, step))).enumerate() {
+            if let Some(note) = step.after.as_mut().filter(|note| note.order.is_empty()) {
+                // After every version, which starts with a digit.
+                note.order = format!("new.{index:06}");
+            }
+            ledger.state.take(&step, by, now);
+        }
+        Ok(ledger)
     }
 
     /// For a caller that is about to make the first note, perhaps.
@@ -61,9 +77,13 @@ impl<'a> Ledger<'a> {
         })
     }
 
-    fn take_in(&mut self) -> Result<()> {
+    fn intake(&self) -> Intake {
         let versions = self.files.iter().flat_map(|disk| disk.versions().into_iter().map(|parsed| (disk.file, parsed)));
-        let intake = intake::of(&self.state, &versions.collect::<Vec<_>>(), self.today);
+        intake::of(&self.state, &versions.collect::<Vec<_>>(), self.today)
+    }
+
+    fn take_in(&mut self) -> Result<()> {
+        let intake = self.intake();
         self.record(Actor::Sync, "found in a file that came without its change log", intake.synced)?;
         self.record(Actor::Person, "edited by hand", intake.by_hand)?;
         self.render()

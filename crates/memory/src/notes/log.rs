@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use chrono::{DateTime, NaiveDateTime, TimeDelta, Utc};
+use schemars::JsonSchema;
 use scratchpad_core::text_file::TextFile;
 use scratchpad_core::{Pad, disk};
 use serde::{Deserialize, Serialize};
@@ -13,7 +14,7 @@ use super::Note;
 
 const VERSION_TIME: &str = "%Y%m%dT%H%M%S%3f";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Actor {
     Person,
@@ -26,7 +27,7 @@ pub enum Actor {
     Sync,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Change {
     /// Sorts after every version that its machine knew.
     pub version: String,
@@ -39,7 +40,7 @@ pub struct Change {
 }
 
 /// What happened to one note. `None` is no note.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Step {
     pub before: Option<Note>,
     pub after: Option<Note>,

@@ -1,6 +1,7 @@
 //! One lasting note.
 
 use anyhow::{Result, ensure};
+use schemars::JsonSchema;
 use scratchpad_core::markdown::task;
 use scratchpad_core::notes::Section;
 use scratchpad_core::notes::file::{self, Entry, ID_LENGTH, single_spaced};
@@ -15,7 +16,7 @@ const MOST_CHARS: usize = 10_000;
 const TOPIC_CHARS: usize = 80;
 const MOST_EVIDENCE: usize = 12;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Note {
     pub id: String,
     pub section: Section,
@@ -37,7 +38,7 @@ pub struct Note {
 }
 
 /// The words are stored, so that they survive a later condensing of the day.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Evidence {
     pub date: Day,
     /// A citation such as `2026-05-04:3`, or the call that saved the note.

@@ -1,11 +1,13 @@
 //! What a run did.
 
+use schemars::JsonSchema;
 use scratchpad_core::Day;
 use scratchpad_core::phrase::count;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[schemars(rename = "Outcome")]
 pub enum Status {
     RolledUp,
     /// The model failed, and the day has the computed entry.
@@ -17,7 +19,7 @@ pub enum Status {
     Error,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Report {
     pub status: Status,
     /// The newest day handled.
@@ -29,7 +31,7 @@ pub struct Report {
     pub warnings: Vec<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct DayReport {
     pub date: Day,
     pub status: Status,

@@ -69,6 +69,26 @@ pub fn install(
     take_over: bool,
 ) -> Result<Installed> {
     let job = Job::new(pad, machine, program)?;
+    let installed = write_and_start(pad, machine, scheduler, &job, take_over)?;
+    Ok(Installed { model: try_model(pad, machine, scheduler, &job), ..installed })
+}
+
+/// Moves this machine's schedule, if it has one, to the time in the config. Gives whether it had to.
+pub fn follow_config(pad: &Pad, machine: &Machine, program: &Path) -> Result<bool> {
+    if Schedule::of(pad)?.is_none_or(|schedule| schedule.at == pad.config.rollup.at(&pad.config.clock)) {
+        return Ok(false);
+    }
+    let job = Job::new(pad, machine, program)?;
+    write_and_start(pad, machine, Scheduler::of_this_system()?, &job, false)?.started.map(|()| true)
+}
+
+fn write_and_start(
+    pad: &Pad,
+    machine: &Machine,
+    scheduler: Scheduler,
+    job: &Job,
+    take_over: bool,
+) -> Result<Installed> {
     let lock = pad.lock()?;
     if let Some(other) = owner(pad)?.filter(|owner| *owner != machine.name && !take_over) {
         bail!(
@@ -77,8 +97,8 @@ pub fn install(
         );
     }
     let texts = match scheduler {
-        Scheduler::Systemd => systemd::units(&job).into(),
-        Scheduler::Launchd => vec![launchd::property_list(&job)],
+        Scheduler::Systemd => systemd::units(job).into(),
+        Scheduler::Launchd => vec![launchd::property_list(job)],
     };
     let files = scheduler.paths(machine);
     files.iter().zip(texts).try_for_each(|(path, text)| disk::write(path, text.as_bytes()))?;
@@ -92,7 +112,7 @@ pub fn install(
         Scheduler::Systemd => systemd::start(machine),
         Scheduler::Launchd => launchd::start(machine),
     };
-    Ok(Installed { files, replaced, started, model: try_model(pad, machine, scheduler, &job) })
+    Ok(Installed { files, replaced, started, model: None })
 }
 
 /// Calls the model with only the variables that the job will have.

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::fmt;
 
+use schemars::JsonSchema;
 use scratchpad_core::{Day, lines};
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
@@ -45,7 +46,7 @@ pub struct Record {
 }
 
 /// Why an entry is the computed one although a model was asked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Marker {
     Failed,

@@ -1,0 +1,61 @@
+//! Changing keys in the config file, and nothing else in it.
+
+use anyhow::{Context, Result};
+pub use toml_edit::Value;
+use toml_edit::{DocumentMut, Item, Table};
+
+use super::Config;
+use crate::text_file::TextFile;
+
+/// The config with some keys set, checked but not yet written.
+pub struct Edited {
+    pub config: Config,
+    file: TextFile,
+    text: String,
+}
+
+impl Edited {
+    /// Each key is `name` or `table.name`. Comments, order and line ends stay as they are.
+    pub fn with(settings: impl IntoIterator<Item = (&'static str, Value)>) -> Result<Self> {
+        let path = super::path()?;
+        let in_file = || format!("bad config {}", path.display());
+        let file = TextFile::read(&path)?.unwrap_or_default();
+        file.ensure_decoded(&path)?;
+        let mut document: DocumentMut = file.text().parse().with_context(in_file)?;
+        // To the parser, the comments of a file with no keys trail it, and would end up under the new table.
+        let is_only_comments = document.is_empty();
+        if is_only_comments {
+            document = DocumentMut::new();
+        }
+        for (key, value) in settings {
+            set(&mut document, key, value).with_context(in_file)?;
+        }
+        let kept =
+            if is_only_comments { [file.text(), crate::lines::gap_after(file.text())].concat() } else { "".into() };
+        let text = kept + &document.to_string();
+        Ok(Self { config: Config::from_text(&path, &text)?, file, text })
+    }
+
+    pub fn save(self) -> Result<Config> {
+        if self.text != self.file.text() {
+            self.file.saved_as(&self.config.path, &self.text)?;
+        }
+        Ok(self.config)
+    }
+}
+
+fn set(document: &mut DocumentMut, key: &str, mut value: Value) -> Result<()> {
+    let (table, name) = match key.split_once('.') {
+        Some((table, name)) => (document.entry(table).or_insert(Table::new().into()), name),
+        None => (document.as_item_mut(), key),
+    };
+    let table = table.as_table_like_mut().with_context(|| format!("`{key}` is not in a table"))?;
+    match table.get_mut(name).and_then(Item::as_value_mut) {
+        Some(old) => {
+            *value.decor_mut() = old.decor().clone();
+            *old = value;
+        }
+        None => drop(table.insert(name, value.into())),
+    }
+    Ok(())
+}

@@ -1,0 +1,58 @@
+//! Ticking one task by its line, for someone whose view of the day may be out of date.
+
+use std::ops::Range;
+
+use anyhow::{Context, Result};
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::history::Kind;
+use crate::markdown::task::{self, Task};
+use crate::{Day, Pad, Page, lines};
+
+/// A task as someone sees it.
+#[derive(Debug)]
+pub struct Checkbox<'a> {
+    pub task: Task<'a>,
+    /// The line of the file, from 1.
+    pub line: usize,
+    /// Of its box or keyword, in the day's text.
+    pub range: Range<usize>,
+    /// Stands for its line and all above it, but for their ticks. Two lines with the same words differ in it, and
+    /// neither an append nor a tick elsewhere changes it.
+    pub revision: String,
+}
+
+pub fn checkboxes(page: &Page) -> Vec<Checkbox<'_>> {
+    let first_line = page.first_line();
+    let mut tasks = task::tasks(page.text()).into_iter().peekable();
+    let mut above = Xxh3::new();
+    let boxes = lines::with_offsets(page.text()).enumerate().filter_map(|(index, (start, line))| {
+        let found = tasks.next_if(|found| found.index == index);
+        above.update(found.as_ref().map_or(line.trim_end(), |found| found.task.text).as_bytes());
+        above.update(b"\n");
+        found.map(|found| Checkbox {
+            task: found.task,
+            line: first_line + index,
+            range: start + found.state().start..start + found.state().end,
+            revision: format!("{:016x}{}", above.digest(), u8::from(found.task.is_open)),
+        })
+    });
+    boxes.collect()
+}
+
+/// Closes or opens the task on `line`, if it still has that `revision`.
+pub fn tick(pad: &Pad, day: Day, line: usize, revision: &str, done: bool) -> Result<()> {
+    let change = pad.change(day, Some(Kind::Edit.into()), |page| {
+        page.ensure_editable()?;
+        let found = checkboxes(page).into_iter().find(|found| found.line == line && found.revision == revision);
+        let Checkbox { task, range, .. } =
+            found.with_context(|| format!("not changed: {day} has changed since you saw it; look again"))?;
+        let mut text = page.text().to_owned();
+        let states = if text[range.clone()].starts_with('[') { ["[ ]", "[x]"] } else { ["TODO", "DONE"] };
+        if task.is_open == done {
+            text.replace_range(range, states[usize::from(done)]);
+        }
+        Ok(text)
+    });
+    change.map(drop)
+}
