@@ -123,3 +123,15 @@ fn time_passing_in_the_editor_does_not_repeat_a_template_line() {
     home.ok(&["edit"]);
     assert_eq!(home.day(TODAY), "Started 10:00 at the office\n");
 }
+
+#[test]
+fn messages_say_what_happened() {
+    let home = Home::new();
+    has(&home.cli(&["list"]).stderr, &["There are no days in", "scratchpad add"]);
+    assert_eq!(
+        home.cli(&["add", "--heading", "Plan", "- a"]).stderr,
+        "Appended to Monday 2026-05-04 under \"Plan\".\n"
+    );
+    home.server().replace("- b").unwrap();
+    has(&home.cli(&["undo"]).stderr, &["Reverted the replace ", " of 2026-05-04; lines added since stay."]);
+}

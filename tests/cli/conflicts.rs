@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::harness::{Clones, Home, TODAY, has, lacks};
+use crate::harness::{CLI, Clones, Home, TODAY, has, lacks, run};
 
 const COPIES: [&str; 3] = [
     "2026-05-04.sync-conflict-20260504-101500-ABCDEFG",
@@ -148,4 +148,16 @@ fn the_recipe_stops_at_markers_that_merge_cannot_fold() {
     clones.laptop.put_day(TODAY, "- start\n- by hand\n");
     clones.sync();
     assert_eq!(clones.desk.day(TODAY), "- start\n- by hand\n");
+}
+
+#[test]
+fn nobody_is_sent_to_merge_what_it_would_refuse() {
+    let home = Home::with_config("only_under = \"Pad\"");
+    home.put_day(TODAY, "<<<<<<< HEAD\n## Pad\n- a\n=======\ndiary\n## Pad\n- b\n>>>>>>> other\n");
+    let mut server = home.server();
+    let doctor = run(home.command(CLI).env("PATH", "").arg("doctor"), b"").stdout;
+    for text in [home.block(), server.read("").unwrap(), server.replace("- c").unwrap_err(), doctor] {
+        has(&text, &["resolve it in an editor"]);
+        lacks(&text, &["scratchpad merge", "diary"]);
+    }
 }

@@ -148,3 +148,10 @@ fn a_lone_heading_or_a_clear_is_a_change_too() {
     home.put_day(TODAY, "");
     has(&server.append("- mine").unwrap(), &["Someone else"]);
 }
+
+#[test]
+fn an_item_that_was_only_ticked_did_not_go() {
+    let home = Home::new();
+    home.put_day(TODAY, "- [ ] ship\n- [ ] review\n");
+    has(&home.server().replace("- [x] ship").unwrap(), &["1 line went", "<removed>\n- [ ] review\n</removed>"]);
+}

@@ -189,3 +189,24 @@ fn a_missing_last_newline_or_a_closing_mark_changes_no_match() {
     }
     assert_eq!(home.day(TODAY), "- a\n- a\n\n## Issue\n\n- 1\n\n- 2\n");
 }
+
+#[test]
+fn ticking_a_carried_over_item_leads_to_its_day_and_asks_for_no_condensing() {
+    let home = Home::with_config("[context]\nsoft_budget = 10");
+    home.put_day("2026-05-01", "- [ ] ship the importer\n");
+    let mut server = home.server();
+    has(&server.edit("- [ ] ship", "- [x] ship").unwrap_err(), &["not found in 2026-05-04, but 2026-05-01 has it"]);
+    has(&server.edit("- [ ] sail", "- [x] sail").unwrap_err(), &["copy the text exactly"]);
+    let tick = json!({"mode": "edit", "date": "2026-05-01", "old": "- [ ] ship", "content": "- [x] ship"});
+    assert_eq!(server.write(tick).unwrap(), "Edited Friday 2026-05-01.");
+}
+
+#[test]
+fn a_read_of_no_known_date_is_told_of_ranges() {
+    has(&Home::new().server().read("last week").unwrap_err(), &["YYYY-MM-DD", "-6..today"]);
+}
+
+#[test]
+fn an_agent_is_not_invited_to_turn_the_check_for_secrets_off() {
+    has(&Home::new().server().append(&format!("ghp_{}", "a1B2".repeat(9))).unwrap_err(), &["only the user may"]);
+}

@@ -35,13 +35,14 @@ pub fn copies(pad: &Pad, listing: &Listing) -> Vec<(Day, PathBuf)> {
     listing.conflict_copies.iter().filter(|copy| !has_nothing_of_ours(copy)).cloned().collect()
 }
 
-/// Every day with copies or markers, oldest first, and the errors of days that could not be checked.
+/// Every day with copies or markers, oldest first, and the errors of days that could not be checked or
+/// are not ours to merge.
 pub fn find(pad: &Pad) -> Result<(Vec<Unmerged>, Vec<anyhow::Error>)> {
     let listing = pad.list()?;
     let mut found = BTreeMap::new();
     let mut errors = Vec::new();
     for &day in &listing.days {
-        match pad.page(day) {
+        match pad.page(day).and_then(|page| page.ensure_not_torn().map(|()| page)) {
             Ok(page) if page.has_conflict_markers() => {
                 drop(found.insert(day, Unmerged { day, copies: Vec::new(), has_markers: true }))
             }

@@ -99,6 +99,7 @@ impl Page {
     /// Whether what stands in it may be changed, and not only added to.
     pub fn ensure_editable(&self) -> Result<()> {
         self.file.ensure_decoded(&self.path).map_err(|error| anyhow!("only appends are taken: {error}"))?;
+        self.ensure_not_torn().map_err(|error| anyhow!("only appends are taken: {error}"))?;
         ensure!(
             !self.has_conflict_markers(),
             "only appends are taken while {} has git conflict markers; `scratchpad merge` resolves them",

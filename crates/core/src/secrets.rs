@@ -101,7 +101,7 @@ pub fn ensure_none_new(added: &str, before: &str) -> Result<()> {
     match found.into_iter().find(|secret| !known.contains(&added[secret.range.clone()])) {
         Some(Secret { kind, .. }) => bail!(
             "not written: the text holds a credential ({kind}). Note where it is kept instead; \
-             `refuse_secrets = false` in the config allows it"
+             only the user may allow it, with `refuse_secrets = false`"
         ),
         None => Ok(()),
     }

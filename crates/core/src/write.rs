@@ -1,5 +1,7 @@
 //! Append, replace and edit.
 
+use std::fmt;
+
 use anyhow::{Result, anyhow, bail, ensure};
 use serde::Deserialize;
 
@@ -28,6 +30,20 @@ pub struct Write {
     old: String,
     pub heading: Option<Title>,
 }
+
+/// An edit's `old` is not there. A type of its own, because a caller may know where it is instead.
+#[derive(Debug)]
+pub struct OldNotFound {
+    place: String,
+}
+
+impl fmt::Display for OldNotFound {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "`old` was not found {}; read the day and copy the text exactly", self.place)
+    }
+}
+
+impl std::error::Error for OldNotFound {}
 
 impl Write {
     /// An empty `heading` or `old` is none: models fill optional arguments that way.
@@ -61,6 +77,17 @@ impl Write {
             let _ = History::of(pad).note_appended(day, &self.content);
         }
         Ok(change)
+    }
+
+    /// Whether the day has the text that an edit looks for.
+    pub fn finds_old_in(&self, page: &Page) -> bool {
+        page.text().contains(self.old.trim_end())
+    }
+
+    /// Where it goes, for a result: `Monday 2026-05-04 under "Plan"`.
+    pub fn destination(&self, day: Day) -> String {
+        let under = self.heading.as_ref().map(|title| format!(" under \"{}\"", excerpt(&title.text, 80)));
+        day.with_weekday() + &under.unwrap_or_default()
     }
 
     /// The part of the day that a replace or edit is confined to.
@@ -151,7 +178,7 @@ impl Write {
                 "`old` occurs {} times {place}; include more of the text around it",
                 text.matches(&self.old).count().max(2)
             ),
-            (None, _) => bail!("`old` was not found {place}; read the day and copy the text exactly"),
+            (None, _) => Err(OldNotFound { place }.into()),
         }
     }
 }

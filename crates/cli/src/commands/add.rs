@@ -30,7 +30,7 @@ pub fn run(args: &Args) -> Result<()> {
     let write =
         Write::new(Mode::Append, &content, args.heading.as_deref().unwrap_or_default(), "").map_err(WrongCall)?;
     write.apply(&pad, day, |_| Ok(()))?;
-    output::message(&format!("Appended to {}.", day.with_weekday()));
+    output::message(&format!("Appended to {}.", write.destination(day)));
     Ok(())
 }
 

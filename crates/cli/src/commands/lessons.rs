@@ -20,13 +20,17 @@ pub struct Args {
 enum Command {
     /// Put a pattern in the playbook, or make a rule a standing order
     Promote {
+        /// As `scratchpad lessons` lists it
         id: String,
         /// The file for a rule, such as AGENTS.md [default: memory.rules_file]
         #[arg(long, value_name = "FILE")]
         to: Option<PathBuf>,
     },
     /// Take a lesson off the queue for good
-    Dismiss { id: String },
+    Dismiss {
+        /// As `scratchpad lessons` lists it
+        id: String,
+    },
 }
 
 pub fn run(args: &Args) -> Result<()> {

@@ -37,6 +37,12 @@ pub fn run(args: &Args) -> Result<()> {
             Err(error) => errors.push(error),
         }
     }
+    if rows.is_empty() && errors.is_empty() && !args.json {
+        output::message(&format!(
+            "There are no days in {}. `scratchpad add TEXT` starts one.",
+            pad.config.dir.display()
+        ));
+    }
     output::list(&rows, args.json, |row| {
         let size = if row.is_empty {
             "empty".into()

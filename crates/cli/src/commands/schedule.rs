@@ -9,7 +9,7 @@ use crate::output;
 pub struct Args {
     #[command(subcommand)]
     action: Action,
-    /// [default: systemd on Linux, launchd on macOS]
+    /// What runs it [default: systemd on Linux, launchd on macOS]
     #[arg(long, global = true)]
     scheduler: Option<SchedulerName>,
 }

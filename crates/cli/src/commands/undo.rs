@@ -22,8 +22,9 @@ pub fn run(args: &Args) -> Result<()> {
     };
     let day = day.map_or_else(|| args.date.resolve(&pad), Ok)?;
     let reverted = undo::undo(&pad, day, args.to.as_deref(), None)?;
+    let later = if args.to.is_some() { " and all after it" } else { "" };
     output::message(&format!(
-        "{day} is back to before the {} {}, with what was added since. `scratchpad undo {day}` reverts this.",
+        "Reverted the {} {} of {day}{later}; lines added since stay. `scratchpad undo {day}` reverts this.",
         reverted.kind, reverted.version
     ));
     Ok(())

@@ -90,9 +90,15 @@ impl<'a> Draft<'a> {
                 None => format!("conflict copy {}", path.file_name().unwrap_or_default().display()),
             }
         });
-        let marked = pages.iter().rev().filter(|page| page.has_conflict_markers());
+        let mut marked = Vec::new();
+        for page in pages.iter().rev().filter(|page| page.has_conflict_markers()) {
+            match page.ensure_not_torn() {
+                Ok(()) => marked.push(page),
+                Err(error) => self.problem(&error),
+            }
+        }
         let found: Vec<String> =
-            marked.map(|page| format!("git conflict markers in {}", page.day)).chain(copies).collect();
+            marked.iter().map(|page| format!("git conflict markers in {}", page.day)).chain(copies).collect();
         if !found.is_empty() {
             self.problems.push(format!("run `scratchpad merge` to fold in {}", excerpt(&found.join(", "), 240)));
         }

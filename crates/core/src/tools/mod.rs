@@ -6,15 +6,15 @@ mod read;
 mod replace;
 mod seen;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Error, Result, anyhow, bail};
 use serde::Deserialize;
 
 pub use self::arguments::{Arguments, date_text, parse_arguments};
 pub use self::definitions::{Definition, INSTRUCTIONS, READ, WRITE, definitions};
 use self::seen::Seen;
 use crate::phrase::excerpt;
-use crate::write::{Mode, Write, over_budget};
-use crate::{Day, Pad, block};
+use crate::write::{Mode, OldNotFound, Write, over_budget};
+use crate::{Day, Pad, block, open_items};
 
 /// One server's dealings with one agent.
 pub struct Session {
@@ -61,9 +61,8 @@ impl Session {
         self.seen.follow(pad);
         let earlier_today = Some(std::mem::replace(&mut self.last_today, today)).filter(|&earlier| earlier != today);
         let outcome = match tool {
-            READ => parse_arguments(arguments).and_then(|ReadArguments { date }| {
-                read::read(pad, &mut self.seen, Day::parse_range(&date, today)?, today)
-            }),
+            READ => parse_arguments(arguments)
+                .and_then(|ReadArguments { date }| read::read(pad, &mut self.seen, read::days(&date, today)?, today)),
             WRITE => parse_arguments(arguments)
                 .and_then(|arguments| self.write(pad, &arguments, today, earlier_today.is_some())),
             _ => bail!("there is no tool {:?}", excerpt(tool, 60)),
@@ -91,25 +90,36 @@ impl Session {
                 Mode::Replace => replace::check(&mut self.seen, &write, page, day_is_in_doubt),
                 Mode::Append | Mode::Edit => Ok(()),
             }
-        })?;
+        });
+        let change = change.map_err(|error| day_meant(pad, &write, day, today, &error).unwrap_or(error))?;
         self.seen.wrote(&change, write.mode == Mode::Replace && write.heading.is_none());
 
-        let named = day.with_weekday();
-        let place =
-            write.heading.as_ref().map(|title| format!(" under \"{}\"", excerpt(&title.text, 80))).unwrap_or_default();
+        let place = write.destination(day);
         let mut result = vec![match write.mode {
-            Mode::Append => format!("Appended to {named}{place}."),
-            Mode::Edit => format!("Edited {named}{place}."),
-            Mode::Replace if arguments.content.trim().is_empty() => format!("Cleared {named}{place}."),
-            Mode::Replace => format!("Replaced {named}{place}."),
+            Mode::Append => format!("Appended to {place}."),
+            Mode::Edit => format!("Edited {place}."),
+            Mode::Replace if arguments.content.trim().is_empty() => format!("Cleared {place}."),
+            Mode::Replace => format!("Replaced {place}."),
         }];
         if others_wrote {
             result.push("Someone else has changed this day since you last saw it.".into());
         }
-        result.extend(over_budget(pad, &change.after));
+        // Ticking a box in a past day is no reason to rewrite that day.
+        if day >= today || write.mode != Mode::Edit {
+            result.extend(over_budget(pad, &change.after));
+        }
         if write.mode == Mode::Replace {
             result.extend(replace::report(pad, &write, &change, today));
         }
         Ok(result.join("\n"))
     }
+}
+
+/// A better error for an edit that missed its day: agents tick a carried-over item without naming its date.
+fn day_meant(pad: &Pad, write: &Write, day: Day, today: Day, error: &Error) -> Option<Error> {
+    error.downcast_ref::<OldNotFound>()?;
+    let (pages, _unreadable) = open_items::window(pad, &pad.list().ok()?, today);
+    let holding: Vec<Day> = pages.iter().filter(|page| write.finds_old_in(page)).map(|page| page.day).collect();
+    let other = holding.last().filter(|_| !holding.contains(&day))?;
+    Some(anyhow!("`old` was not found in {day}, but {other} has it; to change it there, give that `date`"))
 }

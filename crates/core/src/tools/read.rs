@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 use super::seen::Seen;
 use crate::block::lossy_warning;
@@ -11,6 +11,12 @@ use crate::cut::Room;
 use crate::phrase::{count, grouped};
 use crate::write::heading_list;
 use crate::{Day, Pad, Page, limits};
+
+/// A call that gives no range may not know that it can.
+pub fn days(date: &str, today: Day) -> Result<RangeInclusive<Day>> {
+    Day::parse_range(date, today)
+        .map_err(|error| if date.contains("..") { error } else { anyhow!("{error}. A range looks like -6..today") })
+}
 
 pub fn read(pad: &Pad, seen: &mut Seen, days: RangeInclusive<Day>, today: Day) -> Result<String> {
     if days.start() == days.end() { one_day(pad, seen, *days.start(), today) } else { several_days(pad, seen, &days) }
@@ -72,7 +78,9 @@ fn show(pad: &Pad, seen: &mut Seen, page: &Page, room: Room) -> String {
     if page.file.is_lossy() {
         result += &format!("Warning: {}.\n", lossy_warning(page.day));
     }
-    if page.has_conflict_markers() {
+    if let Err(error) = page.ensure_not_torn() {
+        result += &format!("Warning: {error}. Until then only appends are taken.\n");
+    } else if page.has_conflict_markers() {
         result +=
             "Warning: this day has git conflict markers, and only appends are taken until `scratchpad merge` is run.\n";
     }

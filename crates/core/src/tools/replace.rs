@@ -1,12 +1,14 @@
 //! What makes a replace safe: refusing a blind one, and saying what went.
 
+use std::collections::HashSet;
+
 use anyhow::{Result, bail};
 
 use super::seen::Seen;
 use crate::block::framed;
 use crate::config::Oversize;
 use crate::cut::Room;
-use crate::markdown::task::Task;
+use crate::markdown::task::{self, Task};
 use crate::pad::Change;
 use crate::phrase::{count, excerpt};
 use crate::write::{Write, heading_list};
@@ -64,6 +66,10 @@ pub fn report(pad: &Pad, write: &Write, change: &Change, today: Day) -> Vec<Stri
         return report;
     }
     let mut gone = lines::gone(change.before.text(), &change.after);
+    // An open item among the removed lines reads as lost work, which one that was only ticked is not.
+    let ticked: HashSet<String> =
+        task::tasks(&change.after).iter().filter(|found| !found.task.is_open).map(|found| found.task.key()).collect();
+    gone.retain(|line| !Task::parse(line).is_some_and(|task| task.is_open && ticked.contains(&task.key())));
     gone.sort_by_key(|line| !Task::parse(line).is_some_and(|task| task.is_open));
     if gone.iter().any(|line| Task::parse(line).is_some_and(|task| !task.is_open)) {
         report.extend(reopened(pad, change, today));
