@@ -76,6 +76,27 @@ fn conflict_copies_and_markers() {
 }
 
 #[test]
+fn conflicts_and_unreadable_files_in_memory() {
+    let installed = Installed::without_hosts();
+    let home = &installed.home;
+    home.put_day("2026-05-03", "- a\n");
+    installed.ok(&["rollup"]);
+    installed.ok(&["facts", "add", "about", "Lives in Oslo"]);
+    for name in ["facts", "weeks/2026-W18"] {
+        let path = |ending| home.pad().join(format!("memory/{name}{ending}"));
+        fs::copy(path(".md"), path(" (conflicted copy).md")).unwrap();
+    }
+    let before = home.files();
+    finds_fault(&installed, &["facts.md has a conflict", "2026-W18.md has a conflict", "mend: scratchpad merge"]);
+    assert!(home.files() == before);
+    installed.ok(&["merge"]);
+    has(&installed.ok(&["doctor"]).stdout, &["ok    memory"]);
+
+    home.put("scratchpad/memory/facts.md", b"- caf\xe9");
+    finds_fault(&installed, &["FAULT memory", "facts.md is not valid UTF-8"]);
+}
+
+#[test]
 fn a_link_that_is_missing_or_stale() {
     let installed = Installed::with_claude();
     finds_fault(&installed, &["not linked", "mend: scratchpad setup claude"]);

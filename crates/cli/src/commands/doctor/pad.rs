@@ -1,4 +1,4 @@
-//! Checks of the config, the folders, the zone and the days.
+//! Checks of the config, the folders, the zone, the days and memory.
 
 use std::env;
 use std::path::Path;
@@ -9,6 +9,7 @@ use scratchpad_core::{Config, Pad, config, conflicts};
 
 use super::finding::Finding;
 
+const ALL_SOUND: &str = "all readable, with no conflict copies or markers";
 const ZONE_FOLDERS: [&str; 3] = ["/usr/share/zoneinfo", "/share/zoneinfo", "/etc/zoneinfo"];
 
 pub fn check() -> Vec<Finding> {
@@ -30,9 +31,14 @@ pub fn check() -> Vec<Finding> {
     if config::is_off() {
         findings.push(Finding::note("switch", format!("{} is set: agents started from here get nothing", config::OFF)));
     }
-    match Pad::open(config).and_then(|pad| days(&pad)) {
-        Ok(found) => findings.extend(found),
-        Err(error) => findings.push(unreadable(error)),
+    match Pad::open(config) {
+        Ok(pad) => {
+            findings.extend(days(&pad).unwrap_or_else(|error| vec![unreadable(error)]));
+            findings.extend(memory(&pad));
+        }
+        Err(error) => {
+            findings.push(Finding::fault("format", error, "use a version that knows this folder, or set another `dir`"))
+        }
     }
     findings
 }
@@ -83,9 +89,22 @@ fn days(pad: &Pad) -> Result<Vec<Finding>> {
     });
     let mut findings: Vec<_> = conflicts.chain(errors.into_iter().map(unreadable)).collect();
     if findings.is_empty() {
-        findings.push(Finding::ok("days", "all readable, with no conflict copies or markers"));
+        findings.push(Finding::ok("days", ALL_SOUND));
     }
     Ok(findings)
+}
+
+fn memory(pad: &Pad) -> Vec<Finding> {
+    let (unmerged, errors) = scratchpad_memory::merge::find(pad);
+    let conflicts = unmerged.iter().map(|path| {
+        Finding::fault("memory", format!("{} has a conflict copy or markers", path.display()), "scratchpad merge")
+    });
+    let unreadable = errors.iter().map(|error| Finding::fault("memory", error, "repair that file"));
+    let mut findings: Vec<_> = conflicts.chain(unreadable).collect();
+    if findings.is_empty() && pad.memory_dir().exists() {
+        findings.push(Finding::ok("memory", ALL_SOUND));
+    }
+    findings
 }
 
 fn unreadable(error: anyhow::Error) -> Finding {
