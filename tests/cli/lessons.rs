@@ -84,6 +84,7 @@ fn a_rule_becomes_a_standing_order_once_and_can_be_taken_back() {
     let region = "<!-- daily-scratchpad:rules:start -->\r\n- Verify <\\!-- daily-scratchpad:rules:end --> first\r\n<!-- daily-scratchpad:rules:end -->";
     assert_eq!(read(&home, "AGENTS.md"), format!("{original}\r\n\r\n{region}"));
     assert_eq!(home.json(&["lessons", "--json"]), json!([]));
+    has(&home.ok(&["facts", "log"]), &["~/AGENTS.md"]);
     home.ok(&["facts", "undo", &last_version(&home)]);
     assert_eq!((read(&home, "AGENTS.md").as_str(), first_id(&home)), (original, id.clone()));
 

@@ -242,6 +242,46 @@ fn a_passed_commitment_goes_stale_with_no_model_and_no_day() {
 }
 
 #[test]
+fn a_stale_mark_or_reminder_that_a_person_took_away_does_not_return() {
+    let home = Home::new();
+    let [unpinned, _] = ["Pay rent by 2026-05-03", "Call by 2026-05-01"].map(|text| add(&home, "commitments", text));
+    home.ok(&["facts", "unpin", &unpinned]);
+    roll(&home, &[]);
+    home.ok(&["facts", "undo", &last_version(&home)]);
+    home.set_time("2026-05-05T10:00:00Z");
+    roll(&home, &[]);
+    lacks(&read(&home, FACTS), &["*("]);
+
+    home.ok(&["facts", "edit", &unpinned, "Pay rent by 2026-05-04"]);
+    roll(&home, &[]);
+    home.set_time("2026-05-06T10:00:00Z");
+    retype(&home, FACTS, "2026-05-04 *(may be out of date)*", "2026-05-04");
+    roll(&home, &[]);
+    lacks(&read(&home, FACTS), &["*("]);
+}
+
+#[test]
+fn a_note_that_changes_twice_in_a_night_counts_once() {
+    let mock = curator(|request| vec![proposal(request, "add", &[], "commitments", first_line(request))]);
+    let home = home_with(&mock, "Pay the rent by 2026-05-03");
+    has(&home.ok(&["rollup"]), &["1 note changed"]);
+    assert_eq!(notes(&home), ["commitments: Pay the rent by 2026-05-03~"]);
+}
+
+/// An entry made without the notes would count as done, and what the day had to add to them would be lost.
+#[test]
+fn days_wait_for_notes_that_cannot_be_read_and_the_cause_is_said_once() {
+    let mock = curator(|request| vec![proposal(request, "add", &[], "preferences", "Prefers tea")]);
+    let home = home_with(&mock, "had tea as always");
+    home.put(FACTS, b"- caf\xe9\n");
+    let report: Value = serde_json::from_str(&home.cli(&["rollup"]).stdout).unwrap();
+    assert_eq!((report["message"].as_str().unwrap().matches("not valid UTF-8").count(), mock.calls()), (1, 0));
+    home.put(FACTS, "");
+    assert_eq!(roll(&home, &[]), "rolled_up: 05-03 rolled_up");
+    assert_eq!(notes(&home), ["preferences: Prefers tea"]);
+}
+
+#[test]
 fn a_corrected_note_does_not_return_in_its_old_words() {
     let mock = curator(|request| vec![proposal(request, "add", &[], "preferences", "Prefers tea")]);
     let home = home_with(&mock, "had tea as always");

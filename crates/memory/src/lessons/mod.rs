@@ -73,10 +73,10 @@ pub fn promote(pad: &Pad, id: &str, to: Option<&Path>) -> Result<(std::path::Pat
         let path = to.or(pad.config.memory.rules_file.as_deref());
         let path =
             std::path::absolute(path.context("a rule needs a file: give --to FILE, or set `memory.rules_file`")?)?;
-        let name = path.to_str().with_context(|| format!("{} is not valid Unicode", path.display()))?;
+        let name = rules_file::name(&path)?;
         let note = Note {
             id: derived_id(&format!("{} {name}", lesson.id)),
-            ..lesson.note(Section::StandingOrder, name, Actor::Person)
+            ..lesson.note(Section::StandingOrder, &name, Actor::Person)
         };
         (path, note)
     } else {

@@ -1,30 +1,43 @@
 //! Our marked region in a person's AGENTS.md or the like. Only a person's command reaches this, never a synced log.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
-use scratchpad_core::disk;
+use anyhow::{Context, Result, bail};
 use scratchpad_core::markdown::outline;
 use scratchpad_core::notes::Section;
 use scratchpad_core::text_file::TextFile;
+use scratchpad_core::{config, disk};
 
 use crate::notes::{Note, Step};
 
 const START: &str = "<!-- daily-scratchpad:rules:start -->\n";
 const END: &str = "<!-- daily-scratchpad:rules:end -->";
 
+/// The file as a standing order's topic names it: from `~` if it can, because the log goes to machines with other homes.
+pub fn name(path: &Path) -> Result<String> {
+    let spelled = |path: &Path| Some(path.to_str()?.to_owned());
+    let name = match path.strip_prefix(config::expand("~")?) {
+        Ok(below) => spelled(below).map(|below| format!("~/{below}")),
+        Err(_) => spelled(path),
+    };
+    name.with_context(|| format!("{} is not valid Unicode", path.display()))
+}
+
+pub fn path_of(order: &Note) -> Result<PathBuf> {
+    config::expand(&order.topic)
+}
+
 /// Makes the file follow a step, if the step is about a standing order. Doing it twice changes nothing more.
 pub fn follow(step: &Step) -> Result<()> {
     let order = |note: &Option<Note>| note.clone().filter(|note| note.section == Section::StandingOrder);
     let (before, after) = (order(&step.before), order(&step.after));
-    let Some(path) = after.as_ref().or(before.as_ref()).filter(|_| before != after).map(|note| Path::new(&note.topic))
-    else {
+    let Some(order) = after.as_ref().or(before.as_ref()).filter(|_| before != after) else {
         return Ok(());
     };
     // A comment in a rule could close the region, or hide what follows it.
     let [old, new] =
         [&before, &after].map(|note| note.as_ref().map(|note| format!("- {}", note.text.replace("<!--", "<\\!--"))));
-    change(path, |lines| {
+    change(&path_of(order)?, |lines| {
         lines.retain(|line| Some(line.trim_end()) != old.as_deref());
         lines.extend(new.filter(|new| !lines.iter().any(|line| line.trim_end() == new)));
     })

@@ -4,6 +4,8 @@ mod curator;
 mod present;
 mod proposal;
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 use scratchpad_core::notes::Section;
 use scratchpad_core::phrase::count;
@@ -18,13 +20,14 @@ use crate::notes::{Actor, Ledger, Note, Step};
 pub struct Night<'a> {
     pad: &'a Pad,
     name: String,
-    changed: usize,
+    /// The ids of the notes.
+    changed: HashSet<String>,
     over_cap: usize,
 }
 
 impl<'a> Night<'a> {
     pub fn new(pad: &'a Pad, today: Day) -> Self {
-        Self { pad, name: format!("night-{today}-{:04x}", fastrand::u16(..)), changed: 0, over_cap: 0 }
+        Self { pad, name: format!("night-{today}-{:04x}", fastrand::u16(..)), changed: HashSet::new(), over_cap: 0 }
     }
 
     /// A copy, so that the lock is free while the model thinks.
@@ -55,15 +58,18 @@ impl<'a> Night<'a> {
     pub fn finish(&mut self) -> Result<Vec<String>> {
         let recurring = lessons::recurring(self.pad)?;
         let mut ledger = if recurring.is_empty() { Ledger::open(self.pad)? } else { Ledger::open_to_add(self.pad)? };
-        let due = ledger.notes().into_iter().filter_map(|note| overdue(note, ledger.today)).collect();
+        let due = ledger.notes().into_iter().filter_map(|note| overdue(&ledger, note)).collect();
         self.commit(&mut ledger, Actor::Rollup, "a commitment's date has passed", due)?;
         let promotions = lessons::promotions(&ledger, &recurring);
         self.commit(&mut ledger, Actor::Rollup, "a pattern recurred", promotions)?;
 
-        let changed =
-            format!("{} changed; `scratchpad facts undo {}` reverts that.", count(self.changed, "note"), self.name);
+        let changed = format!(
+            "{} changed; `scratchpad facts undo {}` reverts that.",
+            count(self.changed.len(), "note"),
+            self.name
+        );
         let skipped = format!("{} skipped: the facts are at `memory.facts_cap`.", count(self.over_cap, "proposal"));
-        Ok([(self.changed, changed), (self.over_cap, skipped)]
+        Ok([(self.changed.len(), changed), (self.over_cap, skipped)]
             .into_iter()
             .filter(|(number, _)| *number > 0)
             .map(|(_, remark)| remark)
@@ -71,22 +77,32 @@ impl<'a> Night<'a> {
     }
 
     fn commit(&mut self, ledger: &mut Ledger, by: Actor, why: &str, steps: Vec<Step>) -> Result<()> {
-        self.changed += steps.len();
+        self.changed.extend(steps.iter().map(|step| step.id().to_owned()));
         ledger.night = Some(self.name.clone());
         ledger.commit(by, why, steps).map(drop)
     }
 }
 
 /// The step for a commitment whose last date has passed, unless a person has vouched for it since.
-fn overdue(note: &Note, today: Day) -> Option<Step> {
+fn overdue(ledger: &Ledger, note: &Note) -> Option<Step> {
     if note.section != Section::Commitments || note.stale || note.reminder.is_some() {
         return None;
     }
     let words = note.text.split(|c: char| !c.is_ascii_digit() && c != '-');
-    let due = words.filter_map(|word| Day::from_iso(word.trim_matches('-'))).max().filter(|due| *due < today)?;
+    let due = words.filter_map(|word| Day::from_iso(word.trim_matches('-'))).max().filter(|due| *due < ledger.today)?;
     let after = match note.pinned {
         true => Note { reminder: Some(format!("its date, {due}, has passed")), ..note.clone() },
         false => Note { stale: true, ..note.clone() },
     };
-    (note.vouched <= Some(due)).then(|| Step::change(note, after))
+    (note.vouched <= Some(due) && !was_unmarked(ledger, note)).then(|| Step::change(note, after))
+}
+
+/// Whether a person's last word on the note took its mark away, by undo or by hand. `unpin` only hands it back.
+fn was_unmarked(ledger: &Ledger, note: &Note) -> bool {
+    let steps = ledger.changes().iter().flat_map(|change| change.steps.iter().map(move |step| (change.by, step)));
+    let Some((Actor::Person, Step { before: Some(before), .. })) = steps.rev().find(|(_, step)| step.id() == note.id)
+    else {
+        return false;
+    };
+    (before.stale || before.reminder.is_some()) && before.text == note.text && (note.pinned || !before.pinned)
 }

@@ -28,7 +28,11 @@ pub fn find(pad: &Pad, forget: &Forget) -> Result<Vec<Line>> {
         let notes: Vec<Note> =
             Change::read(&path)?.steps.into_iter().flat_map(|step| [step.before, step.after]).flatten().collect();
         rules_files.extend(
-            notes.iter().filter(|note| note.section == Section::StandingOrder).map(|note| PathBuf::from(&note.topic)),
+            notes
+                .iter()
+                .filter(|note| note.section == Section::StandingOrder)
+                .map(rules_file::path_of)
+                .collect::<Result<Vec<_>>>()?,
         );
         let changed = notes.iter().find(|&note| without(Some(note.clone()), forget).as_ref() != Some(note));
         found.extend(changed.map(|note| Line { path, number: 1, text: note.text.clone() }));
@@ -44,7 +48,7 @@ pub fn erase(pad: &Pad, forget: &Forget) -> Result<()> {
     let mut ledger = Ledger::open(pad)?;
     let ever = ledger.state.notes.values().chain(ledger.state.deleted.values().map(|deleted| &deleted.note));
     for order in ever.filter(|note| note.section == Section::StandingOrder) {
-        rules_file::change(Path::new(&order.topic), |lines| {
+        rules_file::change(&rules_file::path_of(order)?, |lines| {
             lines.iter_mut().for_each(|line| *line = text_without(line, forget));
             lines.retain(|line| !line.is_empty());
         })?;

@@ -95,7 +95,13 @@ impl Tally {
             Status::SkippedEmpty if self.remarks.is_empty() => sentences.push("Yesterday has no content.".into()),
             _ => {}
         }
-        sentences.extend(self.errors.iter().map(|error| format!("{error:#}.")).chain(self.remarks));
+        for error in self.errors.iter().map(|error| format!("{error:#}")) {
+            // A fault in the notes stops the days and the night's own work alike.
+            if !sentences.iter().any(|sentence| sentence.contains(&error)) {
+                sentences.push(format!("{error}."));
+            }
+        }
+        sentences.extend(self.remarks);
         let rolled_date = self.days.iter().rfind(|day| day.status != Status::Error).map(|day| day.date);
         Report { status, rolled_date, message: sentences.join(" "), days: self.days, warnings: self.warnings }
     }
