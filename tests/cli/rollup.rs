@@ -111,7 +111,7 @@ fn only_a_finished_week_gets_its_coverage_line_and_only_one() {
     lacks(&week(&home, WEEK), &["Coverage"]);
     home.set_time("2026-05-04T10:00:00Z");
     roll(&home, &[]);
-    has(&week(&home, WEEK), &["Coverage: 4 of 7 days written · 4 of 5 items done · current streak 2 days, longest 5"]);
+    has(&week(&home, WEEK), &["Coverage: 4 of 7 days written · 4 of 5 tasks done · current streak 2 days, longest 5"]);
     home.put_day(YESTERDAY, "");
     roll(&home, &[]);
     has(&week(&home, WEEK), &["3 of 7 days written", "current streak 0 days"]);
@@ -324,4 +324,22 @@ fn merge_folds_in_a_weeks_conflict_copy() {
     home.put(week_path("2026-W18 (conflicted copy)"), week(&other, WEEK));
     has(&home.cli(&["merge"]).stderr, &["2026-W18.md"]);
     has(&week(&home, WEEK), &["Compaction for 2026-05-02", "Compaction for 2026-05-03"]);
+}
+
+#[test]
+fn a_week_without_tasks_counts_none() {
+    let home = Home::new();
+    home.put_day(YESTERDAY, "- read the design\n");
+    roll(&home, &[]);
+    has(&week(&home, WEEK), &["Coverage: 1 of 7 days written · current streak 1 day, longest 1 "]);
+}
+
+#[test]
+fn the_first_heading_of_a_long_day_does_not_crowd_out_the_others() {
+    let home = Home::new();
+    let section =
+        |name: &str| format!("## {name}\n") + &String::from_iter((1..=9).map(|n| format!("- fixed {name}#{n}\n")));
+    home.put_day(YESTERDAY, section("shop") + &section("api"));
+    roll(&home, &[]);
+    has(&week(&home, WEEK), &["shop#4", "api#4"]);
 }

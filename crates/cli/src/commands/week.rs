@@ -49,7 +49,7 @@ fn row(day: &DayView, busiest: usize) -> String {
         None => "unreadable".into(),
         Some(0) => String::new(),
         Some(items) if day.tasks == 0 => count(items, "item"),
-        Some(items) => format!("{}, {} of {} done", count(items, "item"), day.done, day.tasks),
+        Some(items) => format!("{}, {} of {} done", count(items, "item"), day.done, count(day.tasks, "task")),
     };
     format!("{}  {bar:·<BAR_CELLS$}  {numbers}", day.date.date().format("%a %m-%d")).trim_end().to_owned() + "\n"
 }

@@ -1,6 +1,6 @@
 //! The summary that needs no model: a choice of the day's own lines, made from its structure.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use scratchpad_core::markdown::task;
 use scratchpad_core::open_items;
@@ -51,6 +51,8 @@ pub struct Candidate {
     pub line: Cited,
     pub is_task: bool,
     rank: Rank,
+    /// How many lines of its part came before it under its heading. Headings take turns, or the first would fill the part.
+    turn: usize,
 }
 
 pub fn of(source: &Source) -> Summary {
@@ -71,7 +73,7 @@ pub fn shortlist(part: Part, candidates: Vec<&Candidate>) -> Vec<Cited> {
     // A line that counts one more is no shorter than that one.
     let most = if candidates.len() <= most + 1 { candidates.len() } else { most };
     let mut order: Vec<usize> = (0..candidates.len()).collect();
-    order.sort_by_key(|&index| candidates[index].rank);
+    order.sort_by_key(|&index| (candidates[index].rank, candidates[index].turn));
     let (kept, rest) = order.split_at_mut(most);
     kept.sort_unstable();
     rest.sort_unstable();
@@ -101,6 +103,7 @@ pub fn candidates(document: &Document) -> Vec<Candidate> {
     let items = items::of(&document.text);
     let mut candidates = Vec::new();
     let mut topic = None;
+    let mut turns = HashMap::new();
     for wrapped in items.chunk_by(continues) {
         let (item, last) = (&wrapped[0], wrapped[wrapped.len() - 1].last);
         let words = match item.kind {
@@ -129,7 +132,8 @@ pub fn candidates(document: &Document) -> Vec<Candidate> {
             topic = item.heading;
         }
         let is_task = matches!(item.kind, Kind::Task(_));
-        candidates.push(Candidate { part, line: Cited { text, citations }, is_task, rank });
+        let turn = *turns.entry((item.heading, part)).and_modify(|turn| *turn += 1).or_insert(0);
+        candidates.push(Candidate { part, line: Cited { text, citations }, is_task, rank, turn });
     }
     candidates
 }

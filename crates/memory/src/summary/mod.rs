@@ -12,7 +12,7 @@ use serde::Deserialize;
 
 use crate::citation::Cited;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Part {
     WorkedOn,

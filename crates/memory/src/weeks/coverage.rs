@@ -36,10 +36,10 @@ pub fn tasks_done(days: &[&Document]) -> (usize, usize) {
 pub fn line(week: Week, written: &[&Document], streak: &Streak) -> String {
     let (done, all) = tasks_done(written);
     let current = if streak.last.is_some_and(|last| last.date() == week.end()) { streak.length } else { 0 };
+    let tasks = if all == 0 { String::new() } else { format!(" · {done} of {} done", count(all, "task")) };
     format!(
-        "Coverage: {} of 7 days written · {done} of {} done · current streak {}, longest {}",
+        "Coverage: {} of 7 days written{tasks} · current streak {}, longest {}",
         written.len(),
-        count(all, "item"),
         count(current, "day"),
         streak.longest
     )
