@@ -58,6 +58,7 @@ fn a_date_a_week_and_a_topic_are_refs() {
     for (reference, present, absent) in [
         ("2026-04-28", vec!["in a day", "in a week"], "nothing much"),
         ("2026-04-27", vec!["2026-04-27 is empty", "nothing much"], "quokka"),
+        ("2026-04-28:1-2", vec!["in a day"], "in a week"),
         ("2026-W18", vec!["nothing much", "in a week"], "in a day"),
         ("zoo", vec!["## Zoo\n- quokka in knowledge"], "beans"),
         ("knowledge/projects", vec!["in knowledge", "beans"], "wombat"),

@@ -1,12 +1,14 @@
 //! Everything that decides what a day is. Synchronous; knows no wire protocol, terminal or database.
 
 pub mod block;
+pub mod citation;
 pub mod clock;
 pub mod config;
 pub mod conflicts;
 pub mod cut;
 pub mod day;
 pub mod disk;
+pub mod episode;
 pub mod forget;
 pub mod history;
 pub mod host;
@@ -28,6 +30,8 @@ pub mod text_file;
 pub mod tick;
 pub mod tools;
 pub mod undo;
+pub mod week;
+pub mod week_file;
 pub mod write;
 
 pub use config::Config;
@@ -35,6 +39,7 @@ pub use day::Day;
 pub use host::Host;
 pub use pad::Pad;
 pub use page::Page;
+pub use week::Week;
 
 #[cfg(test)]
 fn seeded() -> proptest::test_runner::Config {

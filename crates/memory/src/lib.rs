@@ -1,7 +1,6 @@
 //! What is derived from the days: summaries, episodes, lasting notes, lessons and the nightly rollup that makes them.
 //! It never changes a day, and knows no terminal, wire protocol of ours or search index.
 
-pub mod citation;
 pub mod episodes;
 pub mod excerpt;
 pub mod forget;
@@ -11,15 +10,14 @@ pub mod lessons;
 pub mod machine;
 pub mod merge;
 pub mod model;
-mod night;
+pub mod night;
 pub mod notes;
 pub mod rollup;
 pub mod schedule;
 pub mod source;
 pub mod status;
 mod summary;
-pub mod week;
 pub mod weeks;
 
 pub use machine::Machine;
-pub use week::Week;
+pub use scratchpad_core::{Week, citation};

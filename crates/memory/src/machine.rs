@@ -7,6 +7,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 use scratchpad_core::config;
+use scratchpad_core::episode::is_name_character;
 
 /// A value, so that a provider can be tried with the variables of a scheduled job in place of ours.
 #[derive(Clone)]
@@ -41,8 +42,4 @@ impl Machine {
         command.env_clear().envs(&self.variables).current_dir(&self.home);
         Ok(command)
     }
-}
-
-pub(crate) fn is_name_character(c: char) -> bool {
-    c.is_alphanumeric() || matches!(c, '-' | '_')
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Error, Result, ensure};
 use scratchpad_core::text_file::TextFile;
-use scratchpad_core::{Day, Pad, disk, lines, naming, secrets};
+use scratchpad_core::{Day, Pad, Week, disk, episode, lines, naming, secrets, week_file};
 
 use crate::Source;
 
@@ -52,11 +52,16 @@ impl Document {
             return None;
         }
         let day = match source {
-            Source::Weeks if !is_week(stem) => return None,
-            Source::Episodes => Some(Day::from_iso(stem.split('.').next()?)?),
+            Source::Weeks if week_file::named(name).is_none() => return None,
+            Source::Episodes => Some(episode::named(stem)?.0),
             _ => None,
         };
         Some(Self { source, path, day })
+    }
+
+    /// The week whose file it is.
+    pub fn week(&self) -> Option<Week> {
+        week_file::named(self.path.file_name()?.to_str()?).filter(|_| self.source == Source::Weeks)
     }
 
     /// Its path inside the pad folder.
@@ -90,12 +95,6 @@ impl Document {
         }
         Ok(())
     }
-}
-
-/// Whether `name` has the form `2026-W19`.
-pub fn is_week(name: &str) -> bool {
-    let is_number = |text: &str, length| text.len() == length && text.bytes().all(|byte| byte.is_ascii_digit());
-    name.split_once("-W").is_some_and(|(year, week)| is_number(year, 4) && is_number(week, 2))
 }
 
 /// Only a comment that starts its line may run on, so that a note that mentions `<!--` hides nothing.

@@ -1,25 +1,40 @@
 //! The text that a ref stands for. A ref is only ever compared with the names of listed files, never opened as a path.
 
 use anyhow::{Context, Error, Result, bail, ensure};
+use scratchpad_core::citation::Citation;
 use scratchpad_core::config::Oversize;
 use scratchpad_core::cut::Room;
 use scratchpad_core::markdown::outline;
 use scratchpad_core::markdown::part::Title;
 use scratchpad_core::phrase::{excerpt, grouped};
-use scratchpad_core::{Day, Pad, limits, lines};
+use scratchpad_core::{Day, Pad, Week, episode, limits, lines, week_file};
 
 use crate::Source;
-use crate::document::{Document, Text, is_week};
+use crate::document::{Document, Text};
 
 /// Kept free for warnings and the note on what was left out.
 const NOTE_CHARS: usize = 1000;
 /// How much of a file that does not fit is shown before the line that was asked for.
 const LEAD: Room = Room { chars: 1000, units: 2000 };
+/// More parts of one file would not fit into one read with anything under their headings.
+const MOST_PARTS: usize = 100;
 
 struct Passage {
     /// A ref to its file.
     name: String,
     text: Text,
+}
+
+/// The ref of a line in the file at `path`. That of a day or an episode is its citation.
+pub fn to_line(source: Source, day: Option<Day>, path: &str, line: usize) -> String {
+    let stem = path.rsplit('/').next().and_then(|name| name.strip_suffix(".md"));
+    match (source, day, stem.and_then(episode::named)) {
+        (Source::Days, Some(day), _) => Citation::line(day, line).to_string(),
+        (Source::Episodes, _, Some((day, machine))) => {
+            Citation { machine: Some(machine.into()), ..Citation::line(day, line) }.to_string()
+        }
+        _ => format!("{path}:{line}"),
+    }
 }
 
 /// What `reference` stands for, within the limit of one read.
@@ -31,7 +46,13 @@ pub fn get(pad: &Pad, reference: &str) -> Result<String> {
     let numbered = reference.rsplit_once(':').and_then(|(name, line)| Some((name, line.parse::<usize>().ok()?)));
     let (name, line) = numbered.map_or((reference, None), |(name, line)| (name, Some(line)));
     let date = Day::parse(name, pad.today()?).ok().filter(|_| !name.is_empty());
-    let passages = if let (Some(day), None) = (date, line) {
+    let passages = if let Some(citation) = Citation::parse(reference) {
+        let document = match citation.machine {
+            Some(_) => memory.iter().find(|document| document.path == citation.path(pad)).cloned(),
+            None => Some(Document::of_day(pad, citation.day)),
+        };
+        document.iter().map(|document| Ok(from_line(whole(pad, document)?, citation.first))).collect::<Result<_>>()?
+    } else if let (Some(day), None) = (date, line) {
         day_and_summary(pad, day, &memory, &mut warnings)?
     } else if let Some(document) = date.map(|day| Document::of_day(pad, day)).or(file(pad, name, &memory)?) {
         vec![from_line(whole(pad, &document)?, line.unwrap_or(0))]
@@ -41,7 +62,10 @@ pub fn get(pad: &Pad, reference: &str) -> Result<String> {
     let warnings: String =
         warnings.iter().take(3).map(|error| format!("\nWarning: {}", excerpt(&pad.describe(error), 200))).collect();
     if passages.is_empty() {
-        ensure!(!is_week(&name.to_uppercase()), "the week {name} has no summaries yet; get its days by date{warnings}");
+        ensure!(
+            Week::from_iso(&name.to_uppercase()).is_none(),
+            "the week {name} has no summaries yet; get its days by date{warnings}"
+        );
         bail!(
             "nothing has the ref \"{}\"; use one from a search hit, a date, a week such as 2026-W19, or a topic{warnings}",
             excerpt(reference, 80)
@@ -62,10 +86,12 @@ fn whole(pad: &Pad, document: &Document) -> Result<Passage> {
 }
 
 fn day_and_summary(pad: &Pad, day: Day, memory: &[Document], warnings: &mut Vec<Error>) -> Result<Vec<Passage>> {
-    let week = day.date().format("%G-W%V.md").to_string();
-    let weeks = memory.iter().filter(|document| document.source == Source::Weeks && document.path.ends_with(&week));
-    let summaries =
-        readable(pad, weeks, warnings).into_iter().flat_map(|(_, week)| under(&week, &format!("Compaction for {day}")));
+    let week = Week::of(day);
+    let files = readable(pad, memory.iter().filter(|document| document.week() == Some(week)), warnings);
+    let summaries = files.iter().flat_map(|(_, file)| {
+        let entries = week_file::entries(week, &file.text.body).into_iter().filter(|entry| entry.day == day);
+        entries.take(MOST_PARTS).map(|entry| slice(file, entry.start, entry.body.end))
+    });
     Ok(std::iter::once(whole(pad, &Document::of_day(pad, day))?).chain(summaries).collect())
 }
 
@@ -110,8 +136,11 @@ fn under(passage: &Passage, title: &str) -> Vec<Passage> {
     let body = &passage.text.body;
     let parts = Title::parse(title).map(|title| title.find(body)).unwrap_or_default();
     let heading_start = |end: usize| body[..end].trim_end().rfind('\n').map_or(0, |newline| newline + 1);
-    // More than this many would not fit into one read with anything under them.
-    parts.iter().take(100).map(|part| slice(passage, heading_start(part.extent.start), part.extent.end)).collect()
+    parts
+        .iter()
+        .take(MOST_PARTS)
+        .map(|part| slice(passage, heading_start(part.extent.start), part.extent.end))
+        .collect()
 }
 
 /// All of `passage` if it fits, or else from a little before `line`.

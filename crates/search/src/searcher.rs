@@ -12,7 +12,7 @@ use crate::index::{Folder, Index};
 use crate::query::Query;
 use crate::semantic::Model;
 use crate::survey::{Sighting, survey};
-use crate::{Hit, Request, Source, rank};
+use crate::{Hit, Request, rank, reference};
 
 /// How many lines beyond the limit are read to see which spell an id or phrase as it was typed.
 const SPELLING_CANDIDATES: usize = 100;
@@ -165,9 +165,6 @@ fn hit(pad: &Pad, index: &Index, query: &Query, (place, score): (Place, f32)) ->
         highlights: query.highlights(&line.text),
         text: line.text,
         score,
-        reference: match (entry.source, entry.day) {
-            (Source::Days, Some(day)) => format!("{day}:{}", line.number),
-            _ => format!("{}:{}", line.path, line.number),
-        },
+        reference: reference::to_line(entry.source, entry.day, &line.path, usize::try_from(line.number)?),
     })
 }

@@ -1,6 +1,6 @@
 //! What memory adds to the block, read from its markdown files alone.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use anyhow::{Error, Result};
@@ -14,10 +14,7 @@ use crate::notes::File;
 use crate::notes::file::{self, HELD_BACK, STALE, UNCONFIRMED};
 use crate::phrase::{count, excerpt};
 use crate::text_file::TextFile;
-use crate::{Day, Pad, Page, disk, naming};
-
-/// The heading of a day's entry in its week, before the date.
-pub const SUMMARY_HEADING: &str = "## Compaction for ";
+use crate::{Day, Pad, Page, Week, disk, naming, week_file};
 
 /// Kept free for the line that says what was left out.
 pub const LEFT_OUT_UNITS: usize = 160;
@@ -155,22 +152,41 @@ fn map(pad: &Pad, errors: &mut Vec<Error>) -> Option<String> {
 
 /// The newest entries before today, newest first: one more than are shown, because one may be the carry-over's.
 fn summaries(pad: &Pad, today: Day) -> Result<Vec<(Day, String)>> {
-    let mut weeks = markdown_files(&pad.memory_dir().join("weeks"))?;
-    weeks.retain(|path| path.file_name().is_some_and(|name| name.len() == "YYYY-Www.md".len()));
+    let paths = disk::entries(&week_file::dir(pad))?;
+    // Lazily, because years of weeks are listed and one or two are read.
+    let weeks = paths.iter().rev().filter_map(|path| Some((week_file::named(path.file_name()?.to_str()?)?, path)));
     let mut found = Vec::new();
-    while found.len() <= SUMMARIES
-        && let Some(week) = weeks.pop()
-    {
-        let file = TextFile::read(&week)?.unwrap_or_default();
-        let mut entries: Vec<(Day, String)> = Vec::new();
-        for line in file.text().lines().filter(|line| !line.trim().is_empty() && !line.starts_with("<!--")) {
-            match (line.strip_prefix(SUMMARY_HEADING).and_then(|date| Day::from_iso(date.trim())), entries.last_mut()) {
-                (Some(day), _) => entries.push((day, String::new())),
-                (None, Some((_, text))) => text.extend([line, "\n"]),
-                (None, None) => {}
-            }
+    for (week, path) in weeks {
+        let file = TextFile::read(path)?.unwrap_or_default();
+        found.extend(summaries_in(week, file.text()).into_iter().rev().filter(|(day, _)| *day < today));
+        if found.len() > SUMMARIES {
+            break;
         }
-        found.extend(entries.into_iter().rev().filter(|(day, _)| *day < today));
     }
     Ok(found)
+}
+
+/// Of a day's versions in a git conflict, the first will do until the rollup or `merge` joins them.
+fn summaries_in(week: Week, text: &str) -> BTreeMap<Day, String> {
+    let mut summaries = BTreeMap::new();
+    for version in markers::resolved(text) {
+        for entry in week_file::entries(week, &version) {
+            let said = version[entry.body].lines().filter(|line| !line.trim().is_empty() && !line.starts_with("<!--"));
+            summaries.entry(entry.day).or_insert_with(|| said.flat_map(|line| [line, "\n"]).collect());
+        }
+    }
+    summaries
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_week_in_conflict_gives_each_day_once_and_no_markers() {
+        let text = "## Compaction for 2026-05-04\n<<<<<<< a\n- ours\n=======\n- theirs\n\
+                    ## Compaction for 2026-05-05\n- more\n>>>>>>> b\n";
+        let summaries = summaries_in(Week::from_iso("2026-W19").unwrap(), text);
+        assert_eq!(summaries.into_values().collect::<Vec<_>>(), ["- ours\n", "- more\n"]);
+    }
 }

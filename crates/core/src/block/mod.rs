@@ -7,7 +7,6 @@ mod open;
 use anyhow::Result;
 
 use self::draft::Draft;
-pub use self::memory::SUMMARY_HEADING;
 use crate::config::OpenItems;
 use crate::cut::{self, Room};
 use crate::limits::BLOCK_UNITS;

@@ -48,7 +48,7 @@ pub fn conflicts(text: &str) -> Vec<Conflict> {
 }
 
 /// The two texts that were in conflict, or `None` if there are no markers.
-pub fn sides(text: &str) -> Option<[String; 2]> {
+fn sides(text: &str) -> Option<[String; 2]> {
     let conflicts = conflicts(text);
     conflicts.first()?;
     let mut sides = [String::new(), String::new()];

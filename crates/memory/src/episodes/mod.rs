@@ -8,10 +8,10 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use scratchpad_core::{Day, Pad, disk};
+pub use scratchpad_core::episode::{dir, path};
+use scratchpad_core::{Day, Pad, disk, episode};
 
 pub use self::import::{Imported, import};
-use crate::machine::is_name_character;
 
 /// How a message's heading names its speaker, after the time.
 pub(crate) const PERSON: &str = "Person";
@@ -19,14 +19,6 @@ const AGENT: &str = "Agent";
 
 /// Begins the comment that holds a message's id.
 const ID_COMMENT: &str = "<!-- scratch:message ";
-
-pub fn dir(pad: &Pad) -> PathBuf {
-    pad.memory_dir().join("episodes")
-}
-
-pub fn path(pad: &Pad, day: Day, machine: &str) -> PathBuf {
-    dir(pad).join(format!("{day}.{machine}.md"))
-}
 
 /// The episode files of each day, with their machines.
 pub struct Episodes(BTreeMap<Day, Vec<(String, PathBuf)>>);
@@ -37,10 +29,8 @@ impl Episodes {
         let mut days = BTreeMap::<Day, Vec<_>>::new();
         let paths = if pad.config.memory.transcripts { disk::entries(&dir(pad))? } else { Vec::new() };
         for path in paths {
-            let name = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".md")?.split_once('.'));
-            if let Some((day, machine)) = name.filter(|(_, machine)| machine.chars().all(is_name_character))
-                && let Some(day) = Day::from_iso(day)
-            {
+            let stem = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".md"));
+            if let Some((day, machine)) = stem.and_then(episode::named) {
                 days.entry(day).or_default().push((machine.into(), path));
             }
         }

@@ -10,6 +10,7 @@ use scratchpad_core::{Day, Pad, secrets};
 use serde::Serialize;
 
 use super::candidate::{self, Severity, Tag};
+use crate::citation::Citation;
 use crate::notes::{Actor, Evidence, Note, derived_id, key};
 
 const FILLER: &str = "a an the to of and or in on at for it its is are be that this you your we i should must always any \
@@ -145,7 +146,7 @@ pub fn all(pad: &Pad, since: Option<Day>) -> Result<(Vec<Lesson>, Vec<anyhow::Er
                 (lesson.tag.max(found.tag).max(recurred), lesson.severity.max(found.severity));
             lesson.evidence.push(Evidence {
                 date: day,
-                source: format!("{day}:{}", first_line + index),
+                source: Citation::line(day, first_line + index).to_string(),
                 quote: line.into(),
             });
         }

@@ -4,13 +4,13 @@ use std::collections::HashMap;
 use std::fmt;
 
 use schemars::JsonSchema;
+pub use scratchpad_core::week_file::HEADING;
 use scratchpad_core::{Day, lines};
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::source::Source;
 
-pub const HEADING: &str = scratchpad_core::block::SUMMARY_HEADING;
 pub const COMPUTED: &str = "computed";
 pub const VERBATIM: &str = "verbatim";
 

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 
 use scratchpad_core::markdown::fold::fold;
-use scratchpad_core::{Day, lines};
+use scratchpad_core::{Day, lines, week_file};
 
-use super::entry::{Entry, HEADING};
+use super::entry::Entry;
 use crate::Week;
 
 const COVERAGE: &str = "<!-- scratch:coverage -->";
@@ -33,19 +33,15 @@ impl WeekFile {
         }
         let mut file = Self::new(week);
         let mut preface = String::new();
-        let mut sections: Vec<(Day, String)> = Vec::new();
-        for line in rest.lines() {
-            let day =
-                line.trim_end().strip_prefix(HEADING).and_then(Day::from_iso).filter(|&day| Week::of(day) == week);
-            match (day, sections.last_mut(), line.trim_end().strip_suffix(COVERAGE)) {
-                (Some(day), ..) => sections.push((day, String::new())),
-                (None, Some((_, section)), _) => section.extend([line, "\n"]),
-                (None, None, Some(coverage)) => file.coverage = Some(coverage.trim().into()),
-                (None, None, None) => preface.extend([line, "\n"]),
+        let entries = week_file::entries(week, rest);
+        for line in rest[..entries.first().map_or(rest.len(), |first| first.start)].lines() {
+            match line.trim_end().strip_suffix(COVERAGE) {
+                Some(coverage) => file.coverage = Some(coverage.trim().into()),
+                None => preface.extend([line, "\n"]),
             }
         }
         file.preface = lines::tidy(&preface);
-        sections.iter().for_each(|(day, section)| file.take_in(Entry::parse(*day, section)));
+        entries.into_iter().for_each(|entry| file.take_in(Entry::parse(entry.day, &rest[entry.body])));
         Some(file)
     }
 
@@ -117,7 +113,7 @@ mod tests {
             let read = WeekFile::parse(file.week, &file.to_string()).unwrap();
             prop_assert_eq!(read.entries.keys().collect::<Vec<_>>(), [&day]);
             prop_assert!(read.entries[&day].intact().is_some() && read.entries[&day].marker().is_none());
-            prop_assert_eq!(scratchpad_core::markdown::markers::sides(&file.to_string()), None);
+            prop_assert_eq!(scratchpad_core::markdown::markers::conflicts(&file.to_string()), []);
         }
     }
 }

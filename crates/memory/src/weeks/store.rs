@@ -9,7 +9,8 @@ use scratchpad_core::limits::FILE_BYTES;
 use scratchpad_core::lock::Lock;
 use scratchpad_core::markdown::markers;
 use scratchpad_core::text_file::TextFile;
-use scratchpad_core::{Pad, naming};
+pub use scratchpad_core::week_file::{dir, path};
+use scratchpad_core::{Pad, naming, week_file};
 
 use super::file::WeekFile;
 use crate::Week;
@@ -17,23 +18,14 @@ use crate::Week;
 /// How often a write starts over because an editor, which ignores our lock, saved the file meanwhile.
 const ATTEMPTS: usize = 5;
 
-pub fn dir(pad: &Pad) -> PathBuf {
-    pad.memory_dir().join("weeks")
-}
-
-pub fn path(pad: &Pad, week: Week) -> PathBuf {
-    dir(pad).join(format!("{week}.md"))
-}
-
 /// The weeks that have a file, each with the conflict copies that a sync tool left beside it.
 pub fn list(pad: &Pad) -> Result<BTreeMap<Week, Vec<PathBuf>>> {
-    let week_named = |name: &str| Week::from_iso(name.strip_suffix(".md")?);
     let mut weeks = BTreeMap::<Week, Vec<PathBuf>>::new();
     for path in disk::entries(&dir(pad))? {
         let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
-        if let Some(week) = week_named(name) {
+        if let Some(week) = week_file::named(name) {
             weeks.entry(week).or_default();
-        } else if let Some(week) = naming::original_name(name).and_then(|name| week_named(&name)) {
+        } else if let Some(week) = naming::original_name(name).and_then(|name| week_file::named(&name)) {
             weeks.entry(week).or_default().push(path);
         }
     }
@@ -59,7 +51,7 @@ impl Stored {
         if let Some(text) = &text {
             versions = versions_in(week, text.text());
             is_broken = versions.is_empty();
-            if is_broken || markers::sides(text.text()).is_some() {
+            if is_broken || !markers::conflicts(text.text()).is_empty() {
                 to_set_aside.push(path);
             }
         }
@@ -82,8 +74,7 @@ impl Stored {
 
 /// The week as `text` has it, or as each side of its git conflicts does; none if the header is broken.
 pub fn versions_in(week: Week, text: &str) -> Vec<WeekFile> {
-    let sides = markers::sides(text).map_or_else(|| vec![text.into()], Vec::from);
-    sides.iter().filter_map(|side| WeekFile::parse(week, side)).collect()
+    markers::resolved(text).iter().filter_map(|version| WeekFile::parse(week, version)).collect()
 }
 
 /// Applies `revise`, which may run more than once, to the week as it is now. Gives the files that were set aside.
@@ -138,4 +129,18 @@ fn set_aside(pad: &Pad, week: Week, original: &Path) -> Result<Option<PathBuf>> 
     }
     disk::write(&path, &bytes)?;
     Ok(Some(path))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_committed_conflict_inside_another_gives_all_three_versions() {
+        let week = Week::from_iso("2026-W19").unwrap();
+        let nested = "<<<<<<< a\n<<<<<<< b\none\n=======\ntwo\n>>>>>>> c\n=======\nthree\n>>>>>>> d\n";
+        let versions = versions_in(week, &format!("{}## Compaction for 2026-05-04\n{nested}", WeekFile::new(week)));
+        let bodies = versions.into_iter().flat_map(|version| version.entries.into_values()).map(|entry| entry.body);
+        assert_eq!(bodies.collect::<Vec<_>>(), ["one\n", "three\n", "two\n", "three\n"]);
+    }
 }

@@ -3,11 +3,9 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use scratchpad_core::{Day, Pad};
 use serde::Serialize;
 
-use crate::episodes;
-use crate::machine::is_name_character;
+use crate::{Day, Pad, episode};
 
 /// `2026-05-04:3`, `2026-05-04:3-5` or, in an episode, `2026-05-04.laptop:12`. Lines are the file's, from 1.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -27,23 +25,27 @@ pub struct Cited {
 }
 
 impl Citation {
+    /// One line of a day's own file.
+    pub fn line(day: Day, line: usize) -> Self {
+        Self { day, machine: None, first: line, last: line }
+    }
+
     pub fn parse(text: &str) -> Option<Self> {
         let (file, lines) = text.split_once(':')?;
-        let (day, machine) = file.split_once('.').map_or((file, None), |(day, machine)| (day, Some(machine)));
-        let (first, last) = lines.split_once('-').unwrap_or((lines, lines));
-        let citation = Self {
-            day: Day::from_iso(day)?,
-            machine: machine.map(String::from),
-            first: first.parse().ok()?,
-            last: last.parse().ok()?,
+        let (day, machine) = match episode::named(file) {
+            Some((day, machine)) => (day, Some(machine.into())),
+            None => (Day::from_iso(file)?, None),
         };
-        let is_named = machine.is_none_or(|name| name.chars().all(is_name_character));
-        (is_named && citation.first <= citation.last).then_some(citation)
+        // No file has more lines than a `u32` counts, and so sums of line numbers cannot overflow.
+        let number = |digits: &str| usize::try_from(digits.parse::<u32>().ok()?).ok();
+        let (first, last) = lines.split_once('-').unwrap_or((lines, lines));
+        let (first, last) = (number(first)?, number(last)?);
+        (first <= last).then_some(Self { day, machine, first, last })
     }
 
     /// The file that it points into.
     pub fn path(&self, pad: &Pad) -> PathBuf {
-        self.machine.as_ref().map_or_else(|| pad.path(self.day), |machine| episodes::path(pad, self.day, machine))
+        self.machine.as_ref().map_or_else(|| pad.path(self.day), |machine| episode::path(pad, self.day, machine))
     }
 
     /// The same lines in order, with neighbours joined into ranges.

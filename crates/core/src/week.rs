@@ -4,9 +4,10 @@ use std::fmt;
 
 use anyhow::{Result, anyhow};
 use chrono::{Datelike, Days, NaiveDate, Weekday};
-use scratchpad_core::Day;
-use scratchpad_core::phrase::excerpt;
 use serde::{Serialize, Serializer};
+
+use crate::Day;
+use crate::phrase::excerpt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Week {
