@@ -160,4 +160,5 @@ fn nobody_is_sent_to_merge_what_it_would_refuse() {
         has(&text, &["resolve it in an editor"]);
         lacks(&text, &["scratchpad merge", "diary"]);
     }
+    lacks(&home.cli(&["merge"]).stderr, &["Nothing to merge"]);
 }

@@ -11,7 +11,7 @@ use crate::weeks::store::{self, Stored};
 
 /// The files that [`merge`] would fold in, and the errors of those that cannot be read. It writes nothing.
 pub fn find(pad: &Pad) -> (Vec<PathBuf>, Vec<anyhow::Error>) {
-    together([Ledger::read(pad).map(|ledger| notes(&ledger)), weeks(pad, |_, _| Ok(()))])
+    together([Ledger::peek(pad).map(|ledger| notes(&ledger)), weeks(pad, |_, _| Ok(()))])
 }
 
 /// The files that had conflict copies or markers, and the errors of those that still may.

@@ -13,7 +13,7 @@ pub fn run() -> Result<()> {
     for path in &memory_files {
         output::message(&format!("Merged {}.", path.display()));
     }
-    if days.is_empty() && memory_files.is_empty() {
+    if days.is_empty() && memory_files.is_empty() && errors.is_empty() {
         output::message("Nothing to merge.");
     }
     for unmerged in &days {

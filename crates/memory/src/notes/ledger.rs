@@ -61,7 +61,7 @@ impl<'a> Ledger<'a> {
     }
 
     /// As the log has it, taking nothing in and writing nothing.
-    pub(crate) fn read(pad: &'a Pad) -> Result<Self> {
+    fn read(pad: &'a Pad) -> Result<Self> {
         let changes = log::read_all(pad)?;
         let files = File::all().map(|file| OnDisk::read(pad, file)).collect::<Result<Vec<_>>>()?;
         let merged = files.iter().filter(|disk| disk.has_conflict()).map(|disk| disk.file).collect();
