@@ -33,6 +33,8 @@ mod vaults;
 #[cfg(unix)]
 mod doctor;
 #[cfg(unix)]
+mod formats;
+#[cfg(unix)]
 mod month;
 #[cfg(unix)]
 mod rollup_providers;

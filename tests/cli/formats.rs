@@ -1,0 +1,250 @@
+//! What a released version wrote stays readable, and what a later one writes is left alone.
+//! `tests/formats/1` is never written anew: a failure here means that the code must change.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::facts::{notes, read};
+use crate::harness::{Home, has, lacks};
+use crate::rollup_mock::{YESTERDAY, roll};
+
+/// The home in which the fixture was written.
+const OLD_HOME: &str = "/home/me";
+
+const STATE: &str = if cfg!(target_os = "macos") {
+    "Library/Application Support/daily-scratchpad"
+} else {
+    ".local/state/daily-scratchpad"
+};
+
+/// The name under which the state folder keeps what belongs to the pad in that home. It is part of the format, so it
+/// is spelled out here and not taken from the code under test.
+fn folder_key(home: &Path) -> String {
+    format!("{:016x}", xxh3_64(home.join("scratchpad").to_str().unwrap().as_bytes()))
+}
+
+/// The fixture in a fresh home, with no host, scheduler or model to be found.
+/// The pad keeps its bytes. The state folder knows it by its path, so there the path and its key are swapped.
+fn format_1() -> Home {
+    let mut home = Home::new();
+    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/1");
+    for (name, place) in [
+        ("pad", "scratchpad"),
+        ("state", STATE),
+        ("config.toml", ".config/daily-scratchpad/config.toml"),
+        ("rules.md", "rules.md"),
+        ("transcript.jsonl", ".claude/projects/-home-me-shop/one.jsonl"),
+    ] {
+        let place = home.path().join(place);
+        fs::create_dir_all(place.parent().unwrap()).unwrap();
+        assert!(home.command("cp").arg("-R").arg(fixture.join(name)).arg(place).status().unwrap().success());
+    }
+    let new_home = home.path().canonicalize().unwrap();
+    for (path, bytes) in home.files().into_iter().filter(|(path, _)| path.starts_with(STATE)) {
+        home.put(path, String::from_utf8(bytes).unwrap().replace(OLD_HOME, new_home.to_str().unwrap()));
+    }
+    for kind in ["history", "rollup"] {
+        let [old, new] =
+            [Path::new(OLD_HOME), &new_home].map(|of| new_home.join(STATE).join(kind).join(folder_key(of)));
+        fs::rename(old, new).unwrap();
+    }
+    home.set_variable("PATH", "");
+    home
+}
+
+/// The pad's files but the locks, which are empty and not synced.
+fn pad_files(home: &Home) -> Vec<(PathBuf, Vec<u8>)> {
+    let mut files = home.files();
+    files.retain(|(path, _)| path.starts_with("scratchpad") && !path.to_str().unwrap().ends_with("lock"));
+    files
+}
+
+fn column<'a>(list: &'a Value, key: &str) -> Vec<&'a str> {
+    list.as_array().unwrap().iter().map(|item| item[key].as_str().unwrap()).collect()
+}
+
+#[test]
+fn all_of_format_1_is_read_and_nothing_is_due() {
+    let home = format_1();
+    let before = pad_files(&home);
+    days_and_history(&home);
+    weeks_and_status(&home);
+    notes_and_lessons(&home);
+    what_agents_get(&home);
+    has(&home.ok(&["doctor"]), &["Europe/Berlin", "ok    days", "ok    memory"]);
+    has(&home.cli(&["merge"]).stderr, &["Nothing to merge"]);
+    assert_eq!(roll(&home, &[]), "already_done:");
+    assert!(pad_files(&home) == before);
+}
+
+fn days_and_history(home: &Home) {
+    let days = ["2026-04-23", "2026-04-24", "2026-04-27", "2026-04-28", "2026-05-03", "2026-05-04"];
+    assert_eq!(column(&home.json(&["list", "--json"]), "date"), days);
+    assert!(home.day("2026-04-24").ends_with("\r\n"), "the checkout has changed the fixture's line ends");
+    assert_eq!(home.ok(&["show", "2026-04-24"]).trim_end(), "- café with the billing team");
+    assert_eq!(column(&home.json(&["open", "--json"]), "text"), ["ship the importer", "answer the review"]);
+    let history = home.json(&["history", YESTERDAY, "--json"]);
+    assert_eq!(column(&history, "kind"), ["undo", "undo", "edit", "merge", "replace"]);
+    has(&column(&history, "diff").concat(), &["-- tried a larger pool", "2026-05-03 (conflicted copy).md"]);
+}
+
+fn weeks_and_status(home: &Home) {
+    has(&home.ok(&["week", "2026-W17"]), &["edited by hand", "the old cache until June", "> - café", "2 of 7 days"]);
+    has(&home.ok(&["week", "2026-W18"]), &["round once, at checkout (2026-05-03.desk:11)"]);
+    let status = home.json(&["status", "--json"]);
+    assert_eq!(column(&status["failed_days"], "marker"), ["ABANDONED"]);
+    assert_eq!([&status["next_run"], &status["scheduled_on"]], ["2026-05-05T04:30:00", "desk"]);
+    for run in ["last_run", "last_good_run"] {
+        assert_eq!(
+            (&status[run]["model_calls"], &status[run]["output"]["rolled_date"]),
+            (&json!(1), &json!(YESTERDAY))
+        );
+    }
+    lacks(&status["warnings"].to_string(), &["missed"]);
+}
+
+fn notes_and_lessons(home: &Home) {
+    let expected = [
+        "about: Works on the shop and its API*",
+        "preferences: Prefers small pull requests",
+        "rules: Never deploy on a Friday",
+        "commitments: Promised the report by 2026-04-30~",
+        "commitments: Renew the domain by 2026-05-01*",
+        "knowledge/technical: staging runs Postgres 17",
+        "knowledge/technical: It is rebuilt every night*",
+        "playbook: Bisect before reading the diff",
+    ];
+    assert_eq!(notes(home), expected);
+    has(&home.ok(&["facts", "show", "sqwamc"]), &["2026-04-27:2", "night-2026-04-28-a769", "person: confirmed"]);
+    assert_eq!(column(&home.json(&["facts", "log", "--json"]), "version").len(), 14);
+    assert_eq!(column(&home.json(&["lessons", "--json"]), "id"), ["tfryh5"], "the others are promoted or dismissed");
+}
+
+fn what_agents_get(home: &Home) {
+    let block = home.block();
+    has(&block, &["- [ ] answer the review", "- Works on the shop and its API", "technical: staging"]);
+    has(&block, &["patterns: Bisect before reading the diff", "Summary of Sunday 2026-05-03"]);
+    lacks(&block, &["Warning", "Never deploy", "Promised the report"]);
+    let mut server = home.server();
+    has(&server.read("-1").unwrap(), &["- [x] rotate the logs"]);
+    has(&server.call("memory_get", json!({"ref": "staging"})).unwrap(), &["Postgres 17", "rebuilt every night"]);
+    for (source, query) in [
+        ("days", "ZAP-462"),
+        ("weeks", "June"),
+        ("facts", "domain"),
+        ("knowledge", "rebuilt"),
+        ("playbook", "bisect"),
+        ("episodes", "cent"),
+    ] {
+        assert_eq!(column(&home.json(&["search", query, "--source", source, "--json"]), "source")[0], source);
+    }
+}
+
+#[test]
+fn the_changes_in_format_1_can_be_undone() {
+    let home = format_1();
+    home.ok(&["undo", YESTERDAY]);
+    has(&home.day(YESTERDAY), &["- [ ] rotate the logs"]);
+    home.ok(&["undo", "--to", "211710b0"]);
+    has(&home.day(YESTERDAY), &["- tried a smaller pool\n- tried a larger pool\n", "- Decided: leave the pool alone"]);
+
+    let (edit, delete) = ("20260428T080000003-adcc56", "20260428T080000006-22939a");
+    let (promotion, dismissal) = ("20260428T080000000-908d13", "20260428T080000001-f1858b");
+    has(&read(&home, "rules.md"), &["- Verify before announcing"]);
+    for version in [edit, delete, promotion, dismissal, "night-2026-05-01-6c80"] {
+        home.ok(&["facts", "undo", version]);
+    }
+    has(&notes(&home).join("|"), &["Works on the shop*", "The old importer*", "by 2026-04-30|"]);
+    assert_eq!(read(&home, "rules.md"), "");
+    has(&home.ok(&["lessons"]), &["[RULE] Verify before announcing", "[RULE] Never squash"]);
+}
+
+#[test]
+fn work_goes_on_in_format_1() {
+    let home = format_1();
+    // A line's seal tells that only this one was edited.
+    home.put("scratchpad/memory/facts.md", read(&home, "scratchpad/memory/facts.md").replace("small", "short"));
+    has(&notes(&home).join("|"), &["|preferences: Prefers short pull requests*|rules: Never deploy on a Friday|"]);
+
+    // Only a tick has changed, so the model's entry is kept and no model is asked.
+    home.put_day(YESTERDAY, home.day(YESTERDAY).replace("[x]", "[ ]"));
+    assert_eq!(roll(&home, &[]), "rolled_up: 05-03 rolled_up");
+    has(&home.ok(&["week", YESTERDAY]), &["**Left unfinished**\n- rotate the logs", "round once, at checkout"]);
+
+    // What was forgotten stays out of new episodes.
+    let message = json!({"content": "remember, the door code is 4711, for the lab"});
+    let said = json!({"type": "user", "uuid": "3", "timestamp": "2026-05-04T09:00:00Z", "message": message});
+    home.put(".claude/projects/-home-me-shop/two.jsonl", format!("{said}\n"));
+    has(&home.ok(&["rollup"]), &["1 message imported"]);
+    assert_eq!((home.files_with("for the lab").len() > 1, home.files_with("door code").len()), (true, 1));
+}
+
+/// The fixture's days are whole files, so this pins where a section's history is kept.
+#[test]
+fn a_section_has_its_history_under_a_fixed_name() {
+    let home = Home::with_config("only_under = \"### Scratchpad\"");
+    home.server().replace("- a").unwrap();
+    let view = format!("{:016x}", xxh3_64(b"%Y-%m-%d.md\nscratchpad"));
+    let history = home.path().join(STATE).join("history").join(folder_key(&home.path().canonicalize().unwrap()));
+    assert!(history.join(view).join("2026-05-04").is_dir());
+}
+
+/// Each command and subcommand, as the completion script lists them: one that is added later is covered too.
+fn every_command(home: &Home) -> Vec<String> {
+    let script = home.ok(&["completions", "elvish"]);
+    let paths = script.lines().filter_map(|line| line.trim().strip_prefix("&'scratchpad")?.strip_suffix("'= {"));
+    paths.filter(|path| !path.contains("help")).map(|path| path.replace(';', " ").trim().to_owned()).collect()
+}
+
+#[test]
+fn a_newer_format_is_refused_by_everything_and_left_as_it_is() {
+    let home = format_1();
+    let started_earlier = home.server();
+    home.put("scratchpad/.scratchpad/format", "2\n");
+    let before = home.files();
+    let is_refusal = |text: &str| has(text, &["scratchpad has format 2", "upgrade daily-scratchpad"]);
+
+    let commands = every_command(&home);
+    assert!(commands.contains(&"facts undo".into()));
+    let variants = ["rollup --dry-run", "rollup --backfill", "setup --template lessons"];
+    for command in commands.iter().map(String::as_str).chain(variants) {
+        let arguments = match command {
+            // These never open the folder.
+            "completions" | "schedule" | "unlink" => continue,
+            "add" | "search" => "word",
+            "forget" => "--yes pool",
+            "facts add" => "about word",
+            "facts edit" => "sqwamc word",
+            "facts move" => "sqwamc about",
+            "facts show" | "facts confirm" | "facts unpin" | "facts delete" => "sqwamc",
+            "facts undo" => "night-2026-05-01-6c80",
+            "lessons promote" | "lessons dismiss" => "tfryh5",
+            "serve" => "--port 0",
+            _ => "",
+        };
+        let run = home.cli(&Vec::from_iter(command.split_whitespace().chain(arguments.split_whitespace())));
+        assert_eq!(run.code, Some(1), "{command}: {run:?}");
+        is_refusal(&(run.stdout + &run.stderr));
+    }
+    lacks(&home.cli(&["doctor"]).stdout, &["repair"]);
+    home.ok(&["unlink"]);
+
+    is_refusal(&home.block());
+    is_refusal(home.start_up()["systemMessage"].as_str().unwrap());
+    is_refusal(home.hook(&[], &json!({"hook_event_name": "UserPromptExpansion"}))["reason"].as_str().unwrap());
+    for mut server in [started_earlier, home.server()] {
+        for (tool, arguments) in [
+            ("scratchpad_read", json!({})),
+            ("scratchpad_write", json!({"content": "word"})),
+            ("memory_search", json!({"query": "word"})),
+            ("memory_get", json!({"ref": "staging"})),
+            ("memory_save", json!({"text": "word", "section": "about"})),
+        ] {
+            is_refusal(&server.call(tool, arguments).unwrap_err());
+        }
+    }
+    assert!(home.files() == before);
+}
