@@ -1,9 +1,25 @@
+//! Link settings for the hook, which lives for about a millisecond. It works without them.
+
+use std::env;
+use std::process::Command;
+
 fn main() {
     println!("cargo::rerun-if-changed=crates/bin/build.rs");
-    let is = |key: &str, value: &str| std::env::var(format!("CARGO_CFG_TARGET_{key}")).is_ok_and(|set| set == value);
-    let is_static = std::env::var("CARGO_CFG_TARGET_FEATURE").is_ok_and(|features| features.contains("crt-static"));
-    // The hook lives for about a millisecond, and relocating a position-independent binary takes a tenth of it.
-    if is("OS", "linux") && is("ENV", "gnu") && !is_static {
-        println!("cargo::rustc-link-arg-bin=daily-scratchpad-inject=-no-pie");
+    let target = |key: &str| env::var(format!("CARGO_CFG_TARGET_{key}")).unwrap_or_default();
+    if target("OS") != "linux" || target("ENV") != "gnu" || target("FEATURE").contains("crt-static") {
+        return;
     }
+    let link_hook_with = |argument: &str| println!("cargo::rustc-link-arg-bin=daily-scratchpad-inject={argument}");
+    // Relocating a position-independent binary takes a tenth of its time, and so does loading libgcc_s.
+    link_hook_with("-no-pie");
+    if has_static_unwinder() {
+        link_hook_with("-Wl,--whole-archive,-l:libgcc_eh.a,--no-whole-archive");
+    }
+}
+
+/// Only `cc` for this machine is asked. It prints the bare name of a file that it does not have.
+fn has_static_unwinder() -> bool {
+    let links_with_cc = env::var_os("HOST") == env::var_os("TARGET") && env::var_os("RUSTC_LINKER").is_none();
+    let ask = || Command::new("cc").arg("-print-file-name=libgcc_eh.a").output();
+    links_with_cc && ask().is_ok_and(|answer| answer.stdout.starts_with(b"/"))
 }
