@@ -3,10 +3,12 @@
 //! FTS5 says which lines hold a term, and BM25 is worked out here. Its own `bm25()` would need each line's
 //! neighbours as further columns: five times the index, and a lookup for every matching row.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 
 use crate::index::Index;
-use crate::index::catalog::{Catalog, Place};
+use crate::index::catalog::{Place, Shape};
 use crate::query::Query;
 
 /// BM25's k1 and b. A long line is rarely a padded one, so length counts less than for documents.
@@ -29,13 +31,9 @@ const MEANING: f32 = 0.6;
 /// More than all the others together.
 pub const EXACT: f32 = 5.0;
 
+/// What one term is worth to a line.
 #[derive(Clone, Copy, Default)]
-struct Tally {
-    score: f32,
-    bonus: f32,
-    /// How many terms the line or its heading holds.
-    terms: u8,
-    /// The weight of the term being counted.
+struct Share {
     weight: f32,
     is_holder: bool,
 }
@@ -50,36 +48,36 @@ pub fn scores(
     mut found: impl FnMut(Place, f32),
 ) -> Result<()> {
     let catalog = &index.catalog;
-    let mut tallies = vec![Tally::default(); catalog.shapes.len()];
+    let mut line_scores = vec![0.0; catalog.shapes.len()];
+    // How many terms each line or its heading holds.
+    let mut terms_held = vec![0u8; catalog.shapes.len()];
     let mut entry_scores = vec![0.0; catalog.entries.len()];
     let words: u64 = catalog.shapes.iter().map(|shape| u64::from(shape.words())).sum();
-    let mean_words = words as f32 / tallies.len() as f32;
+    let mean_words = words as f32 / line_scores.len() as f32;
     let mut found_terms = 0;
     for term in &query.terms {
         let holders = index.holding(term)?;
         found_terms += u8::from(!holders.is_empty());
-        score_lines(catalog, &holders, mean_words, &mut tallies);
         let by_entry = || holders.chunk_by(|left, right| left.entry == right.entry);
-        let rarity = rarity(by_entry().count(), entry_scores.len());
-        // Not scaled by length, or the same line on two days would never tie.
-        by_entry().for_each(|lines| entry_scores[lines[0].entry] += rarity * saturated(lines.len() as f32));
-    }
-    let exact = query.exact.iter().map(|exact| (&exact.term, EXACT));
-    for (term, bonus) in exact.chain(query.phrase.iter().map(|phrase| (phrase, IN_ORDER))) {
-        index.holding(term)?.iter().for_each(|place| tallies[place.line].bonus += bonus);
-    }
-    for &(place, similarity) in similar {
-        tallies[place.line].bonus += MEANING * similarity;
-        let lines = &catalog.entries[place.entry].lines;
-        let beside = [(place.line + 1, AFTER[1]), (place.line.wrapping_sub(1), BEFORE[1])];
-        for (line, share) in beside.into_iter().filter(|(line, _)| query.is_question && lines.contains(line)) {
-            tallies[line].bonus += MEANING * similarity * share;
+        let line_rarity = rarity(holders.len(), line_scores.len());
+        let entry_rarity = rarity(by_entry().count(), entry_scores.len());
+        for holders in by_entry() {
+            let entry = holders[0].entry;
+            let lines = catalog.entries[entry].lines.clone();
+            let holding = holders.iter().map(|place| place.line - lines.start);
+            let shares = shares(&catalog.shapes[lines.clone()], holding, mean_words);
+            for (line, share) in lines.zip(shares) {
+                line_scores[line] += line_rarity * saturated(share.weight);
+                terms_held[line] += u8::from(share.is_holder);
+            }
+            // Not scaled by length, or the same line on two days would never tie.
+            entry_scores[entry] += entry_rarity * saturated(holders.len() as f32);
         }
     }
 
-    let best = |scores: &mut dyn Iterator<Item = f32>| scores.fold(f32::MIN_POSITIVE, f32::max);
-    let best_line = best(&mut tallies.iter().map(|tally| tally.score));
-    let best_entry = best(&mut entry_scores.iter().copied());
+    let mut bonuses = bonuses(index, query, wanted, similar)?.into_iter().peekable();
+    let best = |scores: &[f32]| scores.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
+    let (best_line, best_entry) = (best(&line_scores), best(&entry_scores));
     for (number, entry) in catalog.entries.iter().enumerate().filter(|(number, _)| wanted[*number]) {
         let is_named = entry.day.is_some_and(|day| query.periods.iter().any(|period| period.holds(day)));
         let is_listed = is_named && query.is_only_dates;
@@ -91,33 +89,54 @@ pub fn scores(
             0.0
         };
         let shared = named + WHOLE_ENTRY * entry_scores[number] / best_entry;
-        for (line, tally) in entry.lines.clone().zip(&tallies[entry.lines.clone()]) {
+        for line in entry.lines.clone() {
+            let (score, terms) = (line_scores[line], terms_held[line]);
+            let bonus = bonuses.next_if(|(next, _)| *next == line).map_or(0.0, |(_, bonus)| bonus);
             // The answer to a question may lie beside its words. Whoever types keywords wants to see them.
-            if tally.terms > 0 || tally.bonus > 0.0 || is_listed || (query.is_question && tally.score > 0.0) {
-                let complete = if tally.terms > 0 && tally.terms == found_terms { EVERY_TERM } else { 0.0 };
-                found(Place { entry: number, line }, tally.score / best_line + tally.bonus + complete + shared);
+            if terms > 0 || bonus > 0.0 || is_listed || (query.is_question && score > 0.0) {
+                let complete = if terms > 0 && terms == found_terms { EVERY_TERM } else { 0.0 };
+                found(Place { entry: number, line }, score / best_line + bonus + complete + shared);
             }
         }
     }
     Ok(())
 }
 
-/// Adds one term's BM25 to the lines that hold it and to those around them.
-fn score_lines(catalog: &Catalog, holders: &[Place], mean_words: f32, tallies: &mut [Tally]) {
-    let mut touched = Vec::new();
-    let mut give = |line: usize, weight: f32, is_holder: bool| {
-        let tally = &mut tallies[line];
-        if tally.weight == 0.0 {
-            touched.push(line);
+/// What the few lines of `wanted` entries get that hold a phrase or are close in meaning.
+fn bonuses(index: &Index, query: &Query, wanted: &[bool], similar: &[(Place, f32)]) -> Result<BTreeMap<usize, f32>> {
+    let mut bonuses = BTreeMap::new();
+    let mut give = |Place { entry, line }, bonus: f32| {
+        if wanted[entry] {
+            *bonuses.entry(line).or_default() += bonus;
         }
-        tally.weight += weight;
-        tally.is_holder |= is_holder;
     };
-    for &Place { entry, line } in holders {
-        let (shape, lines) = (catalog.shapes[line], &catalog.entries[entry].lines);
+    let exact = query.exact.iter().map(|exact| (&exact.term, EXACT));
+    for (term, bonus) in exact.chain(query.phrase.iter().map(|phrase| (phrase, IN_ORDER))) {
+        index.holding(term)?.into_iter().for_each(|place| give(place, bonus));
+    }
+    for &(place, similarity) in similar {
+        give(place, MEANING * similarity);
+        let lines = &index.catalog.entries[place.entry].lines;
+        let beside = [(place.line + 1, AFTER[1]), (place.line.wrapping_sub(1), BEFORE[1])];
+        for (line, share) in beside.into_iter().filter(|(line, _)| query.is_question && lines.contains(line)) {
+            give(Place { line, ..place }, MEANING * similarity * share);
+        }
+    }
+    Ok(bonuses)
+}
+
+/// What a term is worth to each line of an entry, given the lines that hold it.
+fn shares(shapes: &[Shape], holding: impl Iterator<Item = usize>, mean_words: f32) -> Vec<Share> {
+    let mut shares = vec![Share::default(); shapes.len()];
+    let mut give = |line: usize, weight: f32, is_holder: bool| {
+        shares[line].weight += weight;
+        shares[line].is_holder |= is_holder;
+    };
+    for line in holding {
+        let shape = shapes[line];
         let weight = 1.0 / (1.0 - LENGTH_WEIGHT + LENGTH_WEIGHT * f32::from(shape.words()) / mean_words);
-        let is_text = |other: &usize| !catalog.shapes[*other].is_heading();
-        let after = (line + 1..lines.end).take_while(is_text);
+        let is_text = |other: &usize| !shapes[*other].is_heading();
+        let after = (line + 1..shapes.len()).take_while(is_text);
         if shape.is_heading() {
             give(line, weight, true);
             after.for_each(|other| give(other, UNDER_HEADING, true));
@@ -126,15 +145,10 @@ fn score_lines(catalog: &Catalog, holders: &[Place], mean_words: f32, tallies: &
         let handed = if shape.is_question() { TO_ANSWER } else { 0.0 };
         give(line, weight * (1.0 - handed), true);
         let after = after.zip([AFTER[0] + handed, AFTER[1]]);
-        let before = (lines.start..line).rev().take_while(is_text).zip(BEFORE);
+        let before = (0..line).rev().take_while(is_text).zip(BEFORE);
         after.chain(before).for_each(|(other, share)| give(other, weight * share, false));
     }
-    let rarity = rarity(holders.len(), tallies.len());
-    for line in touched {
-        let tally = &mut tallies[line];
-        tally.score += rarity * saturated(std::mem::take(&mut tally.weight));
-        tally.terms += u8::from(std::mem::take(&mut tally.is_holder));
-    }
+    shares
 }
 
 fn rarity(holders: usize, all: usize) -> f32 {

@@ -18,3 +18,6 @@ CREATE TABLE lines (
 
 -- The stems of each line, under its id. They come split and folded, so the tokenizer only has to keep them whole.
 CREATE VIRTUAL TABLE words USING fts5(stems, content = '', contentless_delete = 1, tokenize = "ascii tokenchars '+#'");
+
+-- How many bytes of new words FTS5 gathers before it writes them. Its default of 1 MiB takes three of memory.
+INSERT INTO words (words, rank) VALUES ('hashsize', 262144);

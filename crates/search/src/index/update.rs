@@ -9,6 +9,7 @@ use scratchpad_core::phrase::excerpt;
 
 use super::Index;
 use super::catalog::{Catalog, Listed, PLACE_BITS, Shape};
+use crate::document::Document;
 use crate::entry::{Entry, entries};
 use crate::survey::Sighting;
 use crate::{Progress, Stage, words};
@@ -24,8 +25,7 @@ impl Catalog {
 
     /// The entries that are stale, and the files that have to be read.
     fn differences<'a>(&self, files: &'a [Sighting]) -> (Vec<&Listed>, Vec<&'a Sighting>) {
-        let indexed = self.entries.iter().map(|entry| entry.fingerprint);
-        let known: HashSet<i64> = indexed.flatten().collect();
+        let known: HashSet<i64> = self.entries.iter().filter_map(|entry| entry.fingerprint).collect();
         let present: HashSet<i64> = files.iter().filter_map(|file| file.fingerprint).collect();
         let is_in =
             |set: &HashSet<i64>, fingerprint: Option<i64>| fingerprint.is_some_and(|print| set.contains(&print));
@@ -47,10 +47,13 @@ impl Index {
         for entry in stale {
             remove(&transaction, entry.id, entry.lines.len())?;
         }
-        for (done, file) in (1..).zip(&new) {
-            match file.document.read(pad) {
+        for (done, Sighting { file, fingerprint }) in (1..).zip(&new) {
+            let document = file.document(pad);
+            match document.read(pad) {
                 Ok(text) => {
-                    entries(&file.document, &text).iter().try_for_each(|entry| add(&transaction, pad, file, entry))?
+                    for entry in entries(&document, &text) {
+                        add(&transaction, pad, &document, *fingerprint, &entry)?;
+                    }
                 }
                 Err(error) => unread.push(error),
             }
@@ -73,7 +76,7 @@ fn remove(db: &Connection, entry: i64, lines: usize) -> Result<()> {
     Ok(())
 }
 
-fn add(db: &Connection, pad: &Pad, file: &Sighting, entry: &Entry) -> Result<()> {
+fn add(db: &Connection, pad: &Pad, document: &Document, fingerprint: Option<i64>, entry: &Entry) -> Result<()> {
     let stemmed = entry.lines.iter().map(|line| {
         let join = |(joined, count): (String, usize), stem: String| (joined + &stem + " ", count + 1);
         let (stems, count) = words::stems(line.text).fold((String::with_capacity(line.text.len()), 0), join);
@@ -81,10 +84,10 @@ fn add(db: &Connection, pad: &Pad, file: &Sighting, entry: &Entry) -> Result<()>
     });
     let lines: Vec<_> = stemmed.flatten().collect();
     let shapes: Vec<u8> = lines.iter().map(|(.., shape)| shape.0).collect();
-    let (day, path) = (entry.day.map(|day| day.to_string()), file.document.relative_path(pad));
+    let (day, path) = (entry.day.map(|day| day.to_string()), document.relative_path(pad));
     let id = db
         .prepare_cached("INSERT INTO entries (fingerprint, source, day, shapes, path) VALUES (?, ?, ?, ?, ?)")?
-        .insert(params![file.fingerprint, file.document.source as u8, day, shapes, path])?;
+        .insert(params![fingerprint, document.source as u8, day, shapes, path])?;
     let mut into_lines = db.prepare_cached("INSERT INTO lines (id, number, heading, text) VALUES (?, ?, ?, ?)")?;
     let mut into_words = db.prepare_cached("INSERT INTO words (rowid, stems) VALUES (?, ?)")?;
     for (id, (line, stems, _)) in (id << PLACE_BITS..).zip(lines) {
