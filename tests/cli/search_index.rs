@@ -73,6 +73,30 @@ fn a_damaged_or_outdated_index_is_rebuilt_without_a_word() {
 }
 
 #[test]
+fn an_index_that_is_no_regular_file_is_replaced() {
+    let home = Home::new();
+    home.put_day(TODAY, "- quokka\n");
+    home.ok(&["reindex"]);
+    let path = index(&home);
+    fs::remove_file(&path).unwrap();
+    assert!(home.command("mkfifo").arg(&path).status().unwrap().success());
+    assert_eq!(texts(&home, "quokka"), ["- quokka"]);
+    assert!(path.is_file());
+}
+
+#[test]
+fn a_search_gives_up_on_a_held_index_and_answers_without_it() {
+    let home = Home::new();
+    home.put_day(TODAY, "- quokka\n");
+    home.ok(&["reindex"]);
+    let lock = File::open(index(&home).with_file_name("lock")).unwrap();
+    lock.lock().unwrap();
+    let run = home.cli(&["search", "quokka"]);
+    assert_eq!((run.code, run.stdout.as_str()), (Some(0), "2026-05-04:1 - quokka\n"));
+    has(&run.stderr, &["without the index", "10 s"]);
+}
+
+#[test]
 fn without_a_usable_cache_writes_and_searches_still_work() {
     let home = Home::new();
     home.put(".cache", "a file");

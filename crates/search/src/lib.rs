@@ -13,6 +13,7 @@ mod request;
 mod searcher;
 #[cfg_attr(not(feature = "semantic"), path = "semantic/absent.rs")]
 mod semantic;
+mod shortlist;
 mod source;
 mod survey;
 pub mod tools;

@@ -3,9 +3,6 @@
 //! Processes take turns with a whole folder. A query holds it for milliseconds, and in return a damaged
 //! or forgotten file can simply be removed, which SQLite's own locking does not allow while others have it open.
 
-use std::fs::File;
-#[cfg(unix)]
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -51,17 +48,19 @@ impl Folder {
 
     /// The path of a database, created here because SQLite would let everyone read it.
     fn database(&self, name: &str) -> Result<PathBuf> {
-        let path = self.dir.join(format!("{}.{name}", self.view));
-        let mut options = File::options();
-        #[cfg(unix)]
-        options.mode(0o600);
-        options.append(true).create(true).open(&path).with_context(|| format!("cannot open {}", path.display()))?;
+        let path = self.path(name);
+        disk::open_private(&path).with_context(|| format!("cannot open {}", path.display()))?;
         Ok(path)
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.dir.join(format!("{}.{name}", self.view))
     }
 
     /// Removes a database with its journal.
     pub fn remove(&self, name: &str) -> Result<()> {
-        ["-journal", ""].iter().try_for_each(|end| disk::remove(&self.dir.join(format!("{}.{name}{end}", self.view))))
+        disk::remove(&self.path(&format!("{name}-journal")))?;
+        disk::remove(&self.path(name))
     }
 
     /// Removes the databases of every `filename` and `only_under` that the folder was ever searched with.
