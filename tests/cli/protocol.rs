@@ -57,6 +57,19 @@ fn it_exits_0_when_stdin_closes_and_answers_what_came_before() {
 }
 
 #[test]
+fn half_of_an_emoji_is_a_replacement_mark() {
+    let home = Home::new();
+    let mut server = home.server();
+    let call = json!({"name": "scratchpad_write", "arguments": {"content": "TEXT"}});
+    let call = json!({"jsonrpc": "2.0", "id": "half", "method": "tools/call", "params": call}).to_string();
+    server.send_line(&call.replace("TEXT", r"- \ud83d \uDE00 \ud83d\ud83d\ude00 \\ud83d \u00e9 \\\ud83d"));
+    // A dropped call then fails the test, and does not hang it.
+    drop(server.child.stdin.take());
+    assert_eq!(server.receive().unwrap()["isError"], false);
+    assert_eq!(home.day(TODAY), "- \u{fffd} \u{fffd} \u{fffd}😀 \\ud83d é \\\u{fffd}\n");
+}
+
+#[test]
 fn a_broken_config_is_an_error_result_until_it_is_mended() {
     let home = Home::with_config("dri = \"~/notes\"");
     let mut server = home.server();

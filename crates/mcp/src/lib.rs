@@ -1,6 +1,7 @@
 //! The stdio MCP server. It translates calls, and outlives whatever goes wrong in one.
 
 mod server;
+mod surrogates;
 mod toolbox;
 
 use std::process::ExitCode;
@@ -27,7 +28,8 @@ fn serve(host: Option<Host>) -> Result<()> {
     // One thread and synchronous bodies keep pipelined calls in order.
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     let outcome = runtime.block_on(async {
-        match server.serve(rmcp::transport::stdio()).await {
+        let (stdin, stdout) = rmcp::transport::stdio();
+        match server.serve((surrogates::mended(stdin), stdout)).await {
             Ok(running) => Ok(running.waiting().await.map(drop)?),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(error.into()),
