@@ -29,7 +29,7 @@ fn the_tools_are_small_and_flat() {
     let list = Home::with_config(ON).server().request("tools/list", json!({}));
     assert!(list.to_string().len() <= 4000);
     lacks(&list.to_string(), &["anyOf", "oneOf", "$ref"]);
-    insta::assert_snapshot!(serde_json::to_string_pretty(&list["tools"].as_array().unwrap()[2..4]).unwrap());
+    insta::assert_snapshot!(serde_json::to_string_pretty(&list).unwrap());
 }
 
 #[test]
@@ -109,6 +109,28 @@ fn a_ref_cannot_leave_the_folder_or_the_section() {
 
     symlink(absolute, home.day_path("2026-05-01")).unwrap();
     has(&get(&mut server, "2026-05-01:2").unwrap_err(), &["scratchpad_read"]);
+}
+
+#[test]
+fn with_only_under_no_error_says_where_the_folder_is() {
+    let home = Home::with_config(&format!("only_under = 'Pad'\n{ON}"));
+    std::fs::create_dir_all(home.pad().join("memory/facts.md")).unwrap();
+    let mut server = home.server();
+    let saved = server.call("memory_save", json!({"text": "Likes tea", "section": "about"}));
+    for error in [saved.unwrap_err(), get(&mut server, "facts").unwrap_err()] {
+        has(&error, &["cannot read memory/facts.md"]);
+    }
+}
+
+#[test]
+fn a_query_without_words_is_not_taken_for_empty_days() {
+    let home = Home::with_config(ON);
+    home.put_day("2026-05-01", "- quokka\n");
+    let mut server = home.server();
+    for query in ["", "*"] {
+        has(&server.call("memory_search", json!({"query": query, "since": -7})).unwrap(), &["no words", "last week"]);
+    }
+    assert_eq!(server.call("memory_search", json!({"query": "last week"})).unwrap(), "2026-05-01:1 - quokka");
 }
 
 #[test]

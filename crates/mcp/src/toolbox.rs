@@ -1,6 +1,6 @@
 //! Which tools an agent gets, and where their calls go.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail};
 use scratchpad_core::tools::{self, Arguments, Definition, Session};
 use scratchpad_core::{Host, Pad, config};
 use scratchpad_memory::notes::save;
@@ -31,21 +31,20 @@ pub fn open(host: Option<Host>) -> Toolbox {
     let mut searcher = Searcher::default();
     let call = Box::new(move |tool: &str, arguments| {
         let pad = Pad::load()?;
-        match tool {
-            search_tools::SEARCH => search_tools::search(&mut searcher, with_memory(&pad)?, arguments),
-            search_tools::GET => search_tools::get(with_memory(&pad)?, arguments),
-            save::SAVE => save::call(with_memory(&pad)?, arguments),
+        let outcome = match tool {
+            search_tools::SEARCH | search_tools::GET | save::SAVE if !pad.config.memory.enabled => {
+                bail!("memory is off; the user can turn it on with `memory.enabled` in the config")
+            }
+            search_tools::SEARCH => search_tools::search(&mut searcher, &pad, arguments),
+            search_tools::GET => search_tools::get(&pad, arguments),
+            save::SAVE => save::call(&pad, arguments),
             _ => match &mut session {
                 Some(session) => session.call(&pad, tool, arguments),
-                None => session.insert(Session::start_late(&pad)?).call(&pad, tool, arguments),
+                None => Session::start_late(&pad).and_then(|late| session.insert(late).call(&pad, tool, arguments)),
             },
-        }
+        };
+        outcome.map_err(|error| anyhow!(pad.describe(&error)))
     });
     // A host that we know has the hook, whose block says more than the instructions would.
     Toolbox { definitions, instructions: host.is_none().then_some(tools::INSTRUCTIONS), call }
-}
-
-fn with_memory(pad: &Pad) -> Result<&Pad> {
-    ensure!(pad.config.memory.enabled, "memory is off; the user can turn it on with `memory.enabled` in the config");
-    Ok(pad)
 }

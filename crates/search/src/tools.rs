@@ -1,19 +1,21 @@
 //! `memory_search` and `memory_get`, apart from any protocol.
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
+use scratchpad_core::config::Oversize;
 use scratchpad_core::phrase::count;
 use scratchpad_core::tools::{Arguments, Definition, date_text, parse_arguments};
 use scratchpad_core::{Day, Pad, limits};
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::{DEFAULT_LIMIT, Request, Results, Searcher, Source, reference};
+use crate::{DEFAULT_LIMIT, Request, Results, Searcher, Source, reference, words};
 
 pub const SEARCH: &str = "memory_search";
 pub const GET: &str = "memory_get";
 
 const MOST_HITS: usize = 50;
 const MOST_WARNINGS: usize = 3;
+const NO_WORDS: &str = "No hits: the query has no words. A time alone, such as \"last week\", lists its lines.";
 
 /// Every conversation pays for each word here.
 pub fn definitions() -> Vec<Definition> {
@@ -77,13 +79,15 @@ struct GetArguments {
 
 /// An error's message is the whole result, and says how to mend the call.
 pub fn search(searcher: &mut Searcher, pad: &Pad, arguments: Arguments) -> Result<String> {
-    let results = request(pad, arguments).and_then(|request| searcher.search(pad, &request));
-    results.map(|results| describe(pad, &results)).map_err(|error| anyhow!(pad.describe(&error)))
+    let request = request(pad, arguments)?;
+    let results = searcher.search(pad, &request)?;
+    // An agent that hoped for all lines since a date must not conclude that there are none.
+    Ok(if words::spans(&request.query).next().is_none() { NO_WORDS.into() } else { describe(pad, &results) })
 }
 
 pub fn get(pad: &Pad, arguments: Arguments) -> Result<String> {
     let GetArguments { reference } = parse_arguments(arguments)?;
-    reference::get(pad, &reference).map_err(|error| anyhow!(pad.describe(&error)))
+    reference::get(pad, &reference)
 }
 
 fn request(pad: &Pad, arguments: Arguments) -> Result<Request> {
@@ -112,5 +116,5 @@ fn describe(pad: &Pad, Results { hits, warnings }: &Results) -> String {
     if hits.is_empty() {
         lines.push("No hits.".into());
     }
-    limits::READ.cut(&lines.join("\n"), scratchpad_core::config::Oversize::Head).head.into()
+    limits::READ.cut(&lines.join("\n"), Oversize::Head).head.into()
 }
