@@ -3,7 +3,7 @@
 //! FTS5 says which lines hold a term, and BM25 is worked out here. Its own `bm25()` would need each line's
 //! neighbours as further columns: five times the index, and a lookup for every matching row.
 
-use std::collections::BTreeMap;
+use std::ops::Range;
 
 use anyhow::Result;
 
@@ -56,26 +56,26 @@ pub fn scores(
     let mean_words = words as f32 / line_scores.len() as f32;
     let mut found_terms = 0;
     for term in &query.terms {
-        let holders = index.holding(term)?;
-        found_terms += u8::from(!holders.is_empty());
-        let by_entry = || holders.chunk_by(|left, right| left.entry == right.entry);
-        let line_rarity = rarity(holders.len(), line_scores.len());
-        let entry_rarity = rarity(by_entry().count(), entry_scores.len());
-        for holders in by_entry() {
-            let entry = holders[0].entry;
-            let lines = catalog.entries[entry].lines.clone();
-            let holding = holders.iter().map(|place| place.line - lines.start);
-            let shares = shares(&catalog.shapes[lines.clone()], holding, mean_words);
-            for (line, share) in lines.zip(shares) {
+        let holds = index.holding(term)?;
+        let count = |lines: &Range<usize>| holds[lines.clone()].iter().filter(|&&holds| holds).count();
+        let holders: Vec<usize> = catalog.entries.iter().map(|entry| count(&entry.lines)).collect();
+        let holding_entries = || holders.iter().enumerate().filter(|&(_, &count)| count > 0);
+        found_terms += u8::from(holding_entries().next().is_some());
+        let line_rarity = rarity(holders.iter().sum(), line_scores.len());
+        let entry_rarity = rarity(holding_entries().count(), entry_scores.len());
+        for (entry, &count) in holding_entries() {
+            let lines = &catalog.entries[entry].lines;
+            let shares = shares(&catalog.shapes[lines.clone()], &holds[lines.clone()], mean_words);
+            for (line, share) in lines.clone().zip(shares) {
                 line_scores[line] += line_rarity * saturated(share.weight);
                 terms_held[line] += u8::from(share.is_holder);
             }
             // Not scaled by length, or the same line on two days would never tie.
-            entry_scores[entry] += entry_rarity * saturated(holders.len() as f32);
+            entry_scores[entry] += entry_rarity * saturated(count as f32);
         }
     }
 
-    let mut bonuses = bonuses(index, query, wanted, similar)?.into_iter().peekable();
+    let bonuses = bonuses(index, query, similar)?;
     let best = |scores: &[f32]| scores.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
     let (best_line, best_entry) = (best(&line_scores), best(&entry_scores));
     for (number, entry) in catalog.entries.iter().enumerate().filter(|(number, _)| wanted[*number]) {
@@ -90,8 +90,7 @@ pub fn scores(
         };
         let shared = named + WHOLE_ENTRY * entry_scores[number] / best_entry;
         for line in entry.lines.clone() {
-            let (score, terms) = (line_scores[line], terms_held[line]);
-            let bonus = bonuses.next_if(|(next, _)| *next == line).map_or(0.0, |(_, bonus)| bonus);
+            let (score, terms, bonus) = (line_scores[line], terms_held[line], bonuses[line]);
             // The answer to a question may lie beside its words. Whoever types keywords wants to see them.
             if terms > 0 || bonus > 0.0 || is_listed || (query.is_question && score > 0.0) {
                 let complete = if terms > 0 && terms == found_terms { EVERY_TERM } else { 0.0 };
@@ -102,37 +101,32 @@ pub fn scores(
     Ok(())
 }
 
-/// What the few lines of `wanted` entries get that hold a phrase or are close in meaning.
-fn bonuses(index: &Index, query: &Query, wanted: &[bool], similar: &[(Place, f32)]) -> Result<BTreeMap<usize, f32>> {
-    let mut bonuses = BTreeMap::new();
-    let mut give = |Place { entry, line }, bonus: f32| {
-        if wanted[entry] {
-            *bonuses.entry(line).or_default() += bonus;
-        }
-    };
+/// What each line gets for holding a phrase, or for being close in meaning.
+fn bonuses(index: &Index, query: &Query, similar: &[(Place, f32)]) -> Result<Vec<f32>> {
+    let mut bonuses = vec![0.0; index.catalog.shapes.len()];
     let exact = query.exact.iter().map(|exact| (&exact.term, EXACT));
     for (term, bonus) in exact.chain(query.phrase.iter().map(|phrase| (phrase, IN_ORDER))) {
-        index.holding(term)?.into_iter().for_each(|place| give(place, bonus));
+        bonuses.iter_mut().zip(index.holding(term)?).filter(|&(_, holds)| holds).for_each(|(sum, _)| *sum += bonus);
     }
     for &(place, similarity) in similar {
-        give(place, MEANING * similarity);
+        bonuses[place.line] += MEANING * similarity;
         let lines = &index.catalog.entries[place.entry].lines;
         let beside = [(place.line + 1, AFTER[1]), (place.line.wrapping_sub(1), BEFORE[1])];
         for (line, share) in beside.into_iter().filter(|(line, _)| query.is_question && lines.contains(line)) {
-            give(Place { line, ..place }, MEANING * similarity * share);
+            bonuses[line] += MEANING * similarity * share;
         }
     }
     Ok(bonuses)
 }
 
-/// What a term is worth to each line of an entry, given the lines that hold it.
-fn shares(shapes: &[Shape], holding: impl Iterator<Item = usize>, mean_words: f32) -> Vec<Share> {
+/// What a term is worth to each line of an entry, given which of them hold it.
+fn shares(shapes: &[Shape], holds: &[bool], mean_words: f32) -> Vec<Share> {
     let mut shares = vec![Share::default(); shapes.len()];
     let mut give = |line: usize, weight: f32, is_holder: bool| {
         shares[line].weight += weight;
         shares[line].is_holder |= is_holder;
     };
-    for line in holding {
+    for line in (0..shapes.len()).filter(|&line| holds[line]) {
         let shape = shapes[line];
         let weight = 1.0 / (1.0 - LENGTH_WEIGHT + LENGTH_WEIGHT * f32::from(shape.words()) / mean_words);
         let is_text = |other: &usize| !shapes[*other].is_heading();

@@ -61,20 +61,24 @@ impl Index {
         Ok(self.db.execute_batch("INSERT INTO words (words) VALUES ('optimize'); VACUUM;")?)
     }
 
-    /// The lines that hold `term`, in the catalog's order.
-    pub fn holding(&self, term: &Term) -> Result<Vec<Place>> {
+    /// Whether each line of the catalog holds `term`. A list of places would be megabytes for a common word.
+    pub fn holding(&self, term: &Term) -> Result<Vec<bool>> {
         // In quotes, nothing is syntax to FTS5.
         let pattern =
             format!("\"{}\"{}", term.stems.join(" ").replace('"', " "), if term.is_prefix { "*" } else { "" });
         let mut select = self.db.prepare_cached("SELECT rowid FROM words WHERE words MATCH ? ORDER BY rowid")?;
-        let mut places: Vec<Place> = Vec::new();
-        for id in select.query_map([pattern], |row| row.get(0))? {
-            if term.is_part && places.len() == MOST_HOLDERS_OF_A_PART {
-                return Ok(Vec::new());
+        let mut holds = vec![false; self.catalog.shapes.len()];
+        let mut near = 0;
+        for (earlier, id) in select.query_map([pattern], |row| row.get(0))?.enumerate() {
+            if term.is_part && earlier == MOST_HOLDERS_OF_A_PART {
+                holds.fill(false);
+                break;
             }
-            places.push(self.catalog.place(id?, places.last().map_or(0, |last| last.entry))?);
+            let place = self.catalog.place(id?, near)?;
+            holds[place.line] = true;
+            near = place.entry;
         }
-        Ok(places)
+        Ok(holds)
     }
 
     pub fn line(&self, place: Place) -> Result<StoredLine> {
