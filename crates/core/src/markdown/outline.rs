@@ -1,12 +1,15 @@
 //! Frontmatter, headings, and the stretches in which nothing is markup.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
 use super::markers;
-use super::task::Task;
+use super::task::{self, Task};
 use crate::lines;
+
+const DEEPEST_LIST: usize = 100;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Heading<'a> {
@@ -55,7 +58,7 @@ pub fn atx(line: &str) -> Option<(usize, &str)> {
 /// diary into our section. So wherever that may have happened, a line that looks like a heading is one.
 pub fn headings(text: &str) -> Vec<Heading<'_>> {
     let conflicts = markers::conflicts(text);
-    let blocks: Vec<Block> = blocks(text).collect();
+    let blocks = blocks(text);
     let fences_are_odd = blocks.last().is_some_and(|last| last.is_top_level && last.kind == Kind::Unclosed);
     let mut found = Vec::new();
     for block in blocks {
@@ -141,7 +144,7 @@ fn ranges(text: &str, wanted: impl Fn(&Block) -> bool) -> Vec<Range<usize>> {
     if !["```", "~~~", "<!--"].iter().any(|opener| text.contains(opener)) {
         return Vec::new();
     }
-    blocks(text).filter(wanted).map(|block| block.range).collect()
+    blocks(text).into_iter().filter(wanted).map(|block| block.range).collect()
 }
 
 #[derive(PartialEq, Eq)]
@@ -160,22 +163,24 @@ struct Block {
     is_top_level: bool,
 }
 
-fn blocks(text: &str) -> impl Iterator<Item = Block> {
+fn blocks(text: &str) -> Vec<Block> {
     let (frontmatter, body) = split_frontmatter(text);
     let mut depth = 0_usize;
-    Parser::new(body).into_offset_iter().filter_map(move |(event, range)| {
+    let body = for_parser(body);
+    let blocks = Parser::new(&body).into_offset_iter().filter_map(|(event, range)| {
         match event {
             Event::Start(_) => depth += 1,
             Event::End(_) => depth -= 1,
             _ => {}
         }
-        let source = body[range.clone()].trim();
+        // Not for every event: all the quotes of a deep nest may end in the same long run of space.
+        let source = || body[range.clone()].trim();
         let kind = match event {
             Event::Start(Tag::Heading { level, .. }) => Kind::Heading(level as usize),
-            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) if is_closed_fence(source) => Kind::Code,
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) if is_closed_fence(source()) => Kind::Code,
             Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) => Kind::Unclosed,
-            Event::Start(Tag::HtmlBlock) if !source.starts_with("<!--") => Kind::Html,
-            Event::Start(Tag::HtmlBlock) if source.contains("-->") => Kind::Comment,
+            Event::Start(Tag::HtmlBlock) if !source().starts_with("<!--") => Kind::Html,
+            Event::Start(Tag::HtmlBlock) if source().contains("-->") => Kind::Comment,
             Event::Start(Tag::HtmlBlock) => Kind::Unclosed,
             _ => return None,
         };
@@ -183,7 +188,22 @@ fn blocks(text: &str) -> impl Iterator<Item = Block> {
         let last = range.start + body[range].trim_end().len();
         let end = body[last..].find('\n').map_or(body.len(), |newline| last + newline + 1);
         Some(Block { kind, range: frontmatter.len() + start..frontmatter.len() + end, is_top_level: depth == 1 })
-    })
+    });
+    blocks.collect()
+}
+
+/// `text` with every offset in its place, but without two things that the parser must not meet: a carriage return,
+/// which ends a line for it and not for us, and a nest of lists that it would walk again at each blank line.
+fn for_parser(text: &str) -> Cow<'_, str> {
+    let is_too_deep = |line: &str| {
+        line.len() > DEEPEST_LIST
+            && std::iter::successors(Some(line), |rest| task::item_text(rest)).nth(DEEPEST_LIST).is_some()
+    };
+    if !text.contains('\r') && !text.split('\n').any(is_too_deep) {
+        return text.into();
+    }
+    let plain = |line: &str| if is_too_deep(line) { "x".repeat(line.len()) } else { line.replace('\r', " ") };
+    text.split('\n').map(plain).collect::<Vec<_>>().join("\n").into()
 }
 
 fn is_closed_fence(source: &str) -> bool {
@@ -206,12 +226,20 @@ mod tests {
             ("#tag\n```\n# code\n```\n<!--\n# old\n-->\n> # quote\n- # item\n", vec![]),
             ("Diary\n=====\nnote\n-\n", vec![(1, "Diary")]),
             ("```\nnever closed\n## Diary\n", vec![(2, "Diary")]),
+            ("# A\r# B\nc\r# D\n", vec![(1, "A\r# B")]),
             ("<div>\n## Diary\n", vec![(2, "Diary")]),
             ("<<<<<<< HEAD\nours\n=======\ntheirs\n>>>>>>> other\n", vec![]),
         ] {
             let found: Vec<_> = headings(text).iter().map(|heading| (heading.level, heading.title)).collect();
             assert_eq!(found, expected, "{text:?}");
         }
+    }
+
+    #[test]
+    fn a_nest_too_deep_to_parse_is_a_plain_line() {
+        let text = format!("{}```\n# A\n", "- 1. ".repeat(DEEPEST_LIST));
+        assert_eq!(literal_ranges(&text), []);
+        assert_eq!(headings(&text), [Heading { level: 1, title: "A", range: text.len() - 4..text.len() }]);
     }
 
     #[test]
