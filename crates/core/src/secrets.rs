@@ -35,6 +35,9 @@ fn capital_or_digit(byte: u8) -> bool {
     byte.is_ascii_uppercase() || byte.is_ascii_digit()
 }
 
+/// That of a file. Without a limit, each prefix in one endless name would be followed to its end.
+const LONGEST_NAME: usize = 255;
+
 const TOKENS: [Token; 14] = [
     token("GitHub token", &["ghp_", "gho_", "ghu_", "ghs_", "ghr_"], 36, alphanumeric),
     token("GitHub token", &["github_pat_"], 40, url_safe),
@@ -55,11 +58,11 @@ const TOKENS: [Token; 14] = [
 /// The credentials in `text`, in order and not overlapping.
 pub fn find(text: &str) -> Vec<Secret> {
     let bytes = text.as_bytes();
-    let mut found = Vec::new();
+    let mut found: Vec<Secret> = Vec::new();
     let mut at = 0;
     while at < bytes.len() {
         let starts_word = bytes[at].is_ascii_graphic()
-            && (at == 0
+            && (at == found.last().map_or(0, |last| last.range.end)
                 || !bytes[at - 1].is_ascii_alphanumeric()
                 || matches!(bytes[..at], [.., b'\\', b'n'] | [.., b'%', _, _]));
         let secret = if starts_word { token_at(&text[at..]) } else { None };
@@ -119,7 +122,9 @@ fn token_at(text: &str) -> Option<(usize, &'static str)> {
 /// A branch, package or file can be named like a token: `sk-admin-dashboard-redesign-for-the-summer`.
 fn is_words(body: &str, token: &Token) -> bool {
     let is_word = |piece: &str| piece.len() < 16 && !piece.contains(|c: char| c.is_ascii_uppercase());
-    let is_slug = body.starts_with(|c: char| c.is_ascii_lowercase()) && body.split(['-', '_']).all(is_word);
+    let is_slug = body.len() <= LONGEST_NAME
+        && body.starts_with(|c: char| c.is_ascii_lowercase())
+        && body.split(['-', '_']).all(is_word);
     is_slug
         || (body.len() > token.length && body.bytes().all(|byte| byte.is_ascii_uppercase()) && !(token.allows)(b'a'))
 }
@@ -175,6 +180,17 @@ mod tests {
         let key = "-----BEGIN PRIVATE KEY-----\nMIIE\n-----END PRIVATE KEY-----";
         let text = format!("- ghp_{} 界\n{key}\nlast\n", "a1".repeat(18));
         assert_eq!(mask(&text), "- [masked GitHub token] 界\n[masked private key]\n\n\nlast\n");
+    }
+
+    #[test]
+    fn a_token_right_after_another_is_masked_too() {
+        let text = format!("AKIA{}ghp_{}", "A1".repeat(8), "a1".repeat(18));
+        assert_eq!(mask(&text), "[masked AWS access key][masked GitHub token]");
+    }
+
+    #[test]
+    fn an_endless_name_is_read_once() {
+        assert_eq!(mask(&"sk-ant-".repeat(150_000)), "[masked Anthropic API key]");
     }
 
     #[test]
