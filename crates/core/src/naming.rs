@@ -34,11 +34,10 @@ impl Default for Naming {
 
 impl Naming {
     pub fn new(pattern: &str) -> Result<Self> {
+        // `components` passes over an empty name and a `.`, under which no day would ever be listed.
+        let is_name = |level: &str| !["", "."].contains(&level) && !level.contains('\0');
         let stays_inside = Path::new(pattern).components().all(|part| matches!(part, Component::Normal(_)));
-        ensure!(
-            stays_inside && !pattern.split('/').any(str::is_empty),
-            "{pattern:?} must be a path inside the pad folder"
-        );
+        ensure!(stays_inside && pattern.split('/').all(is_name), "{pattern:?} must be a path inside the pad folder");
         let levels = pattern.split('/').map(|level| StrftimeItems::new(level).parse_to_owned());
         let levels = levels.collect::<Result<_, _>>().map_err(|_| anyhow!("{pattern:?} is not a strftime pattern"))?;
         let naming = Self { pattern: pattern.into(), levels };
@@ -157,6 +156,9 @@ mod tests {
             ["", "a.md", "%m-%d.md", "%Y-%m.md", "../%F.md", "/%F.md", "%F-%H.md", "%Q", "%Y%-m%-d.md", "%F/", "%D.md"]
         {
             assert!(Naming::new(pattern).is_err(), "{pattern}");
+        }
+        for pattern in ["%Y/./%F.md", "%F/.", "%F\0.md"] {
+            assert!(Naming::new(pattern).unwrap_err().to_string().contains("must be a path"), "{pattern}");
         }
     }
 }
