@@ -4,6 +4,8 @@
 //! edited or moved by hand is told from one that another machine rendered, even before that machine's log arrives.
 //! A closing comment lists the ids that were written, so a removed line is told from one that is yet to be rendered.
 
+use std::ops::Range;
+
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{File, Section};
@@ -21,6 +23,9 @@ pub const SEEN: &str = "seen ";
 pub const ID_LENGTH: usize = 6;
 const SEAL_LENGTH: usize = 4;
 const ROLL: &str = "<!-- scratch:notes";
+
+/// Every note holds a copy of its topic, so a longer heading is kept as a note.
+const TOPIC_BYTES: usize = 1_000;
 
 /// The topic of a knowledge note that was given none.
 pub const GENERAL: &str = "General";
@@ -107,8 +112,12 @@ fn split_comment(line: &str) -> Option<(&str, &str, &str, &str)> {
 fn split_marks(line: &str) -> (&str, &str) {
     let is_ours =
         |mark: &str| [STALE, UNCONFIRMED, HELD_BACK, BY_AGENT, REMINDER].contains(&mark) || mark.starts_with(SEEN);
-    let split = |(opening, closing)| line.trim_end().strip_suffix(closing)?.rsplit_once(opening);
-    let marked = [(" *(", ")*"), (" _(", ")_")].into_iter().find_map(split);
+    // The marks are all of the line if the note is a table or a quote, which starts on the next.
+    let split = |(opening, closing)| {
+        let (words, marks) = line.trim_end().strip_suffix(closing)?.rsplit_once(opening)?;
+        (words.is_empty() || words.ends_with(' ')).then_some((words, marks))
+    };
+    let marked = [("*(", ")*"), ("_(", ")_")].into_iter().find_map(split);
     marked.filter(|(_, marks): &(&str, &str)| marks.split(", ").all(is_ours)).unwrap_or((line, ""))
 }
 
@@ -118,11 +127,7 @@ pub fn parse(file: File, text: &str) -> Parsed {
     let mut parsed = Parsed { head: lines::tidy(frontmatter), ..Parsed::default() };
     let mut place = Place::new(file);
     let mut notes: Vec<(Section, String, String)> = Vec::new();
-    let mut literal = outline::literal_ranges(body);
-    // A stretch that starts on an item's own line is a note about a fence or comment; one with no end hides nothing.
-    literal.retain(|range| {
-        task::item_text(&body[range.clone()]).is_none() && !outline::ends_unclosed(&body[range.clone()])
-    });
+    let literal = literal_ranges(body);
     let (mut is_top, mut is_in_note) = (true, false);
     for (start, line) in lines::with_offsets(body) {
         let (line, is_literal) = (line.trim_end(), outline::covers(&literal, start));
@@ -133,7 +138,7 @@ pub fn parse(file: File, text: &str) -> Parsed {
         }
         let is_ours = split_comment(line).is_some();
         let continues = is_literal || line.starts_with(['|', '>']) || (is_in_note && line.starts_with([' ', '\t']));
-        match outline::atx(line).filter(|_| !is_literal) {
+        match outline::atx(line).filter(|(_, title)| !is_literal && title.len() <= TOPIC_BYTES) {
             None if line.is_empty() && !is_literal => continue,
             Some((1, title)) if is_top && (file != File::Facts || Section::headed(title).is_none()) => {
                 parsed.head += &format!("{line}\n");
@@ -170,6 +175,24 @@ pub fn parse(file: File, text: &str) -> Parsed {
     parsed
 }
 
+/// The code fences and comments. None reaches across a line of ours, or one that a note leaves open would take the
+/// headings and notes after it, up to our next comment.
+fn literal_ranges(body: &str) -> Vec<Range<usize>> {
+    let ours = lines::with_offsets(body).filter(|(_, line)| split_comment(line).is_some() || line.contains(ROLL));
+    let mut literal = Vec::new();
+    let mut from = 0;
+    for (end, line) in ours.chain([(body.len(), "")]) {
+        let ranges = outline::literal_ranges(&body[from..end]);
+        literal.extend(ranges.into_iter().map(|range| from + range.start..from + range.end));
+        from = end + line.len();
+    }
+    // A stretch that starts on an item's own line is a note about a fence or comment; one with no end hides nothing.
+    literal.retain(|range| {
+        task::item_text(&body[range.clone()]).is_none() && !outline::ends_unclosed(&body[range.clone()])
+    });
+    literal
+}
+
 struct Place {
     section: Section,
     topic: String,
@@ -192,6 +215,7 @@ impl Place {
             (File::Facts, Some(section)) => (self.section, self.topic) = (section, String::new()),
             (File::Facts, None) => self.topic = title,
             _ if title.is_empty() => {}
+            _ if level > 2 && self.parent.len() + title.len() + 2 > TOPIC_BYTES => self.topic = title,
             _ if level > 2 => self.topic = format!("{}: {title}", self.parent),
             _ => (self.parent, self.topic) = (title.clone(), title),
         }
@@ -218,7 +242,7 @@ pub fn render(file: File, head: &str, entries: &[Entry]) -> String {
         own.sort_by_key(|entry| (!entry.topic.is_empty(), first_seen[entry.topic.as_str()]));
         for topic in own.chunk_by(|a, b| a.topic == b.topic) {
             if !topic[0].topic.is_empty() {
-                text += &format!("\n{topic_marks} {}\n", topic[0].topic);
+                text += &format!("\n{}\n", heading(topic_marks, &topic[0].topic));
             }
             text.push('\n');
             text.extend(topic.iter().map(|entry| entry.render()));
@@ -226,6 +250,12 @@ pub fn render(file: File, head: &str, entries: &[Entry]) -> String {
     }
     let ids: String = entries.iter().filter_map(|entry| Some(format!(" {}", entry.id.as_ref()?))).collect();
     format!("{text}\n{ROLL}{ids} -->\n")
+}
+
+/// Markdown drops closing marks, so a title that ends in some gets one more.
+fn heading(marks: &str, title: &str) -> String {
+    let line = format!("{marks} {title}");
+    if outline::atx(&line).is_some_and(|(_, read)| read == title) { line } else { line + " #" }
 }
 
 #[cfg(test)]
@@ -253,6 +283,24 @@ mod tests {
         assert_eq!((parsed.head.as_str(), found.as_slice()), ("---\ntags: me\n---\n# Me\n", expected.as_slice()));
         let entries = numbered(parsed.entries);
         assert_eq!(parse(File::Facts, &render(File::Facts, &parsed.head, &entries)).entries, entries);
+    }
+
+    #[test]
+    fn what_was_typed_and_then_rendered_is_not_taken_for_an_edit() {
+        let long = "a".repeat(TOPIC_BYTES);
+        for (typed, notes) in [
+            ("- a\n  <!--\n## Rules\n- b\n", 2),
+            ("> a quote *(unconfirmed rule)*\n", 1),
+            ("### issue # #\n- a\n", 1),
+            (&format!("## {long}a\n- b\n"), 2),
+            (&format!("## {long}\n### b\n- c\n"), 1),
+        ] {
+            for file in [File::Facts, File::Topics(Section::KnownPeople)] {
+                let entries = numbered(parse(file, typed).entries);
+                assert_eq!(entries.len(), notes, "{typed:?}");
+                assert_eq!(parse(file, &render(file, "", &entries)).entries, entries);
+            }
+        }
     }
 
     proptest! {
