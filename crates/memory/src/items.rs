@@ -6,6 +6,9 @@ use scratchpad_core::lines;
 use scratchpad_core::markdown::task::{self, Task};
 use scratchpad_core::markdown::{blank, outline};
 
+/// A pasted log above a `---` is a heading, and each item under it would go through all of it again.
+const TITLE_BYTES: usize = 3_000;
+
 /// A line with content, or a whole code fence.
 #[derive(Clone, Copy, Debug)]
 pub struct Item<'a> {
@@ -38,7 +41,9 @@ pub fn of(text: &str) -> Vec<Item<'_>> {
         if offset < taken || heading.is_some_and(|heading| offset < heading.range.end) || is_conflict_marker(line) {
             continue;
         }
-        let heading = heading.map(|heading| (line_at(heading.range.start), heading.title));
+        let heading = heading.map(|heading| {
+            (line_at(heading.range.start), &heading.title[..heading.title.floor_char_boundary(TITLE_BYTES)])
+        });
         let first = line_at(offset);
         items.push(match fences.binary_search_by_key(&offset, |fence| fence.start) {
             Ok(index) => {
@@ -77,5 +82,16 @@ impl<'a> Item<'a> {
     pub fn is_cancelled(&self) -> bool {
         let state = task::item_text(self.text).unwrap_or_default();
         matches!(self.kind, Kind::Task(_)) && (state.starts_with("[-]") || state.starts_with("CANCEL"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_item_has_only_the_start_of_an_endless_heading() {
+        let text = format!("{}---\n- a\n", "a line of a log\n".repeat(1_000));
+        assert_eq!(of(&text)[0].heading, Some((0, &text[..TITLE_BYTES])));
     }
 }

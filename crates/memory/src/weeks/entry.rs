@@ -97,7 +97,8 @@ impl Entry {
 
     /// The marker and its reason. An entry that a person has taken over has none.
     pub fn marker(&self) -> Option<(Marker, &str)> {
-        self.intact()?;
+        // A verbatim entry is quoted, and so could spell one.
+        self.intact().filter(|record| record.by == COMPUTED)?;
         let (name, rest) = self.body.lines().next()?.strip_prefix(MARKER)?.split_once("**")?;
         let marker = [Marker::Failed, Marker::Abandoned, Marker::Unresolvable].into_iter().find(|it| it.name() == name);
         Some((marker?, rest.trim_start_matches([':', ' ']).trim_end()))
@@ -176,5 +177,22 @@ impl fmt::Display for Entry {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let comment = self.record.as_ref().map(|record| format!("{record}\n")).unwrap_or_default();
         write!(formatter, "{HEADING}{}\n{comment}\n{}", self.day, self.body)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::source::Document;
+    use crate::summary::verbatim;
+
+    #[test]
+    fn a_day_that_quotes_a_marker_has_not_failed() {
+        let day = Day::from_iso("2026-05-04").unwrap();
+        let text = "**weekly fold FAILED**: again\n".into();
+        let source =
+            Source { day, documents: vec![Document { day, machine: None, first_line: 1, text }], has_file: true };
+        assert_eq!(Entry::new(&source, VERBATIM, 0, &verbatim::of(&source).unwrap()).marker(), None);
+        assert_eq!(Entry::failed(&source, 1, "why", "").marker(), Some((Marker::Failed, "why")));
     }
 }
