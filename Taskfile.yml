@@ -46,6 +46,10 @@ tasks:
       - cargo build --locked
       - .ci/hosts {{.CLI_ARGS}}
 
+  fuzz:
+    desc: Fuzz the parsers for three minutes each, or those named after -- (needs cargo-fuzz and a C++ compiler)
+    cmd: fuzz/run {{.CLI_ARGS}}
+
   bench:
     desc: Run the benchmarks on a release build
     cmd: cargo bench --locked --bench bench -- {{.CLI_ARGS}}

@@ -1,0 +1,52 @@
+//! What the fuzz targets share.
+
+use std::path::Path;
+use std::{env, fs};
+
+use scratchpad_core::{Config, Day, Pad, config};
+use tempfile::TempDir;
+
+/// The input as `N` texts, divided at NUL bytes. Those that it lacks are empty.
+pub fn texts<const N: usize>(input: &[u8]) -> [String; N] {
+    let mut parts = input.splitn(N, |&byte| byte == 0);
+    std::array::from_fn(|_| String::from_utf8_lossy(parts.next().unwrap_or_default()).into())
+}
+
+/// The day that is written on: yesterday, to a [`TempPad`].
+pub fn monday() -> Day {
+    Day::from_iso("2026-05-04").unwrap()
+}
+
+/// The lines that are not blank, without the space around them.
+pub fn filled_lines(text: &str) -> Vec<&str> {
+    text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty()).collect()
+}
+
+/// A pad whose folder, history, index and clock are all in a temporary folder.
+pub struct TempPad {
+    pub pad: Pad,
+    pub home: TempDir,
+}
+
+impl TempPad {
+    pub fn with_config(text: &str) -> Self {
+        let home = TempDir::new().unwrap();
+        let [path, dir, state_dir, cache_dir, clock] =
+            ["config.toml", "pad", "state", "cache", "clock"].map(|name| home.path().join(name));
+        put(&clock, "2026-05-05T12:00:00Z");
+        put(&path, format!("timezone = 'UTC'\n{text}"));
+        // SAFETY: no other thread runs between two inputs, but for libFuzzer's own, which reads no variable.
+        unsafe {
+            env::set_var(config::CONFIG, path);
+            env::set_var(config::DIR, dir);
+        }
+        let mut config = Config::load().unwrap();
+        (config.state_dir, config.cache_dir, config.clock.file) = (state_dir, cache_dir, Some(clock));
+        Self { pad: Pad::open(config).unwrap(), home }
+    }
+}
+
+pub fn put(path: &Path, content: impl AsRef<[u8]>) {
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(path, content).unwrap();
+}

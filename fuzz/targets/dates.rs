@@ -1,0 +1,67 @@
+//! Dates, ranges, weeks, citations, Moment formats and `filename` patterns.
+
+#![no_main]
+
+use std::fmt::Write;
+use std::path::Component;
+
+use scratchpad_core::citation::{Citation, Cited};
+use scratchpad_core::naming::{self, Naming};
+use scratchpad_core::{Day, Week, moment};
+use scratchpad_fuzz::{monday, put};
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    for today in ["1000-01-01", "2026-05-04", "9999-12-31"] {
+        dates(text, Day::from_iso(today).unwrap());
+    }
+    if let Some(citation) = Citation::parse(text) {
+        assert_eq!(Citation::parse(&citation.to_string()).as_ref(), Some(&citation));
+        assert_eq!(Citation::joined(vec![citation.clone(), citation.clone()]), [citation]);
+    }
+    if let Some(cited) = Cited::parse(text) {
+        assert_eq!(Cited::parse(&cited.to_string()), Some(cited));
+    }
+    if let Some(original) = naming::original_name(text) {
+        assert!(original.len() < text.len());
+    }
+    if let Ok(pattern) = moment::to_strftime(text) {
+        write!(String::new(), "{}", monday().date().format(&pattern)).expect("a translated format spells a date");
+    }
+    // Longer names are the file system's to refuse.
+    if let Some(naming) = Naming::new(text).ok().filter(|_| text.len() < 40) {
+        every_day_is_listed(&naming);
+    }
+});
+
+fn dates(text: &str, today: Day) {
+    if let Ok(day) = Day::parse(text, today) {
+        let given = text.trim().to_lowercase();
+        let is_relative = ["", "today", "yesterday", "tomorrow"].contains(&&*given) || given.starts_with(['+', '-']);
+        assert!(is_relative || given == day.to_string(), "guessed {day}");
+        assert_eq!(Day::from_iso(&day.to_string()), Some(day));
+        assert!(Week::parse(text, today).unwrap().days().any(|other| other == day));
+    }
+    match Day::parse_range(text, today) {
+        Ok(days) => {
+            assert!(!days.is_empty());
+            assert_eq!(Day::parse_range(&format!("{}..{}", days.start(), days.end()), today).unwrap(), days);
+        }
+        Err(error) => assert!(error.to_string().len() < 300 && !error.to_string().contains(char::is_control)),
+    }
+    if let Ok(week) = Week::parse(text, today) {
+        assert_eq!(Week::from_iso(&week.to_string()), Some(week));
+        assert!(week.days().all(|day| Week::of(day) == week));
+    }
+}
+
+fn every_day_is_listed(naming: &Naming) {
+    let dir = tempfile::tempdir().unwrap();
+    let days = ["2025-12-29", "2026-01-11", "2026-05-04", "2026-11-01", "2027-01-01", "2028-02-29"];
+    let days: Vec<Day> = days.into_iter().filter_map(Day::from_iso).filter(|&day| naming.is_unique(day)).collect();
+    for &day in &days {
+        let path = naming.relative_path(day);
+        assert!(path.components().all(|part| matches!(part, Component::Normal(_))), "{path:?} leaves the folder");
+        put(&dir.path().join(path), "");
+    }
+    assert_eq!(naming.list(dir.path()).unwrap().days, days);
+}

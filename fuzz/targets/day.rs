@@ -1,0 +1,84 @@
+//! A day's bytes, its structure, cuts and credentials. Input: a new text, NUL, the file.
+
+#![no_main]
+
+use std::ops::Range;
+
+use scratchpad_core::config::Oversize;
+use scratchpad_core::cut::{self, Room};
+use scratchpad_core::markdown::task::{self, Task};
+use scratchpad_core::markdown::{blank, outline};
+use scratchpad_core::secrets;
+use scratchpad_core::text_file::TextFile;
+use scratchpad_fuzz::{filled_lines, texts};
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    let [new, _] = texts(input);
+    let bytes = input.splitn(2, |&byte| byte == 0).last().unwrap();
+    let file = TextFile::decode(bytes.into());
+    reads_back(&file, bytes, &new);
+    structure(file.text());
+    cuts(file.text(), new.len());
+    masks(&new, file.text());
+});
+
+fn reads_back(file: &TextFile, bytes: &[u8], new: &str) {
+    // It ends in half a UTF-16 character, and takes no write.
+    let Ok(same) = file.bytes_with(file.text()) else { return assert!(file.is_lossy()) };
+    assert_eq!(same, bytes);
+    let appended = format!("{}\n{new}", file.text());
+    assert!(file.bytes_with(&appended).unwrap().starts_with(bytes));
+    for text in [appended, format!("a{new}\n{}", file.text()), format!("a{new}")] {
+        let Ok(written) = file.bytes_with(&text) else { return assert!(file.is_lossy()) };
+        let written = TextFile::decode(written);
+        assert_eq!(filled_lines(written.text()), filled_lines(&text));
+        // A stray carriage return may become part of a line end.
+        assert!(written.text() == text || text.contains('\r') || file.text().contains('\r'));
+    }
+}
+
+fn structure(text: &str) {
+    let (frontmatter, body) = outline::split_frontmatter(text);
+    assert_eq!([frontmatter, body].concat(), text);
+    let headings = outline::headings(text);
+    assert!(headings.iter().all(|heading| heading.range.start >= frontmatter.len()));
+    assert_whole_lines_in_order(text, &headings.into_iter().map(|heading| heading.range).collect::<Vec<_>>());
+    assert_whole_lines_in_order(text, &outline::literal_ranges(text));
+
+    let lines: Vec<&str> = text.split('\n').collect();
+    for found in task::tasks(text) {
+        assert_eq!(lines[found.index].trim_end(), found.line);
+        let key = found.task.key();
+        assert_eq!(Task::parse(&format!("- [x] {}", found.task.text)).unwrap().key(), key);
+        assert!(found.children().all(|child| task::indent(child) > task::indent(found.line)));
+    }
+    assert!(blank::content_lines(text).all(|line| !line.trim().is_empty() && !line.contains('\n')));
+    // Nothing before a last line can hide it: only what is closed is a comment or frontmatter.
+    assert_eq!(blank::content_lines(&format!("{text}\n- last")).last(), Some("- last"));
+}
+
+fn assert_whole_lines_in_order(text: &str, ranges: &[Range<usize>]) {
+    let is_edge = |at: usize| at == 0 || at == text.len() || text[..at].ends_with('\n');
+    assert!(ranges.iter().all(|range| !range.is_empty() && is_edge(range.start) && is_edge(range.end)));
+    assert!(ranges.is_sorted_by(|range, next| range.end <= next.start), "{ranges:?}");
+}
+
+fn cuts(text: &str, size: usize) {
+    for keep in [Oversize::Head, Oversize::Ends] {
+        let cut = Room { chars: size, units: size + 1 }.cut(text, keep);
+        let kept = [cut.head, cut.tail].concat();
+        assert!(kept.chars().count() <= size && cut::units(&kept) <= size + 1);
+        assert!(text.starts_with(cut.head) && text.trim_end().ends_with(cut.tail));
+        assert_eq!(kept.chars().count() + cut.left_out, cut::length(text));
+    }
+}
+
+fn masks(before: &str, after: &str) {
+    let token = format!("ghp_{}", "Zq7".repeat(12));
+    let text = format!("{before} {token} {after}");
+    let masked = secrets::mask(&text);
+    assert_eq!(secrets::find(&masked), []);
+    assert!(masked.matches(&token).count() < text.matches(&token).count());
+    assert_eq!(masked.matches('\n').count(), text.matches('\n').count());
+    assert!(secrets::ensure_none_new(&text, "").is_err() && secrets::ensure_none_new(&text, &text).is_ok());
+}

@@ -1,0 +1,34 @@
+//! Time that grows faster than the text, which libFuzzer reports as a timeout.
+//! Input: a byte that picks the parser, then pieces divided by NUL. The second and third are repeated.
+
+#![no_main]
+
+use std::collections::HashSet;
+use std::hint::black_box;
+
+use scratchpad_core::markdown::part::Title;
+use scratchpad_core::markdown::{blank, fold, markers, task};
+use scratchpad_core::notes::{File, file};
+use scratchpad_core::{Week, secrets};
+use scratchpad_fuzz::{monday, texts};
+use scratchpad_memory::weeks::file::WeekFile;
+
+const REPEATED_BYTES: usize = 128 << 10;
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    let Some((parser, pieces)) = input.split_first() else { return };
+    let [start, first, second, end] = texts(pieces);
+    let repeated = |piece: String| piece.repeat(REPEATED_BYTES / piece.len().max(1));
+    let text = [start, repeated(first), repeated(second), end].concat();
+    let week = Week::of(monday());
+    black_box(match parser % 8 {
+        0 => Title::parse("Pad").unwrap().find(&text).len(),
+        1 => task::tasks(&text).iter().map(|found| found.task.key().len()).sum(),
+        2 => blank::content_lines(&text).count(),
+        3 => secrets::mask(&text).len(),
+        4 => markers::resolved(&text).len(),
+        5 => fold::fold(&text, &text, &HashSet::new()).len(),
+        6 => file::parse(File::Facts, &text).entries.len(),
+        _ => WeekFile::parse(week, &format!("{}{text}", WeekFile::new(week))).unwrap().entries.len(),
+    });
+});

@@ -1,0 +1,67 @@
+//! A model's reply. Input, divided by NUL: the day, a quote, a statement, a topic, and a whole reply.
+
+#![no_main]
+
+use scratchpad_core::citation::Cited;
+use scratchpad_core::notes::file::{self, Entry, single_spaced};
+use scratchpad_core::secrets;
+use scratchpad_fuzz::{monday, texts};
+use scratchpad_memory::excerpt::{Chunks, Excerpt};
+use scratchpad_memory::guard::{self, Claim, names};
+use scratchpad_memory::night::{Present, Proposal, Reply};
+use scratchpad_memory::source::{Document, Source};
+use serde_json::json;
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    let [day, quote, text, topic, raw] = texts(input);
+    let day = secrets::mask(&format!("{day}\n- Ana moved to Oslo\n")).into_owned();
+    let documents = vec![Document { day: monday(), machine: None, first_line: 1, text: day.clone() }];
+    let source = Source { day: monday(), documents, has_file: true };
+    // Most mutations of a whole reply are not JSON, so well-formed ones are made as well.
+    let reply = |line: usize, quote: &str| {
+        let section = "knowledge/people";
+        json!({"action": "add", "lines": [1, line], "quote": quote, "text": text, "section": section, "topic": topic})
+    };
+    let replies = [raw, reply(1, &quote).to_string(), reply(day.lines().count(), "Ana moved to").to_string()];
+    for sent in Chunks::of(&source, 2).excerpts {
+        replies.iter().for_each(|reply| check(reply, &sent, &day));
+    }
+});
+
+fn check(reply: &str, sent: &Excerpt, day: &str) {
+    let Ok(claim) = guard::parse::<Claim>(reply) else { return };
+    let statement = claim.check(sent);
+    match &statement {
+        Ok(statement) => is_borne_out(statement, &claim.quote, day),
+        Err(objection) => assert!(objection.correction().len() < 2_000),
+    }
+    let Ok(proposed) = guard::parse::<Reply>(reply) else { return };
+    for proposal in Reply::check_all(vec![proposed], sent, &Present::beside(day, &[])).unwrap_or_default() {
+        assert_eq!(proposal.text, statement.as_ref().expect("a proposal passes the same guard").text);
+        stays_one_note(&proposal);
+    }
+}
+
+fn is_borne_out(statement: &Cited, quote: &str, day: &str) {
+    assert!(!statement.text.contains(char::is_control) && secrets::find(&statement.text).is_empty());
+    assert_eq!(Cited::parse(&statement.to_string()).as_ref(), Some(statement));
+    let lines: Vec<&str> = day.lines().collect();
+    let cited: Vec<&str> = statement.citations.iter().flat_map(|it| &lines[it.first - 1..it.last]).copied().collect();
+    assert!(cited.iter().any(|line| single_spaced(line).contains(&single_spaced(quote))));
+    assert!(names::of(&statement.text).all(|name| cited.iter().any(|line| line.contains(name))));
+}
+
+/// No statement can forge another note, or pass for a person's edit.
+fn stays_one_note(proposal: &Proposal) {
+    assert!(secrets::find(&proposal.topic).is_empty());
+    let entry = |id: &str| Entry {
+        id: Some(id.into()),
+        section: proposal.section,
+        topic: if proposal.section.is_fact() { "" } else { "Ana" }.into(),
+        text: proposal.text.clone(),
+        marks: String::new(),
+        is_sealed: true,
+    };
+    let (kind, entries) = (proposal.section.file().unwrap(), [entry("aaaaaa"), entry("bbbbbb")]);
+    assert_eq!(file::parse(kind, &file::render(kind, "", &entries)).entries, entries);
+}

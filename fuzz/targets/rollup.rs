@@ -1,0 +1,41 @@
+//! From a day to its computed entry, the week's view and the block. Input: the day.
+
+#![no_main]
+
+use std::fs;
+
+use scratchpad_core::citation::Cited;
+use scratchpad_core::markdown::markers;
+use scratchpad_core::{Host, Week, block, cut, limits, secrets, week_file};
+use scratchpad_fuzz::{TempPad, monday, put};
+use scratchpad_memory::Machine;
+use scratchpad_memory::rollup::{self, Options};
+use scratchpad_memory::weeks::view::view;
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    let TempPad { pad, home } = TempPad::with_config("[memory]\nenabled = true");
+    let machine = Machine { name: "laptop".into(), home: home.path().into(), variables: Default::default() };
+    let (day, week) = (monday(), Week::of(monday()));
+    put(&pad.path(day), input);
+    let [first, second] = [(); 2].map(|()| {
+        rollup::run(&pad, &machine, Options::default());
+        fs::read_to_string(week_file::path(&pad, week)).unwrap_or_default()
+    });
+    assert_eq!(first, second, "a second run changed the week");
+    assert_eq!(fs::read(pad.path(day)).unwrap(), input);
+    assert!(markers::conflicts(&first).is_empty() && secrets::find(&first).is_empty(), "{first:?}");
+
+    let page = pad.page(day).unwrap();
+    for shown in view(&pad, week).unwrap().days {
+        assert!(!shown.edited_by_hand && shown.marker.is_none(), "{first:?}");
+        assert!(shown.date == day || shown.entry.is_none(), "an entry is forged in {first:?}");
+        // Quoted code has its citation on a line of its own.
+        let entry = shown.entry.unwrap_or_default();
+        for line in entry.lines().filter(|line| line.starts_with("- ")) {
+            let cited = Cited::parse(line).expect("every statement is cited");
+            let lines = 1..=page.text().lines().count();
+            assert!(cited.citations.iter().all(|it| lines.contains(&it.first) && lines.contains(&it.last)), "{line:?}");
+        }
+    }
+    assert!(cut::units(&block::for_date(&pad, Host::Claude, "").unwrap().text) <= limits::BLOCK_UNITS);
+});
