@@ -12,7 +12,11 @@ mod rollup;
 mod search;
 mod search_quality;
 mod server;
+#[allow(dead_code, reason = "shared with the tests, which use all of it")]
+#[path = "../../tests/cli/harness/site.rs"]
+mod site;
 mod timing;
+mod web;
 
 use std::process::ExitCode;
 
@@ -29,6 +33,8 @@ const SECTIONS: &[(&str, Section)] = &[
     ("rollup", rollup::run),
     ("notes", notes::run),
     ("search", search::run),
+    ("pages", web::pages),
+    ("load", web::load),
     ("quality", search_quality::run),
 ];
 

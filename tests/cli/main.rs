@@ -29,6 +29,10 @@ mod search_tools;
 mod time;
 mod tools;
 mod vaults;
+mod web_api;
+mod web_changes;
+mod web_gate;
+mod web_pages;
 
 #[cfg(unix)]
 mod doctor;

@@ -125,3 +125,18 @@ fn after_two_missed_nights_the_hook_tells_the_person_and_not_the_agent() {
     installed.ok(&REMOVE);
     assert_eq!(message_at("2026-06-01T12:00:00Z"), "");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_time_that_is_set_on_the_page_moves_the_timer_and_calls_no_model() {
+    let (installed, mock) = (with_scheduler(), Mock::good());
+    installed.home.set_config(mock.config());
+    let site = installed.home.site(&[]);
+    let set = |time| site.post("/settings", &json!({"rollup_at": time})).text(200);
+    lacks(&set("02:00"), &["schedule"]);
+    installed.ok(&INSTALL);
+    let calls = mock.calls();
+    has(&set("03:30"), &["The schedule has the new time."]);
+    has(&unit(&installed, "timer"), &["03:30:00"]);
+    assert_eq!((&site.api("/status")["next_run"], mock.calls()), (&json!("2026-05-05T03:30:00"), calls));
+}

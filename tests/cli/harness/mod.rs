@@ -2,6 +2,7 @@
 
 mod clones;
 mod server;
+mod site;
 
 use std::fs;
 use std::io::Write;
@@ -13,6 +14,7 @@ use tempfile::TempDir;
 
 pub use self::clones::Clones;
 pub use self::server::Server;
+pub use self::site::Site;
 
 pub const CLI: &str = env!("CARGO_BIN_EXE_scratchpad");
 pub const HOOK: &str = env!("CARGO_BIN_EXE_daily-scratchpad-inject");
@@ -161,6 +163,10 @@ impl Home {
 
     pub fn server(&self) -> Server {
         Server::start(&mut self.command(MCP))
+    }
+
+    pub fn site(&self, flags: &[&str]) -> Site {
+        Site::start(&mut self.command(CLI), flags)
     }
 
     /// `text` with HOME's random path spelled `~`, for snapshots.

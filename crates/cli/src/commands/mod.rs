@@ -17,6 +17,7 @@ mod reindex;
 mod rollup;
 mod schedule;
 mod search;
+mod serve;
 mod setup;
 pub mod show;
 mod status;
@@ -34,14 +35,14 @@ pub enum Command {
     Add(add::Args),
     /// Open a day in $VISUAL or $EDITOR
     Edit(edit::Args),
+    /// List unticked items, with their age
+    Open(open::Args),
     /// List the days on disk, oldest first
     List(list::Args),
     /// Print the path of a day's file
     Path(path::Args),
     /// Print the block as agents get it
     Context(context::Args),
-    /// List unticked items, with their age
-    Open(open::Args),
     /// Show a day's changes as diffs, newest first
     History(history::Args),
     /// Revert a day's last replace, edit, merge or undo, keeping what was written since
@@ -50,14 +51,6 @@ pub enum Command {
     Merge,
     /// Erase a text for good, from days, history and all derived from them
     Forget(forget::Args),
-    /// Give every past day a short, cited entry in its week
-    Rollup(rollup::Args),
-    /// Show a week's entries, with a bar per day
-    Week(week::Args),
-    /// Show the rollup's next run, failed days and last good run
-    Status(status::Args),
-    /// Have the system run the rollup every night
-    Schedule(schedule::Args),
     /// Link the pad into the agent hosts that are installed
     Setup(setup::Args),
     /// Remove the links that `setup` made; the notes stay
@@ -70,10 +63,20 @@ pub enum Command {
     Search(search::Args),
     /// Build the search index anew
     Reindex,
+    /// Give every past day a short, cited entry in its week
+    Rollup(rollup::Args),
+    /// Show a week's entries, with a bar per day
+    Week(week::Args),
+    /// Show the rollup's next run, failed days and last good run
+    Status(status::Args),
+    /// Have the system run the rollup every night
+    Schedule(schedule::Args),
     /// List, check and correct the lasting notes
     Facts(facts::Args),
     /// List the lessons that wait for a decision, and promote or dismiss one
     Lessons(lessons::Args),
+    /// Serve the web page and the HTTP API on this machine
+    Serve(serve::Args),
 }
 
 impl Command {
@@ -82,26 +85,27 @@ impl Command {
             Self::Show(args) => show::run(&args),
             Self::Add(args) => add::run(&args),
             Self::Edit(args) => edit::run(&args),
+            Self::Open(args) => open::run(&args),
             Self::List(args) => list::run(&args),
             Self::Path(args) => path::run(&args),
             Self::Context(args) => context::run(&args),
-            Self::Open(args) => open::run(&args),
             Self::History(args) => history::run(&args),
             Self::Undo(args) => undo::run(&args),
             Self::Merge => merge::run(),
-            Self::Facts(args) => facts::run(&args),
-            Self::Lessons(args) => lessons::run(&args),
             Self::Forget(args) => forget::run(&args),
-            Self::Rollup(args) => rollup::run(&args),
-            Self::Week(args) => week::run(&args),
-            Self::Status(args) => status::run(&args),
-            Self::Schedule(args) => schedule::run(&args),
             Self::Setup(args) => setup::run(&args),
             Self::Unlink(args) => unlink::run(&args),
             Self::Doctor(args) => doctor::run(&args),
             Self::Completions(args) => completions::run(&args),
             Self::Search(args) => search::run(&args),
             Self::Reindex => reindex::run(),
+            Self::Rollup(args) => rollup::run(&args),
+            Self::Week(args) => week::run(&args),
+            Self::Status(args) => status::run(&args),
+            Self::Schedule(args) => schedule::run(&args),
+            Self::Facts(args) => facts::run(&args),
+            Self::Lessons(args) => lessons::run(&args),
+            Self::Serve(args) => serve::run(&args),
         }
     }
 }

@@ -1,5 +1,4 @@
 use anyhow::{Result, ensure};
-use scratchpad_core::Pad;
 use scratchpad_memory::Machine;
 use scratchpad_memory::rollup::{self, Options, Report, Status};
 
@@ -16,20 +15,13 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let report =
-        rollup::switched_off().unwrap_or_else(|| roll_up(args).unwrap_or_else(|error| Report::of_error(&error)));
+    let options = Options { dry_run: args.dry_run, backfill: args.backfill };
+    let report = Machine::current().map_or_else(
+        |error| Report::of_error(&error),
+        |machine| rollup::run(&machine, options, scratchpad_search::tend),
+    );
     report.warnings.iter().for_each(|warning| output::message(&format!("scratchpad: warning: {warning}")));
     output::data(&serde_json::to_string(&report)?)?;
     ensure!(report.status != Status::Error, "{}", report.message);
     Ok(())
-}
-
-fn roll_up(args: &Args) -> Result<Report> {
-    let pad = Pad::load()?;
-    let mut report =
-        rollup::run(&pad, &Machine::current()?, Options { dry_run: args.dry_run, backfill: args.backfill });
-    if !args.dry_run {
-        report.warnings.extend(scratchpad_search::tend(&pad));
-    }
-    Ok(report)
 }

@@ -34,5 +34,20 @@ pub fn undo(pad: &Pad, name: &str) -> Result<Option<String>> {
     let steps: Vec<Step> = reversals.into_values().collect();
     ledger.ensure_within_cap(&steps)?;
     steps.iter().try_for_each(rules_file::follow)?;
-    ledger.commit(Actor::Person, &format!("undid {name}"), steps)
+    ledger.commit(Actor::Person, &reason(name), steps)
+}
+
+/// Whether that version or night was undone, and the undo still stands.
+pub fn is_undone(ledger: &Ledger, name: &str) -> bool {
+    let last_undo = |name: &str| {
+        let why = reason(name);
+        ledger.changes().iter().rfind(|change| change.why == why).map(|change| change.version.as_str())
+    };
+    // Each undo in the chain reverts the one before it. A log that was edited by hand could make it a circle.
+    let chain = std::iter::successors(last_undo(name), |version| last_undo(version)).take(ledger.changes().len());
+    chain.count() % 2 == 1
+}
+
+fn reason(name: &str) -> String {
+    format!("undid {name}")
 }

@@ -24,16 +24,20 @@ pub struct Options {
     pub backfill: bool,
 }
 
-/// The answer to give in place of a run, if `DAILY_SCRATCHPAD_OFF` is set.
-pub fn switched_off() -> Option<Report> {
-    let message = || format!("{} is set, so nothing was done.", config::OFF);
-    config::is_off().then(|| Report::without_days(Status::SkippedEmpty, message()))
-}
-
-/// Waits for any other run on this folder, however long it takes: the model's timeout bounds each one.
-pub fn run(pad: &Pad, machine: &Machine, options: Options) -> Report {
-    switched_off()
-        .unwrap_or_else(|| run_in_turn(pad, machine, options).unwrap_or_else(|error| Report::of_error(&error)))
+/// Rolls up the pad that the config names. It waits for any other run on that folder, however long it takes: the
+/// model's timeout bounds each one. `afterwards` follows a real run, and gives further warnings.
+pub fn run(machine: &Machine, options: Options, afterwards: impl FnOnce(&Pad) -> Vec<String>) -> Report {
+    if config::is_off() {
+        return Report::without_days(Status::SkippedEmpty, format!("{} is set, so nothing was done.", config::OFF));
+    }
+    let outcome = Pad::load().and_then(|pad| {
+        let mut report = run_in_turn(&pad, machine, options)?;
+        if !options.dry_run {
+            report.warnings.extend(afterwards(&pad));
+        }
+        Ok(report)
+    });
+    outcome.unwrap_or_else(|error| Report::of_error(&error))
 }
 
 fn run_in_turn(pad: &Pad, machine: &Machine, options: Options) -> Result<Report> {

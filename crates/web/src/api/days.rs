@@ -1,0 +1,71 @@
+//! Open items, and changes to a day.
+
+use schemars::JsonSchema;
+use scratchpad_core::open_items::{self, Listed, Place};
+use scratchpad_core::write::{Mode, Write};
+use scratchpad_core::{Pad, tick, undo};
+use serde::{Deserialize, Serialize};
+
+use super::{Date, Done, List};
+use crate::app::App;
+use crate::failure::{Answer, Failure};
+use crate::routes::Nothing;
+
+#[derive(Serialize, JsonSchema)]
+pub struct OpenItem {
+    #[serde(flatten)]
+    listed: Listed,
+    /// Where it last stood, which is where to tick it.
+    last: Place,
+}
+
+pub fn open(_: &App, _: Nothing, _: Nothing) -> Answer<List<OpenItem>> {
+    let pad = Pad::load()?;
+    let (items, errors) = open_items::list(&pad, &pad.list()?, pad.today()?);
+    Ok(List::new(items.into_iter().map(|listed| OpenItem { last: listed.last.clone(), listed }), &errors))
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Append {
+    content: String,
+    /// Append under this heading, making it if it is missing.
+    #[serde(default)]
+    heading: String,
+}
+
+pub fn append(_: &App, date: Date, Append { content, heading }: Append) -> Answer<Done> {
+    let (day, write) = (date.day()?, Write::new(Mode::Append, &content, &heading, "").map_err(Failure::bad)?);
+    write.apply(&Pad::load()?, day, |_| Ok(())).map_err(Failure::refused)?;
+    Ok(Done::saying(format!("Appended to {}.", day.with_weekday())))
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Tick {
+    line: usize,
+    /// From the open item's `last`.
+    revision: String,
+    done: bool,
+}
+
+pub fn tick(_: &App, date: Date, Tick { line, revision, done }: Tick) -> Answer<Done> {
+    let day = date.day()?;
+    tick::tick(&Pad::load()?, day, line, &revision, done).map_err(Failure::refused)?;
+    Ok(Done::saying(format!("{} on {}.", if done { "Ticked" } else { "Unticked" }, day.with_weekday())))
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Undo {
+    /// Go back to before this version. Without it, the last change is reverted.
+    to: Option<String>,
+    /// Refuse unless this is still the day's last version.
+    newest: Option<String>,
+}
+
+pub fn undo(_: &App, date: Date, Undo { to, newest }: Undo) -> Answer<Done> {
+    let day = date.day()?;
+    let reverted = undo::undo(&Pad::load()?, day, to.as_deref(), newest.as_deref()).map_err(Failure::refused)?;
+    Ok(Done::saying(format!("{day} is back to before that {}, with what was added since.", reverted.kind)))
+}

@@ -1,0 +1,119 @@
+//! The JSON routes. The pages make their changes through these too.
+
+mod days;
+mod lessons;
+mod notes;
+pub mod pads;
+pub mod search;
+mod status;
+
+use schemars::JsonSchema;
+use scratchpad_core::Day;
+use scratchpad_core::phrase::excerpt;
+use serde::{Deserialize, Serialize};
+
+use crate::failure::{Answer, Failure};
+use crate::routes::{Output, Routes};
+
+pub const PREFIX: &str = "/api/";
+
+pub fn url(path: &str) -> String {
+    format!("{PREFIX}v1{path}")
+}
+
+pub fn add_to(routes: Routes) -> Routes {
+    routes
+        .get("/scratch-pads/daily", "Today", pads::daily)
+        .get("/scratch-pads/weekly", "This week's summaries", pads::weekly)
+        .get("/scratch-pads/archive/{type}/{period}", "Any day or week", pads::archive)
+        .post(
+            "/scratch-pads/rollup",
+            "Run the rollup, after any that is under way. `error` comes with a 500",
+            pads::rollup,
+        )
+        .get("/open-items", "Unticked items, oldest first", days::open)
+        .post("/days/{date}/append", "Append to a day", days::append)
+        .post("/days/{date}/tick", "Tick or untick a task", days::tick)
+        .post("/days/{date}/undo", "Revert a day's changes, keeping what was appended since", days::undo)
+        .get("/search", "Lines of the days and of memory, best first", search::search)
+        .get("/facts", "The lasting notes", notes::list)
+        .post("/facts", "Add a note, pinned", notes::add)
+        .post("/facts/{id}/confirm", "Vouch for a note", notes::confirm)
+        .post("/facts/{id}/unpin", "Hand a note back to the night pass", notes::unpin)
+        .post("/facts/{id}/delete", "Delete a note", notes::delete)
+        .post("/facts/{id}/edit", "Reword a note, and pin it", notes::edit)
+        .post("/facts/{id}/move", "Move a note, and pin it", notes::relocate)
+        .get("/facts/log", "The changes to the notes, newest first", notes::log)
+        .post("/facts/undo", "Revert a change to the notes, or a whole night", notes::undo)
+        .get("/lessons", "The lessons that wait for a decision", lessons::queue)
+        .post(
+            "/lessons/{id}/promote",
+            "Promote a pattern to the playbook, or a rule to `memory.rules_file`",
+            lessons::promote,
+        )
+        .post("/lessons/{id}/dismiss", "Take a lesson off the queue", lessons::dismiss)
+        .get("/status", "How the rollup is doing", status::status)
+        .post("/settings", "Set the rollup's time or the memory switch in the config", status::settings)
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "{T}List")]
+pub struct List<T> {
+    pub items: Vec<T>,
+    /// What was left out, and why.
+    pub warnings: Vec<String>,
+}
+
+impl<T> List<T> {
+    fn new(items: impl IntoIterator<Item = T>, errors: &[anyhow::Error]) -> Self {
+        Self { items: items.into_iter().collect(), warnings: errors.iter().map(|error| format!("{error:#}")).collect() }
+    }
+}
+
+impl<T: Serialize + JsonSchema + 'static> Output for List<T> {}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Done {
+    pub message: String,
+    /// Of a change to the notes or lessons, for undoing it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<String>,
+    /// Of the note.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+}
+
+impl Done {
+    fn saying(message: impl Into<String>) -> Self {
+        Self { message: message.into(), version: None, id: None }
+    }
+
+    fn versioned(message: &str, version: Option<String>) -> Self {
+        Self { message: if version.is_some() { message } else { "It was already so." }.into(), version, id: None }
+    }
+}
+
+impl Output for Done {}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Id {
+    pub id: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Date {
+    /// YYYY-MM-DD.
+    #[schemars(with = "Day")]
+    date: String,
+}
+
+impl Date {
+    pub fn day(&self) -> Answer<Day> {
+        iso_day(&self.date)
+    }
+}
+
+fn iso_day(text: &str) -> Answer<Day> {
+    let cause = || format!("\"{}\" is not a date; use YYYY-MM-DD, in the years 1000-9999", excerpt(text, 24));
+    Day::from_iso(text).ok_or_else(|| Failure::bad(cause()))
+}

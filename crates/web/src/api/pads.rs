@@ -1,0 +1,103 @@
+//! Days and weeks as markdown, and the rollup that leads from one to the other.
+
+use axum::http::StatusCode;
+use chrono::{DateTime, Utc};
+use schemars::JsonSchema;
+use scratchpad_core::markdown::blank;
+use scratchpad_core::phrase::excerpt;
+use scratchpad_core::{Day, Pad};
+use scratchpad_memory::Week;
+use scratchpad_memory::rollup::{self, Options, Report, Status};
+use scratchpad_memory::weeks::view::view;
+use serde::{Deserialize, Serialize};
+
+use crate::app::App;
+use crate::failure::{Answer, Failure};
+use crate::routes::{Nothing, Output};
+
+#[derive(Serialize, JsonSchema)]
+pub struct ScratchPad {
+    content_md: String,
+    /// The date or week; "unknown" for a week with a broken header.
+    period: String,
+    /// Null if there is no file.
+    updated_at: Option<DateTime<Utc>>,
+    /// Also true with nothing but headings, comments or the untouched template.
+    is_empty: bool,
+}
+
+impl Output for ScratchPad {}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Period {
+    r#type: Kind,
+    /// YYYY-MM-DD for a day, YYYY-Www for a week.
+    period: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Kind {
+    Daily,
+    Weekly,
+}
+
+pub fn daily(_: &App, _: Nothing, _: Nothing) -> Answer<ScratchPad> {
+    let pad = Pad::load()?;
+    of_day(&pad, pad.today()?)
+}
+
+pub fn weekly(_: &App, _: Nothing, _: Nothing) -> Answer<ScratchPad> {
+    let pad = Pad::load()?;
+    of_week(&pad, Week::of(pad.today()?))
+}
+
+pub fn archive(_: &App, Period { r#type, period }: Period, _: Nothing) -> Answer<ScratchPad> {
+    match r#type {
+        Kind::Daily => super::iso_day(&period).and_then(|day| of_day(&Pad::load()?, day)),
+        Kind::Weekly => iso_week(&period).and_then(|week| of_week(&Pad::load()?, week)),
+    }
+}
+
+pub fn iso_week(text: &str) -> Answer<Week> {
+    let cause = || format!("\"{}\" is not a week; use YYYY-Www, with a week that the year has", excerpt(text, 24));
+    Week::from_iso(text).ok_or_else(|| Failure::bad(cause()))
+}
+
+fn of_day(pad: &Pad, day: Day) -> Answer<ScratchPad> {
+    let page = pad.page(day)?;
+    Ok(ScratchPad {
+        content_md: page.text().into(),
+        period: day.to_string(),
+        updated_at: page.file.stamp().and_then(|stamp| stamp.modified).map(DateTime::from),
+        is_empty: !pad.has_content(&page),
+    })
+}
+
+fn of_week(pad: &Pad, week: Week) -> Answer<ScratchPad> {
+    let view = view(pad, week)?;
+    let is_empty = blank::content_lines(&view.text).next().is_none();
+    let period = if view.is_broken { "unknown".into() } else { week.to_string() };
+    Ok(ScratchPad { content_md: view.text, period, updated_at: view.modified, is_empty })
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Run {
+    /// Say what would be sent where, and write and send nothing.
+    dry_run: bool,
+    /// Use the model for old days too.
+    backfill: bool,
+}
+
+impl Output for Report {
+    fn status(&self) -> StatusCode {
+        if self.status == Status::Error { StatusCode::INTERNAL_SERVER_ERROR } else { StatusCode::OK }
+    }
+}
+
+pub fn rollup(app: &App, _: Nothing, Run { dry_run, backfill }: Run) -> Answer<Report> {
+    let report = rollup::run(&app.machine, Options { dry_run, backfill }, scratchpad_search::tend);
+    report.warnings.iter().for_each(|warning| eprintln!("scratchpad: warning: {}", excerpt(warning, 1000)));
+    Ok(report)
+}

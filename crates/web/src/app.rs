@@ -1,0 +1,28 @@
+//! The little that outlives a request. The config and the files are read anew for each.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use anyhow::Result;
+use scratchpad_memory::Machine;
+use scratchpad_search::Searcher;
+
+pub struct App {
+    pub machine: Machine,
+    searcher: Mutex<Searcher>,
+    config_turn: Mutex<()>,
+}
+
+impl App {
+    pub fn new() -> Result<Self> {
+        Ok(Self { machine: Machine::current()?, searcher: Mutex::default(), config_turn: Mutex::default() })
+    }
+
+    pub fn searcher(&self) -> MutexGuard<'_, Searcher> {
+        self.searcher.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Held while the config file is changed.
+    pub fn config_turn(&self) -> MutexGuard<'_, ()> {
+        self.config_turn.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,110 @@
+//! Keeping out other users of this machine, and other sites in the person's browser.
+
+use std::sync::Arc;
+
+use axum::extract::{Request, State};
+use axum::http::header::{HOST, ORIGIN, SET_COOKIE, WWW_AUTHENTICATE};
+use axum::http::uri::Authority;
+use axum::http::{HeaderValue, Method, StatusCode};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Redirect, Response};
+use headers::authorization::Bearer;
+use headers::{Authorization, Cookie, HeaderMapExt};
+use serde::Deserialize;
+
+use crate::failure::{Answer, Failure};
+use crate::{Token, assets};
+
+const OUR_NAMES: [&str; 3] = ["127.0.0.1", "localhost", "[::1]"];
+const COOKIE_SECONDS: u32 = 30 * 24 * 60 * 60;
+
+const RESPONSE_HEADERS: [(&str, &str); 6] = [
+    (
+        "content-security-policy",
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
+         form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    ),
+    ("cache-control", "no-store"),
+    ("cross-origin-opener-policy", "same-origin"),
+    ("cross-origin-resource-policy", "same-origin"),
+    ("referrer-policy", "same-origin"),
+    ("x-content-type-options", "nosniff"),
+];
+
+pub struct Gate {
+    pub port: u16,
+    pub token: Option<Token>,
+}
+
+#[derive(Deserialize)]
+struct SignIn {
+    token: String,
+}
+
+pub async fn guard(State(gate): State<Arc<Gate>>, request: Request, next: Next) -> Response {
+    let mut response = match ensure_ours(&request).and_then(|()| gate.admit(&request)) {
+        Ok(Some(signed_in)) => signed_in,
+        Ok(None) => next.run(request).await,
+        Err(failure) => failure.response_to(request.uri()),
+    };
+    let challenge = (response.status() == StatusCode::UNAUTHORIZED).then_some((WWW_AUTHENTICATE.as_str(), "Bearer"));
+    for (name, value) in RESPONSE_HEADERS.into_iter().chain(challenge) {
+        response.headers_mut().insert(name, HeaderValue::from_static(value));
+    }
+    response
+}
+
+/// A foreign `Host` is a site whose name was pointed at loopback. Any port is ours, so that a tunnel works.
+fn ensure_ours(request: &Request) -> Answer<()> {
+    let forbidden = |cause: &str| Failure::new(StatusCode::FORBIDDEN, cause);
+    let header = |name: &str| request.headers().get(name).map(|value| value.to_str().unwrap_or_default());
+    let is_ours = |authority: &Authority| {
+        !authority.as_str().contains('@') && OUR_NAMES.iter().any(|name| authority.host().eq_ignore_ascii_case(name))
+    };
+    let host = header(HOST.as_str()).and_then(|host| host.parse().ok()).filter(is_ours);
+    let host = host
+        .filter(|_| request.uri().authority().is_none_or(is_ours))
+        .ok_or_else(|| forbidden("the Host header must be 127.0.0.1 or localhost"))?;
+    if header(ORIGIN.as_str()).is_some_and(|origin| !origin.eq_ignore_ascii_case(&format!("http://{host}"))) {
+        return Err(forbidden("the Origin header is another site's"));
+    }
+    // A browser sends no Origin for another site's image or script, whose timing could tell what a search finds.
+    let is_foreign = header("sec-fetch-site").is_some_and(|site| !matches!(site, "same-origin" | "none"));
+    if is_foreign && (request.method() != Method::GET || header("sec-fetch-dest") != Some("document")) {
+        return Err(forbidden("the request comes from another site"));
+    }
+    Ok(())
+}
+
+impl Gate {
+    /// Gives a response if the request was for the link that signs in.
+    fn admit(&self, request: &Request) -> Answer<Option<Response>> {
+        let Some(token) = self.token.as_ref().filter(|_| !request.uri().path().starts_with(assets::PREFIX)) else {
+            return Ok(None);
+        };
+        // Cookies are shared by all ports, and there may be a server for each of two pads.
+        let name = format!("scratchpad-{}", self.port);
+        let query = request.uri().query().filter(|_| request.uri().path() == "/" && request.method() == Method::GET);
+        let given = query.and_then(|query| serde_html_form::from_str::<SignIn>(query).ok());
+        if given.is_some_and(|given| token.is(given.token.trim()) || token.redeem_ticket(&given.token)) {
+            let cookie =
+                format!("{name}={}; Path=/; Max-Age={COOKIE_SECONDS}; HttpOnly; SameSite=Lax", token.encoded());
+            return Ok(Some(([(SET_COOKIE, cookie)], Redirect::to("/")).into_response()));
+        }
+        let headers = request.headers();
+        let is_bearer = headers.typed_get::<Authorization<Bearer>>().is_some_and(|bearer| token.is(bearer.token()));
+        let has_cookie =
+            headers.typed_get::<Cookie>().is_some_and(|jar| jar.get(&name).is_some_and(|it| token.is_encoded_as(it)));
+        if is_bearer || has_cookie {
+            return Ok(None);
+        }
+        Err(Failure::new(
+            StatusCode::UNAUTHORIZED,
+            format!(
+                "the token is missing or wrong. Open the link that `scratchpad serve` printed, or send \
+                 `Authorization: Bearer TOKEN`. The token is in {}",
+                token.source
+            ),
+        ))
+    }
+}

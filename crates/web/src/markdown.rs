@@ -1,0 +1,215 @@
+//! Notes as HTML. What they hold stays text: no tag of theirs gets through, and nothing is loaded.
+
+use std::collections::VecDeque;
+use std::ops::{Range, RangeInclusive};
+
+use linkify::{LinkFinder, LinkKind};
+use maud::{Markup, PreEscaped, html};
+use pulldown_cmark::{Alignment, Event, Options, Parser, Tag, TagEnd};
+use scratchpad_core::lines;
+use scratchpad_core::markdown::outline;
+
+use crate::links::CITED;
+
+const SCHEMES: [&str; 3] = ["http://", "https://", "mailto:"];
+
+#[derive(Default)]
+pub struct Extras {
+    /// Our own markup, in order, each in the place of a range of the text.
+    pub inserts: Vec<(Range<usize>, Markup)>,
+    /// The bytes to highlight.
+    pub cited: Range<usize>,
+}
+
+/// The bytes of those `lines`, in a text that starts on `first_line`. Empty if it has none of them.
+pub fn span_of(text: &str, first_line: usize, lines: Option<&RangeInclusive<usize>>) -> Range<usize> {
+    let numbered = (first_line..).zip(lines::with_offsets(text));
+    let wanted = numbered.filter(|(number, _)| lines.is_some_and(|lines| lines.contains(number)));
+    wanted.map(|(_, (start, line))| start..start + line.len()).reduce(|all, next| all.start..next.end).unwrap_or(0..0)
+}
+
+pub fn render(text: &str, extras: Extras) -> Markup {
+    let (frontmatter, body) = outline::split_frontmatter(text);
+    let mut renderer = Renderer { text, inserts: extras.inserts.into(), cited: extras.cited, ..Renderer::default() };
+    if !frontmatter.is_empty() {
+        renderer.markup(r#"<pre class="raw">"#);
+        renderer.source(0..frontmatter.len());
+        renderer.markup("</pre>");
+    }
+    let mut events = Parser::new_ext(body, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH)
+        .into_offset_iter()
+        .map(|(event, range)| (event, frontmatter.len() + range.start..frontmatter.len() + range.end))
+        .peekable();
+    let is_verbatim =
+        |event: &Event, range: &Range<usize>| matches!(event, Event::Text(it) if **it == text[range.clone()]);
+    while let Some((event, mut range)) = events.next() {
+        if is_verbatim(&event, &range) {
+            // The parser splits text at every `_` and `[`, also in the middle of a bare link.
+            while let Some((_, next)) =
+                events.next_if(|(event, next)| next.start == range.end && is_verbatim(event, next))
+            {
+                range.end = next.end;
+            }
+            renderer.source(range);
+        } else {
+            renderer.event(event, &range);
+        }
+    }
+    let mut page = String::new();
+    pulldown_cmark::html::push_html(&mut page, renderer.events.into_iter());
+    html! { .prose { (PreEscaped(page)) } }
+}
+
+/// One line with its code spans set as code, and nothing else taken for markup.
+pub fn line(text: &str) -> Markup {
+    let is_paired = text.matches('`').count().is_multiple_of(2);
+    html! {
+        @for (index, piece) in text.split(|c| c == '`' && is_paired).enumerate() {
+            @if index % 2 == 1 { code { (piece) } } @else { (piece) }
+        }
+    }
+}
+
+#[derive(Default)]
+struct Renderer<'a> {
+    text: &'a str,
+    inserts: VecDeque<(Range<usize>, Markup)>,
+    /// Where the last insert ended.
+    replaced_to: usize,
+    cited: Range<usize>,
+    is_anchored: bool,
+    /// For each link that is open, what closes it.
+    closers: Vec<&'static str>,
+    events: Vec<Event<'a>>,
+}
+
+impl<'a> Renderer<'a> {
+    fn markup(&mut self, markup: impl Into<String>) {
+        self.events.push(Event::InlineHtml(markup.into().into()));
+    }
+
+    fn event(&mut self, event: Event<'a>, range: &Range<usize>) {
+        match event {
+            Event::Html(raw) | Event::InlineHtml(raw) if *raw == self.text[range.clone()] => self.source(range.clone()),
+            Event::Html(text) | Event::InlineHtml(text) | Event::Text(text) => {
+                self.words(range.start, html! { (text) })
+            }
+            Event::Code(code) => self.words(range.start, html! { code { (code) } }),
+            Event::Start(Tag::HtmlBlock) => self.markup(r#"<pre class="raw">"#),
+            Event::End(TagEnd::HtmlBlock) => self.markup("</pre>"),
+            Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => self.open_link(&dest_url),
+            Event::End(TagEnd::Link | TagEnd::Image) => {
+                let closer = self.closers.pop().unwrap_or_default();
+                self.markup(closer);
+            }
+            // Alignment would be an inline style, which the page's policy forbids.
+            Event::Start(Tag::Table(columns)) => {
+                self.events.push(Event::Start(Tag::Table(vec![Alignment::None; columns.len()])));
+            }
+            // People write notes by the line.
+            Event::SoftBreak => self.events.push(Event::HardBreak),
+            other => self.events.push(other),
+        }
+    }
+
+    fn open_link(&mut self, url: &str) {
+        let escaped = html! { (url) }.into_string();
+        let (opener, closer) = if is_safe(url) && self.closers.is_empty() {
+            (format!(r#"<a href="{escaped}" rel="noreferrer">"#), "</a>")
+        } else {
+            (format!(r#"<span class="unlinked" title="{escaped}">"#), "</span>")
+        };
+        self.markup(opener);
+        self.closers.push(closer);
+    }
+
+    /// Text that stands in the source as it is shown, so that a part of it can be highlighted or replaced.
+    fn source(&mut self, range: Range<usize>) {
+        let mut at = range.start.max(self.replaced_to);
+        while at < range.end {
+            if let Some((replaced, markup)) = self.inserts.pop_front_if(|(replaced, _)| replaced.start <= at) {
+                self.markup(markup.into_string());
+                self.replaced_to = replaced.end;
+                at = at.max(replaced.end);
+                continue;
+            }
+            let next_insert = self.inserts.front().map(|(replaced, _)| replaced.start);
+            let edges = [self.cited.start, self.cited.end].into_iter().chain(next_insert).filter(|&edge| edge > at);
+            let end = edges.fold(range.end, usize::min);
+            let piece = &self.text[at..end];
+            self.words(
+                at,
+                if self.closers.is_empty() {
+                    with_links(piece)
+                } else {
+                    html! { (piece) }
+                },
+            );
+            at = end;
+        }
+    }
+
+    fn words(&mut self, at: usize, words: Markup) {
+        let marked = if self.cited.contains(&at) {
+            let is_first = !std::mem::replace(&mut self.is_anchored, true);
+            html! { mark id=[is_first.then_some(CITED)] { (words) } }
+        } else {
+            words
+        };
+        self.markup(marked.into_string());
+    }
+}
+
+fn with_links(text: &str) -> Markup {
+    html! {
+        @for span in LinkFinder::new().kinds(&[LinkKind::Url]).spans(text) {
+            @let text = span.as_str();
+            @if span.kind().is_some() && is_safe(text) { a href=(text) rel="noreferrer" { (text) } } @else { (text) }
+        }
+    }
+}
+
+fn is_safe(url: &str) -> bool {
+    SCHEMES.iter().any(|scheme| url.get(..scheme.len()).is_some_and(|start| start.eq_ignore_ascii_case(scheme)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn inner(text: &str, extras: Extras) -> String {
+        let page = render(text, extras).into_string().replace('\n', "");
+        page.strip_prefix(r#"<div class="prose">"#).unwrap().strip_suffix("</div>").unwrap().into()
+    }
+
+    #[test]
+    fn notes_stay_text() {
+        for (text, page) in [
+            ("<script>a()</script>", r#"<pre class="raw">&lt;script&gt;a()&lt;/script&gt;</pre>"#),
+            ("a <img src=x onerror=b()>", "<p>a &lt;img src=x onerror=b()&gt;</p>"),
+            ("[a](javascript:b())", r#"<p><span class="unlinked" title="javascript:b()">a</span></p>"#),
+            ("[a](&#106;avascript:b)", r#"<p><span class="unlinked" title="javascript:b">a</span></p>"#),
+            ("[a](//x.test)", r#"<p><span class="unlinked" title="//x.test">a</span></p>"#),
+            ("javascript://a/%0ab()", "<p>javascript://a/%0ab()</p>"),
+            ("![a](https://x.test/a.png)", r#"<p><a href="https://x.test/a.png" rel="noreferrer">a</a></p>"#),
+            (
+                "[a](<https://x.test/\" b=\">)",
+                r#"<p><a href="https://x.test/&quot; b=&quot;" rel="noreferrer">a</a></p>"#,
+            ),
+            ("https://x.test/a_b_", r#"<p><a href="https://x.test/a_b_" rel="noreferrer">https://x.test/a_b_</a></p>"#),
+            ("```\"><b>\n<i>\n```", r#"<pre><code class="language-&quot;&gt;&lt;b&gt;">&lt;i&gt;</code></pre>"#),
+            ("---\na: <b>\n---\n", r#"<pre class="raw">---a: &lt;b&gt;---</pre>"#),
+        ] {
+            assert_eq!(inner(text, Extras::default()), page);
+        }
+    }
+
+    #[test]
+    fn an_insert_takes_the_place_of_its_range_and_cited_lines_are_marked() {
+        let text = "- [ ] é\n- b `c`\n- d\n";
+        let extras = Extras { inserts: vec![(2..5, html! { hr; })], cited: span_of(text, 7, Some(&(8..=8))) };
+        let page =
+            r#"<ul><li><hr> é</li><li><mark id="cited">b </mark><mark><code>c</code></mark></li><li>d</li></ul>"#;
+        assert_eq!(inner(text, extras), page);
+    }
+}

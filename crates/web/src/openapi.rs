@@ -1,0 +1,82 @@
+//! The OpenAPI document, from the types that the routes really take and give.
+
+use axum::http::Method;
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, SchemaGenerator};
+use serde_json::{Value, json};
+
+use crate::failure::Failure;
+
+const FAILURES: &str = "400: a bad request. 401: no token. 403: a foreign Host or Origin. \
+    409: a change was refused, and nothing was changed. 413: a body over 2 MiB. 500: a file or the config is at fault.";
+
+pub struct Document {
+    paths: Value,
+    /// Inputs stand where they are used, and outputs among the components.
+    inputs: SchemaGenerator,
+    outputs: SchemaGenerator,
+}
+
+impl Default for Document {
+    fn default() -> Self {
+        let settings = SchemaSettings::draft2020_12;
+        Self {
+            paths: json!({}),
+            inputs: settings().with(|it| it.inline_subschemas = true).into_generator(),
+            outputs: settings()
+                .for_serialize()
+                .with(|it| it.definitions_path = "/components/schemas".into())
+                .into_generator(),
+        }
+    }
+}
+
+impl Document {
+    pub fn describe<P: JsonSchema, I: JsonSchema, O: JsonSchema>(
+        &mut self,
+        method: &Method,
+        path: &str,
+        summary: &str,
+    ) {
+        let content = |schema| json!({"application/json": {"schema": schema}});
+        let mut operation = json!({
+            "summary": summary,
+            "responses": {
+                "200": {"description": "Done.", "content": content(self.outputs.subschema_for::<O>())},
+                "default": {"description": FAILURES, "content": content(self.outputs.subschema_for::<Failure>())},
+            },
+        });
+        let mut parameters = self.parameters::<P>("path");
+        if method == Method::GET {
+            parameters.extend(self.parameters::<I>("query"));
+        } else if let Some(body) = Some(self.inputs.subschema_for::<I>()).filter(|it| it.get("properties").is_some()) {
+            operation["requestBody"] = json!({"required": body.get("required").is_some(), "content": content(body)});
+        }
+        if !parameters.is_empty() {
+            operation["parameters"] = parameters.into();
+        }
+        self.paths[path][method.as_str().to_lowercase()] = operation;
+    }
+
+    fn parameters<T: JsonSchema>(&mut self, place: &str) -> Vec<Value> {
+        let schema = self.inputs.subschema_for::<T>().to_value();
+        let is_required = |name: &str| schema["required"].as_array().is_some_and(|names| names.contains(&json!(name)));
+        let fields = schema["properties"].as_object().into_iter().flatten();
+        fields
+            .map(|(name, field)| json!({"name": name, "in": place, "required": is_required(name), "schema": field}))
+            .collect()
+    }
+
+    pub fn finish(mut self) -> Value {
+        json!({
+            "openapi": "3.1.0",
+            "info": {"title": "daily-scratchpad", "version": "1"},
+            "security": [{"token": []}],
+            "paths": self.paths,
+            "components": {
+                "schemas": self.outputs.take_definitions(true),
+                "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
+            },
+        })
+    }
+}

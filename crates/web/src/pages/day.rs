@@ -1,0 +1,169 @@
+//! One day, with what is open and what changed.
+
+use maud::{Markup, html};
+use scratchpad_core::markdown::outline;
+use scratchpad_core::naming::Listing;
+use scratchpad_core::open_items::{self, Listed};
+use scratchpad_core::phrase::grouped;
+use scratchpad_core::{Day, Pad, Page, block, cut, tick};
+use scratchpad_memory::Week;
+use serde_json::json;
+
+use super::layout::{Layout, Tab};
+use super::widgets::{self, day_name};
+use super::{heat_map, history};
+use crate::api::{self, Date};
+use crate::app::App;
+use crate::failure::Answer;
+use crate::links::{self, Lines};
+use crate::markdown::{self, Extras};
+use crate::routes::Nothing;
+
+const OPEN_ITEMS_UNFOLDED: usize = 8;
+
+pub fn today(_: &App, _: Nothing, lines: Lines) -> Answer<Markup> {
+    let pad = Pad::load()?;
+    page(&pad, pad.today()?, &lines)
+}
+
+pub fn any(_: &App, date: Date, lines: Lines) -> Answer<Markup> {
+    date.day().and_then(|day| page(&Pad::load()?, day, &lines))
+}
+
+fn page(pad: &Pad, day: Day, lines: &Lines) -> Answer<Markup> {
+    let (today, listing) = (pad.today()?, pad.list()?);
+    // One bad file must not take the heat map, and with it the way to other days.
+    let page = pad.page(day);
+    let week = Week::of(day);
+    let neighbour = |days| day.offset(days).map(links::day);
+    Ok(Layout { title: &day_name(day), tab: (day == today).then_some(Tab::Today) }.around(html! {
+        header.title #title data-live {
+            div {
+                h1 { (day_name(day)) }
+                p.muted { (day) " · " (widgets::relative(today.days_since(day))) " · " a href=(links::week(week)) { (week) } }
+            }
+            (widgets::pager("day", neighbour(-1), neighbour(1)))
+        }
+        .columns {
+            .card {
+                article #day data-live {
+                    @match &page {
+                        Ok(page) => (notes(pad, &listing, page, today, lines)),
+                        Err(error) => (widgets::notice(&format!("{error:#}"))),
+                    }
+                }
+                #add data-live="even in use" { (quick_add(pad, day)) }
+            }
+            aside {
+                @if let Ok(page) = &page { section #budget data-live { (budget(pad, page)) } }
+                section #open data-live { @if day == today { (open(pad, &listing, today)) } }
+                section #history data-live { (history::of(pad, day)) }
+            }
+        }
+        section #year data-live { (heat_map::around(pad, &listing, day, today)) }
+    }))
+}
+
+fn notes(pad: &Pad, listing: &Listing, page: &Page, today: Day, Lines { lines }: &Lines) -> Markup {
+    let boxes = tick::checkboxes(page).into_iter().map(|found| {
+        let id = format!("line-{}", found.line);
+        (found.range, checkbox(&id, page.day, found.line, &found.revision, found.task.text, !found.task.is_open))
+    });
+    let cited = markdown::span_of(page.text(), page.first_line(), lines.as_ref());
+    let has_conflict = page.has_conflict_markers() || listing.conflict_copies.iter().any(|(of, _)| *of == page.day);
+    html! {
+        @if page.file.is_lossy() { (widgets::notice(&block::lossy_warning(page.day))) }
+        @if has_conflict { (widgets::notice("This day has a sync conflict. `scratchpad merge` folds it in.")) }
+        @if lines.is_some() && cited.is_empty() {
+            (widgets::notice("The day has changed, and no longer has the line that was cited."))
+        }
+        @if !pad.has_content(page) { (empty(pad, listing, page.day, today)) }
+        (markdown::render(page.text(), Extras { inserts: boxes.collect(), cited }))
+    }
+}
+
+fn checkbox(id: &str, day: Day, line: usize, revision: &str, label: &str, is_done: bool) -> Markup {
+    html! {
+        input type="checkbox" id=(id) name="done" aria-label=(label) checked[is_done] autocomplete="off"
+            data-post=(api::url(&format!("/days/{day}/tick"))) data-fixed=(json!({"line": line, "revision": revision}));
+    }
+}
+
+fn empty(pad: &Pad, listing: &Listing, day: Day, today: Day) -> Markup {
+    if day != today {
+        let title = if day < today { "Nothing was written on this day." } else { "Nothing is planned yet." };
+        return widgets::empty(title, html! { p { "You can add to any day." } });
+    }
+    let advice = match pad.written_before(listing, today).find_map(Result::ok) {
+        Some(last) => html! {
+            p { "Until it is, your agents start from " a href=(links::day(last.day)) { (day_name(last.day)) } "." }
+        },
+        None => {
+            html! { p { "Outline the day below. Your agents see it when they start, and add to it as things land." } }
+        }
+    };
+    widgets::empty("Today is not written yet.", advice)
+}
+
+fn quick_add(pad: &Pad, day: Day) -> Markup {
+    let page = pad.page_to_write(day).ok();
+    let headings = page.as_ref().map(|page| outline::headings(page.text())).unwrap_or_default();
+    let fields = html! {
+        textarea.grow #content name="content" rows="1" required data-key="a"
+            aria-label="Add to the day" placeholder="Add a line of markdown…" {}
+        @if !headings.is_empty() {
+            select #heading name="heading" aria-label="Where" {
+                option value="" selected { "At the end" }
+                @for heading in &headings { option value=(heading.title) { "Under " (heading.title) } }
+            }
+        }
+        button.primary { "Add" }
+        button data-prefix="- [ ] " { "Add as task" }
+    };
+    widgets::form(&format!("/days/{day}/append"), &json!({}), fields)
+}
+
+fn budget(pad: &Pad, page: &Page) -> Markup {
+    let (length, budgets) = (cut::length(page.text()), &pad.config.context);
+    html! {
+        h2 { "Budget" }
+        meter.over[length > budgets.soft_budget] aria-label="Budget" value=(length) max=(budgets.soft_budget) {}
+        p.muted {
+            (grouped(length)) " of " (grouped(budgets.soft_budget)) " characters."
+            @if length > budgets.hard_cap { " Agents get only " (grouped(budgets.hard_cap)) " of them." }
+            @else if length > budgets.soft_budget { " Agents are asked to condense it." }
+        }
+    }
+}
+
+/// Those first written today are in the day beside them.
+fn open(pad: &Pad, listing: &Listing, today: Day) -> Markup {
+    let (mut items, errors) = open_items::list(pad, listing, today);
+    items.retain(|item| item.date < today);
+    items.sort_by_key(|item| item.age_days);
+    let (unfolded, folded) = items.split_at(items.len().min(OPEN_ITEMS_UNFOLDED));
+    html! {
+        h2 { "Open from earlier days" }
+        (widgets::notices(&errors))
+        @if items.is_empty() { p.muted { "Nothing is left over." } }
+        (open_list(unfolded))
+        @if !folded.is_empty() { details #older-items { summary { (folded.len()) " older" } (open_list(folded)) } }
+    }
+}
+
+fn open_list(items: &[Listed]) -> Markup {
+    html! {
+        ul.open {
+            @for Listed { date, line, text, age_days, last, .. } in items {
+                @let id = format!("open-{date}-{line}");
+                li {
+                    (checkbox(&id, last.date, last.line, &last.revision, text, false))
+                    label for=(id) { (markdown::line(text)) }
+                    a.age href=(links::at_lines(&links::day(*date), *line, *line)) title=(widgets::relative(*age_days)) {
+                        (age_days) " d"
+                    }
+                }
+            }
+        }
+    }
+}

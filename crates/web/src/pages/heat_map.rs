@@ -1,0 +1,57 @@
+//! A year of days, shaded by how much was written on each.
+
+use chrono::Datelike;
+use maud::{Markup, html};
+use scratchpad_core::markdown::blank;
+use scratchpad_core::naming::Listing;
+use scratchpad_core::phrase::count;
+use scratchpad_core::{Day, Pad};
+
+use super::widgets::day_name;
+use crate::links;
+
+const WEEKS: i64 = 53;
+const SPAN: i64 = 7 * WEEKS;
+
+/// The lines that a day needs for each shade.
+const SHADES: [usize; 4] = [1, 5, 9, 16];
+
+/// The year that has `shown`. Years are counted from this week, so that the map stands still while one moves in it.
+pub fn around(pad: &Pad, listing: &Listing, shown: Day, today: Day) -> Markup {
+    let to_sunday = 6 - i64::from(today.date().weekday().num_days_from_monday());
+    let first = to_sunday - SPAN * ((to_sunday - shown.days_since(today)).div_euclid(SPAN) + 1) + 1;
+    let days: Vec<Option<Day>> = (first..first + SPAN).map(|offset| today.offset(offset)).collect();
+    let other_year = |offset: i64, is_written: bool| shown.offset(offset).filter(|_| is_written).map(links::day);
+    let before = other_year(-SPAN, listing.days.first().is_some_and(|day| day.days_since(today) < first));
+    let has_later = listing.days.last().is_some_and(|day| day.days_since(today) >= first + SPAN);
+    let after = other_year(SPAN, has_later || first + SPAN <= 0);
+    html! {
+        header.row {
+            h2.grow { "The year" }
+            @if let Some(link) = before { a.muted href=(link) { "‹ Earlier" } }
+            @if let Some(link) = after { a.muted href=(link) { "Later ›" } }
+        }
+        nav.heat #heat aria-label="Days" {
+            .weeks {
+                @for week in days.chunks(7) {
+                    span.month { @if let Some(day) = week[0].filter(|day| day.date().day() <= 7) { (day.date().format("%b")) } }
+                    @for day in week { @if let Some(day) = *day { (cell(pad, listing, day, shown, today)) } @else { span {} } }
+                }
+            }
+        }
+    }
+}
+
+fn cell(pad: &Pad, listing: &Listing, day: Day, shown: Day, today: Day) -> Markup {
+    let page = listing.days.binary_search(&day).is_ok().then(|| pad.page_or_head(day)).transpose();
+    let lines = page.map(|page| {
+        page.filter(|page| pad.has_content(page)).map_or(0, |page| blank::content_lines(page.text()).count())
+    });
+    let shade = lines.as_ref().map_or(1, |lines| SHADES.partition_point(|least| least <= lines));
+    let amount = lines.map_or_else(|_| "unreadable".into(), |lines| count(lines, "line"));
+    html! {
+        a.later[day > today] id={ "heat-" (day) } href=(links::day(day)) data-shade=(shade)
+            title={ (day_name(day)) ": " (amount) }
+            aria-current=[(day == shown).then_some("date")] tabindex=[(day != shown).then_some("-1")] {}
+    }
+}

@@ -1,0 +1,95 @@
+//! What every page has around it.
+
+use maud::{DOCTYPE, Markup, html};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tab {
+    Today,
+    Week,
+    Memory,
+    Search,
+    Status,
+}
+
+/// Each with its name, link and key.
+const TABS: [(Tab, &str, &str, &str); 5] = [
+    (Tab::Today, "Today", "/", "t"),
+    (Tab::Week, "Week", "/week", "w"),
+    (Tab::Memory, "Memory", "/memory", "m"),
+    (Tab::Search, "Search", "/search", "/"),
+    (Tab::Status, "Status", "/status", "s"),
+];
+
+const OTHER_KEYS: [(&str, &str); 6] = [
+    ("a", "Add to the day, or add a note"),
+    ("[", "The day or week before"),
+    ("]", "The day or week after"),
+    ("←↑↓→", "Move in the heat map"),
+    ("Esc", "Leave a field"),
+    ("?", "This list"),
+];
+
+pub struct Layout<'a> {
+    pub title: &'a str,
+    pub tab: Option<Tab>,
+}
+
+impl Layout<'_> {
+    pub fn around(&self, content: Markup) -> Markup {
+        html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    title { (self.title) " · Scratchpad" }
+                    link rel="icon" href="/assets/icon.svg";
+                    link rel="stylesheet" href="/assets/page.css";
+                    script src="/assets/theme.js" {}
+                    script type="module" src="/assets/actions.js" {}
+                    script type="module" src="/assets/keys.js" {}
+                }
+                body {
+                    a.skip href="#main" { "Skip to the content" }
+                    (self.header())
+                    main #main {
+                        noscript { p.notice { "Without JavaScript this page can be read, but changes nothing." } }
+                        p.notice #offline role="status" hidden {}
+                        (content)
+                    }
+                    #toast hidden {
+                        p role="alert" {}
+                        button.quiet #toast-undo { "Undo" }
+                        button.quiet #toast-close aria-label="Close" { "×" }
+                    }
+                    (keys())
+                }
+            }
+        }
+    }
+
+    fn header(&self) -> Markup {
+        html! {
+            header.top {
+                a.brand href="/" { img src="/assets/icon.svg" alt="" width="22" height="22"; "Scratchpad" }
+                nav aria-label="Pages" {
+                    @for (tab, name, link, key) in TABS {
+                        a href=(link) data-key=(key) aria-current=[(self.tab == Some(tab)).then_some("page")] { (name) }
+                    }
+                }
+                button.quiet #show-keys popovertarget="keys" data-key="?" aria-label="Keys" title="Keys" { "?" }
+                button.quiet #theme aria-label="Light or dark" title="Light or dark" { "◐" }
+            }
+        }
+    }
+}
+
+fn keys() -> Markup {
+    let tabs = TABS.map(|(_, name, _, key)| (key, name));
+    html! {
+        .card #keys popover {
+            h2 { "Keys" }
+            dl.facts { @for (key, does) in tabs.into_iter().chain(OTHER_KEYS) { dt { kbd { (key) } } dd { (does) } } }
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! The lessons that wait for a decision.
+
+use maud::{Markup, html};
+use scratchpad_core::Pad;
+use scratchpad_core::phrase::count;
+use scratchpad_memory::lessons::{self, Lesson, Tag};
+use serde_json::json;
+
+use super::memory::{self, Part};
+use super::{DAYS_BACK, note, widgets};
+use crate::app::App;
+use crate::failure::Answer;
+use crate::markdown;
+use crate::routes::Nothing;
+
+pub fn page(_: &App, _: Nothing, _: Nothing) -> Answer<Markup> {
+    let pad = Pad::load()?;
+    let (queue, errors) = lessons::queue(&pad, pad.today()?.offset(-DAYS_BACK))?;
+    let content = html! {
+        #lessons data-live {
+            (widgets::notices(&errors))
+            @if queue.is_empty() {
+                (widgets::empty("No lesson is waiting.", html! {
+                    p { "A line such as " code { "- [PATTERN] Bisect first" } " in any day makes one." }
+                }))
+            }
+            @for each in &queue { (lesson(&pad, each)) }
+            p.muted { "These are the past year's. " code { "scratchpad lessons" } " lists older ones too." }
+        }
+    };
+    Ok(memory::around("Lessons", Some(Part::Lessons), content))
+}
+
+fn lesson(pad: &Pad, lesson: &Lesson) -> Markup {
+    let action =
+        |label: &str, name: &str| widgets::action(label, &format!("/lessons/{}/{name}", lesson.id), &json!({}));
+    html! {
+        article.card id={ "lesson-" (lesson.id) } {
+            p.lead {
+                (markdown::line(&lesson.text)) " " span.chip { (lesson.tag.to_string().to_lowercase()) }
+                @if let Some(severity) = lesson.severity { " " span.chip.warn { (severity.to_string().to_lowercase()) } }
+            }
+            details id={ "evidence-" (lesson.id) } {
+                summary.muted { "Seen on " (count(lesson.dates.len(), "day")) }
+                (note::evidence(pad, &lesson.evidence))
+            }
+            .row {
+                @match (lesson.tag, &pad.config.memory.rules_file) {
+                    (Tag::Rule, Some(file)) => (action(&format!("Promote to {}", file.file_name().unwrap_or_default().display()), "promote")),
+                    (Tag::Rule, None) => p.muted.whole {
+                        "A rule needs a file: set " code { "memory.rules_file" } ", or run "
+                        code { "scratchpad lessons promote " (lesson.id) " --to AGENTS.md" } "."
+                    },
+                    _ => (action("Promote to the playbook", "promote")),
+                }
+                (action("Dismiss", "dismiss"))
+            }
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! The pages. Showing one changes nothing; its forms and boxes post to the API.
+
+mod changes;
+mod day;
+mod file;
+mod heat_map;
+mod history;
+mod layout;
+mod lessons;
+mod memory;
+mod note;
+mod search;
+mod status;
+mod week;
+mod widgets;
+
+use axum::http::StatusCode;
+use maud::{Markup, html};
+
+use self::layout::Layout;
+use crate::failure::Failure;
+use crate::markdown;
+use crate::routes::Routes;
+
+/// How far back a page looks where the command reads every day, so that it is as quick after ten years as after one.
+const DAYS_BACK: i64 = 365;
+
+pub fn add_to(routes: Routes) -> Routes {
+    routes
+        .page("/", day::today)
+        .page("/day/{date}", day::any)
+        .page("/week", week::current)
+        .page("/week/{week}", week::any)
+        .page("/memory", memory::page)
+        .page("/memory/notes/{id}", note::page)
+        .page("/memory/lessons", lessons::page)
+        .page("/memory/changes", changes::page)
+        .page("/file/{*path}", file::page)
+        .page("/search", search::page)
+        .page("/status", status::page)
+}
+
+pub fn failure(failure: &Failure) -> Markup {
+    let is_signed_out = failure.status == StatusCode::UNAUTHORIZED;
+    let title = if is_signed_out { "Sign in" } else { failure.status.canonical_reason().unwrap_or_default() };
+    Layout { title, tab: None }.around(html! {
+        .narrow {
+            h1 { (title) }
+            p.sentence role="alert" { (markdown::line(&failure.error)) }
+            @if is_signed_out {
+                form.row action="/" {
+                    input.grow type="password" name="token" aria-label="Token" placeholder="Token" required autofocus;
+                    button.primary { "Sign in" }
+                }
+            }
+        }
+    })
+}

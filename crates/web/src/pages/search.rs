@@ -1,0 +1,104 @@
+//! Search, with each hit a link to its place.
+
+use axum::http::StatusCode;
+use maud::{Markup, html};
+use scratchpad_core::Pad;
+use scratchpad_memory::Week;
+use scratchpad_memory::notes::Ledger;
+use scratchpad_search::{Hit, Results, Source};
+
+use super::layout::{Layout, Tab};
+use super::widgets;
+use crate::api::search::{MOST_HITS, Query};
+use crate::app::App;
+use crate::failure::Answer;
+use crate::links;
+use crate::routes::Nothing;
+
+const FIRST_HITS: usize = 20;
+
+pub fn page(app: &App, _: Nothing, query: Query) -> Answer<Markup> {
+    let pad = Pad::load()?;
+    let query = Query { limit: query.limit.or(Some(FIRST_HITS)), ..query };
+    let found = match (!query.q.trim().is_empty()).then(|| query.run(app, &pad)) {
+        None => widgets::empty(
+            "Search every day, and all of memory.",
+            html! {
+                p { "Try words, a question, an id such as " code { "api#486" } ", or a " code { "\"quoted phrase\"" } "." }
+            },
+        ),
+        Some(Ok(results)) => hits(&pad, &query, &results),
+        // Beside the form, so that the mistake can be mended in place.
+        Some(Err(failure)) if failure.status == StatusCode::BAD_REQUEST => widgets::notice(&failure.error),
+        Some(Err(failure)) => return Err(failure),
+    };
+    Ok(Layout { title: "Search", tab: Some(Tab::Search) }.around(html! {
+        .narrow { header.title { h1 { "Search" } } (form(&query)) (found) }
+    }))
+}
+
+fn form(query: &Query) -> Markup {
+    html! {
+        form.search role="search" action="/search" {
+            .row {
+                input.grow type="search" name="q" value=(query.q) data-key="/" autofocus[query.q.is_empty()]
+                    aria-label="Search" placeholder="What are you looking for?";
+                button.primary { "Search" }
+            }
+            .row.filters {
+                @for name in Source::NAMES {
+                    label.chip { input type="checkbox" name="source" value=(name) checked[query.source.iter().any(|it| it == name)]; (name) }
+                }
+            }
+            .row.filters {
+                label.muted { "From " input type="date" name="since" value=(query.since); }
+                label.muted { "to " input type="date" name="until" value=(query.until); }
+            }
+        }
+    }
+}
+
+fn hits(pad: &Pad, query: &Query, Results { hits, warnings }: &Results) -> Markup {
+    let has_notes = hits.iter().any(|hit| matches!(hit.source, Source::Facts | Source::Knowledge | Source::Playbook));
+    let ledger = has_notes.then(|| Ledger::peek(pad).ok()).flatten();
+    let more = Query { limit: Some(MOST_HITS.min(hits.len() * 3)), ..query.clone() };
+    let more =
+        serde_html_form::to_string(&more).ok().filter(|_| Some(hits.len()) == query.limit && more.limit > query.limit);
+    html! {
+        (widgets::notices(warnings))
+        @if hits.is_empty() { (widgets::empty("No hits.", html! { p { "Try other words, or fewer filters." } })) }
+        @else {
+            ol.card.hits {
+                @for hit in hits {
+                    li { a href=(link(pad, hit, ledger.as_ref())) {
+                        small {
+                            span.chip { (hit.source) }
+                            @if let Some(day) = hit.date { " " (day.date().format("%a %-d %b %Y")) }
+                            @if let Some(heading) = hit.heading.as_ref().filter(|_| hit.source != Source::Weeks) {
+                                @if hit.date.is_some() { " ·" } " " (heading)
+                            }
+                        }
+                        @for (index, (text, is_match)) in hit.pieces().iter().enumerate() {
+                            @if *is_match { mark { (text) } }
+                            @else { (text.strip_prefix("- ").filter(|_| index == 0).unwrap_or(text)) }
+                        }
+                    } }
+                }
+            }
+        }
+        @if let Some(more) = more { a.button href={ "/search?" (more) } { "More hits" } }
+    }
+}
+
+/// A note's line leads to the note, where it can be corrected.
+fn link(pad: &Pad, hit: &Hit, ledger: Option<&Ledger>) -> String {
+    let line = hit.line as usize;
+    let notes = ledger.into_iter().flat_map(Ledger::notes).filter(|note| hit.text.contains(&note.text));
+    let notes = notes.filter(|note| note.section.file().is_some_and(|file| file.path(pad) == hit.path));
+    match (hit.source, hit.date, notes.max_by_key(|note| note.text.len())) {
+        (Source::Days, Some(day), _) => links::at_lines(&links::day(day), line, line),
+        (Source::Weeks, Some(day), _) => format!("{}#{day}", links::week(Week::of(day))),
+        (.., Some(note)) => links::note(&note.id),
+        _ => links::at_lines(&links::file(pad, &hit.path), line, line),
+    }
+}

@@ -1,0 +1,128 @@
+//! A week's entries, with each citation a link to its line.
+
+use std::ops::Range;
+
+use maud::{Markup, html};
+use scratchpad_core::phrase::count;
+use scratchpad_core::{Day, Pad, lines};
+use scratchpad_memory::Week;
+use scratchpad_memory::citation::{Citation, Cited};
+use scratchpad_memory::weeks::view::{DayView, view};
+use serde::Deserialize;
+use serde_json::json;
+
+use super::layout::{Layout, Tab};
+use super::widgets::{self, day_name};
+use crate::api::pads::iso_week;
+use crate::app::App;
+use crate::failure::Answer;
+use crate::links;
+use crate::markdown::{self, Extras};
+use crate::routes::Nothing;
+
+/// A quiet week must not look as full as a busy one.
+const FEWEST_ITEMS_AT_FULL_HEIGHT: usize = 10;
+
+#[derive(Deserialize)]
+pub struct Name {
+    week: String,
+}
+
+pub fn current(_: &App, _: Nothing, _: Nothing) -> Answer<Markup> {
+    let pad = Pad::load()?;
+    page(&pad, Week::of(pad.today()?))
+}
+
+pub fn any(_: &App, Name { week }: Name, _: Nothing) -> Answer<Markup> {
+    iso_week(&week).and_then(|week| page(&Pad::load()?, week))
+}
+
+fn page(pad: &Pad, week: Week) -> Answer<Markup> {
+    let (today, view) = (pad.today()?, view(pad, week)?);
+    let neighbour = |days| week.days().next()?.offset(days).map(|day| links::week(Week::of(day)));
+    let shown: Vec<&DayView> = view.days.iter().filter(|day| day.entry.is_some() || day.items != Some(0)).collect();
+    let waiting = shown.iter().filter(|day| day.entry.is_none() && day.date < today).count();
+    Ok(Layout { title: &week.title(), tab: Some(Tab::Week) }.around(html! {
+        .narrow #week data-live {
+            header.title {
+                div { h1 { (week.title()) } p.muted { (view.coverage.clone().unwrap_or_else(|| week.to_string())) } }
+                (widgets::pager("week", neighbour(-7), neighbour(7)))
+            }
+            (widgets::notices(&view.errors))
+            @if view.is_broken {
+                (widgets::notice("This week's file has a broken header. The next rollup sets it aside and rebuilds the week."))
+            }
+            (chart(&view.days))
+            @if waiting > 0 {
+                .row.waiting {
+                    p.muted.grow { (count(waiting, "day")) " of this week can be rolled up." }
+                    (widgets::action("Run the rollup", "/scratch-pads/rollup", &json!({})))
+                }
+            }
+            @if shown.is_empty() {
+                (widgets::empty("Nothing was written this week.", html! {
+                    p { "Each day that has notes gets a short entry here, the night after." }
+                }))
+            }
+            @for day in shown { (entry(pad, day, today)) }
+        }
+    }))
+}
+
+fn chart(days: &[DayView]) -> Markup {
+    let most = days.iter().filter_map(|day| day.items).fold(FEWEST_ITEMS_AT_FULL_HEIGHT, usize::max);
+    html! {
+        figure.card.chart {
+            .bars {
+                @for day in days {
+                    @let items = day.items.unwrap_or(0);
+                    @let title = format!("{}: {}, {} of {} done", day_name(day.date), count(items, "item"), day.done, count(day.tasks, "task"));
+                    a href=(links::day(day.date)) title=(title) aria-label=(title) {
+                        svg viewBox={ "0 0 1 " (most) } preserveAspectRatio="none" aria-hidden="true" {
+                            @for (class, height) in [("items", items), ("tasks", day.tasks), ("done", day.done)] {
+                                rect class=(class) width="1" y=(most.saturating_sub(height)) height=(height) {}
+                            }
+                        }
+                        span { (day.date.date().format("%a")) } span.muted { @if items > 0 { (items) } @else { "·" } }
+                    }
+                }
+            }
+            figcaption.muted { span.key.done { "Done" } span.key.tasks { "Open" } span.key.items { "Other items" } }
+        }
+    }
+}
+
+fn entry(pad: &Pad, day: &DayView, today: Day) -> Markup {
+    html! {
+        section.card.entry id=(day.date) {
+            header.row {
+                h2.grow { a href=(links::day(day.date)) { (day_name(day.date)) } }
+                @if day.edited_by_hand { span.chip { "edited by hand" } }
+                @if let Some(marker) = day.marker { span.chip.warn { (marker.name()) } }
+            }
+            @match &day.entry {
+                Some(text) => (markdown::render(text, Extras { inserts: citations(pad, text, day.date), cited: 0..0 })),
+                None if day.date < today => p.muted { "Not rolled up yet." },
+                None => p.muted { "It gets its entry once the day is over." },
+            }
+        }
+    }
+}
+
+/// For each line that ends in citations, links to take their place.
+fn citations(pad: &Pad, text: &str, day: Day) -> Vec<(Range<usize>, Markup)> {
+    let label = |citation: &Citation| {
+        let name = citation.to_string();
+        name.strip_prefix(&format!("{day}:")).map_or_else(|| name.clone(), |lines| format!("line {lines}"))
+    };
+    let linked = lines::with_offsets(text).filter_map(|(start, line)| {
+        let Cited { text, citations } = Cited::parse(line)?;
+        let links = html! {
+            @for citation in &citations {
+                " " a.citation href=(links::citation(pad, citation)) title=(citation) { (label(citation)) }
+            }
+        };
+        Some((start + text.len() + 1..start + line.trim_end().len(), links))
+    });
+    linked.collect()
+}

@@ -1,0 +1,126 @@
+//! One table gives both the router and the OpenAPI document, so neither can lack a route.
+
+use std::sync::Arc;
+
+use anyhow::Context;
+use axum::extract::{FromRequestParts, Path, Request, State};
+use axum::http::{Method, StatusCode, Uri};
+use axum::response::{Html, IntoResponse, Response};
+use axum::routing::{MethodRouter, get, post};
+use axum::{Json, Router, body};
+use headers::{ContentLength, HeaderMapExt};
+use maud::Markup;
+use schemars::JsonSchema;
+use scratchpad_core::limits::WRITE_BYTES;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::api;
+use crate::app::App;
+use crate::failure::{Answer, Failure};
+use crate::openapi::Document;
+
+/// One write, with room for JSON's escapes.
+const BODY_BYTES: usize = 2 * WRITE_BYTES;
+
+/// Takes what the path holds, and the query or, for a POST, the JSON body.
+pub type Handler<P, I, O> = fn(&App, P, I) -> Answer<O>;
+
+pub trait Input: DeserializeOwned + Send + 'static {}
+impl<T: DeserializeOwned + Send + 'static> Input for T {}
+
+pub trait Output: Serialize + JsonSchema + 'static {
+    fn status(&self) -> StatusCode {
+        StatusCode::OK
+    }
+}
+
+/// For a route that takes nothing in its path, query or body. A query's other keys are ignored, as elsewhere on the web.
+#[derive(Deserialize, JsonSchema)]
+pub struct Nothing {}
+
+#[derive(Default)]
+pub struct Routes {
+    router: Router<Arc<App>>,
+    document: Document,
+}
+
+impl Routes {
+    pub fn page<P: Input, I: Input>(self, path: &str, handler: Handler<P, I, Markup>) -> Self {
+        let respond = |page: Markup| Html(page.into_string()).into_response();
+        self.add(path, get(move |State(app), request| answer(app, request, handler, respond)))
+    }
+
+    pub fn get<P: Input + JsonSchema, I: Input + JsonSchema, O: Output>(
+        mut self,
+        path: &str,
+        summary: &str,
+        handler: Handler<P, I, O>,
+    ) -> Self {
+        let path = api::url(path);
+        self.document.describe::<P, I, O>(&Method::GET, &path, summary);
+        self.add(&path, get(move |State(app), request| answer(app, request, handler, json)))
+    }
+
+    pub fn post<P: Input + JsonSchema, I: Input + JsonSchema, O: Output>(
+        mut self,
+        path: &str,
+        summary: &str,
+        handler: Handler<P, I, O>,
+    ) -> Self {
+        let path = api::url(path);
+        self.document.describe::<P, I, O>(&Method::POST, &path, summary);
+        self.add(&path, post(move |State(app), request| answer(app, request, handler, json)))
+    }
+
+    fn add(self, path: &str, methods: MethodRouter<Arc<App>>) -> Self {
+        Self { router: self.router.route(path, methods), ..self }
+    }
+
+    pub fn into_router(self) -> Router<Arc<App>> {
+        let (path, document) = (api::url("/openapi.json"), self.document.finish());
+        let hint = format!("there is no such page or route; {path} lists the API's");
+        self.router
+            .route(&path, get(async || Json(document)))
+            .method_not_allowed_fallback(async |method: Method, uri: Uri| {
+                Failure::new(StatusCode::METHOD_NOT_ALLOWED, format!("this route takes no {method}")).response_to(&uri)
+            })
+            .fallback(async move |uri: Uri| Failure::missing(hint).response_to(&uri))
+    }
+}
+
+fn json<O: Output>(output: O) -> Response {
+    (output.status(), Json(output)).into_response()
+}
+
+async fn answer<P: Input, I: Input, O: 'static>(
+    app: Arc<App>,
+    request: Request,
+    handler: Handler<P, I, O>,
+    respond: fn(O) -> Response,
+) -> Response {
+    let uri = request.uri().clone();
+    let outcome = async {
+        let (path, input) = inputs(request).await?;
+        // The libraries block on the disk and on locks.
+        let work = tokio::task::spawn_blocking(move || handler(&app, path, input).map(respond));
+        work.await.context("a bug stopped this request; please report it")?
+    };
+    outcome.await.unwrap_or_else(|failure: Failure| failure.response_to(&uri))
+}
+
+async fn inputs<P: Input, I: Input>(request: Request) -> Answer<(P, I)> {
+    let (mut head, body) = request.into_parts();
+    let Path(path) = Path::from_request_parts(&mut head, &()).await.map_err(|error| Failure::bad(error.body_text()))?;
+    if head.method != Method::POST {
+        let query = serde_html_form::from_str(head.uri.query().unwrap_or_default());
+        return Ok((path, query.map_err(|error| Failure::bad(format!("bad query: {error}")))?));
+    }
+    let too_large = || Failure::new(StatusCode::PAYLOAD_TOO_LARGE, "a request's body is limited to 2 MiB");
+    if head.headers.typed_get().is_some_and(|ContentLength(length)| length > BODY_BYTES as u64) {
+        return Err(too_large());
+    }
+    let bytes = body::to_bytes(body, BODY_BYTES).await.map_err(|_| too_large())?;
+    let input = serde_json::from_slice(if bytes.is_empty() { b"{}" } else { &bytes });
+    Ok((path, input.map_err(|error| Failure::bad(format!("bad JSON body: {error}")))?))
+}

@@ -1,0 +1,75 @@
+//! The secret that lets someone in.
+
+use std::sync::{Mutex, PoisonError};
+
+use anyhow::{Result, ensure};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use scratchpad_core::limits::LOCK_WAIT;
+use scratchpad_core::lock::Lock;
+use scratchpad_core::text_file::TextFile;
+use scratchpad_core::{Config, config, disk};
+use subtle::ConstantTimeEq;
+
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+
+pub struct Token {
+    secret: String,
+    /// Where its owner can look it up.
+    pub source: String,
+    ticket: Mutex<Option<String>>,
+}
+
+impl Token {
+    /// The environment's, or else this machine's own, which is made once so that a browser stays signed in.
+    pub fn load(config: &Config) -> Result<Self> {
+        let (secret, source) = match config::token()? {
+            Some(secret) => (secret, format!("the variable {}", config::TOKEN)),
+            None => {
+                let path = config.state_dir.join("web-token");
+                disk::create_dir(&config.state_dir)?;
+                let _lock = Lock::acquire(&path.with_extension("lock"), LOCK_WAIT)?;
+                let mut secret = TextFile::read(&path)?.unwrap_or_default().text().trim().to_owned();
+                if secret.is_empty() {
+                    secret = random()?;
+                    disk::write(&path, format!("{secret}\n").as_bytes())?;
+                }
+                (secret, path.display().to_string())
+            }
+        };
+        let fits_a_header = secret.chars().all(|c| c.is_ascii_graphic());
+        ensure!(fits_a_header, "the token in {source} may hold only ASCII letters, digits and punctuation");
+        Ok(Self { secret, source, ticket: Mutex::default() })
+    }
+
+    /// As it can stand in a link or a cookie.
+    pub(crate) fn encoded(&self) -> String {
+        utf8_percent_encode(&self.secret, RESERVED).to_string()
+    }
+
+    pub(crate) fn is(&self, given: &str) -> bool {
+        are_equal(&self.secret, given)
+    }
+
+    pub(crate) fn is_encoded_as(&self, given: &str) -> bool {
+        are_equal(&self.encoded(), given)
+    }
+
+    /// A second secret, good for one sign-in.
+    pub(crate) fn issue_ticket(&self) -> Result<String> {
+        Ok(self.ticket.lock().unwrap_or_else(PoisonError::into_inner).insert(random()?).clone())
+    }
+
+    pub(crate) fn redeem_ticket(&self, given: &str) -> bool {
+        self.ticket.lock().unwrap_or_else(PoisonError::into_inner).take_if(|ticket| are_equal(ticket, given)).is_some()
+    }
+}
+
+fn are_equal(secret: &str, given: &str) -> bool {
+    secret.as_bytes().ct_eq(given.as_bytes()).into()
+}
+
+fn random() -> Result<String> {
+    let mut bytes = [0; 16];
+    getrandom::fill(&mut bytes)?;
+    Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
+}

@@ -1,0 +1,97 @@
+// The real `scratchpad` in a fresh HOME, with a cleared environment and a clock that the test moves.
+
+import { type ChildProcess, execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { test as base, expect } from "@playwright/test";
+
+const TARGET = process.env.CARGO_TARGET_DIR ?? resolve(import.meta.dirname, "../../../target");
+const CLI = join(TARGET, "debug/scratchpad");
+
+export const TODAY = "2026-05-04";
+export const CONFIG = ".config/daily-scratchpad/config.toml";
+
+export class Pad {
+  readonly home = mkdtempSync(join(tmpdir(), "pad-"));
+  private readonly options = {
+    cwd: this.home,
+    env: { HOME: this.home, TZ: "UTC", DAILY_SCRATCHPAD_CLOCK_FILE: join(this.home, "clock") },
+  };
+  private server?: ChildProcess;
+
+  constructor() {
+    this.setTime(`${TODAY}T10:00:00Z`);
+  }
+
+  setTime(instant: string) {
+    this.put("clock", instant);
+  }
+
+  put(path: string, text: string) {
+    mkdirSync(dirname(join(this.home, path)), { recursive: true });
+    writeFileSync(join(this.home, path), text);
+  }
+
+  read(path: string) {
+    return readFileSync(join(this.home, path), "utf8");
+  }
+
+  putDay(date: string, text: string) {
+    this.put(`scratchpad/${date}.md`, text);
+  }
+
+  day(date: string) {
+    return this.read(`scratchpad/${date}.md`);
+  }
+
+  cli(...words: string[]) {
+    return execFileSync(CLI, words, { ...this.options, encoding: "utf8", stdio: "pipe" }).trim();
+  }
+
+  facts() {
+    return JSON.parse(this.cli("facts", "--json"));
+  }
+
+  /** Gives the link that signs in. */
+  async serve(): Promise<string> {
+    const server = spawn(CLI, ["serve", "--port", "0"], this.options);
+    this.server = server;
+    await once(server, "spawn");
+    for await (const link of createInterface(server.stdout)) return link;
+    throw new Error("the server printed no link");
+  }
+
+  stop() {
+    this.server?.kill();
+  }
+}
+
+/** Each test starts signed in, and fails on a script error, a dialog, a policy violation or a request elsewhere. */
+export const test = base.extend<{ pad: Pad; link: string }>({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+  pad: async ({}, use) => {
+    const pad = new Pad();
+    await use(pad);
+    pad.stop();
+    rmSync(pad.home, { recursive: true });
+  },
+  link: async ({ pad }, use) => use(await pad.serve()),
+  baseURL: async ({ link }, use) => use(new URL(link).origin),
+  page: async ({ page, link }, use) => {
+    const faults: string[] = [];
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("dialog", (dialog) => faults.push(`dialog: ${dialog.message()}`));
+    page.on("console", (line) => /Security Policy/.test(line.text()) && faults.push(line.text()));
+    page.on("request", (request) => {
+      if (new URL(request.url()).origin !== new URL(link).origin) faults.push(request.url());
+    });
+    await page.goto(link);
+    await use(page);
+    expect(faults).toEqual([]);
+  },
+});
+
+export { expect };

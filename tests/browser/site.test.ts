@@ -1,0 +1,71 @@
+import { CONFIG, expect, TODAY, test } from "./harness/pad";
+
+const NOTES = "- fixed the quokka importer\n- Decided: keep the cache\n- [ ] ship it\n";
+
+test("search highlights, filters, and leads to the line or the note", async ({ page, pad }) => {
+  pad.putDay("2026-04-01", "- saw two quokkas\n");
+  pad.putDay("2026-05-01", NOTES);
+  pad.cli("facts", "add", "about", "Keeps a quokka");
+  await page.goto("/search");
+  await page.getByRole("searchbox").fill("quokka");
+  await page.keyboard.press("Enter");
+  await expect(page.locator(".hits mark")).toHaveCount(3);
+  await page.getByRole("link", { name: "Keeps a quokka" }).click();
+  await expect(page.locator(".wording")).toContainText("Keeps a quokka");
+  await page.goBack();
+
+  await page.locator(".filters").getByText("days").click();
+  await expect(page.locator(".hits li")).toHaveCount(2);
+  await page.getByLabel("From").fill("2026-04-15");
+  await page.getByRole("button", { name: "Search" }).click();
+  await expect(page.locator(".hits mark")).toHaveText(["quokka"]);
+  await page.locator(".hits a").click();
+  await expect(page.locator("#cited")).toHaveText("fixed the quokka importer");
+});
+
+test("a rollup from the page gives the week citations that lead to their lines", async ({
+  page,
+  pad,
+}) => {
+  pad.put(CONFIG, 'only_under = "Scratchpad"\n');
+  pad.putDay("2026-05-03", `# Diary\n\nprivate\n\n## Scratchpad\n\n${NOTES}`);
+  await page.goto("/status");
+  await page.getByRole("button", { name: "Run now" }).click();
+  await expect(page.locator("#rollup")).toContainText("Mon 4 May 2026, 10:001 day rolled up.");
+  await page.goto("/week/2026-W18");
+  await page.locator("li", { hasText: "keep the cache" }).getByRole("link").click();
+  await expect(page).toHaveURL("/day/2026-05-03?lines=8#cited");
+  await expect(page.locator("mark")).toHaveText("Decided: keep the cache");
+  await expect(page.locator("body")).not.toContainText("private");
+});
+
+test("the settings are saved, and the block is the one that agents get", async ({ page, pad }) => {
+  pad.put(CONFIG, "# mine\n[memory]\nenabled = false # for now\n");
+  pad.putDay(TODAY, NOTES);
+  await page.goto("/status");
+  await page.getByRole("switch").check();
+  await expect(page.locator("pre.block")).toContainText("memory_search");
+  expect(await page.locator("pre.block").textContent()).toBe(pad.cli("context"));
+  await page.getByLabel("Rollup time").fill("03:30");
+  await page.getByRole("button", { name: "Save" }).click();
+  await expect
+    .poll(() => pad.read(CONFIG))
+    .toBe('# mine\n[memory]\nenabled = true # for now\n\n[rollup]\nat = "03:30"\n');
+});
+
+test("a browser without the token is asked for it", async ({ page, link }) => {
+  await expect(page).toHaveURL("/");
+  await page.context().clearCookies();
+  expect((await page.reload())?.status()).toBe(401);
+  await page.getByLabel("Token").fill(new URL(link).searchParams.get("token") ?? "");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Monday 4 May");
+});
+
+test("the chosen theme outlasts a reload", async ({ page }) => {
+  await page.getByRole("button", { name: "Light or dark" }).click();
+  await page.reload();
+  await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
+  await page.getByRole("button", { name: "Light or dark" }).click();
+  await expect(page.locator("html")).toHaveCSS("color-scheme", "light dark");
+});

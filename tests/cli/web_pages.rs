@@ -1,0 +1,140 @@
+//! What the pages hold. What they do is tested in a browser, in tests/browser.
+
+use crate::harness::{Home, TODAY, has, lacks};
+use crate::rollup_mock::{Mock, NOTES, Response, YESTERDAY, roll};
+
+pub const PAGES: [&str; 12] = [
+    "/",
+    "/day/2026-05-03",
+    "/week",
+    "/week/2026-W18",
+    "/memory",
+    "/memory/lessons",
+    "/memory/changes",
+    "/search",
+    "/search?q=a",
+    "/status",
+    "/memory/notes/none",
+    "/file/memory/facts.md",
+];
+
+#[test]
+fn a_new_pad_has_a_hint_on_every_page() {
+    let home = Home::new();
+    let site = home.site(&["--no-auth"]);
+    let hints = [
+        (200, "Outline the day below."),
+        (200, "Nothing was written on this day."),
+        (200, "Nothing was written this week."),
+        (200, "Nothing was written this week."),
+        (200, "No lasting notes yet."),
+        (200, "No lesson is waiting."),
+        (200, "No changes yet."),
+        (200, "Search every day"),
+        (200, "No hits."),
+        (200, "Not scheduled."),
+        (404, "there is no note"),
+        (404, "no such file"),
+    ];
+    for (path, (status, hint)) in PAGES.into_iter().zip(hints) {
+        has(&site.get(path).text(status), &[hint]);
+    }
+    assert_eq!(home.files(), []);
+}
+
+#[test]
+fn a_bad_address_gets_a_page_that_says_why() {
+    let home = Home::new();
+    let site = home.site(&[]);
+    for (path, cause) in [
+        ("/day/%3Cb%3E", "&lt;b&gt;&quot; is not a date"),
+        ("/week/2026-W54", "not a week"),
+        ("/?lines=a", "is a number"),
+        ("/status?host=vim", "unknown host"),
+    ] {
+        has(&site.get(path).text(400), &["<!DOCTYPE html>", cause]);
+    }
+    has(&site.get("/search?q=a&since=soon").text(200), &["not a date", r#"value="a""#]);
+    has(&site.get("/?lines=9").text(200), &["no longer has the line"]);
+    for edge in ["/day/1000-01-01", "/day/9999-12-31", "/week/1000-W01", "/week/9999-W52"] {
+        site.get(edge).text(200);
+    }
+}
+
+#[test]
+fn no_page_shows_a_diary_or_a_file_outside_memory() {
+    let home = Home::with_config("only_under = \"Scratchpad\"");
+    for day in [YESTERDAY, TODAY] {
+        home.put_day(
+            day,
+            format!("- [ ] a quokka\n- [RULE] a quokka\n\n## Scratchpad\n\n{NOTES}\n## Diary\n\na quokka\n"),
+        );
+    }
+    home.put("scratchpad/memory/episodes/2026-05-03.laptop.md", "## 10:00 Person\n\n> hello\n");
+    home.server().edit("old cache", "new cache").unwrap();
+    roll(&home, &[]);
+    let site = home.site(&[]);
+    for path in PAGES.into_iter().chain(["/day/2026-05-03?lines=1-99"]) {
+        lacks(&site.get(path).text, &["quokka"]);
+    }
+    for path in ["2026-05-04.md", "memory/..%2F2026-05-04.md", "..%2Fclock", "%2Fetc%2Fhostname"] {
+        site.get(&format!("/file/{path}")).text(404);
+    }
+    has(&site.get("/search?q=hello").text(200), &["/file/memory/episodes/2026-05-03.laptop.md?lines=3#cited"]);
+    has(&site.get("/file/memory/episodes/2026-05-03.laptop.md?lines=3").text(200), &[r#"<mark id="cited">hello"#]);
+}
+
+#[test]
+fn the_status_has_failed_days_and_the_memory_has_the_last_night_on_top() {
+    let mock = Mock::start(|_, _| Response::text("Rate limit reached"));
+    let home = mock.home("");
+    let id = home.ok(&["facts", "add", "commitments", "Send the plan by 2026-05-01"]);
+    home.ok(&["facts", "add", "about", "In Oslo"]);
+    roll(&home, &[]);
+    let site = home.site(&[]);
+    has(&site.get("/status").text(200), &["/week/2026-W18#2026-05-03", "FAILED", "after 1 attempt"]);
+    has(&site.get("/week/2026-W18").text(200), &["FAILED", "/day/2026-05-03?lines=2#cited"]);
+    let memory = site.get("/memory").text(200);
+    has(
+        memory.split("In Oslo").next().unwrap(),
+        &["switch memory on", "Last night", "Send the plan", "Undo the night"],
+    );
+    let reminder = home.json(&["facts", "show", id.trim(), "--json"])["reminder"].take();
+    has(&memory, &[reminder.as_str().unwrap()]);
+}
+
+#[test]
+fn a_lesson_that_is_older_than_the_page_looks_is_still_promoted_whole() {
+    let home = Home::new();
+    home.put_day("2024-01-01", "- [HEURISTIC] Always bisect before reading the diff\n- [HEURISTIC] Old and alone\n");
+    home.put_day(TODAY, "- [HEURISTIC] Bisect before reading diffs\n");
+    let site = home.site(&[]);
+    let page = site.get("/memory/lessons").text(200);
+    lacks(&page, &["Old and alone"]);
+    let id = page.split("id=\"lesson-").nth(1).unwrap().split('"').next().unwrap();
+    site.post(&format!("/lessons/{id}/promote"), &serde_json::json!({})).json(200);
+    assert_eq!(home.json(&["facts", "--json"])[0]["evidence"].as_array().unwrap().len(), 2);
+    has(&site.get("/memory/lessons").text(200), &["No lesson is waiting."]);
+}
+
+#[test]
+fn the_heat_map_reaches_every_year_and_the_log_every_change() {
+    let home = Home::new();
+    home.put_day("2024-12-31", "- long ago\n");
+    let site = home.site(&[]);
+    let page = site.get("/").text(200);
+    has(&page, &["heat-2025-05-05", "heat-2026-05-10", r#"href="/day/2025-04-28">‹ Earlier"#]);
+    lacks(&page, &["Later ›"]);
+    let earlier = site.get("/day/2025-04-28").text(200);
+    has(&earlier, &["Tuesday 31 December: 1 line", "heat-2025-05-04", "Later ›"]);
+    lacks(&earlier, &["‹ Earlier"]);
+
+    for number in 0..51 {
+        site.post("/facts", &serde_json::json!({"section": "about", "text": format!("note {number}.")})).json(200);
+    }
+    let newest = site.get("/memory/changes").text(200);
+    lacks(&newest, &["note 0."]);
+    let older = newest.split("?before=").nth(1).unwrap().split('"').next().unwrap();
+    let oldest = site.get(&format!("/memory/changes?before={older}")).text(200);
+    assert_eq!([newest.matches(">note ").count(), oldest.matches(">note ").count()], [50, 1]);
+}
