@@ -172,12 +172,9 @@ fn it_listens_on_loopback_alone_and_names_a_taken_port() {
 #[cfg(target_os = "linux")]
 #[test]
 fn the_browser_is_opened_with_a_link_that_works_once() {
-    let mut home = Home::new();
-    home.put("bin/xdg-open", "#!/bin/sh\necho \"$1\" > \"$HOME/opened\"\n");
-    std::fs::set_permissions(home.path().join("bin/xdg-open"), std::os::unix::fs::PermissionsExt::from_mode(0o700))
-        .unwrap();
-    let bin = home.path().join("bin").display().to_string();
-    home.set_variable("PATH", &bin);
+    let installed = crate::stand_in::Installed::without_hosts();
+    installed.add_host("xdg-open", "#!/bin/sh\necho \"$1\" >\"$HOME/opened\"\n");
+    let home = &installed.home;
     let site = home.site(&["--open"]);
     let opened = || std::fs::read_to_string(home.path().join("opened")).unwrap_or_default();
     crate::rollup_mock::wait_until(|| opened().ends_with('\n'));

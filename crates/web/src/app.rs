@@ -1,20 +1,24 @@
 //! The little that outlives a request. The config and the files are read anew for each.
 
+use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use scratchpad_memory::Machine;
 use scratchpad_search::Searcher;
 
 pub struct App {
     pub machine: Machine,
+    /// Looked up at the start: once an upgrade has replaced the file, the system no longer tells its path.
+    pub program: PathBuf,
     searcher: Mutex<Searcher>,
     config_turn: Mutex<()>,
 }
 
 impl App {
     pub fn new() -> Result<Self> {
-        Ok(Self { machine: Machine::current()?, searcher: Mutex::default(), config_turn: Mutex::default() })
+        let program = std::env::current_exe().context("cannot find the path of this program")?;
+        Ok(Self { machine: Machine::current()?, program, searcher: Mutex::default(), config_turn: Mutex::default() })
     }
 
     pub fn searcher(&self) -> MutexGuard<'_, Searcher> {

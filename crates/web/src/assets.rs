@@ -14,7 +14,11 @@ const FILES: [(&str, &str, &str); 6] = [
     ("keys.js", SCRIPT, include_str!("../assets/keys.js")),
     ("icon.svg", "image/svg+xml", include_str!("../assets/icon.svg")),
 ];
-const STYLES: &str = concat!(include_str!("../assets/base.css"), include_str!("../assets/prose.css"), include_str!("../assets/page.css"));
+const STYLES: &str = concat!(
+    include_str!("../assets/base.css"),
+    include_str!("../assets/prose.css"),
+    include_str!("../assets/page.css")
+);
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 
 pub fn router<S: Clone + Send + Sync + 'static>() -> Router<S> {

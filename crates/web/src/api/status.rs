@@ -1,6 +1,5 @@
 //! The rollup's status, and the only two settings that a request can change.
 
-use anyhow::Context;
 use schemars::JsonSchema;
 use scratchpad_core::Pad;
 use scratchpad_core::config::edit::{Edited, Value};
@@ -40,8 +39,7 @@ pub fn settings(app: &App, _: Nothing, Settings { rollup_at, memory_enabled }: S
     if rollup_at.is_none() {
         return Ok(Done::saying(saved));
     }
-    let program = std::env::current_exe().context("cannot find the path of this program");
-    Ok(Done::saying(match program.and_then(|program| schedule::follow_config(&pad, &app.machine, &program)) {
+    Ok(Done::saying(match schedule::follow_config(&pad, &app.machine, &app.program) {
         Ok(true) => format!("{saved} The schedule has the new time."),
         Ok(false) => saved,
         Err(error) => format!("{saved} The schedule did not follow: {error:#}. Run `scratchpad schedule install`."),
