@@ -135,3 +135,29 @@ fn messages_say_what_happened() {
     home.server().replace("- b").unwrap();
     has(&home.cli(&["undo"]).stderr, &["Reverted the replace ", " of 2026-05-04; lines added since stay."]);
 }
+
+#[test]
+fn the_help_of_every_command() {
+    let home = Home::new();
+    let help = |command: String| {
+        let text = home.ok(&Vec::from_iter(command.split_whitespace().chain(["--help"])));
+        format!("$ {}\n{text}", ["scratchpad", &command, "--help"].join(" ").replace("  ", " "))
+    };
+    insta::assert_snapshot!(Vec::from_iter(crate::formats::every_command(&home).into_iter().map(help)).join("\n"));
+}
+
+#[test]
+fn a_mistyped_command_is_not_taken_for_a_date() {
+    let home = Home::new();
+    for (words, message) in [
+        (&["serch", "quokka"][..], "'search'"),
+        (&["histroy"], "'history'"),
+        (&["find", "quokka"], "unrecognized subcommand 'find'"),
+        (&["monday"], "is not a date"),
+    ] {
+        let run = home.cli(words);
+        assert_eq!(run.code, Some(2));
+        has(&run.stderr, &[message]);
+    }
+    has(&home.cli(&["Today"]).stderr, &["is empty"]);
+}

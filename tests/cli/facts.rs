@@ -288,3 +288,12 @@ fn a_line_that_git_puts_under_another_heading_has_not_been_moved() {
     assert!(notes(&clones.desk).contains(&"rules: Unvetted".into()));
     lacks(&clones.desk.block(), &["Unvetted"]);
 }
+
+#[test]
+fn a_change_can_be_had_as_json() {
+    let home = Home::new();
+    let added = home.json(&["facts", "add", "--json", "about", "In Oslo"]);
+    assert_eq!(added["id"], home.json(&["facts", "--json"])[0]["id"]);
+    let undone = home.json(&["facts", "undo", "--json", added["version"].as_str().unwrap()]);
+    assert_eq!(undone, json!({"id": null, "version": home.json(&["facts", "log", "--json"])[0]["version"]}));
+}

@@ -193,7 +193,7 @@ fn a_section_has_its_history_under_a_fixed_name() {
 }
 
 /// Each command and subcommand, as the completion script lists them: one that is added later is covered too.
-fn every_command(home: &Home) -> Vec<String> {
+pub fn every_command(home: &Home) -> Vec<String> {
     let script = home.ok(&["completions", "elvish"]);
     let paths = script.lines().filter_map(|line| line.trim().strip_prefix("&'scratchpad")?.strip_suffix("'= {"));
     paths.filter(|path| !path.contains("help")).map(|path| path.replace(';', " ").trim().to_owned()).collect()

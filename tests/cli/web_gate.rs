@@ -152,6 +152,7 @@ fn bodies_are_capped_whether_or_not_they_say_their_length() {
         stream.read_exact(&mut status).unwrap();
         assert_eq!(&status, b"HTTP/1.1 413");
     }
+    has(&site.send("POST", "/api/v1/facts", &[], &" ".repeat(8 * over)).error(413), &["2 MiB"]);
     has(&site.send("POST", "/api/v1/facts", &[], "{").error(400), &["bad JSON body"]);
     has(&site.post("/facts", &json!({"section": "about"})).error(400), &["missing field `text`"]);
 }

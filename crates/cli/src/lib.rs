@@ -6,10 +6,13 @@ mod hosts;
 mod obsidian;
 mod output;
 
+use std::ffi::OsString;
 use std::io;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::error::{ContextKind, ErrorKind};
+use clap::{Parser, Subcommand};
+use scratchpad_core::Day;
 use scratchpad_core::phrase::printable;
 
 use self::commands::{Command, add, show};
@@ -36,8 +39,22 @@ impl std::fmt::Display for WrongCall {
 
 impl std::error::Error for WrongCall {}
 
+/// A first word that is no command is taken for a date, so clap would never suggest the command that was meant.
+fn mistyped_command(words: &[OsString]) -> Option<clap::Error> {
+    let word = words.get(1)?.to_str().filter(|word| word.starts_with(char::is_alphabetic))?;
+    let commands_alone = Command::augment_subcommands(clap::Command::new("scratchpad"));
+    let error = commands_alone.try_get_matches_from(["scratchpad", word]).err()?;
+    let is_date = Day::from_iso("2000-01-01").is_some_and(|any| Day::parse(word, any).is_ok());
+    let is_meant_as_command = words.len() > 2 || error.get(ContextKind::SuggestedSubcommand).is_some();
+    (error.kind() == ErrorKind::InvalidSubcommand && is_meant_as_command && !is_date).then_some(error)
+}
+
 pub fn main() -> ExitCode {
-    let cli = Cli::parse_from(add::shield_notes(std::env::args_os()));
+    let words = add::shield_notes(std::env::args_os());
+    if let Some(error) = mistyped_command(&words) {
+        error.exit();
+    }
+    let cli = Cli::parse_from(words);
     let Err(error) = cli.command.unwrap_or(Command::Show(cli.show)).run() else {
         return ExitCode::SUCCESS;
     };

@@ -29,11 +29,7 @@ impl Lock {
         thread::spawn(move || drop(sender.send(file.lock().map(|()| Self { _file: file }))));
         match receiver.recv_timeout(wait) {
             Ok(outcome) => outcome.with_context(cannot_lock),
-            Err(_) => bail!(
-                "another process has held the lock {} for {} s; nothing was written, try again",
-                path.display(),
-                wait.as_secs()
-            ),
+            Err(_) => bail!("another process has held the lock {} for {} s", path.display(), wait.as_secs()),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BinaryHeap;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::disk::{self, Staged, Stamp};
@@ -174,7 +174,7 @@ impl Pad {
     pub fn lock(&self) -> Result<Lock> {
         let dir = self.own_dir();
         disk::create_dir(&dir)?;
-        let lock = Lock::acquire(&dir.join("lock"), LOCK_WAIT)?;
+        let lock = Lock::acquire(&dir.join("lock"), LOCK_WAIT).context("not written")?;
         if !dir.join("format").exists() {
             disk::write(&dir.join(".gitignore"), b"*lock\n")?;
             disk::write(&dir.join("format"), format!("{FORMAT}\n").as_bytes())?;

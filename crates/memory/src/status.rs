@@ -23,9 +23,9 @@ const LAST_GOOD_RUN: &str = "last-good-run.json";
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Status {
-    /// Where notes are sent; `None` without a model.
+    /// Where notes are sent; none without a model.
     pub model: Option<String>,
-    /// In local time; `None` unless the schedule is installed here.
+    /// In local time; none unless the schedule is installed here.
     pub next_run: Option<NaiveDateTime>,
     /// The machine that runs the schedule for this folder.
     pub scheduled_on: Option<String>,

@@ -13,7 +13,7 @@ use headers::{Authorization, Cookie, HeaderMapExt};
 use serde::Deserialize;
 
 use crate::failure::{Answer, Failure};
-use crate::{Token, assets};
+use crate::{Token, assets, body};
 
 const OUR_NAMES: [&str; 3] = ["127.0.0.1", "localhost", "[::1]"];
 const COOKIE_SECONDS: u32 = 30 * 24 * 60 * 60;
@@ -42,11 +42,17 @@ struct SignIn {
 }
 
 pub async fn guard(State(gate): State<Arc<Gate>>, request: Request, next: Next) -> Response {
-    let mut response = match ensure_ours(&request).and_then(|()| gate.admit(&request)) {
-        Ok(Some(signed_in)) => signed_in,
-        Ok(None) => next.run(request).await,
-        Err(failure) => failure.response_to(request.uri()),
+    let verdict = ensure_ours(&request).and_then(|()| gate.admit(&request));
+    let (head, mut unread) = request.into_parts();
+    let response = async {
+        if let Some(signed_in) = verdict? {
+            return Ok(signed_in);
+        }
+        let bytes = body::read(&mut unread).await?;
+        Ok(next.run(Request::from_parts(head.clone(), bytes.into())).await)
     };
+    let mut response = response.await.unwrap_or_else(|failure: Failure| failure.response_to(&head.uri));
+    body::discard(unread);
     let challenge = (response.status() == StatusCode::UNAUTHORIZED).then_some((WWW_AUTHENTICATE.as_str(), "Bearer"));
     for (name, value) in RESPONSE_HEADERS.into_iter().chain(challenge) {
         response.headers_mut().insert(name, HeaderValue::from_static(value));

@@ -3,6 +3,7 @@
 mod api;
 mod app;
 mod assets;
+mod body;
 mod failure;
 mod gate;
 mod links;

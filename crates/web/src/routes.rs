@@ -7,11 +7,10 @@ use axum::extract::{FromRequestParts, Path, Request, State};
 use axum::http::{Method, StatusCode, Uri};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{MethodRouter, get, post};
-use axum::{Json, Router, body};
-use headers::{ContentLength, HeaderMapExt};
+use axum::{Json, Router};
+use http_body_util::BodyExt;
 use maud::Markup;
 use schemars::JsonSchema;
-use scratchpad_core::limits::WRITE_BYTES;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -19,9 +18,6 @@ use crate::api;
 use crate::app::App;
 use crate::failure::{Answer, Failure};
 use crate::openapi::Document;
-
-/// One write, with room for JSON's escapes.
-const BODY_BYTES: usize = 2 * WRITE_BYTES;
 
 /// Takes what the path holds, and the query or, for a POST, the JSON body.
 pub type Handler<P, I, O> = fn(&App, P, I) -> Answer<O>;
@@ -116,11 +112,7 @@ async fn inputs<P: Input, I: Input>(request: Request) -> Answer<(P, I)> {
         let query = serde_html_form::from_str(head.uri.query().unwrap_or_default());
         return Ok((path, query.map_err(|error| Failure::bad(format!("bad query: {error}")))?));
     }
-    let too_large = || Failure::new(StatusCode::PAYLOAD_TOO_LARGE, "a request's body is limited to 2 MiB");
-    if head.headers.typed_get().is_some_and(|ContentLength(length)| length > BODY_BYTES as u64) {
-        return Err(too_large());
-    }
-    let bytes = body::to_bytes(body, BODY_BYTES).await.map_err(|_| too_large())?;
+    let bytes = body.collect().await.map_err(Failure::bad)?.to_bytes();
     let input = serde_json::from_slice(if bytes.is_empty() { b"{}" } else { &bytes });
     Ok((path, input.map_err(|error| Failure::bad(format!("bad JSON body: {error}")))?))
 }

@@ -4,6 +4,7 @@ use scratchpad_core::notes::Section;
 use scratchpad_core::phrase::excerpt;
 use scratchpad_memory::notes::actions::{self, Action, Done};
 use scratchpad_memory::notes::{Change, Ledger, Note, Step, undo};
+use serde_json::json;
 
 use crate::output;
 
@@ -11,7 +12,7 @@ use crate::output;
 pub struct Args {
     #[command(subcommand)]
     command: Option<Command>,
-    /// Print a list as one JSON array, and a note as one object
+    /// Print a list as one JSON array, and a note or a change as one object
     #[arg(long, global = true)]
     json: bool,
 }
@@ -22,26 +23,30 @@ enum Command {
     Add {
         #[command(flatten)]
         place: Place,
+        /// What it is to say, on one line
         #[arg(allow_hyphen_values = true)]
         text: String,
     },
     /// Show a note with the words it came from, and its versions
-    Show { id: String },
+    Show(Id),
     /// Vouch for a note: clears a stale mark or reminder, and does not pin
-    Confirm { id: String },
+    Confirm(Id),
     /// Hand a note back to the night pass
-    Unpin { id: String },
+    Unpin(Id),
     /// Delete a note; the same evidence will not bring it back
-    Delete { id: String },
+    Delete(Id),
     /// Reword a note, and pin it
     Edit {
-        id: String,
+        #[command(flatten)]
+        id: Id,
+        /// What it is to say, on one line
         #[arg(allow_hyphen_values = true)]
         text: String,
     },
     /// Move a note to another section, and pin it
     Move {
-        id: String,
+        #[command(flatten)]
+        id: Id,
         #[command(flatten)]
         place: Place,
     },
@@ -52,6 +57,12 @@ enum Command {
         /// A version or a night, as `log` lists them
         version: String,
     },
+}
+
+#[derive(clap::Args)]
+struct Id {
+    /// As `scratchpad facts` lists it
+    id: String,
 }
 
 #[derive(clap::Args)]
@@ -66,21 +77,25 @@ struct Place {
 
 pub fn run(args: &Args) -> Result<()> {
     let pad = Pad::load()?;
-    let act = |id, action| actions::act(&pad, id, &action, None);
-    let Done { id, version } = match &args.command {
+    let act = |Id { id }: &Id, action| actions::act(&pad, id, &action, None);
+    let Done { id, version, what } = match &args.command {
         None => return list(&pad, args.json),
-        Some(Command::Show { id }) => return show(&pad, id, args.json),
+        Some(Command::Show(id)) => return show(&pad, &id.id, args.json),
         Some(Command::Log) => return log(&pad, args.json),
-        Some(Command::Undo { version }) => return output::version("Undone", undo::undo(&pad, version)?.as_deref()),
+        Some(Command::Undo { version }) => return report(None, "Undone", undo::undo(&pad, version)?, args.json),
         Some(Command::Add { place, text }) => actions::add(&pad, place.section, &place.topic, text)?,
-        Some(Command::Confirm { id }) => act(id, Action::Confirm)?,
-        Some(Command::Unpin { id }) => act(id, Action::Unpin)?,
-        Some(Command::Delete { id }) => act(id, Action::Delete)?,
+        Some(Command::Confirm(id)) => act(id, Action::Confirm)?,
+        Some(Command::Unpin(id)) => act(id, Action::Unpin)?,
+        Some(Command::Delete(id)) => act(id, Action::Delete)?,
         Some(Command::Edit { id, text }) => act(id, Action::Edit(text))?,
         Some(Command::Move { id, place }) => act(id, Action::Move(place.section, &place.topic))?,
     };
-    output::data(&id)?;
-    output::version("Done", version.as_deref())
+    report(Some(id), what, version, args.json)
+}
+
+fn report(id: Option<String>, what: &str, version: Option<String>, json: bool) -> Result<()> {
+    output::data(&if json { json!({"id": id, "version": version}).to_string() } else { id.unwrap_or_default() })?;
+    output::version(what, version.as_deref())
 }
 
 // Each copies what it needs and lets go of the pad's lock before it prints: a pager can block for long.
@@ -125,6 +140,9 @@ fn show(pad: &Pad, id: &str, json: bool) -> Result<()> {
 
 fn log(pad: &Pad, json: bool) -> Result<()> {
     let changes: Vec<Change> = Ledger::open(pad)?.changes().iter().rev().cloned().collect();
+    if changes.is_empty() && !json {
+        output::message("No note has been added or changed yet.");
+    }
     output::list(&changes, json, describe_change)
 }
 

@@ -39,10 +39,12 @@ pub enum Command {
     Open(open::Args),
     /// List the days on disk, oldest first
     List(list::Args),
-    /// Print the path of a day's file
-    Path(path::Args),
+    /// Find lines in days and memory, best first
+    Search(search::Args),
     /// Print the block as agents get it
     Context(context::Args),
+    /// Print the path of a day's file
+    Path(path::Args),
     /// Show a day's changes as diffs, newest first
     History(history::Args),
     /// Revert a day's last replace, edit, merge or undo, keeping what was written since
@@ -51,32 +53,30 @@ pub enum Command {
     Merge,
     /// Erase a text for good, from days, history and all derived from them
     Forget(forget::Args),
-    /// Link the pad into the agent hosts that are installed
-    Setup(setup::Args),
-    /// Remove the links that `setup` made; the notes stay
-    Unlink(unlink::Args),
-    /// Check the config, the folder and each host's link, and say how to mend faults
-    Doctor(doctor::Args),
-    /// Print a completion script for a shell
-    Completions(completions::Args),
-    /// Find lines in days and memory, best first
-    Search(search::Args),
-    /// Build the search index anew
-    Reindex,
-    /// Give every past day a short, cited entry in its week
-    Rollup(rollup::Args),
     /// Show a week's entries, with a bar per day
     Week(week::Args),
-    /// Show the rollup's next run, failed days and last good run
-    Status(status::Args),
-    /// Have the system run the rollup every night
-    Schedule(schedule::Args),
     /// List, check and correct the lasting notes
     Facts(facts::Args),
     /// List the lessons that wait for a decision, and promote or dismiss one
     Lessons(lessons::Args),
+    /// Give every past day a short, cited entry in its week
+    Rollup(rollup::Args),
+    /// Show the rollup's next run, failed days and last good run
+    Status(status::Args),
+    /// Have the system run the rollup every night
+    Schedule(schedule::Args),
+    /// Build the search index anew
+    Reindex,
     /// Serve the web page and the HTTP API on this machine
     Serve(serve::Args),
+    /// Link the pad into the agent hosts that are installed
+    Setup(setup::Args),
+    /// Check the config, the folder and each host's link, and say how to mend faults
+    Doctor(doctor::Args),
+    /// Remove the links that `setup` made; the notes stay
+    Unlink(unlink::Args),
+    /// Print a completion script for a shell
+    Completions(completions::Args),
 }
 
 impl Command {
@@ -87,25 +87,25 @@ impl Command {
             Self::Edit(args) => edit::run(&args),
             Self::Open(args) => open::run(&args),
             Self::List(args) => list::run(&args),
-            Self::Path(args) => path::run(&args),
+            Self::Search(args) => search::run(&args),
             Self::Context(args) => context::run(&args),
+            Self::Path(args) => path::run(&args),
             Self::History(args) => history::run(&args),
             Self::Undo(args) => undo::run(&args),
             Self::Merge => merge::run(),
             Self::Forget(args) => forget::run(&args),
-            Self::Setup(args) => setup::run(&args),
-            Self::Unlink(args) => unlink::run(&args),
-            Self::Doctor(args) => doctor::run(&args),
-            Self::Completions(args) => completions::run(&args),
-            Self::Search(args) => search::run(&args),
-            Self::Reindex => reindex::run(),
-            Self::Rollup(args) => rollup::run(&args),
             Self::Week(args) => week::run(&args),
-            Self::Status(args) => status::run(&args),
-            Self::Schedule(args) => schedule::run(&args),
             Self::Facts(args) => facts::run(&args),
             Self::Lessons(args) => lessons::run(&args),
+            Self::Rollup(args) => rollup::run(&args),
+            Self::Status(args) => status::run(&args),
+            Self::Schedule(args) => schedule::run(&args),
+            Self::Reindex => reindex::run(),
             Self::Serve(args) => serve::run(&args),
+            Self::Setup(args) => setup::run(&args),
+            Self::Doctor(args) => doctor::run(&args),
+            Self::Unlink(args) => unlink::run(&args),
+            Self::Completions(args) => completions::run(&args),
         }
     }
 }

@@ -14,7 +14,7 @@ pub fn run(args: &Args) -> Result<()> {
     let pad = Pad::load()?;
     let (rows, errors) = open_items::list(&pad, &pad.list()?, pad.today()?);
     if rows.is_empty() && errors.is_empty() && !args.json {
-        output::message("Nothing is open.");
+        output::message(&format!("Nothing is open today, or in the {} written days before.", open_items::WINDOW));
     }
     output::list(&rows, args.json, |row| {
         let children: String = row.children.iter().map(|child| format!("\n{:18}{child}", "")).collect();

@@ -17,10 +17,24 @@ pub enum Action<'a> {
     Move(Section, &'a str),
 }
 
+impl Action<'_> {
+    fn past_tense(&self) -> &'static str {
+        match self {
+            Self::Confirm => "Confirmed",
+            Self::Unpin => "Unpinned",
+            Self::Delete => "Deleted",
+            Self::Edit(_) => "Reworded, and pinned",
+            Self::Move(..) => "Moved, and pinned",
+        }
+    }
+}
+
 pub struct Done {
     pub id: String,
     /// `None` if it was already so.
     pub version: Option<String>,
+    /// For the person, such as "Moved, and pinned".
+    pub what: &'static str,
 }
 
 /// Adding what a note already says pins that note.
@@ -31,7 +45,8 @@ pub fn add(pad: &Pad, section: Section, topic: &str, text: &str) -> Result<Done>
     let before = ledger.notes().into_iter().find(|note| note.section == section && note.repeats(&new)).cloned();
     let after = before.clone().map_or(new.clone(), |before| Note { text: new.text, ..before }).pinned(ledger.today);
     let id = after.id.clone();
-    Ok(Done { id, version: ledger.commit(Actor::Person, "added", vec![Step { before, after: Some(after) }])? })
+    let version = ledger.commit(Actor::Person, "added", vec![Step { before, after: Some(after) }])?;
+    Ok(Done { id, version, what: "Added, and pinned" })
 }
 
 /// Differs once anything that a person would judge the note by has changed.
@@ -60,5 +75,9 @@ pub fn act(pad: &Pad, id: &str, action: &Action, seen: Option<&str>) -> Result<D
             ("moved", Some(ledger.with_known_topic(Note { section, topic, ..note }).pinned(today)))
         }
     };
-    Ok(Done { id, version: ledger.commit(Actor::Person, why, vec![Step { before, after }])? })
+    Ok(Done {
+        id,
+        version: ledger.commit(Actor::Person, why, vec![Step { before, after }])?,
+        what: action.past_tense(),
+    })
 }

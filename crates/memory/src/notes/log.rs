@@ -39,7 +39,7 @@ pub struct Change {
     pub steps: Vec<Step>,
 }
 
-/// What happened to one note. `None` is no note.
+/// What happened to one note. A side is empty where there was no note.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Step {
     pub before: Option<Note>,

@@ -33,7 +33,7 @@ pub struct Note {
     /// Why a pinned note looks out of date.
     pub reminder: Option<String>,
     pub evidence: Vec<Evidence>,
-    /// Sorts notes in the order they were made. The ledger fills it in.
+    /// Sorts notes in the order they were made. It is empty until the note is in the log.
     pub order: String,
 }
 

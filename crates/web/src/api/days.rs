@@ -37,7 +37,7 @@ pub struct Append {
 pub fn append(_: &App, date: Date, Append { content, heading }: Append) -> Answer<Done> {
     let (day, write) = (date.day()?, Write::new(Mode::Append, &content, &heading, "").map_err(Failure::bad)?);
     write.apply(&Pad::load()?, day, |_| Ok(())).map_err(Failure::refused)?;
-    Ok(Done::saying(format!("Appended to {}.", day.with_weekday())))
+    Ok(Done::saying(format!("Appended to {}.", write.destination(day))))
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -42,7 +42,7 @@ pub struct Add {
 
 pub fn add(_: &App, _: Nothing, Add { section, topic, text }: Add) -> Answer<Done> {
     let section = section.parse().map_err(Failure::bad)?;
-    done("Added, and pinned.", actions::add(&Pad::load()?, section, &topic, &text))
+    done(actions::add(&Pad::load()?, section, &topic, &text))
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -52,15 +52,15 @@ pub struct Seen {
 }
 
 pub fn confirm(_: &App, id: Id, Seen { revision }: Seen) -> Answer<Done> {
-    act("Confirmed.", &id, &Action::Confirm, revision)
+    act(&id, &Action::Confirm, revision)
 }
 
 pub fn unpin(_: &App, id: Id, Seen { revision }: Seen) -> Answer<Done> {
-    act("Unpinned.", &id, &Action::Unpin, revision)
+    act(&id, &Action::Unpin, revision)
 }
 
 pub fn delete(_: &App, id: Id, Seen { revision }: Seen) -> Answer<Done> {
-    act("Deleted.", &id, &Action::Delete, revision)
+    act(&id, &Action::Delete, revision)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -71,7 +71,7 @@ pub struct Edit {
 }
 
 pub fn edit(_: &App, id: Id, Edit { text, revision }: Edit) -> Answer<Done> {
-    act("Saved, and pinned.", &id, &Action::Edit(&text), revision)
+    act(&id, &Action::Edit(&text), revision)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -85,7 +85,7 @@ pub struct Move {
 }
 
 pub fn relocate(_: &App, id: Id, Move { section, topic, revision }: Move) -> Answer<Done> {
-    act("Moved, and pinned.", &id, &Action::Move(section.parse().map_err(Failure::bad)?, &topic), revision)
+    act(&id, &Action::Move(section.parse().map_err(Failure::bad)?, &topic), revision)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -99,11 +99,11 @@ pub fn undo(_: &App, _: Nothing, Undo { version }: Undo) -> Answer<Done> {
     Ok(Done::versioned("Undone.", undo::undo(&Pad::load()?, &version).map_err(Failure::refused)?))
 }
 
-fn act(message: &str, Id { id }: &Id, action: &Action, revision: Option<String>) -> Answer<Done> {
-    done(message, actions::act(&Pad::load()?, id, action, revision.as_deref()))
+fn act(Id { id }: &Id, action: &Action, revision: Option<String>) -> Answer<Done> {
+    done(actions::act(&Pad::load()?, id, action, revision.as_deref()))
 }
 
-fn done(message: &str, outcome: anyhow::Result<actions::Done>) -> Answer<Done> {
-    let actions::Done { id, version } = outcome.map_err(Failure::refused)?;
-    Ok(Done { id: Some(id), ..Done::versioned(message, version) })
+fn done(outcome: anyhow::Result<actions::Done>) -> Answer<Done> {
+    let actions::Done { id, version, what } = outcome.map_err(Failure::refused)?;
+    Ok(Done { id: Some(id), ..Done::versioned(&format!("{what}."), version) })
 }
