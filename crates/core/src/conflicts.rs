@@ -9,7 +9,8 @@ use crate::history::{ConflictCopy, History, Kind, Reason};
 use crate::markdown::fold::{self, fold};
 use crate::markdown::{markers, outline};
 use crate::naming::Listing;
-use crate::{Day, Pad, Page, disk};
+use crate::rewrite::{self, Replacement};
+use crate::{Day, Pad, Page};
 
 /// One day's unmerged versions.
 #[derive(Debug)]
@@ -91,12 +92,12 @@ pub fn merge(pad: &Pad, unmerged: &Unmerged) -> Result<Merged> {
 
     let page = pad.page(change.before.day)?;
     let outside: HashSet<&str> = page.outside().map(str::trim_end).chain([""]).collect();
+    // A copy that has changed since it was read stays as it is, for the next merge.
     for copy in copies {
-        if !copy.outside().all(|line| outside.contains(line.trim_end())) {
-            disk::write(&copy.path, &copy.bytes_with("")?)?;
+        if copy.outside().all(|line| outside.contains(line.trim_end())) {
+            rewrite::remove(&copy.path, copy.file.stamp())?;
+        } else if Replacement::new(&copy.path, copy.file.stamp(), &copy.bytes_with("")?)?.publish()? {
             merged.kept_copies.push(copy.path);
-        } else if disk::Stamp::of(&copy.path) == copy.file.stamp() {
-            disk::remove(&copy.path)?;
         }
     }
     Ok(merged)

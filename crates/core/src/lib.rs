@@ -24,6 +24,7 @@ pub mod open_items;
 pub mod pad;
 pub mod page;
 pub mod phrase;
+pub mod rewrite;
 pub mod secrets;
 pub mod template;
 pub mod text_file;

@@ -7,20 +7,17 @@ use std::sync::OnceLock;
 use anyhow::{Context, Result, bail, ensure};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::disk::{self, Staged, Stamp};
 use crate::history::{History, Reason};
-use crate::limits::{FILE_BYTES, LOCK_WAIT};
+use crate::limits::LOCK_WAIT;
 use crate::lock::Lock;
 use crate::markdown::part::Title;
 use crate::naming::Listing;
+use crate::rewrite::{self, Replacement};
 use crate::template::Template;
 use crate::text_file::TextFile;
-use crate::{Config, Day, Page};
+use crate::{Config, Day, Page, disk};
 
 const FORMAT: u32 = 1;
-
-/// How often a write starts over because a program that ignores our lock changed the file meanwhile.
-const ATTEMPTS: usize = 20;
 
 #[derive(Debug)]
 pub struct Pad {
@@ -210,24 +207,21 @@ impl Pad {
         reason: Option<Reason>,
         mut revise: impl FnMut(&Page) -> Result<String>,
     ) -> Result<Change> {
-        for _ in 0..ATTEMPTS {
+        rewrite::until_undisturbed("the day's file", || {
             let before = read()?;
             let after = revise(&before)?;
-            let bytes = (after != before.text()).then(|| before.bytes_with(&after)).transpose()?;
-            ensure!(
-                bytes.as_ref().is_none_or(|bytes| bytes.len() <= FILE_BYTES),
-                "not written: {} would pass the limit of 16 MiB for one day",
-                before.day
-            );
-            let staged = bytes.map(|bytes| Staged::new(&before.path, &bytes)).transpose()?;
-            let reason = reason.as_ref().filter(|reason| staged.is_some() || !reason.copies.is_empty());
+            let stage = || Replacement::new(&before.path, before.file.stamp(), &before.bytes_with(&after)?);
+            let replacement = (after != before.text()).then(stage).transpose()?;
+            let reason = reason.as_ref().filter(|reason| replacement.is_some() || !reason.copies.is_empty());
             let version = reason.map(|reason| History::of(self).record(reason, &before, &after)).transpose()?;
-            if Stamp::of(&before.path) == before.file.stamp() {
-                staged.map(Staged::publish).transpose()?;
-                return Ok(Change { before, after });
+            let is_current = match replacement {
+                Some(replacement) => replacement.publish()?,
+                None => disk::Stamp::of(&before.path) == before.file.stamp(),
+            };
+            if !is_current {
+                version.map(|path| disk::remove(&path)).transpose()?;
             }
-            version.map(|path| disk::remove(&path)).transpose()?;
-        }
-        bail!("not written: another program keeps changing the day's file; try again")
+            Ok(is_current.then_some(Change { before, after }))
+        })
     }
 }

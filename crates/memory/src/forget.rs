@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use scratchpad_core::forget::{Forget, Line, Matches};
 use scratchpad_core::text_file::TextFile;
-use scratchpad_core::{Pad, disk};
+use scratchpad_core::{Pad, disk, rewrite};
 
 use crate::citation::Cited;
 use crate::episodes::tombstones::Tombstones;
@@ -35,7 +35,7 @@ pub fn erase(pad: &Pad, forget: &Forget) -> Result<Vec<anyhow::Error>> {
     // What a killed write leaves is removed whole.
     errors.extend(files(pad, disk::STAGED)?.iter().filter_map(|path| disk::remove(path).err()));
     for path in files(pad, "md")? {
-        errors.extend(eraser.erase_in(&path).map_err(|error| error.context(path.display().to_string())).err());
+        errors.extend(rewrite::text(&path, |old| Ok(eraser.erased(&path, old))).err());
     }
     let _status_lock = status::lock(pad)?;
     errors.extend(status::files(pad).iter().filter_map(|path| erase_in_run(path, forget).err()));
@@ -86,11 +86,11 @@ impl<'a> Eraser<'a> {
         self.held.entry(line.path.clone()).or_default().insert(line.number);
     }
 
-    fn erase_in(&self, path: &Path) -> Result<()> {
-        let Some(file) = TextFile::read(path)? else { return Ok(()) };
-        let entries = intact_entries(path, file.text());
+    /// What is to stand in the file at `path`, which holds `old`.
+    fn erased(&self, path: &Path, old: &str) -> String {
+        let entries = intact_entries(path, old);
         let generated = lines_of(&entries);
-        let mut text = self.without(file.text(), &generated);
+        let mut text = self.without(old, &generated);
         // A new hash for each entry that was ours, so that it is not taken for hand-edited.
         for entry in &entries {
             let reworded = entry.reworded(&self.without(&entry.body, &generated));
@@ -98,7 +98,7 @@ impl<'a> Eraser<'a> {
                 text = text.replace(&old.to_string(), &new.to_string());
             }
         }
-        if text == file.text() { Ok(()) } else { disk::write(path, &file.bytes_with(&text)?) }
+        text
     }
 
     fn without(&self, text: &str, generated: &HashSet<&str>) -> String {

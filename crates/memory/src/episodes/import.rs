@@ -5,12 +5,11 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use scratchpad_core::disk::{self, Stamp};
-use scratchpad_core::limits::FILE_BYTES;
 use scratchpad_core::phrase::{excerpt, printable};
 use scratchpad_core::text_file::TextFile;
-use scratchpad_core::{Day, Pad, lines, nights, secrets};
+use scratchpad_core::{Day, Pad, lines, nights, rewrite, secrets};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -116,38 +115,35 @@ fn append(pad: &Pad, machine: &Machine, episodes: &Episodes, day: Day, messages:
     let _lock = pad.lock()?;
     let tombstones = Tombstones::read(pad)?;
     let path = super::path(pad, day, &machine.name);
-    let file = TextFile::read(&path)?.unwrap_or_default();
-    let mut ids: HashSet<String> = ids_in(file.text()).collect();
     // This machine may have had another name.
+    let mut elsewhere = HashSet::new();
     for (_, other) in episodes.of(day).iter().filter(|(_, other)| *other != path) {
-        ids.extend(ids_in(TextFile::read(other)?.unwrap_or_default().text()));
+        elsewhere.extend(ids_in(TextFile::read(other)?.unwrap_or_default().text()));
     }
-    let mut text = match file.text() {
-        "" => format!("# Conversations of {day} on {}\n", machine.name),
-        text => text.into(),
-    };
-    let known = ids.len();
-    for message in messages {
-        let id = format!("{ID_COMMENT}{:016x} -->", xxh3_64(message.id.as_bytes()));
-        if ids.insert(id.clone()) {
+    let mut added = 0;
+    rewrite::text(&path, |old| {
+        let mut ids: HashSet<String> = ids_in(old).collect();
+        let mut text = old.to_owned();
+        added = 0;
+        for message in messages {
+            let id = format!("{ID_COMMENT}{:016x} -->", xxh3_64(message.id.as_bytes()));
+            if elsewhere.contains(&id) || !ids.insert(id.clone()) {
+                continue;
+            }
+            if text.is_empty() {
+                text = format!("# Conversations of {day} on {}\n", machine.name);
+            }
             let time = pad.config.clock.local(message.time).format("%H:%M");
             let speaker = if message.is_person { PERSON } else { AGENT };
             let project = excerpt(&cleaned(&message.project, &tombstones), 60);
             let place = if project.is_empty() { project } else { format!(" in {project}") };
             let said = quoted(&cleaned(&message.text, &tombstones));
             text += &format!("{}## {time} {speaker}{place}\n{id}\n{said}", lines::gap_after(&text));
+            added += 1;
         }
-    }
-    if ids.len() > known {
-        let bytes = file.bytes_with(&text)?;
-        ensure!(
-            bytes.len() <= FILE_BYTES,
-            "{} would pass the limit of 16 MiB; shorten it in an editor",
-            path.display()
-        );
-        disk::write(&path, &bytes)?;
-    }
-    Ok(ids.len() - known)
+        Ok(text)
+    })?;
+    Ok(added)
 }
 
 fn ids_in(episode: &str) -> impl Iterator<Item = String> {

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use scratchpad_core::markdown::outline;
 use scratchpad_core::notes::Section;
 use scratchpad_core::text_file::TextFile;
-use scratchpad_core::{config, disk};
+use scratchpad_core::{config, rewrite};
 
 use crate::notes::{Note, Step};
 
@@ -39,17 +39,15 @@ pub fn follow(step: &Step) -> Result<()> {
         [&before, &after].map(|note| note.as_ref().map(|note| format!("- {}", note.text.replace("<!--", "<\\!--"))));
     change(&path_of(order)?, |lines| {
         lines.retain(|line| Some(line.trim_end()) != old.as_deref());
-        lines.extend(new.filter(|new| !lines.iter().any(|line| line.trim_end() == new)));
+        lines.extend(new.clone().filter(|new| !lines.iter().any(|line| line.trim_end() == new)));
     })
 }
 
 /// Revises the lines of the region, making or removing it as needed.
-pub fn change(path: &Path, revise: impl FnOnce(&mut Vec<String>)) -> Result<()> {
-    let file = TextFile::read(path)?.unwrap_or_default();
-    let Some(text) = revised(file.text(), revise) else {
-        bail!("{} has only one of our two region markers; restore the other, or remove it", path.display());
-    };
-    if text == file.text() { Ok(()) } else { disk::write(path, &file.bytes_with(&text)?) }
+pub fn change(path: &Path, revise: impl Fn(&mut Vec<String>)) -> Result<()> {
+    let broken =
+        || format!("{} has only one of our two region markers; restore the other, or remove it", path.display());
+    rewrite::text(path, |text| revised(text, &revise).with_context(broken))
 }
 
 /// The lines of the region, each with its number in the file.

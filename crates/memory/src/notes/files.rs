@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use scratchpad_core::disk::{self, Stamp};
 use scratchpad_core::markdown::markers;
 use scratchpad_core::notes::file::{self, Entry, Parsed};
 use scratchpad_core::notes::{File, Section};
+use scratchpad_core::rewrite::{self, Replacement};
 use scratchpad_core::text_file::TextFile;
-use scratchpad_core::{Pad, naming};
+use scratchpad_core::{Pad, disk, naming};
 
 /// Our files say what they were rendered from, so git may simply keep both sides' lines.
 const GIT_ATTRIBUTES: &str = "/facts.md merge=union\n/knowledge/* merge=union\n/playbook/patterns.md merge=union\n";
@@ -46,29 +46,36 @@ impl OnDisk {
         texts.map(|text| file::parse(self.file, &text)).collect()
     }
 
-    /// Call only once all that the file says is in the log.
-    pub fn render(&mut self, pad: &Pad, entries: &[Entry]) -> Result<()> {
+    /// The text that the file should have, unless it has that already or is not needed.
+    pub fn outdated_by(&self, entries: &[Entry]) -> Option<String> {
         if entries.is_empty() && self.source.stamp().is_none() && self.copies.is_empty() {
-            return Ok(());
+            return None;
         }
         let head = self.versions().into_iter().next().unwrap_or_default().head;
-        let text = file::render(self.file, &head, entries);
-        // If a person has just saved it, their edit is taken in next time, and the file is rendered then.
-        if text != self.source.text() && Stamp::of(&self.path) == self.source.stamp() {
+        Some(file::render(self.file, &head, entries)).filter(|text| text != self.source.text())
+    }
+
+    /// Call only once all that the file says is in the log.
+    pub fn render(&mut self, pad: &Pad, entries: &[Entry]) -> Result<()> {
+        if let Some(text) = self.outdated_by(entries) {
             let attributes = pad.memory_dir().join(".gitattributes");
             if !attributes.exists() {
                 disk::write(&attributes, GIT_ATTRIBUTES.as_bytes())?;
             }
+            let bytes = self.source.bytes_with(&text)?;
+            let replacement = Replacement::new(&self.path, self.source.stamp(), &bytes)?;
             let is_knowledge = matches!(self.file, File::Topics(section) if section != Section::Playbook);
             if is_knowledge && !self.source.text().is_empty() {
                 disk::write(&self.path.with_extension("md.bak"), &self.source.bytes_with(self.source.text())?)?;
             }
-            self.source = self.source.saved_as(&self.path, &text)?;
+            // If a person has just saved it, their edit is taken in next time, and the file is rendered then.
+            if replacement.publish()? {
+                let still_ours = TextFile::read(&self.path)?.filter(|now| now.text() == text);
+                self.source = still_ours.unwrap_or_else(|| TextFile::decode(bytes));
+            }
         }
         for (path, copy) in std::mem::take(&mut self.copies) {
-            if Stamp::of(&path) == copy.stamp() {
-                disk::remove(&path)?;
-            }
+            rewrite::remove(&path, copy.stamp())?;
         }
         Ok(())
     }

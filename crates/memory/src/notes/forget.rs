@@ -8,9 +8,9 @@ use scratchpad_core::forget::{Forget, Line};
 use scratchpad_core::notes::file::{self, single_spaced};
 use scratchpad_core::notes::{File, Section};
 use scratchpad_core::text_file::TextFile;
-use scratchpad_core::{Pad, disk};
+use scratchpad_core::{Pad, disk, rewrite};
 
-use super::files::siblings;
+use super::files::{OnDisk, siblings};
 use super::note::topic_in;
 use super::{Actor, Change, Ledger, Note, State, Step, log};
 use crate::lessons::rules_file;
@@ -69,12 +69,12 @@ pub fn erase(pad: &Pad, forget: &Forget) -> Result<()> {
     // Rendered from the new log without taking the files in, or their old lines would count as synced notes.
     ledger.state = State::of(&log::read_all(pad)?);
     ledger.render()?;
-    for disk in &ledger.files {
+    for OnDisk { file, path, .. } in &ledger.files {
         // A title or frontmatter is the person's own, and in no version.
-        let head = file::parse(disk.file, disk.source.text()).head;
-        if head.contains(forget.text()) {
-            disk.source.saved_as(&disk.path, &disk.source.text().replacen(&head, &forget.without(&head), 1))?;
-        }
+        rewrite::text(path, |text| {
+            let head = file::parse(*file, text).head;
+            Ok(text.replacen(&head, &forget.without(&head), 1))
+        })?;
     }
     for path in rendered(pad)?.iter().chain(&disk::entries(&log::dir(pad))?).filter(|path| is_leftover(path)) {
         // All backups go: one may hold a note that was made from the text without repeating it.
