@@ -4,8 +4,7 @@ use std::path::{self, Path};
 
 use anyhow::{Context, Result, ensure};
 use scratchpad_core::config::edit::Edited;
-use scratchpad_core::text_file::TextFile;
-use scratchpad_core::{config, moment};
+use scratchpad_core::{config, json_file, moment};
 use serde::Deserialize;
 
 use crate::output;
@@ -41,13 +40,8 @@ pub fn adopt(vault: &Path, dry_run: bool) -> Result<()> {
 fn settings(vault: &Path) -> Result<Vec<(&'static str, String)>> {
     let own = vault.join(".obsidian");
     ensure!(own.is_dir(), "{} is not an Obsidian vault: it has no .obsidian folder", vault.display());
-    let path = own.join("daily-notes.json");
-    let notes: DailyNotes = match TextFile::read(&path)? {
-        Some(file) => {
-            serde_json::from_str(file.text()).with_context(|| format!("cannot understand {}", path.display()))?
-        }
-        None => DailyNotes::default(),
-    };
+    let notes: DailyNotes =
+        json_file::read(&own.join("daily-notes.json"), "set the daily notes up again in Obsidian")?.unwrap_or_default();
     let given =
         |setting: Option<String>| Some(setting?.trim().trim_matches('/').to_owned()).filter(|text| !text.is_empty());
     let in_vault = |inside: Option<String>| {

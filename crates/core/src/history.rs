@@ -12,7 +12,7 @@ use similar::TextDiff;
 
 use crate::markdown::fold;
 use crate::text_file::LineEnd;
-use crate::{Day, Pad, Page, disk, lines};
+use crate::{Day, Pad, Page, disk, json_file, lines};
 
 const HISTORY: &str = "history";
 /// Holds the path of the pad folder that a history is of.
@@ -176,7 +176,7 @@ impl Version {
     }
 
     pub fn write(&self, file: &Path) -> Result<()> {
-        disk::write(file, &serde_json::to_vec(self)?)
+        json_file::write(file, self)
     }
 
     /// A unified diff, with each conflict copy that was folded in as removed lines.

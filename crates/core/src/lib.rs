@@ -12,6 +12,7 @@ pub mod episode;
 pub mod forget;
 pub mod history;
 pub mod host;
+pub mod json_file;
 pub mod limits;
 pub mod lines;
 pub mod lock;

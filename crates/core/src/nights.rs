@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use chrono::{DateTime, NaiveDateTime, NaiveTime, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 
 use crate::text_file::TextFile;
-use crate::{Config, Pad, disk};
+use crate::{Config, Pad, disk, json_file};
 
 const MISSED_BEFORE_WARNING: i64 = 2;
 
@@ -26,9 +26,7 @@ impl Schedule {
 
     /// The user's one schedule, whichever folder it is for.
     pub fn read(config: &Config) -> Result<Option<Self>> {
-        let path = Self::path(config);
-        let parsed = TextFile::read(&path)?.map(|file| serde_json::from_str(file.text())).transpose();
-        parsed.with_context(|| format!("cannot read {}; run `scratchpad schedule install` again", path.display()))
+        json_file::read(&Self::path(config), "run `scratchpad schedule install` again")
     }
 
     /// The schedule, if it is for this pad.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use scratchpad_core::forget::{Forget, Line, Matches};
 use scratchpad_core::text_file::TextFile;
-use scratchpad_core::{Pad, disk, rewrite};
+use scratchpad_core::{Pad, disk, json_file, rewrite};
 
 use crate::citation::Cited;
 use crate::episodes::tombstones::Tombstones;
@@ -154,5 +154,5 @@ fn erase_in_run(path: &Path, forget: &Forget) -> Result<()> {
     let Ok(run) = Run::read(path) else { return disk::remove(path) };
     let Some(mut run) = run else { return Ok(()) };
     texts_of(&mut run).for_each(|text| *text = forget.without(text));
-    run.write(path)
+    json_file::write(path, &run)
 }

@@ -2,14 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use chrono::{DateTime, NaiveDateTime, Utc};
 use schemars::JsonSchema;
 use scratchpad_core::lock::Lock;
 use scratchpad_core::nights::{self, Schedule};
 use scratchpad_core::phrase::{count, grouped};
-use scratchpad_core::text_file::TextFile;
-use scratchpad_core::{Day, Pad, disk, limits};
+use scratchpad_core::{Day, Pad, disk, json_file, limits};
 use serde::{Deserialize, Serialize};
 
 use crate::model::{Session, Usage};
@@ -105,10 +104,10 @@ pub(crate) fn lock(pad: &Pad) -> Result<Lock> {
 pub(crate) fn record(pad: &Pad, run: &Run) -> Result<()> {
     let _lock = lock(pad)?;
     let [last, last_good] = files(pad);
-    run.write(&last)?;
+    json_file::write(&last, run)?;
     match run.output.status {
         rollup::Status::Error => return Ok(()),
-        rollup::Status::RolledUp => run.write(&last_good)?,
+        rollup::Status::RolledUp => json_file::write(&last_good, run)?,
         _ => {}
     }
     nights::record_run(pad, run.time)
@@ -126,12 +125,8 @@ impl Run {
         };
         format!("{:.1} s, {}{tokens}", self.seconds, count(self.usage.model_calls, "model call"))
     }
-    pub(crate) fn read(path: &Path) -> Result<Option<Self>> {
-        let parsed = TextFile::read(path)?.map(|file| serde_json::from_str(file.text())).transpose();
-        parsed.with_context(|| format!("cannot read {}; a later rollup writes it anew", path.display()))
-    }
 
-    pub(crate) fn write(&self, path: &Path) -> Result<()> {
-        disk::write(path, &serde_json::to_vec(self)?)
+    pub(crate) fn read(path: &Path) -> Result<Option<Self>> {
+        json_file::read(path, "a later rollup writes it anew")
     }
 }

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use scratchpad_core::disk::{self, Stamp};
 use scratchpad_core::phrase::{excerpt, printable};
 use scratchpad_core::text_file::TextFile;
-use scratchpad_core::{Day, Pad, lines, nights, rewrite, secrets};
+use scratchpad_core::{Day, Pad, json_file, lines, nights, rewrite, secrets};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -73,7 +73,7 @@ fn import_all(pad: &Pad, machine: &Machine, imported: &mut Imported) -> Result<(
         }
         bookmarks.insert(name, bookmark);
     }
-    if bookmarks == known { Ok(()) } else { disk::write(&path, &serde_json::to_vec(&bookmarks)?) }
+    if bookmarks == known { Ok(()) } else { json_file::write(&path, &bookmarks) }
 }
 
 /// Oldest first, so that conversations stand in about the order they were held.

@@ -2,10 +2,9 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use scratchpad_core::lock::Lock;
-use scratchpad_core::text_file::TextFile;
-use scratchpad_core::{Pad, disk, nights};
+use scratchpad_core::{Pad, json_file, nights};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -28,9 +27,7 @@ impl Tombstones {
     }
 
     pub fn read(pad: &Pad) -> Result<Self> {
-        let path = Self::path(pad);
-        let parsed = TextFile::read(&path)?.map(|file| serde_json::from_str(file.text())).transpose();
-        Ok(parsed.with_context(|| format!("cannot read {}; mend or delete it", path.display()))?.unwrap_or_default())
+        Ok(json_file::read(&Self::path(pad), "mend or delete it")?.unwrap_or_default())
     }
 
     pub fn add(pad: &Pad, _lock: &Lock, text: &str) -> Result<()> {
@@ -40,7 +37,7 @@ impl Tombstones {
             let hash = xxh3_64_with_seed(text.as_bytes(), seed);
             tombstones.0.push(Tombstone { bytes: text.len(), sum: sum(text.as_bytes()), seed, hash });
         }
-        disk::write(&Self::path(pad), &serde_json::to_vec(&tombstones)?)
+        json_file::write(&Self::path(pad), &tombstones)
     }
 
     /// `text` without any forgotten one.

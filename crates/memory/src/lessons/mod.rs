@@ -3,55 +3,20 @@
 mod candidate;
 mod group;
 pub(crate) mod rules_file;
+mod template;
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use scratchpad_core::notes::Section;
 use scratchpad_core::phrase::excerpt;
-use scratchpad_core::{Day, Pad, disk};
+use scratchpad_core::{Day, Pad};
 
 pub use self::candidate::{Severity, Tag};
 pub use self::group::Lesson;
 use self::group::Wording;
+pub use self::template::install_template;
 use crate::notes::{Actor, Ledger, Note, Step, derived_id};
-
-const TEMPLATE: &str = "\
-# {{date}}
-
-## Key Events
-
-## What Worked & Why
-
-## Mistakes / Lessons
-
-## Lesson Candidates
-
-<!-- One per line: - [RULE], [PATTERN] or [HEURISTIC], the lesson, and (severity: LOW, MEDIUM or HIGH) -->
-";
-
-/// Writes the daily template. Gives whether it was needed; a template of the person's own is never replaced.
-pub fn install_template(pad: &Pad, dry_run: bool) -> Result<bool> {
-    let path = &pad.config.template;
-    let text = match &pad.config.only_under {
-        Some(heading) => {
-            let title = scratchpad_core::markdown::part::Title::parse(heading)?;
-            let (text, part) = title.create("", 0)?;
-            part.with_body(&text, &title.fit(TEMPLATE.split_once('\n').unwrap_or_default().1, part.level))?
-        }
-        None => TEMPLATE.into(),
-    };
-    match scratchpad_core::text_file::TextFile::read(path)? {
-        Some(file) if file.text().contains("Lesson Candidates") => return Ok(false),
-        Some(_) => bail!(
-            "{} is your own template, and stays. Move it away first, or add this to it:\n\n{text}",
-            path.display()
-        ),
-        None if dry_run => {}
-        None => disk::write(path, text.as_bytes())?,
-    }
-    Ok(true)
-}
 
 /// The lessons that are neither promoted nor dismissed, most often seen first.
 /// With `since`, no earlier day is read.

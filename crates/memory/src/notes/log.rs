@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use chrono::{DateTime, NaiveDateTime, TimeDelta, Utc};
 use schemars::JsonSchema;
-use scratchpad_core::text_file::TextFile;
-use scratchpad_core::{Pad, disk};
+use scratchpad_core::{Pad, disk, json_file};
 use serde::{Deserialize, Serialize};
 
 use super::Note;
@@ -92,9 +91,8 @@ pub fn version_after(last: Option<&Change>, now: DateTime<Utc>) -> String {
 
 impl Change {
     pub(super) fn read(path: &Path) -> Result<Self> {
-        serde_json::from_str(TextFile::read(path)?.unwrap_or_default().text()).with_context(|| {
-            format!("{} is damaged; restore it from a backup or another machine, or move it away", path.display())
-        })
+        let change = json_file::read(path, "restore it from a backup or another machine, or move it away")?;
+        change.with_context(|| format!("{} went while it was read; try again", path.display()))
     }
 
     pub(super) fn write(&self, path: &Path) -> Result<()> {

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail, ensure};
 use scratchpad_core::nights::Schedule;
 use scratchpad_core::phrase::excerpt;
 use scratchpad_core::text_file::TextFile;
-use scratchpad_core::{Pad, disk};
+use scratchpad_core::{Pad, disk, json_file};
 
 use self::job::Job;
 use crate::Machine;
@@ -104,7 +104,7 @@ fn write_and_start(
     files.iter().zip(texts).try_for_each(|(path, text)| disk::write(path, text.as_bytes()))?;
     let replaced = Schedule::read(&pad.config).ok().flatten().filter(|old| !old.is_for(pad)).map(|old| old.dir);
     let schedule = Schedule { dir: pad.config.dir.clone(), at: job.at, installed: pad.config.clock.now()? };
-    disk::write(&Schedule::path(&pad.config), &serde_json::to_vec(&schedule)?)?;
+    json_file::write(&Schedule::path(&pad.config), &schedule)?;
     disk::write(&owner_path(pad), format!("{}\n", machine.name).as_bytes())?;
     drop(lock);
 
