@@ -89,6 +89,20 @@ fn a_closed_pipe_ends_quietly() {
 }
 
 #[test]
+fn a_closed_pipe_neither_stops_the_work_nor_hides_a_failure() {
+    let home = Home::new();
+    let unheard = |arguments: &[&str]| {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        home.command(CLI).args(arguments).stdout(writer.try_clone().unwrap()).stderr(writer).status().unwrap().code()
+    };
+    home.put_day(TODAY, "- quokka\n- wombat\n");
+    assert_eq!((unheard(&["forget", "--yes", "wombat"]), home.day(TODAY).as_str()), (Some(0), "- quokka\n"));
+    std::fs::create_dir(home.day_path("2026-05-03")).unwrap();
+    assert_eq!(unheard(&["rollup"]), Some(1));
+}
+
+#[test]
 fn an_append_while_the_editor_is_open_survives_beside_the_edit() {
     let home = with_editor("\"$SCRATCHPAD\" add -- '- agent'; printf -- '- [x] one\\n- mine\\n' > \"$1\"");
     home.put_day(TODAY, "- [ ] one\r\n");

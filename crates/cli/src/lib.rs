@@ -7,13 +7,11 @@ mod obsidian;
 mod output;
 
 use std::ffi::OsString;
-use std::io;
 use std::process::ExitCode;
 
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Parser, Subcommand};
 use scratchpad_core::Day;
-use scratchpad_core::phrase::printable;
 
 use self::commands::{Command, add, show};
 
@@ -58,9 +56,6 @@ pub fn main() -> ExitCode {
     let Err(error) = cli.command.unwrap_or(Command::Show(cli.show)).run() else {
         return ExitCode::SUCCESS;
     };
-    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
-        return ExitCode::SUCCESS;
-    }
-    eprintln!("scratchpad: {}", printable(&format!("{error:#}")));
+    output::message(&format!("scratchpad: {error:#}"));
     ExitCode::from(if error.is::<WrongCall>() { 2 } else { 1 })
 }

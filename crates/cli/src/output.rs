@@ -1,5 +1,6 @@
 //! Data to stdout, messages to stderr.
 
+use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 
 use anyhow::{Result, bail};
@@ -8,10 +9,17 @@ use serde::Serialize;
 
 /// Prints `text` and, if it lacks one, a newline. A terminal gets no control characters; a pipe gets all.
 pub fn data(text: &str) -> Result<()> {
-    let mut stdout = io::stdout().lock();
-    let text = if stdout.is_terminal() { &printable(text) } else { text };
+    let text = if io::stdout().is_terminal() { &printable(text) } else { text };
     let end = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
-    Ok(write!(stdout, "{text}{end}")?)
+    verbatim(format_args!("{text}{end}"))
+}
+
+/// A reader that has left, such as `head`, is no failure, and no reason to leave the command's work undone.
+pub fn verbatim(text: impl Display) -> Result<()> {
+    match write!(io::stdout(), "{text}") {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        outcome => Ok(outcome?),
+    }
 }
 
 /// One JSON array, or each item as `describe` puts it.
@@ -19,8 +27,9 @@ pub fn list<T: Serialize>(items: &[T], json: bool, describe: impl Fn(&T) -> Stri
     if json { data(&serde_json::to_string(items)?) } else { items.iter().try_for_each(|item| data(&describe(item))) }
 }
 
+/// Not `eprintln!`, which panics when nobody is listening.
 pub fn message(text: &str) {
-    eprintln!("{}", printable(text));
+    let _ = writeln!(io::stderr(), "{}", printable(text));
 }
 
 /// Says how to revert a change to the notes, or that there was none.

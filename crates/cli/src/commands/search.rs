@@ -1,4 +1,4 @@
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 
 use anyhow::Result;
 use scratchpad_core::Pad;
@@ -53,13 +53,16 @@ pub fn run(args: &Args) -> Result<()> {
     print(&results.hits)
 }
 
-/// Not through `output`, which would take our colours for a note's control characters.
+/// Not as `output::data`, which would take our colours for a note's control characters.
 fn print(hits: &[Hit]) -> Result<()> {
-    let mut stdout = io::stdout().lock();
-    let is_coloured = stdout.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    let is_coloured = io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     let paint = |style: &str, text: &str| if is_coloured { format!("\x1b[{style}m{text}\x1b[0m") } else { text.into() };
     for hit in hits {
-        writeln!(stdout, "{} {}", paint("36", &hit.label()), hit.snippet(|found| paint("1;31", found)))?;
+        output::verbatim(format_args!(
+            "{} {}\n",
+            paint("36", &hit.label()),
+            hit.snippet(|found| paint("1;31", found))
+        ))?;
     }
     Ok(())
 }

@@ -51,11 +51,11 @@ pub fn run(args: &Args) -> Result<()> {
     };
     let wanted: Vec<Host> = Host::ALL.into_iter().filter(is_wanted).collect();
     if args.targets.is_empty() && wanted.is_empty() {
-        eprintln!(
+        output::message(&format!(
             "No agent host is on PATH ({}). Install one and run `scratchpad setup` again, or see \
              `scratchpad setup mcp`. The command line works without a host.",
             Host::ALL.map(Host::name).join(", ")
-        );
+        ));
     }
     hosts::for_each(&wanted, "link", |host| link(host, &binaries, args.dry_run))?;
 
@@ -66,7 +66,7 @@ pub fn run(args: &Args) -> Result<()> {
         return Ok(());
     }
     let pad = Pad::load()?;
-    eprintln!("A session that starts now is given:\n");
+    output::message("A session that starts now is given:\n");
     let block = block::start_up(&pad, wanted.first().copied().unwrap_or_default(), pad.today()?);
     output::data(&block.text)
 }
@@ -89,10 +89,10 @@ fn link(host: Host, binaries: &Binaries, dry_run: bool) -> Result<()> {
     let link = Plan::link(&cli)?;
     link.carry_out(dry_run)?;
     if files.is_empty() && link.is_empty() {
-        eprintln!("  already linked and up to date");
+        output::message("  already linked and up to date");
     }
     for step in &link.left_to_do {
-        eprintln!("  left for you: {step}");
+        output::message(&format!("  left for you: {step}"));
     }
     Ok(())
 }

@@ -4,6 +4,7 @@ use anyhow::Result;
 use scratchpad_core::Host;
 
 use crate::hosts::{self, HostCli, Plan};
+use crate::output;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -18,10 +19,10 @@ pub fn run(args: &Args) -> Result<()> {
     let wanted =
         if args.hosts.is_empty() { Host::ALL.into_iter().filter(may_be_linked).collect() } else { args.hosts.clone() };
     if wanted.is_empty() {
-        eprintln!("No host is linked.");
+        output::message("No host is linked.");
     }
     hosts::for_each(&wanted, "unlink", unlink)?;
-    eprintln!("Your notes and config were left as they are.");
+    output::message("Your notes and config were left as they are.");
     Ok(())
 }
 
@@ -29,9 +30,13 @@ fn unlink(host: Host) -> Result<()> {
     let cli = HostCli::find(host);
     let plan = Plan::unlink(host, cli.as_ref())?;
     if plan.is_empty() {
-        eprintln!("  not linked");
+        output::message("  not linked");
     } else if cli.is_none() {
-        eprintln!("  `{}` is not on PATH, so its own settings may still name {}", host.name(), hosts::NAME);
+        output::message(&format!(
+            "  `{}` is not on PATH, so its own settings may still name {}",
+            host.name(),
+            hosts::NAME
+        ));
     }
     plan.carry_out(false)
 }

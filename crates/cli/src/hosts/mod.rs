@@ -32,6 +32,8 @@ pub use host_cli::HostCli;
 pub use plan::Plan;
 use probe::Launch;
 
+use crate::output;
+
 /// The name of the plugin, marketplace, extension and MCP server, in every host.
 pub const NAME: &str = "daily-scratchpad";
 
@@ -106,9 +108,9 @@ pub fn name_parser() -> impl TypedValueParser<Value = Host> {
 pub fn for_each(hosts: &[Host], verb: &str, action: impl Fn(Host) -> Result<()>) -> Result<()> {
     let mut failed = Vec::new();
     for &host in hosts {
-        eprintln!("{}", integration(host).title());
+        output::message(integration(host).title());
         if let Err(error) = action(host) {
-            crate::output::message(&format!("  {error:#}"));
+            output::message(&format!("  {error:#}"));
             failed.push(host.name());
         }
     }

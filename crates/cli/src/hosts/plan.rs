@@ -7,6 +7,7 @@ use scratchpad_core::Host;
 
 use super::binaries::as_text;
 use super::{Binaries, Call, Files, HostCli, files, folder_for, integration};
+use crate::output;
 
 pub struct Plan<'a> {
     steps: Vec<Step<'a>>,
@@ -75,10 +76,10 @@ impl<'a> Plan<'a> {
         for step in &self.steps {
             let (planned, done, object) = step.wording();
             if dry_run {
-                eprintln!("  would {planned} {object}");
+                output::message(&format!("  would {planned} {object}"));
             } else {
                 step.take()?;
-                eprintln!("  {done} {object}");
+                output::message(&format!("  {done} {object}"));
             }
         }
         Ok(())
