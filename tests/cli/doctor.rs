@@ -123,3 +123,12 @@ fn a_prefix_that_names_tools_the_host_does_not_have() {
     installed.home.set_variable("DAILY_SCRATCHPAD_TOOL_PREFIX", "mcp__other__");
     finds_fault(&installed, &["does not name", "mend: unset DAILY_SCRATCHPAD_TOOL_PREFIX"]);
 }
+
+#[test]
+fn missed_nights_are_not_blamed_on_the_installation() {
+    let installed = linked();
+    installed.add_host("systemctl", "#!/bin/sh\n");
+    installed.ok(&["schedule", "install", "--scheduler", "systemd"]);
+    installed.home.set_time("2026-05-09T12:00:00Z");
+    finds_fault(&installed, &["missed 5 nights", "mend that in the pad"]);
+}

@@ -58,8 +58,8 @@ fn a_dry_run_tells_the_steps_and_takes_none() {
     let installed = Installed::with_claude();
     installed.home.put("vault/.obsidian/daily-notes.json", r#"{"folder": "Daily"}"#);
     let before = installed.home.files();
-    let setup = installed.ok(&["setup", "--dry-run", "--obsidian", "vault"]);
-    has(&setup.stderr, &["vault/Daily", "would write", "would run claude plugin install"]);
+    let setup = installed.ok(&["setup", "--dry-run", "--obsidian", "vault", "--template", "lessons"]);
+    has(&setup.stderr, &["vault/Daily/daily-template.md", "would write", "would run claude plugin install"]);
     assert!(installed.home.files() == before);
 }
 
@@ -110,6 +110,27 @@ fn a_missing_program_is_named_before_anything_is_linked() {
     assert_eq!(setup.code, Some(1));
     has(&setup.stderr, &["daily-scratchpad-mcp is missing"]);
     assert_eq!(installed.calls(), "");
+}
+
+#[test]
+fn a_newer_format_is_refused_before_anything_is_changed() {
+    let installed = Installed::with_claude();
+    installed.home.put("vault/.obsidian/daily-notes.json", "{}");
+    for folder in ["scratchpad", "vault"] {
+        installed.home.put(format!("{folder}/.scratchpad/format"), "2\n");
+    }
+    let before = installed.home.files();
+    for arguments in [&["setup"][..], &["setup", "--dry-run"], &["setup", "--obsidian", "vault"]] {
+        has(&installed.cli(arguments).stderr, &["has format 2"]);
+        assert!(installed.home.files() == before);
+    }
+}
+
+#[test]
+fn other_clients_get_no_relative_folder() {
+    let mut installed = Installed::without_hosts();
+    installed.home.set_variable("DAILY_SCRATCHPAD_DIR", "notes");
+    has(&installed.ok(&["setup", "mcp"]).stdout, &["\"DAILY_SCRATCHPAD_DIR\": \"/", "/notes\""]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::path::{self, Path};
 
 use anyhow::{Context, Result, ensure};
 use scratchpad_core::config::edit::Edited;
-use scratchpad_core::{config, json_file, moment};
+use scratchpad_core::{Pad, config, json_file, moment};
 use serde::Deserialize;
 
 use crate::output;
@@ -17,12 +17,13 @@ struct DailyNotes {
     template: Option<String>,
 }
 
-/// Writes the vault's settings to our config, and nothing to the vault.
-pub fn adopt(vault: &Path, dry_run: bool) -> Result<()> {
+/// Writes the vault's settings to our config, and nothing to the vault. Gives the pad that they name.
+pub fn adopt(vault: &Path, dry_run: bool) -> Result<Pad> {
     let vault = path::absolute(vault)?;
     let settings = settings(&vault)?;
     let edited = Edited::with(settings.iter().map(|(key, value)| (*key, value.into())))
         .context("cannot take over the vault's daily-notes settings")?;
+    let pad = Pad::open(edited.config.clone())?;
     let config = if dry_run { edited.config } else { edited.save()? };
     let listed: String = settings.iter().map(|(key, value)| format!("\n  {key} = {value:?}")).collect();
     output::message(&format!("{} in {}:{listed}", if dry_run { "Would set" } else { "Set" }, config.path.display()));
@@ -34,7 +35,7 @@ pub fn adopt(vault: &Path, dry_run: bool) -> Result<()> {
             "Agents will see whole daily notes. To show them one section, add: only_under = \"Scratchpad\"",
         );
     }
-    Ok(())
+    Ok(pad)
 }
 
 fn settings(vault: &Path) -> Result<Vec<(&'static str, String)>> {

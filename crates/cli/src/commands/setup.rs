@@ -1,6 +1,5 @@
 //! `scratchpad setup`: links the pad into agent hosts.
 
-use std::collections::BTreeMap;
 use std::env;
 use std::path::PathBuf;
 
@@ -9,7 +8,7 @@ use clap::builder::PossibleValuesParser;
 use scratchpad_core::{Host, Pad, block, config};
 use serde_json::json;
 
-use crate::hosts::{self, Binaries, HostCli, Plan};
+use crate::hosts::{self, Binaries, HostCli, Plan, as_text};
 use crate::output;
 
 const OTHER_CLIENT: &str = "mcp";
@@ -37,12 +36,13 @@ fn target_names() -> PossibleValuesParser {
 pub fn run(args: &Args) -> Result<()> {
     let is_named = |name: &str| args.targets.iter().any(|target| target == name);
     let binaries = Binaries::locate()?;
-    if let Some(vault) = &args.obsidian {
-        crate::obsidian::adopt(vault, args.dry_run)?;
-    }
-
+    // A broken config or a newer format is refused before anything is changed.
+    let pad = match &args.obsidian {
+        Some(vault) => crate::obsidian::adopt(vault, args.dry_run)?,
+        None => Pad::load()?,
+    };
     if args.template.is_some() {
-        install_template(args.dry_run)?;
+        install_template(&pad, args.dry_run)?;
     }
 
     let is_wanted = |host: &Host| match args.targets.as_slice() {
@@ -60,20 +60,18 @@ pub fn run(args: &Args) -> Result<()> {
     hosts::for_each(&wanted, "link", |host| link(host, &binaries, args.dry_run))?;
 
     if is_named(OTHER_CLIENT) {
-        return print_client_settings(&binaries);
+        return print_client_settings(&pad, &binaries);
     }
     if args.dry_run {
         return Ok(());
     }
-    let pad = Pad::load()?;
     output::message("A session that starts now is given:\n");
     let block = block::start_up(&pad, wanted.first().copied().unwrap_or_default(), pad.today()?);
     output::data(&block.text)
 }
 
-fn install_template(dry_run: bool) -> Result<()> {
-    let pad = Pad::load()?;
-    let outcome = match (scratchpad_memory::lessons::install_template(&pad, dry_run)?, dry_run) {
+fn install_template(pad: &Pad, dry_run: bool) -> Result<()> {
+    let outcome = match (scratchpad_memory::lessons::install_template(pad, dry_run)?, dry_run) {
         (false, _) => "The lessons template is already in",
         (true, true) => "Would write the lessons template to",
         (true, false) => "Wrote the lessons template to",
@@ -97,16 +95,19 @@ fn link(host: Host, binaries: &Binaries, dry_run: bool) -> Result<()> {
     Ok(())
 }
 
-fn print_client_settings(binaries: &Binaries) -> Result<()> {
+fn print_client_settings(pad: &Pad, binaries: &Binaries) -> Result<()> {
     let mut server = json!({"command": binaries.server_path()});
     // Such clients seldom pass on a shell's variables, and would then use another folder.
-    let variables: BTreeMap<_, _> = config::VARIABLES
-        .into_iter()
-        .filter(|name| *name != config::OFF)
-        .filter_map(|name| Some((name, env::var(name).ok()?)))
-        .collect();
-    if !variables.is_empty() {
-        server["env"] = json!(variables);
+    for name in config::VARIABLES {
+        let Some(value) = env::var_os(name).map(PathBuf::from) else { continue };
+        // Nor do they start in this folder, which a relative path needs.
+        let value = match name {
+            config::OFF => continue,
+            config::DIR if !value.as_os_str().is_empty() => &pad.config.dir,
+            config::CONFIG if !value.as_os_str().is_empty() => &pad.config.path,
+            _ => &value,
+        };
+        server["env"][name] = json!(as_text(value)?);
     }
     output::data(&format!("{:#}", json!({"mcpServers": {hosts::NAME: server}})))
 }

@@ -26,7 +26,7 @@ use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use scratchpad_core::Host;
 
-pub use binaries::Binaries;
+pub use binaries::{Binaries, as_text};
 pub use files::{Files, folder_for};
 pub use host_cli::HostCli;
 pub use plan::Plan;

@@ -5,7 +5,7 @@ use std::thread;
 use anyhow::{Context, Result, ensure};
 use scratchpad_core::config::TOOL_PREFIX;
 use scratchpad_core::tools::{READ, WRITE};
-use scratchpad_core::{Host, Pad};
+use scratchpad_core::{Host, Pad, block, nights};
 
 use super::finding::Finding;
 use crate::hosts::{self, Binaries, HostCli, Link, integration};
@@ -89,6 +89,7 @@ fn linked(cli: &HostCli, link: &Link, binaries: &Binaries) -> Result<Finding> {
 
 /// Whether the hook or the server has something to complain of that is not their own doing.
 fn has_pad_problem(host: Host) -> bool {
-    let warning = Pad::load().and_then(|pad| Ok(scratchpad_core::block::start_up(&pad, host, pad.today()?).warning));
+    let warning = Pad::load()
+        .and_then(|pad| Ok(block::start_up(&pad, host, pad.today()?).warning.or_else(|| nights::warning(&pad))));
     !matches!(warning, Ok(None))
 }
