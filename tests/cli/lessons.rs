@@ -111,3 +111,21 @@ fn a_dismissed_lesson_stays_dismissed_in_other_words_and_a_pattern_can_be_promot
     assert_eq!(notes(&home), ["playbook: Read the logs"]);
     assert_eq!(home.cli(&["lessons", "dismiss", "nope"]).code, Some(1));
 }
+
+#[test]
+fn forget_changes_a_rules_file_only_where_it_holds_the_text() {
+    let home = Home::new();
+    home.put_day(TODAY, "- [RULE] Verify the numbat first\n");
+    home.ok(&["lessons", "promote", &first_id(&home), "--to", "AGENTS.md"]);
+    let spaced = read(&home, "AGENTS.md").replace("first\n", "first\n\n- mine\n");
+    home.put("AGENTS.md", &spaced);
+    home.ok(&["facts", "add", "about", "Keeps a wombat and a quokka"]);
+    home.put("scratchpad/memory/facts.md.orig", "- Keeps a wombat\n");
+    home.ok(&["forget", "--yes", "wombat"]);
+    assert_eq!((read(&home, "AGENTS.md"), home.files_with("wombat")), (spaced.clone(), vec![]));
+
+    home.put("AGENTS.md", spaced.replace("rules:end", "gone"));
+    home.ok(&["forget", "--yes", "quokka"]);
+    has(&home.cli(&["forget", "--yes", "numbat"]).stderr, &["only one of our two region markers"]);
+    assert_eq!(home.files_with("numbat").len(), 1);
+}

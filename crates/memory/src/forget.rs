@@ -29,7 +29,7 @@ pub fn erase(pad: &Pad, forget: &Forget) -> Result<Vec<anyhow::Error>> {
     let (eraser, _) = Eraser::search(pad, forget)?;
     // The days first: a rollup under way then finds them changed, and saves nothing made from the old text.
     let mut errors = forget.erase()?;
-    errors.extend(notes::forget::erase(pad, forget).err());
+    errors.extend(notes::forget::erase(pad, forget).unwrap_or_else(|error| vec![error]));
     let lock = pad.lock()?;
     errors.extend(Tombstones::add(pad, &lock, forget.text()).err());
     // What a killed write leaves is removed whole.

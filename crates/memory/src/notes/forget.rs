@@ -27,32 +27,21 @@ pub fn find(pad: &Pad, forget: &Forget) -> Result<Vec<Line>> {
     for path in log::files(pad)? {
         let notes: Vec<Note> =
             Change::read(&path)?.steps.into_iter().flat_map(|step| [step.before, step.after]).flatten().collect();
-        rules_files.extend(
-            notes
-                .iter()
-                .filter(|note| note.section == Section::StandingOrder)
-                .map(rules_file::path_of)
-                .collect::<Result<Vec<_>>>()?,
-        );
+        rules_files.extend(rules_files_of(notes.iter())?);
         let changed = notes.iter().find(|&note| without(Some(note.clone()), forget).as_ref() != Some(note));
         found.extend(changed.map(|note| Line { path, number: 1, text: note.text.clone() }));
     }
     for path in rules_files {
-        let holding = rules_file::lines(&path)?.into_iter().filter(|(_, line)| text_without(line, forget) != *line);
-        found.extend(holding.map(|(number, text)| Line { path: path.clone(), number, text }));
+        found.extend(rules_with_it(&path, forget)?);
     }
     Ok(found)
 }
 
-pub fn erase(pad: &Pad, forget: &Forget) -> Result<()> {
+/// Gives the errors of rules files. Those are a person's own, and a fault there must not keep the text in ours.
+pub fn erase(pad: &Pad, forget: &Forget) -> Result<Vec<anyhow::Error>> {
     let mut ledger = Ledger::open(pad)?;
     let ever = ledger.state.notes.values().chain(ledger.state.deleted.values().map(|deleted| &deleted.note));
-    for order in ever.filter(|note| note.section == Section::StandingOrder) {
-        rules_file::change(&rules_file::path_of(order)?, |lines| {
-            lines.iter_mut().for_each(|line| *line = text_without(line, forget));
-            lines.retain(|line| !line.is_empty());
-        })?;
-    }
+    let errors = rules_files_of(ever)?.iter().filter_map(|path| erase_in_rules(path, forget).err()).collect();
     for path in log::files(pad)? {
         let mut change = Change::read(&path)?;
         let steps = change
@@ -80,7 +69,33 @@ pub fn erase(pad: &Pad, forget: &Forget) -> Result<()> {
         // All backups go: one may hold a note that was made from the text without repeating it.
         disk::remove(path)?;
     }
-    Ok(())
+    // Such as the `facts.md.orig` of a merge tool.
+    for stray in rendered(pad)?.iter().filter(|path| ledger.files.iter().all(|own| own.path != **path)) {
+        rewrite::text(stray, |text| Ok(forget.without(text)))?;
+    }
+    Ok(errors)
+}
+
+fn erase_in_rules(path: &Path, forget: &Forget) -> Result<()> {
+    if rules_with_it(path, forget)?.is_empty() {
+        return Ok(());
+    }
+    rules_file::change(path, |lines| {
+        lines.retain_mut(|line| {
+            let was_blank = line.is_empty();
+            *line = text_without(line, forget);
+            was_blank || !line.is_empty()
+        });
+    })
+}
+
+fn rules_files_of<'a>(notes: impl Iterator<Item = &'a Note>) -> Result<BTreeSet<PathBuf>> {
+    notes.filter(|note| note.section == Section::StandingOrder).map(rules_file::path_of).collect()
+}
+
+fn rules_with_it(path: &Path, forget: &Forget) -> Result<Vec<Line>> {
+    let holding = rules_file::lines(path)?.into_iter().filter(|(_, line)| text_without(line, forget) != *line);
+    Ok(holding.map(|(number, text)| Line { path: path.into(), number, text }).collect())
 }
 
 /// The files that we render, with their conflict copies, backups and what killed writes left.
