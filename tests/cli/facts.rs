@@ -297,3 +297,22 @@ fn a_change_can_be_had_as_json() {
     let undone = home.json(&["facts", "undo", "--json", added["version"].as_str().unwrap()]);
     assert_eq!(undone, json!({"id": null, "version": home.json(&["facts", "log", "--json"])[0]["version"]}));
 }
+
+#[test]
+fn looking_at_the_notes_needs_no_lock() {
+    let home = Home::new();
+    let id = home.ok(&["facts", "add", "about", "Keeps a quokka"]);
+    let lock = std::fs::File::open(home.pad().join(".scratchpad/lock")).unwrap();
+    lock.lock().unwrap();
+    for arguments in [&["facts"][..], &["facts", "show", id.trim()], &["facts", "log"]] {
+        has(&home.ok(arguments), &["Keeps a quokka"]);
+    }
+}
+
+#[test]
+fn a_move_refuses_a_credential_as_its_topic() {
+    let home = Home::new();
+    let (id, token) = (home.ok(&["facts", "add", "about", "Keeps a quokka"]), format!("ghp_{}", "a1".repeat(18)));
+    assert_eq!(home.cli(&["facts", "move", id.trim(), "knowledge/people", "--topic", &token]).code, Some(1));
+    assert!(home.files_with(&token).is_empty());
+}

@@ -98,10 +98,9 @@ fn report(id: Option<String>, what: &str, version: Option<String>, json: bool) -
     output::version(what, version.as_deref())
 }
 
-// Each copies what it needs and lets go of the pad's lock before it prints: a pager can block for long.
-
 fn list(pad: &Pad, json: bool) -> Result<()> {
-    let notes: Vec<Note> = Ledger::open(pad)?.notes().into_iter().cloned().collect();
+    let ledger = Ledger::settled(pad)?;
+    let notes = ledger.notes();
     if json {
         return output::data(&serde_json::to_string(&notes)?);
     }
@@ -123,9 +122,9 @@ fn describe(note: &Note) -> String {
 }
 
 fn show(pad: &Pad, id: &str, json: bool) -> Result<()> {
-    let ledger = Ledger::open(pad)?;
-    let note = ledger.note(id)?.clone();
-    let mut text = format!("{}\nIn {}, written by: {}\n", describe(&note), note.section, note.by);
+    let ledger = Ledger::settled(pad)?;
+    let note = ledger.note(id)?;
+    let mut text = format!("{}\nIn {}, written by: {}\n", describe(note), note.section, note.by);
     text.extend(note.reminder.iter().map(|reminder| format!("Reminder: {reminder}\n")));
     text.extend(
         note.evidence.iter().map(|evidence| format!("Evidence, {}: \"{}\"\n", evidence.source, evidence.quote)),
@@ -134,12 +133,11 @@ fn show(pad: &Pad, id: &str, json: bool) -> Result<()> {
         let own: Vec<Step> = change.steps.iter().filter(|step| step.id() == note.id).cloned().collect();
         text.extend((!own.is_empty()).then(|| describe_change(&Change { steps: own, ..change.clone() })));
     }
-    drop(ledger);
-    output::data(&if json { serde_json::to_string(&note)? } else { text })
+    output::data(&if json { serde_json::to_string(note)? } else { text })
 }
 
 fn log(pad: &Pad, json: bool) -> Result<()> {
-    let changes: Vec<Change> = Ledger::open(pad)?.changes().iter().rev().cloned().collect();
+    let changes: Vec<Change> = Ledger::settled(pad)?.changes().iter().rev().cloned().collect();
     if changes.is_empty() && !json {
         output::message("No note has been added or changed yet.");
     }

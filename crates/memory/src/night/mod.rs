@@ -30,9 +30,8 @@ impl<'a> Night<'a> {
         Self { pad, name: format!("night-{today}-{:04x}", fastrand::u16(..)), changed: HashSet::new(), over_cap: 0 }
     }
 
-    /// A copy, so that the lock is free while the model thinks.
     pub fn notes(&self) -> Result<Vec<Note>> {
-        Ok(Ledger::open(self.pad)?.notes().into_iter().cloned().collect())
+        Ok(Ledger::settled(self.pad)?.notes().into_iter().cloned().collect())
     }
 
     /// Applies what a model proposed for one day, if `still_holds` says so under the lock.

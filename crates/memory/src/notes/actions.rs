@@ -5,7 +5,7 @@ use scratchpad_core::Pad;
 use scratchpad_core::notes::Section;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::note::{checked_text, topic_in};
+use super::note::{checked_text, ensure_no_secret, topic_in};
 use super::{Actor, Ledger, Note, Step};
 
 pub enum Action<'a> {
@@ -71,6 +71,7 @@ pub fn act(pad: &Pad, id: &str, action: &Action, seen: Option<&str>) -> Result<D
         Action::Delete => ("deleted", None),
         Action::Edit(text) => ("edited", Some(Note { text: checked_text(pad, text, "")?, ..note }.pinned(today))),
         Action::Move(section, topic) => {
+            ensure_no_secret(pad, topic)?;
             let topic = topic_in(section, if topic.is_empty() && !section.is_fact() { &note.topic } else { topic });
             ("moved", Some(ledger.with_known_topic(Note { section, topic, ..note }).pinned(today)))
         }

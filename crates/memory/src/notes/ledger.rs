@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, bail};
 use scratchpad_core::lock::Lock;
 use scratchpad_core::notes::File;
+use scratchpad_core::notes::file::Entry;
 use scratchpad_core::phrase::{excerpt, grouped};
 use scratchpad_core::{Day, Pad};
 
@@ -29,6 +30,18 @@ impl<'a> Ledger<'a> {
     pub fn open(pad: &'a Pad) -> Result<Self> {
         let has_notes = log::dir(pad).exists() || File::all().any(|file| file.path(pad).exists());
         Self::load(pad, has_notes.then(|| pad.lock()).transpose()?)
+    }
+
+    /// As [`Self::open`] leaves them, for looking only. It takes the lock only if there is something to write.
+    pub fn settled(pad: &'a Pad) -> Result<Self> {
+        let ledger = Self::read(pad)?;
+        if ledger.is_settled() { Ok(ledger) } else { Ok(Self { lock: None, ..Self::open(pad)? }) }
+    }
+
+    fn is_settled(&self) -> bool {
+        let (Intake { synced, by_hand }, notes) = (self.intake(), self.state.in_order());
+        let is_rendered = |disk: &OnDisk| disk.outdated_by(&entries(&notes, disk.file)).is_none();
+        synced.is_empty() && by_hand.is_empty() && self.merged.is_empty() && self.files.iter().all(is_rendered)
     }
 
     /// The notes as [`Self::open`] would have them, for looking only: it takes no lock and writes nothing.
@@ -152,11 +165,7 @@ impl<'a> Ledger<'a> {
 
     pub(super) fn render(&mut self) -> Result<()> {
         let notes = self.state.in_order();
-        for disk in &mut self.files {
-            let own = notes.iter().filter(|note| note.section.file() == Some(disk.file));
-            disk.render(self.pad, &own.map(|note| note.entry()).collect::<Vec<_>>())?;
-        }
-        Ok(())
+        self.files.iter_mut().try_for_each(|disk| disk.render(self.pad, &entries(&notes, disk.file)))
     }
 
     /// The topic of that section which `note` means, spelled as it already is.
@@ -169,4 +178,8 @@ impl<'a> Ledger<'a> {
             .filter(|other| other.section == note.section && super::key(&other.topic) == sought);
         Note { topic: known.map(|other| &other.topic).min().unwrap_or(&note.topic).clone(), ..note }
     }
+}
+
+fn entries(notes: &[&Note], file: File) -> Vec<Entry> {
+    notes.iter().filter(|note| note.section.file() == Some(file)).map(|note| note.entry()).collect()
 }

@@ -154,12 +154,14 @@ pub(super) fn checked_text(pad: &Pad, text: &str, topic: &str) -> Result<String>
         "a note is limited to {} characters; note where the long text is instead",
         grouped(MOST_CHARS)
     );
-    if pad.config.refuse_secrets {
-        secrets::ensure_none_new(&format!("{text}\n{topic}"), "")?;
-    }
+    ensure_no_secret(pad, &format!("{text}\n{topic}"))?;
     let text = single_spaced(&task::item_text(text).unwrap_or(text).replace(char::is_control, " "));
     ensure!(!text.chars().all(|c| "-*_ ".contains(c)), "the note's text is empty");
     Ok(text)
+}
+
+pub(super) fn ensure_no_secret(pad: &Pad, text: &str) -> Result<()> {
+    if pad.config.refuse_secrets { secrets::ensure_none_new(text, "") } else { Ok(()) }
 }
 
 /// The same for two spellings of a text: case, spacing and sentence punctuation aside.
