@@ -343,3 +343,16 @@ fn the_first_heading_of_a_long_day_does_not_crowd_out_the_others() {
     roll(&home, &[]);
     has(&week(&home, WEEK), &["shop#4", "api#4"]);
 }
+
+#[test]
+fn one_unreadable_week_keeps_no_other_from_being_merged() {
+    let home = Home::new();
+    home.put_day(YESTERDAY, NOTES);
+    roll(&home, &[]);
+    let weeks = home.pad().join("memory/weeks");
+    let copy = weeks.join("2026-W18 (conflicted copy).md");
+    fs::copy(weeks.join("2026-W18.md"), &copy).unwrap();
+    fs::create_dir(weeks.join("2026-W01.md")).unwrap();
+    has(&home.cli(&["merge"]).stderr, &["2026-W01.md: it is not a regular file", "Merged "]);
+    assert!(!copy.exists());
+}

@@ -158,3 +158,16 @@ fn forget_takes_a_models_paraphrase_and_leaves_structure_and_hand_edits_standing
     let days = home.json(&["week", WEEK, "--json"]);
     assert_eq!((&days[5]["edited_by_hand"], &days[6]["edited_by_hand"]), (&json!(true), &json!(false)));
 }
+
+#[test]
+fn a_run_with_other_transcripts_brings_back_nothing_that_was_deleted() {
+    let mut home = Home::with_config(ON);
+    home.put(TRANSCRIPT, talk());
+    roll(&home, &[]);
+    fs::remove_dir_all(home.pad().join("memory/episodes")).unwrap();
+    for folder in ["other", ""] {
+        home.set_variable("CLAUDE_CONFIG_DIR", folder);
+        roll(&home, &[]);
+    }
+    assert!(!home.pad().join("memory/episodes").exists());
+}

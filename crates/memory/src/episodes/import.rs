@@ -49,7 +49,9 @@ fn import_all(pad: &Pad, machine: &Machine, imported: &mut Imported) -> Result<(
     let known: BTreeMap<String, Bookmark> =
         TextFile::read(&path)?.and_then(|file| serde_json::from_str(file.text()).ok()).unwrap_or_default();
     let episodes = Episodes::list(pad)?;
-    let mut bookmarks = BTreeMap::new();
+    // Those of another `CLAUDE_CONFIG_DIR` stay, for the run that has it.
+    let mut bookmarks = known.clone();
+    bookmarks.retain(|name, _| Path::new(name).exists());
     for transcript in transcripts(machine)? {
         let name = transcript.to_string_lossy().into_owned();
         let mut bookmark = known.get(&name).copied().unwrap_or_default();
