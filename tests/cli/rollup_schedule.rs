@@ -140,3 +140,23 @@ fn a_time_that_is_set_on_the_page_moves_the_timer_and_calls_no_model() {
     has(&unit(&installed, "timer"), &["03:30:00"]);
     assert_eq!((&site.api("/status")["next_run"], mock.calls()), (&json!("2026-05-05T03:30:00"), calls));
 }
+
+#[test]
+fn the_job_does_not_apply_another_folders_settings_to_its_own() {
+    let mut installed = with_scheduler();
+    installed.home.set_config("dir = \"~/vault\"\nonly_under = \"Scratchpad\"");
+    installed.home.put(format!("vault/{YESTERDAY}.md"), "dear diary\n\n## Scratchpad\n- quokka\n");
+    installed.ok(&INSTALL);
+    let service = unit(&installed, "service");
+    installed.home.set_config("");
+    has(&installed.home.ok(&["status"]), &["one schedule is for", "vault"]);
+
+    for assignment in service.lines().filter_map(|line| line.strip_prefix("Environment=")) {
+        let (name, value) = assignment.trim_matches('"').split_once('=').unwrap();
+        installed.home.set_variable(name, value);
+    }
+    has(&installed.cli(&["rollup"]).stderr, &["the config now names another folder"]);
+    assert_eq!(installed.home.files_with("dear diary").len(), 1);
+    installed.home.set_config("dir = \"~/vault\"\nonly_under = \"Scratchpad\"");
+    assert_eq!(roll(&installed.home, &[]), "rolled_up: 05-03 rolled_up");
+}

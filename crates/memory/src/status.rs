@@ -57,6 +57,9 @@ pub fn of(pad: &Pad, machine: &Machine, since: Option<Day>) -> Result<Status> {
     let clock = &pad.config.clock;
     let mut warnings = Vec::from_iter(nights::warning(pad));
     let installed = Schedule::of(pad)?;
+    if let Some(other) = Schedule::read(&pad.config)?.filter(|_| installed.is_none()) {
+        warnings.push(format!("this machine's one schedule is for {}", other.dir.display()));
+    }
     let scheduled_on = schedule::owner(pad)?;
     if let Some(Schedule { at, .. }) = &installed {
         if *at != pad.config.rollup.at(clock) {

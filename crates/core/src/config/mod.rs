@@ -40,6 +40,8 @@ pub struct Config {
     /// Where the config file is, or would be.
     pub path: PathBuf,
     pub dir: PathBuf,
+    /// What `dir` would be without its variable.
+    pub configured_dir: PathBuf,
     pub state_dir: PathBuf,
     pub cache_dir: PathBuf,
     pub naming: Naming,
@@ -97,7 +99,7 @@ impl Config {
         let keys = Keys::parse(text).with_context(in_file)?;
         let configured_dir = expand(&keys.dir)?;
         ensure!(configured_dir.is_absolute(), "{}: `dir` must be an absolute path or start with ~/", in_file());
-        let dir = path_variable(DIR)?.unwrap_or(configured_dir);
+        let dir = path_variable(DIR)?.unwrap_or_else(|| configured_dir.clone());
         keys.model.check(path, &dir).with_context(in_file)?;
         let state_dir = dirs::state_dir().or_else(dirs::data_local_dir);
         Ok(Self {
@@ -115,6 +117,7 @@ impl Config {
             model: keys.model,
             tool_prefix: env::var(TOOL_PREFIX).ok(),
             dir,
+            configured_dir,
         })
     }
 

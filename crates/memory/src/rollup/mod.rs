@@ -14,7 +14,7 @@ use scratchpad_core::{Pad, config};
 use self::pass::Pass;
 pub use self::report::{DayReport, Report, Status};
 use crate::model::Usage;
-use crate::{Machine, status};
+use crate::{Machine, schedule, status};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -31,6 +31,7 @@ pub fn run(machine: &Machine, options: Options, afterwards: impl FnOnce(&Pad) ->
         return Report::without_days(Status::SkippedEmpty, format!("{} is set, so nothing was done.", config::OFF));
     }
     let outcome = Pad::load().and_then(|pad| {
+        schedule::ensure_not_left_behind(&pad, machine)?;
         let mut report = run_in_turn(&pad, machine, options)?;
         if !options.dry_run {
             report.warnings.extend(afterwards(&pad));

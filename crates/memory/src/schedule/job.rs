@@ -5,7 +5,7 @@ use std::env;
 use std::ffi::OsStr;
 use std::path::{self, Path};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use chrono::{Local, NaiveTime};
 use scratchpad_core::clock::Zone;
 use scratchpad_core::{Pad, config};
@@ -15,6 +15,20 @@ use crate::Machine;
 /// Folders that decide where the job finds things. No other variable is copied, because it could hold a key.
 const FOLDERS: [&str; 5] =
     ["XDG_STATE_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "CLAUDE_CONFIG_DIR"];
+
+/// Set for a job whose folder came from the config.
+const FOLLOWS_CONFIG: &str = "DAILY_SCRATCHPAD_JOB_FOLLOWS_CONFIG";
+
+/// Once the config names another folder, its `filename` and `only_under` are not meant for the job's:
+/// they could empty the weeks there, or send a diary to the model.
+pub fn ensure_not_left_behind(pad: &Pad, machine: &Machine) -> Result<()> {
+    ensure!(
+        machine.variable(FOLLOWS_CONFIG).is_none() || pad.config.dir == pad.config.configured_dir,
+        "the schedule is for {}, but the config now names another folder; run `scratchpad schedule install` again",
+        pad.config.dir.display()
+    );
+    Ok(())
+}
 
 pub struct Job {
     pub program: String,
@@ -31,6 +45,7 @@ impl Job {
         let settings = &pad.config;
         let mut paths = vec![("HOME", machine.home.clone()), (config::DIR, settings.dir.clone())];
         paths.extend(machine.variable(config::CONFIG).map(|_| (config::CONFIG, settings.path.clone())));
+        paths.extend((settings.dir == settings.configured_dir).then(|| (FOLLOWS_CONFIG, "1".into())));
         for name in FOLDERS {
             paths.extend(machine.variable(name).map(path::absolute).transpose()?.map(|path| (name, path)));
         }

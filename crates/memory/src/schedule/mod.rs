@@ -14,6 +14,7 @@ use scratchpad_core::text_file::TextFile;
 use scratchpad_core::{Pad, disk, json_file};
 
 use self::job::Job;
+pub(crate) use self::job::ensure_not_left_behind;
 use crate::Machine;
 use crate::model::Session;
 
