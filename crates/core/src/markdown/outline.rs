@@ -165,31 +165,41 @@ struct Block {
 
 fn blocks(text: &str) -> Vec<Block> {
     let (frontmatter, body) = split_frontmatter(text);
-    let mut depth = 0_usize;
     let body = for_parser(body);
-    let blocks = Parser::new(&body).into_offset_iter().filter_map(|(event, range)| {
+    let mut events = Parser::new(&body).into_offset_iter().peekable();
+    let mut blocks = Vec::new();
+    let mut depth = 0_usize;
+    while let Some((event, range)) = events.next() {
         match event {
             Event::Start(_) => depth += 1,
             Event::End(_) => depth -= 1,
             _ => {}
         }
-        // Not for every event: all the quotes of a deep nest may end in the same long run of space.
-        let source = || body[range.clone()].trim();
+        let source = &body[range.clone()];
         let kind = match event {
             Event::Start(Tag::Heading { level, .. }) => Kind::Heading(level as usize),
-            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) if is_closed_fence(source()) => Kind::Code,
-            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) => Kind::Unclosed,
-            Event::Start(Tag::HtmlBlock) if !source().starts_with("<!--") => Kind::Html,
-            Event::Start(Tag::HtmlBlock) if source().contains("-->") => Kind::Comment,
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) => {
+                // A last line that only looks like a closing fence, being indented or quoted, is among the code.
+                let code = std::iter::from_fn(|| events.next_if(|(event, _)| matches!(event, Event::Text(_))));
+                let opener_end = range.start + source.find('\n').unwrap_or(source.len());
+                let after_code = body.get(code.last().map_or(opener_end, |(_, code)| code.end)..range.end);
+                if after_code.is_some_and(|rest| rest.contains(['`', '~'])) { Kind::Code } else { Kind::Unclosed }
+            }
+            Event::Start(Tag::HtmlBlock) if !source.trim_start().starts_with("<!--") => Kind::Html,
+            Event::Start(Tag::HtmlBlock) if source.contains("-->") => Kind::Comment,
             Event::Start(Tag::HtmlBlock) => Kind::Unclosed,
-            _ => return None,
+            _ => continue,
         };
         let start = body[..range.start].rfind('\n').map_or(0, |newline| newline + 1);
-        let last = range.start + body[range].trim_end().len();
+        let last = range.start + source.trim_end().len();
         let end = body[last..].find('\n').map_or(body.len(), |newline| last + newline + 1);
-        Some(Block { kind, range: frontmatter.len() + start..frontmatter.len() + end, is_top_level: depth == 1 })
-    });
-    blocks.collect()
+        blocks.push(Block {
+            kind,
+            range: frontmatter.len() + start..frontmatter.len() + end,
+            is_top_level: depth == 1,
+        });
+    }
+    blocks
 }
 
 /// `text` with every offset in its place, but without two things that the parser must not meet: a carriage return,
@@ -206,15 +216,6 @@ fn for_parser(text: &str) -> Cow<'_, str> {
     text.split('\n').map(plain).collect::<Vec<_>>().join("\n").into()
 }
 
-fn is_closed_fence(source: &str) -> bool {
-    let mark = if source.starts_with('~') { '~' } else { '`' };
-    let width = source.len() - source.trim_start_matches(mark).len();
-    source.rsplit_once('\n').is_some_and(|(_, last)| {
-        let last = last.trim_start_matches([' ', '\t', '>']);
-        last.len() >= width && last.trim_start_matches(mark).is_empty()
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -227,6 +228,8 @@ mod tests {
             ("Diary\n=====\nnote\n-\n", vec![(1, "Diary")]),
             ("```\nnever closed\n## Diary\n", vec![(2, "Diary")]),
             ("# A\r# B\nc\r# D\n", vec![(1, "A\r# B")]),
+            ("```\nnever closed\n## Diary\n> ```\n", vec![(2, "Diary")]),
+            ("```\nnever closed\n## Diary\n\t```\n", vec![(2, "Diary")]),
             ("<div>\n## Diary\n", vec![(2, "Diary")]),
             ("<<<<<<< HEAD\nours\n=======\ntheirs\n>>>>>>> other\n", vec![]),
         ] {

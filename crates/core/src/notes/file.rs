@@ -127,6 +127,8 @@ pub fn parse(file: File, text: &str) -> Parsed {
     let mut parsed = Parsed { head: lines::tidy(frontmatter), ..Parsed::default() };
     let mut place = Place::new(file);
     let mut notes: Vec<(Section, String, String)> = Vec::new();
+    // As it will be rendered: trailing space can decide whether a line closes a fence.
+    let body: &String = &body.lines().flat_map(|line| [line.trim_end(), "\n"]).collect();
     let literal = literal_ranges(body);
     let (mut is_top, mut is_in_note) = (true, false);
     for (start, line) in lines::with_offsets(body) {
@@ -291,6 +293,8 @@ mod tests {
         for (typed, notes) in [
             ("- a\n  <!--\n## Rules\n- b\n", 2),
             ("> a quote *(unconfirmed rule)*\n", 1),
+            ("```\n```\u{a0}\n- a\n", 2),
+            ("```\n\t```\n", 1),
             ("### issue # #\n- a\n", 1),
             (&format!("## {long}a\n- b\n"), 2),
             (&format!("## {long}\n### b\n- c\n"), 1),
