@@ -9,7 +9,7 @@ use scratchpad_core::cut::{self, Room};
 use scratchpad_core::markdown::task::{self, Task};
 use scratchpad_core::markdown::{blank, outline};
 use scratchpad_core::secrets;
-use scratchpad_core::text_file::TextFile;
+use scratchpad_core::text_file::{LineEnd, TextFile};
 use scratchpad_fuzz::{filled_lines, texts};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
@@ -27,9 +27,13 @@ fn reads_back(file: &TextFile, bytes: &[u8], new: &str) {
     let Ok(same) = file.bytes_with(file.text()) else { return assert!(file.is_lossy()) };
     assert_eq!(same, bytes);
     let appended = format!("{}\n{new}", file.text());
-    assert!(file.bytes_with(&appended).unwrap().starts_with(bytes));
-    for text in [appended, format!("a{new}\n{}", file.text()), format!("a{new}")] {
-        let Ok(written) = file.bytes_with(&text) else { return assert!(file.is_lossy()) };
+    for text in [appended.clone(), format!("a{new}\n{}", file.text()), format!("a{new}")] {
+        let Ok(written) = file.bytes_with(&text) else {
+            return assert!(
+                (file.is_lossy() && text != appended) || (file.line_end() == LineEnd::Cr && new.contains('\r'))
+            );
+        };
+        assert!(text != appended || written.starts_with(bytes));
         let written = TextFile::decode(written);
         assert_eq!(filled_lines(written.text()), filled_lines(&text));
         // A stray carriage return may become part of a line end.

@@ -12,7 +12,8 @@ const DIARY: &str = "\n\n# Diary\n\nfor my eyes only\n";
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let [file, content, heading, old] = texts(input);
-    let with_diary = TextFile::decode(format!("{file}{DIARY}").into());
+    // What the diary goes on with closes nothing: it only looks like the end of a fence.
+    let with_diary = TextFile::decode(format!("{file}{DIARY}\n> ```\n").into());
     let page = Page::new(monday(), "day.md".into(), with_diary, Title::parse("Pad").ok());
     assert!(!page.text().contains(DIARY.trim()) || file.contains("for my eyes"), "the diary is shown");
 

@@ -128,6 +128,34 @@ impl Page {
                 section.with_body(&whole, text)?
             }
         };
+        if !markers::conflicts(&changed).is_empty() {
+            let after =
+                Self::new(self.day, PathBuf::new(), TextFile::decode(changed.clone().into()), self.only_under.clone());
+            ensure!(
+                after.text().trim() == lines::with_lf(text).trim() && (self.is_torn || !after.is_torn),
+                "not written: with the git conflict markers in the file, it would move the end of the section. \
+                 Resolve those in an editor first"
+            );
+        }
         self.file.bytes_with(&changed)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_write_cannot_complete_a_conflict_across_the_edge() {
+        for (file, text) in [
+            ("<<<<<<< a\n=======\n## Pad\n", ">>>>>>> b\n"),
+            ("## Pad\n## Diary\n=======\n>>>>>>> b\n", "<<<<<<< a\n"),
+            ("<<<<<<< a\n## Pad\n=======\n>>>>>>> b\n", "- a\n\n=======\n- b\n"),
+        ] {
+            let day = Day::from_iso("2026-05-04").unwrap();
+            let page = Page::new(day, PathBuf::new(), TextFile::decode(file.into()), Title::parse("Pad").ok());
+            assert!(page.bytes_with(text).unwrap_err().to_string().contains("conflict markers"), "{file:?}");
+            assert!(page.bytes_with("- a\n").is_ok(), "{file:?}");
+        }
     }
 }

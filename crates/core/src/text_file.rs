@@ -114,6 +114,11 @@ impl TextFile {
             self.bytes.len().is_multiple_of(newline.len()),
             "the file ends in half a UTF-16 character; save it as UTF-8 in an editor"
         );
+        // It would start a line that no check has seen, such as a heading that ends the section.
+        ensure!(
+            self.line_end != LineEnd::Cr || !new.contains('\r'),
+            "not written: the text holds a carriage return, which ends a line in this file; use a newline"
+        );
         if let Some(added) = new.strip_prefix(&self.text) {
             return Ok([self.bytes.as_slice(), &self.encode_lines(added)].concat());
         }
@@ -204,6 +209,12 @@ mod tests {
     fn a_replacement_mark_is_never_written_back() {
         let file = TextFile::decode(b"- caf\xe9 x\n".to_vec());
         assert!(file.bytes_with("- caf\u{fffd}\n").is_err());
+    }
+
+    #[test]
+    fn a_carriage_return_cannot_smuggle_in_a_line() {
+        assert!(TextFile::decode(b"a\r".to_vec()).bytes_with("a\nb\r# c\n").is_err());
+        assert_eq!(TextFile::decode(b"a\n".to_vec()).bytes_with("a\nb\r# c\n").unwrap(), b"a\nb\r# c\n");
     }
 
     proptest! {
