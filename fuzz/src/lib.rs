@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::{env, fs};
 
-use scratchpad_core::{Config, Day, Pad, config};
+use scratchpad_core::{Day, Pad, config};
 use tempfile::TempDir;
 
 /// The input as `N` texts, divided at NUL bytes. Those that it lacks are empty.
@@ -22,7 +22,7 @@ pub fn filled_lines(text: &str) -> Vec<&str> {
     text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty()).collect()
 }
 
-/// A pad whose folder, history, index and clock are all in a temporary folder.
+/// A pad in a fresh HOME, which the environment then names.
 pub struct TempPad {
     pub pad: Pad,
     pub home: TempDir,
@@ -31,18 +31,17 @@ pub struct TempPad {
 impl TempPad {
     pub fn with_config(text: &str) -> Self {
         let home = TempDir::new().unwrap();
-        let [path, dir, state_dir, cache_dir, clock] =
-            ["config.toml", "pad", "state", "cache", "clock"].map(|name| home.path().join(name));
+        let [path, clock] = ["config.toml", "clock"].map(|name| home.path().join(name));
         put(&clock, "2026-05-05T12:00:00Z");
         put(&path, format!("timezone = 'UTC'\n{text}"));
         // SAFETY: no other thread runs between two inputs, but for libFuzzer's own, which reads no variable.
         unsafe {
+            config::VARIABLES.iter().for_each(|name| env::remove_var(name));
+            env::set_var("HOME", home.path());
             env::set_var(config::CONFIG, path);
-            env::set_var(config::DIR, dir);
+            env::set_var("DAILY_SCRATCHPAD_CLOCK_FILE", clock);
         }
-        let mut config = Config::load().unwrap();
-        (config.state_dir, config.cache_dir, config.clock.file) = (state_dir, cache_dir, Some(clock));
-        Self { pad: Pad::open(config).unwrap(), home }
+        Self { pad: Pad::load().unwrap(), home }
     }
 }
 

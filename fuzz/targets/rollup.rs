@@ -18,7 +18,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let (day, week) = (monday(), Week::of(monday()));
     put(&pad.path(day), input);
     let [first, second] = [(); 2].map(|()| {
-        rollup::run(&pad, &machine, Options::default());
+        let report = rollup::run(&machine, Options::default(), |_| Vec::new());
+        assert!(report.warnings.is_empty(), "{:?}", report.warnings);
         fs::read_to_string(week_file::path(&pad, week)).unwrap_or_default()
     });
     assert_eq!(first, second, "a second run changed the week");
