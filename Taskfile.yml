@@ -46,6 +46,12 @@ tasks:
       - cargo build --locked
       - .ci/hosts {{.CLI_ARGS}}
 
+  test-browser:
+    desc: Lint the page's scripts and styles, and test it in Chromium (installs Playwright from npm)
+    cmds:
+      - cargo build --locked
+      - .ci/browser {{.CLI_ARGS}}
+
   fuzz:
     desc: Fuzz the parsers for three minutes each, or those named after -- (needs cargo-fuzz and a C++ compiler)
     cmd: fuzz/run {{.CLI_ARGS}}

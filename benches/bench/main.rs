@@ -1,5 +1,6 @@
 //! Speed and memory, as ratios measured side by side in one run. `task bench -- hook` runs one section.
 
+mod browser;
 #[allow(dead_code, reason = "shared with the tests, which use all of it")]
 #[path = "../../tests/cli/harness/server.rs"]
 mod client;

@@ -1,5 +1,6 @@
 //! The pages after one year and after ten, and the server under load beside eight writers.
 
+use std::cell::RefCell;
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 use std::{fs, thread};
@@ -7,6 +8,7 @@ use std::{fs, thread};
 use anyhow::{Result, anyhow, ensure};
 use serde_json::json;
 
+use crate::browser::Browser;
 use crate::client::Server;
 use crate::home::{CLI, Home, MCP};
 use crate::report::{Report, Target};
@@ -44,11 +46,20 @@ fn lived_in(days: u64) -> Result<(Home, Site)> {
 pub fn pages(report: &mut Report) -> Result<()> {
     let [(_year, year), (_decade, decade)] = [lived_in(365)?, lived_in(3650)?];
     for path in PAGES {
-        let load = |site: &Site| {
+        let get = |site: &Site| {
             timing::time(|| (site.get(path).status == 200).then_some(()).ok_or_else(|| anyhow!("{path} failed")))
         };
-        let [long, short] = timing::side_by_side(100, [&mut || load(&decade), &mut || load(&year)])?;
-        report.ratio(&format!("`GET {path}`, 3,650 / 365 days"), long, short, Target::AtMost(3.0));
+        let [long, short] = timing::side_by_side(100, [&mut || get(&decade), &mut || get(&year)])?;
+        // A search has to look at every file and rank every match. The `search` section holds that against `rg`.
+        let target = if path.contains("?q=") { Target::None } else { Target::AtMost(3.0) };
+        report.ratio(&format!("`{path}`, the server alone, 3,650 / 365 days"), long, short, target);
+    }
+    let browser = RefCell::new(Browser::start()?);
+    [&year, &decade].iter().try_for_each(|site| browser.borrow_mut().load(&site.link).map(drop))?;
+    for path in PAGES {
+        let load = |site: &Site| browser.borrow_mut().load(&format!("{}{path}", site.origin));
+        let [long, short] = timing::side_by_side(20, [&mut || load(&decade), &mut || load(&year)])?;
+        report.ratio(&format!("`{path}` in Chromium, 3,650 / 365 days"), long, short, Target::AtMost(3.0));
     }
     Ok(())
 }
