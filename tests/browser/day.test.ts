@@ -26,6 +26,45 @@ test("an open item shows its age, and is ticked where it last stood", async ({ p
   expect(pad.day("2026-05-01")).toBe("- a note\n- [x] Ship\n");
 });
 
+test("a double click ticks one item, and the tick can be taken back", async ({ page, pad }) => {
+  pad.putDay("2026-05-01", "- [ ] aaa\n- [ ] bbb\n");
+  await page.reload();
+  await page.getByRole("checkbox", { name: "aaa" }).click();
+  await expect(page.locator("#open li")).toHaveCount(1);
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  await expect(page.getByRole("checkbox", { name: "bbb" })).not.toBeChecked();
+  await expect(page.locator("#toast")).toContainText('Ticked "aaa"');
+  await page.locator("#toast").getByRole("button", { name: "Undo" }).click();
+  await expect(page.locator("#open li")).toHaveCount(2);
+  expect(pad.day("2026-05-01")).toBe("- [ ] aaa\n- [ ] bbb\n");
+});
+
+test("quick ticks and quick lines all land, once and in order", async ({ page, pad }) => {
+  const numbers = [1, 2, 3, 4, 5, 6];
+  const list = (box: string) => numbers.map((number) => `- ${box} task ${number}\n`).join("");
+  pad.putDay(TODAY, list("[ ]"));
+  await page.reload();
+  const boxes = await page.locator("#day input").all();
+  for (const { x, y } of await Promise.all(boxes.map((box) => box.boundingBox()))) {
+    await page.mouse.click(x + 5, y + 5, { delay: 90 });
+  }
+  await expect.poll(() => pad.day(TODAY)).toBe(list("[x]"));
+  await page.getByRole("textbox").focus();
+  await page.keyboard.type("a\nb\nc\n");
+  await expect.poll(() => pad.day(TODAY)).toBe(`${list("[x]")}\na\n\nb\n\nc\n`);
+});
+
+test("the focus stays with its task when a line is added above", async ({ page, pad }) => {
+  pad.putDay(TODAY, "- [ ] x\n- [ ] y\n");
+  await page.reload();
+  await page.getByRole("checkbox", { name: "y" }).focus();
+  pad.putDay(TODAY, "- [ ] new\n- [ ] x\n- [ ] y\n");
+  await expect(page.locator("#day li")).toHaveCount(3);
+  await page.keyboard.press("Space");
+  await expect.poll(() => pad.day(TODAY)).toBe("- [ ] new\n- [ ] x\n- [x] y\n");
+});
+
 test("a tick from an outdated page is refused", async ({ page, pad }) => {
   pad.putDay(TODAY, "- [ ] one\n- [ ] two\n");
   await page.reload();
@@ -52,7 +91,7 @@ test("the quick add works from the keyboard, and keeps what is refused", async (
   await expect(field).toBeFocused();
   await expect(field).toHaveValue("");
 
-  await field.fill("ship");
+  await field.fill("- ship");
   await page.getByLabel("Where").selectOption("Plan");
   await page.getByRole("button", { name: "Add as task" }).click();
   await expect(page.getByRole("checkbox", { name: "ship" })).toBeVisible();

@@ -28,7 +28,7 @@ test("every page fits a desktop and a phone, in both themes", async ({ page, pad
     ["dark", "rgb(22, 24, 23)"],
   ] as const) {
     await page.emulateMedia({ colorScheme });
-    for (const width of [1120, 360]) {
+    for (const width of [1120, 320]) {
       await page.setViewportSize({ width, height: 760 });
       for (const [name, path] of Object.entries(pages)) {
         expect((await page.goto(path))?.status(), path).toBe(200);

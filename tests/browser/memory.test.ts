@@ -49,6 +49,14 @@ test("a draft of a note that changed meanwhile is refused once, and kept", async
   await expect(page.locator("[aria-busy]")).toHaveCount(0);
   await field.press("Enter");
   await expect(page.locator(".wording")).toContainText("In Oslo, Norway");
+
+  await expect(page.locator("[aria-busy]")).toHaveCount(0);
+  await field.fill("a long draft");
+  pad.cli("facts", "delete", id);
+  await field.press("Enter");
+  await expect(page.locator("#toast.refused")).toContainText("there is no note");
+  await expect(page.locator("#note")).toContainText("This note is deleted.");
+  await expect(field).toHaveValue("a long draft");
 });
 
 test("a note is added, moved, unpinned, confirmed and deleted", async ({ page, pad }) => {

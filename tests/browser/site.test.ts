@@ -16,6 +16,7 @@ test("search highlights, filters, and leads to the line or the note", async ({ p
 
   await page.locator(".filters").getByText("days").click();
   await expect(page.locator(".hits li")).toHaveCount(2);
+  await expect(page.getByRole("checkbox", { name: "days" })).toBeFocused();
   await page.getByLabel("From").fill("2026-04-15");
   await page.getByRole("button", { name: "Search" }).click();
   await expect(page.locator(".hits mark")).toHaveText(["quokka"]);
@@ -32,6 +33,7 @@ test("a rollup from the page gives the week citations that lead to their lines",
   await page.goto("/status");
   await page.getByRole("button", { name: "Run now" }).click();
   await expect(page.locator("#rollup")).toContainText("Mon 4 May 2026, 10:001 day rolled up.");
+  await expect(page.getByRole("button", { name: "Run now" })).toBeFocused();
   await page.goto("/week/2026-W18");
   await page.locator("li", { hasText: "keep the cache" }).getByRole("link").click();
   await expect(page).toHaveURL("/day/2026-05-03?lines=8#cited");

@@ -144,7 +144,8 @@ fn a_bad_search_names_its_cause() {
         ("q=a&since=today&until=-1", "swap them"),
         ("q=a&limit=0", "at least 1"),
         ("q=a&limit=1001", "at most 1000"),
-        ("q=a&limit=many", "bad query"),
+        ("q=a&limit=many", "bad query: limit"),
+        ("q=a&from=-1", "unknown field `from`"),
     ] {
         has(&site.get(&format!("/api/v1/search?{query}")).error(400), &[cause]);
     }
@@ -156,6 +157,7 @@ fn the_rollup_answers_as_the_command_does() {
     [&ours, &theirs].iter().for_each(|home| home.put_day(YESTERDAY, NOTES));
     let site = ours.site(&[]);
     assert_eq!(site.post(ROLLUP, &json!({"dry_run": true})).json(200), theirs.json(&["rollup", "--dry-run"]));
+    has(&site.post("/scratch-pads/rollup?dry_run=true", &json!({})).error(400), &["no query"]);
     assert!(!ours.pad().join("memory").exists());
     let without_body = site.send("POST", "/api/v1/scratch-pads/rollup", &[("authorization", &site.bearer)], "");
     assert_eq!(without_body.json(200), theirs.json(&["rollup"]));

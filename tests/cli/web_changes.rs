@@ -63,8 +63,10 @@ fn a_tick_is_refused_once_its_line_may_mean_another() {
     has(&site.post(TICK, &body).error(409), &["not valid UTF-8"]);
 
     home.put_day(TODAY, "## api\n- [ ] test\n- appended since\n");
-    site.post(TICK, &body).json(200);
+    let revision = site.post(TICK, &body).json(200)["revision"].take();
     assert_eq!(home.day(TODAY), "## api\n- [x] test\n- appended since\n");
+    site.post(TICK, &json!({"line": 2, "revision": revision, "done": false})).json(200);
+    assert_eq!(home.day(TODAY), "## api\n- [ ] test\n- appended since\n");
 }
 
 #[test]
@@ -74,7 +76,9 @@ fn an_undo_of_a_day_is_refused_if_it_would_take_an_unseen_change_along() {
     let (site, mut agent) = (home.site(&[]), home.server());
     has(&site.post(UNDO, &json!({})).error(409), &["no change to undo"]);
     agent.edit("- a", "- b").unwrap();
-    let seen = home.json(&["history", "--json"])[0]["version"].take();
+    let seen = site.api("/days/2026-05-04/history")["items"][0].take();
+    has(seen["diff"].as_str().unwrap(), &["-- a\n+- b"]);
+    let seen = &seen["version"];
     agent.edit("- b", "- c").unwrap();
     has(&site.post(UNDO, &json!({"to": seen, "newest": seen})).error(409), &["has changed since you saw it"]);
     assert_eq!(home.day(TODAY), "- c\n");
@@ -154,6 +158,7 @@ fn settings_keep_the_rest_of_the_config_as_it_is() {
     assert_eq!(fs::read_to_string(home.path().join(CONFIG)).unwrap(), tables);
     for (before, after) in [
         ("# dir = \"~/a\"\n", format!("# dir = \"~/a\"\n\n{tables}")),
+        ("[context]\nsoft_budget = 9\n# hard_cap = 9", format!("[context]\nsoft_budget = 9\n# hard_cap = 9\n\n{tables}")),
         (
             "\u{feff}# mine\r\n[rollup] # a\r\n# b\r\nat   = '01:00' # c\r\n[memory]\r\nfacts_cap = 9\r\n",
             "\u{feff}# mine\r\n[rollup] # a\r\n# b\r\nat   = \"03:30\" # c\r\n[memory]\r\nfacts_cap = 9\r\nenabled = true\r\n".into(),
@@ -179,6 +184,9 @@ fn no_request_sets_a_command_a_url_or_a_path() {
         json!({"memory_enabled": "true\nrules_file = \"/a\""}),
         json!({"memory_enabled": true, "rollup_at": "03:30\"\n[model]\nbase_url = \"http://a.test"}),
         json!({"rollup_at": "24:00"}),
+        json!({"rollup_at": "3:5"}),
+        json!([null, true]),
+        json!({}),
     ] {
         site.post("/settings", &body).error(400);
     }

@@ -138,3 +138,34 @@ fn the_heat_map_reaches_every_year_and_the_log_every_change() {
     let oldest = site.get(&format!("/memory/changes?before={older}")).text(200);
     assert_eq!([newest.matches(">note ").count(), oldest.matches(">note ").count()], [50, 1]);
 }
+
+#[test]
+fn no_link_highlights_a_line_that_has_taken_the_cited_one_s_place() {
+    let home = Home::new();
+    home.put_day(YESTERDAY, format!("{NOTES}- [RULE] Verify first\n- [PATTERN] Bisect\n"));
+    roll(&home, &[]);
+    let site = home.site(&[]);
+    let pattern = site.api("/lessons")["items"].as_array().unwrap().iter().find(|it| it["tag"] == "PATTERN").cloned();
+    let id = pattern.unwrap()["id"].as_str().unwrap().to_owned();
+    home.ok(&["lessons", "promote", &id]);
+    let (week, note) = (|| site.get("/week/2026-W18").text(200), || site.get(&format!("/memory/notes/{id}")).text(200));
+    home.put_day(YESTERDAY, home.day(YESTERDAY).replace("[ ]", "[x]"));
+    has(&week(), &["?lines=2#cited"]);
+    has(&note(), &["?lines=5#cited"]);
+
+    home.put_day(YESTERDAY, format!("- lunch\n{}", home.day(YESTERDAY)));
+    has(&week(), &["the day has changed since", "Run the rollup"]);
+    lacks(&week(), &["?lines="]);
+    has(&note(), &["?lines=6#cited"]);
+    home.put_day(YESTERDAY, NOTES);
+    has(&note(), &["[PATTERN] Bisect", "which has changed since"]);
+}
+
+#[test]
+fn the_quick_add_offers_only_headings_that_an_append_would_take() {
+    let home = Home::new();
+    home.put_day(TODAY, "## Work\n### Notes\n- NOW a\n## Home\n### notes\n- [-] b\n");
+    let page = home.site(&[]).get("/").text(200);
+    has(&page, &["Under Work<", "Under Home<", "Under Home › notes<", ">NOW<", ">cancelled<"]);
+    assert_eq!(page.matches("Under ").count(), 3);
+}

@@ -20,6 +20,7 @@ pub struct Checkbox<'a> {
     /// Stands for its line and all above it, but for their ticks. Two lines with the same words differ in it, and
     /// neither an append nor a tick elsewhere changes it.
     pub revision: String,
+    above: u64,
 }
 
 pub fn checkboxes(page: &Page) -> Vec<Checkbox<'_>> {
@@ -34,25 +35,38 @@ pub fn checkboxes(page: &Page) -> Vec<Checkbox<'_>> {
             task: found.task,
             line: first_line + index,
             range: start + found.state().start..start + found.state().end,
-            revision: format!("{:016x}{}", above.digest(), u8::from(found.task.is_open)),
+            revision: spell(above.digest(), found.task.is_open),
+            above: above.digest(),
         })
     });
     boxes.collect()
 }
 
+/// A task after a tick.
+pub struct Ticked {
+    pub text: String,
+    pub revision: String,
+}
+
 /// Closes or opens the task on `line`, if it still has that `revision`.
-pub fn tick(pad: &Pad, day: Day, line: usize, revision: &str, done: bool) -> Result<()> {
-    let change = pad.change(day, Some(Kind::Edit.into()), |page| {
+pub fn tick(pad: &Pad, day: Day, line: usize, revision: &str, done: bool) -> Result<Ticked> {
+    let mut ticked = None;
+    pad.change(day, Some(Kind::Edit.into()), |page| {
         page.ensure_editable()?;
         let found = checkboxes(page).into_iter().find(|found| found.line == line && found.revision == revision);
-        let Checkbox { task, range, .. } =
+        let Checkbox { task, range, above, .. } =
             found.with_context(|| format!("not changed: {day} has changed since you saw it; look again"))?;
         let mut text = page.text().to_owned();
         let states = if text[range.clone()].starts_with('[') { ["[ ]", "[x]"] } else { ["TODO", "DONE"] };
         if task.is_open == done {
             text.replace_range(range, states[usize::from(done)]);
         }
+        ticked = Some(Ticked { text: task.text.into(), revision: spell(above, !done) });
         Ok(text)
-    });
-    change.map(drop)
+    })?;
+    ticked.context("nothing was ticked")
+}
+
+fn spell(above: u64, is_open: bool) -> String {
+    format!("{above:016x}{}", u8::from(is_open))
 }

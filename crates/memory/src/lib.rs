@@ -2,6 +2,7 @@
 //! It never changes a day, and knows no terminal, wire protocol of ours or search index.
 
 pub mod episodes;
+pub mod evidence;
 pub mod excerpt;
 pub mod forget;
 pub mod guard;

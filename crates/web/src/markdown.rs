@@ -29,19 +29,17 @@ pub fn span_of(text: &str, first_line: usize, lines: Option<&RangeInclusive<usiz
 }
 
 pub fn render(text: &str, extras: Extras) -> Markup {
-    let (frontmatter, body) = outline::split_frontmatter(text);
+    let start = outline::split_frontmatter(text).0.len();
     let mut renderer = Renderer { text, inserts: extras.inserts.into(), cited: extras.cited, ..Renderer::default() };
-    if !frontmatter.is_empty() {
+    if start > 0 {
         renderer.markup(r#"<pre class="raw">"#);
-        renderer.source(0..frontmatter.len());
+        renderer.source(0..start);
         renderer.markup("</pre>");
     }
-    let mut events = Parser::new_ext(body, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH)
-        .into_offset_iter()
-        .map(|(event, range)| (event, frontmatter.len() + range.start..frontmatter.len() + range.end))
-        .peekable();
-    let is_verbatim =
-        |event: &Event, range: &Range<usize>| matches!(event, Event::Text(it) if **it == text[range.clone()]);
+    let body = without_definitions(&text[start..]);
+    let mut events =
+        Parser::new_ext(&body, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH).into_offset_iter().peekable();
+    let is_verbatim = |event: &Event, range: &Range<usize>| matches!(event, Event::Text(it) | Event::Html(it) | Event::InlineHtml(it) if **it == body[range.clone()]);
     while let Some((event, mut range)) = events.next() {
         if is_verbatim(&event, &range) {
             // The parser splits text at every `_` and `[`, also in the middle of a bare link.
@@ -50,14 +48,34 @@ pub fn render(text: &str, extras: Extras) -> Markup {
             {
                 range.end = next.end;
             }
-            renderer.source(range);
-        } else {
-            renderer.event(event, &range);
+            renderer.source(start + range.start..start + range.end);
+            continue;
         }
+        // Markdown drops the cells that a row has beyond its header's.
+        if let (Event::End(TagEnd::TableCell), Some((Event::End(TagEnd::TableRow), row))) = (&event, events.peek()) {
+            let surplus = body.get(range.end..row.end).unwrap_or_default().trim_end().trim_end_matches(['|', ' ']);
+            renderer.source(start + range.end..start + range.end + surplus.len());
+        }
+        renderer.event(event, start + range.start);
     }
     let mut page = String::new();
     pulldown_cmark::html::push_html(&mut page, renderer.events.into_iter());
     html! { .prose { (PreEscaped(page)) } }
+}
+
+/// Markdown hides a line such as `- [RULE]: verify` as a link's definition. The parser gets another mark in the
+/// colon's place, and the page shows the note's own.
+fn without_definitions(text: &str) -> String {
+    let defuse = |line: &str| match line.split_once("]:") {
+        Some((label, rest))
+            if label.trim_start_matches(|c: char| " \t>-*+.)".contains(c) || c.is_ascii_digit()).starts_with('[')
+                && !label.contains(['`', ']']) =>
+        {
+            format!("{label}];{rest}")
+        }
+        _ => line.into(),
+    };
+    text.split_inclusive('\n').map(defuse).collect()
 }
 
 /// One line with its code spans set as code, and nothing else taken for markup.
@@ -78,9 +96,17 @@ struct Renderer<'a> {
     replaced_to: usize,
     cited: Range<usize>,
     is_anchored: bool,
-    /// For each link that is open, what closes it.
-    closers: Vec<&'static str>,
+    /// Those that are open.
+    links: Vec<Link>,
     events: Vec<Event<'a>>,
+}
+
+#[derive(Default)]
+struct Link {
+    closer: &'static str,
+    /// Escaped.
+    url: String,
+    events_before: usize,
 }
 
 impl<'a> Renderer<'a> {
@@ -88,18 +114,19 @@ impl<'a> Renderer<'a> {
         self.events.push(Event::InlineHtml(markup.into().into()));
     }
 
-    fn event(&mut self, event: Event<'a>, range: &Range<usize>) {
+    fn event(&mut self, event: Event<'a>, at: usize) {
         match event {
-            Event::Html(raw) | Event::InlineHtml(raw) if *raw == self.text[range.clone()] => self.source(range.clone()),
-            Event::Html(text) | Event::InlineHtml(text) | Event::Text(text) => {
-                self.words(range.start, html! { (text) })
-            }
-            Event::Code(code) => self.words(range.start, html! { code { (code) } }),
+            Event::Html(text) | Event::InlineHtml(text) | Event::Text(text) => self.words(at, html! { (text) }),
+            Event::Code(code) => self.words(at, html! { code { (code) } }),
             Event::Start(Tag::HtmlBlock) => self.markup(r#"<pre class="raw">"#),
             Event::End(TagEnd::HtmlBlock) => self.markup("</pre>"),
             Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => self.open_link(&dest_url),
             Event::End(TagEnd::Link | TagEnd::Image) => {
-                let closer = self.closers.pop().unwrap_or_default();
+                let Link { closer, url, events_before } = self.links.pop().unwrap_or_default();
+                // A pasted image has no words.
+                if self.events.len() == events_before {
+                    self.markup(url);
+                }
                 self.markup(closer);
             }
             // Alignment would be an inline style, which the page's policy forbids.
@@ -114,13 +141,13 @@ impl<'a> Renderer<'a> {
 
     fn open_link(&mut self, url: &str) {
         let escaped = html! { (url) }.into_string();
-        let (opener, closer) = if is_safe(url) && self.closers.is_empty() {
+        let (opener, closer) = if is_safe(url) && self.links.is_empty() {
             (format!(r#"<a href="{escaped}" rel="noreferrer">"#), "</a>")
         } else {
             (format!(r#"<span class="unlinked" title="{escaped}">"#), "</span>")
         };
         self.markup(opener);
-        self.closers.push(closer);
+        self.links.push(Link { closer, url: escaped, events_before: self.events.len() });
     }
 
     /// Text that stands in the source as it is shown, so that a part of it can be highlighted or replaced.
@@ -139,7 +166,7 @@ impl<'a> Renderer<'a> {
             let piece = &self.text[at..end];
             self.words(
                 at,
-                if self.closers.is_empty() {
+                if self.links.is_empty() {
                     with_links(piece)
                 } else {
                     html! { (piece) }
@@ -201,6 +228,19 @@ mod tests {
             ("---\na: <b>\n---\n", r#"<pre class="raw">---a: &lt;b&gt;---</pre>"#),
         ] {
             assert_eq!(inner(text, Extras::default()), page);
+        }
+    }
+
+    #[test]
+    fn no_words_vanish() {
+        for (text, words) in [
+            ("- [RULE]: verify\n- [RULE]: again", "<li>[RULE]: verify</li><li>[RULE]: again</li>"),
+            ("```\n[a]: b\n```", "<code>[a]: b</code>"),
+            ("![](https://x.test/a.png)", ">https://x.test/a.png</a>"),
+            ("| a |\n|---|\n| b | c |\n| d |\n", "<td>b| c</td></tr><tr><td>d</td>"),
+        ] {
+            let page = inner(text, Extras::default());
+            assert!(page.contains(words), "{page}");
         }
     }
 

@@ -6,9 +6,9 @@ use schemars::{JsonSchema, SchemaGenerator};
 use serde_json::{Value, json};
 
 use crate::failure::Failure;
+use crate::routes::Output;
 
-const FAILURES: &str = "400: a bad request. 401: no token. 403: a foreign Host or Origin. \
-    409: a change was refused, and nothing was changed. 413: a body over 2 MiB. 500: a file or the config is at fault.";
+const FAILURES: &str = "Not done; `code` says why.";
 
 pub struct Document {
     paths: Value,
@@ -32,20 +32,20 @@ impl Default for Document {
 }
 
 impl Document {
-    pub fn describe<P: JsonSchema, I: JsonSchema, O: JsonSchema>(
-        &mut self,
-        method: &Method,
-        path: &str,
-        summary: &str,
-    ) {
+    pub fn describe<P: JsonSchema, I: JsonSchema, O: Output>(&mut self, method: &Method, path: &str, summary: &str) {
         let content = |schema| json!({"application/json": {"schema": schema}});
         let mut operation = json!({
+            "operationId": operation_id(method, path),
             "summary": summary,
             "responses": {
                 "200": {"description": "Done.", "content": content(self.outputs.subschema_for::<O>())},
                 "default": {"description": FAILURES, "content": content(self.outputs.subschema_for::<Failure>())},
             },
         });
+        if O::IS_FAILURE.is_some() {
+            operation["responses"]["500"] =
+                json!({"description": "Failed.", "content": content(self.outputs.subschema_for::<O>())});
+        }
         let mut parameters = self.parameters::<P>("path");
         if method == Method::GET {
             parameters.extend(self.parameters::<I>("query"));
@@ -79,4 +79,10 @@ impl Document {
             },
         })
     }
+}
+
+/// `post_days_tick`.
+fn operation_id(method: &Method, path: &str) -> String {
+    let words = path.split('/').skip(3).filter(|part| !part.starts_with('{'));
+    words.fold(method.as_str().to_lowercase(), |name, word| format!("{name}_{}", word.replace('-', "_")))
 }

@@ -1,5 +1,6 @@
 //! One table gives both the router and the OpenAPI document, so neither can lack a route.
 
+use std::fmt::Display;
 use std::sync::Arc;
 
 use anyhow::Context;
@@ -13,6 +14,7 @@ use maud::Markup;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::Map;
 
 use crate::api;
 use crate::app::App;
@@ -26,9 +28,8 @@ pub trait Input: DeserializeOwned + Send + 'static {}
 impl<T: DeserializeOwned + Send + 'static> Input for T {}
 
 pub trait Output: Serialize + JsonSchema + 'static {
-    fn status(&self) -> StatusCode {
-        StatusCode::OK
-    }
+    /// For an output that can itself report a failure, and then comes with a 500.
+    const IS_FAILURE: Option<fn(&Self) -> bool> = None;
 }
 
 /// For a route that takes nothing in its path, query or body. A query's other keys are ignored, as elsewhere on the web.
@@ -86,7 +87,8 @@ impl Routes {
 }
 
 fn json<O: Output>(output: O) -> Response {
-    (output.status(), Json(output)).into_response()
+    let is_failure = O::IS_FAILURE.is_some_and(|is_failure| is_failure(&output));
+    (if is_failure { StatusCode::INTERNAL_SERVER_ERROR } else { StatusCode::OK }, Json(output)).into_response()
 }
 
 async fn answer<P: Input, I: Input, O: 'static>(
@@ -108,11 +110,18 @@ async fn answer<P: Input, I: Input, O: 'static>(
 async fn inputs<P: Input, I: Input>(request: Request) -> Answer<(P, I)> {
     let (mut head, body) = request.into_parts();
     let Path(path) = Path::from_request_parts(&mut head, &()).await.map_err(|error| Failure::bad(error.body_text()))?;
+    let query = head.uri.query().unwrap_or_default();
     if head.method != Method::POST {
-        let query = serde_html_form::from_str(head.uri.query().unwrap_or_default());
-        return Ok((path, query.map_err(|error| Failure::bad(format!("bad query: {error}")))?));
+        let input = serde_path_to_error::deserialize(serde_html_form::Deserializer::from_bytes(query.as_bytes()));
+        return Ok((path, input.map_err(|error| Failure::bad(format!("bad query: {error}")))?));
+    }
+    // Ignoring `?dry_run=true` would send notes to a model.
+    if !query.is_empty() {
+        return Err(Failure::bad("a POST takes no query; put its arguments in the JSON body"));
     }
     let bytes = body.collect().await.map_err(Failure::bad)?.to_bytes();
-    let input = serde_json::from_slice(if bytes.is_empty() { b"{}" } else { &bytes });
-    Ok((path, input.map_err(|error| Failure::bad(format!("bad JSON body: {error}")))?))
+    let bad_body = |error: &dyn Display| Failure::bad(format!("bad JSON body: {error}"));
+    let object: Map<_, _> =
+        if bytes.is_empty() { Map::new() } else { serde_json::from_slice(&bytes).map_err(|error| bad_body(&error))? };
+    Ok((path, serde_path_to_error::deserialize(object).map_err(|error| bad_body(&error))?))
 }

@@ -5,6 +5,7 @@ pub use toml_edit::Value;
 use toml_edit::{DocumentMut, Item, Table};
 
 use super::Config;
+use crate::lines;
 use crate::text_file::TextFile;
 
 /// The config with some keys set, checked but not yet written.
@@ -22,17 +23,10 @@ impl Edited {
         let file = TextFile::read(&path)?.unwrap_or_default();
         file.ensure_decoded(&path)?;
         let mut document: DocumentMut = file.text().parse().with_context(in_file)?;
-        // To the parser, the comments of a file with no keys trail it, and would end up under the new table.
-        let is_only_comments = document.is_empty();
-        if is_only_comments {
-            document = DocumentMut::new();
-        }
         for (key, value) in settings {
             set(&mut document, key, value).with_context(in_file)?;
         }
-        let kept =
-            if is_only_comments { [file.text(), crate::lines::gap_after(file.text())].concat() } else { "".into() };
-        let text = kept + &document.to_string();
+        let text = document.to_string();
         Ok(Self { config: Config::from_text(&path, &text)?, file, text })
     }
 
@@ -46,7 +40,12 @@ impl Edited {
 
 fn set(document: &mut DocumentMut, key: &str, mut value: Value) -> Result<()> {
     let (table, name) = match key.split_once('.') {
-        Some((table, name)) => (document.entry(table).or_insert(Table::new().into()), name),
+        Some((table, name)) => {
+            if !document.contains_key(table) {
+                add_table(document, table);
+            }
+            (&mut document[table], name)
+        }
         None => (document.as_item_mut(), key),
     };
     let table = table.as_table_like_mut().with_context(|| format!("`{key}` is not in a table"))?;
@@ -58,4 +57,15 @@ fn set(document: &mut DocumentMut, key: &str, mut value: Value) -> Result<()> {
         None => drop(table.insert(name, value.into())),
     }
     Ok(())
+}
+
+/// The comments that end the file stay above it: a key among them belongs to the table before.
+fn add_table(document: &mut DocumentMut, name: &str) {
+    let comments = document.trailing().as_str().unwrap_or_default().to_owned();
+    let mut table = Table::new();
+    if !comments.trim().is_empty() {
+        table.decor_mut().set_prefix([&comments, lines::gap_after(&comments)].concat());
+    }
+    document.set_trailing("");
+    document.insert(name, table.into());
 }

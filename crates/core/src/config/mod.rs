@@ -12,7 +12,7 @@ use std::path::{self, Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use self::keys::Keys;
-pub use self::keys::{Budgets, OpenItems, Oversize};
+pub use self::keys::{Budgets, OpenItems, Oversize, time_of_day};
 pub use self::memory::Memory;
 pub use self::model::{Model, Provider};
 pub use self::rollup::Rollup;

@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::coverage;
 use super::entry::Marker;
 use super::store::{self, Stored};
+use crate::episodes::Episodes;
 use crate::source::Source;
 use crate::{Week, items};
 
@@ -38,15 +39,17 @@ pub struct DayView {
     /// Markdown, whose lines [`crate::citation::Cited::parse`] splits from their citations.
     pub entry: Option<String>,
     pub edited_by_hand: bool,
+    /// The day's lines are no longer those that the entry cites.
+    pub changed_since: bool,
     pub marker: Option<Marker>,
 }
 
 pub fn view(pad: &Pad, week: Week) -> Result<WeekView> {
     let copies = store::list(pad)?.remove(&week).unwrap_or_default();
     let Stored { file, is_broken, text, .. } = Stored::read(pad, week, &copies)?;
-    let mut errors = Vec::new();
+    let (episodes, mut errors) = (Episodes::list(pad)?, Vec::new());
     let days = week.days().map(|date| {
-        let source = Source::read(pad, date, &[]).map_err(|error| errors.push(error)).ok();
+        let source = Source::read(pad, date, episodes.of(date)).map_err(|error| errors.push(error)).ok();
         let own = source.as_ref().and_then(Source::own);
         let (done, tasks) = coverage::tasks_done(own.as_slice());
         let entry = file.entries.get(&date);
@@ -57,6 +60,9 @@ pub fn view(pad: &Pad, week: Week) -> Result<WeekView> {
             done,
             entry: entry.map(|entry| entry.body.clone()),
             edited_by_hand: entry.is_some_and(|entry| entry.intact().is_none()),
+            changed_since: entry.and_then(|entry| entry.record.as_ref()).zip(source.as_ref()).is_some_and(
+                |(made_from, now)| (made_from.unticked, made_from.from) != (now.hash_without_ticks(), now.first_line()),
+            ),
             marker: entry.and_then(|entry| Some(entry.marker()?.0)),
         }
     });

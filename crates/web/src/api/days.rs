@@ -1,15 +1,18 @@
 //! Open items, and changes to a day.
 
+use chrono::{DateTime, Utc};
 use schemars::JsonSchema;
+use scratchpad_core::history::History;
 use scratchpad_core::open_items::{self, Listed, Place};
+use scratchpad_core::phrase::excerpt;
 use scratchpad_core::write::{Mode, Write};
-use scratchpad_core::{Pad, tick, undo};
+use scratchpad_core::{Day, Pad, tick, undo};
 use serde::{Deserialize, Serialize};
 
 use super::{Date, Done, List};
 use crate::app::App;
 use crate::failure::{Answer, Failure};
-use crate::routes::Nothing;
+use crate::routes::{Nothing, Output};
 
 #[derive(Serialize, JsonSchema)]
 pub struct OpenItem {
@@ -28,6 +31,7 @@ pub fn open(_: &App, _: Nothing, _: Nothing) -> Answer<List<OpenItem>> {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Append {
+    #[schemars(length(min = 1))]
     content: String,
     /// Append under this heading, making it if it is missing.
     #[serde(default)]
@@ -49,10 +53,45 @@ pub struct Tick {
     done: bool,
 }
 
-pub fn tick(_: &App, date: Date, Tick { line, revision, done }: Tick) -> Answer<Done> {
+#[derive(Serialize, JsonSchema)]
+pub struct Ticked {
+    message: String,
+    /// The task's new one, for changing it back.
+    revision: String,
+}
+
+impl Output for Ticked {}
+
+pub fn tick(_: &App, date: Date, Tick { line, revision, done }: Tick) -> Answer<Ticked> {
     let day = date.day()?;
-    tick::tick(&Pad::load()?, day, line, &revision, done).map_err(Failure::refused)?;
-    Ok(Done::saying(format!("{} on {}.", if done { "Ticked" } else { "Unticked" }, day.with_weekday())))
+    let tick::Ticked { text, revision } =
+        tick::tick(&Pad::load()?, day, line, &revision, done).map_err(Failure::refused)?;
+    let message = format!("{} \"{}\" on {day}.", if done { "Ticked" } else { "Unticked" }, excerpt(&text, 60));
+    Ok(Ticked { message, revision })
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Version {
+    version: String,
+    date: Day,
+    time: DateTime<Utc>,
+    /// replace, edit, merge or undo.
+    kind: String,
+    diff: String,
+}
+
+pub fn history(_: &App, date: Date, _: Nothing) -> Answer<List<Version>> {
+    let (date, mut errors) = (date.day()?, Vec::new());
+    let versions =
+        History::of(&Pad::load()?).versions(date)?.filter_map(|it| it.map_err(|error| errors.push(error)).ok());
+    let listed = versions.map(|it| Version {
+        diff: it.diff(),
+        version: it.version,
+        date,
+        time: it.time,
+        kind: it.kind.to_string(),
+    });
+    Ok(List::new(Vec::from_iter(listed), &errors))
 }
 
 #[derive(Deserialize, JsonSchema)]

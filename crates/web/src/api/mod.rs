@@ -34,6 +34,11 @@ pub fn add_to(routes: Routes) -> Routes {
         .get("/open-items", "Unticked items, oldest first", days::open)
         .post("/days/{date}/append", "Append to a day", days::append)
         .post("/days/{date}/tick", "Tick or untick a task", days::tick)
+        .get(
+            "/days/{date}/history",
+            "What was replaced or edited in a day on this machine, newest first",
+            days::history,
+        )
         .post("/days/{date}/undo", "Revert a day's changes, keeping what was appended since", days::undo)
         .get("/search", "Lines of the days and of memory, best first", search::search)
         .get("/facts", "The lasting notes", notes::list)

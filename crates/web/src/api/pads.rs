@@ -1,6 +1,5 @@
 //! Days and weeks as markdown, and the rollup that leads from one to the other.
 
-use axum::http::StatusCode;
 use chrono::{DateTime, Utc};
 use schemars::JsonSchema;
 use scratchpad_core::markdown::blank;
@@ -32,6 +31,7 @@ impl Output for ScratchPad {}
 pub struct Period {
     r#type: Kind,
     /// YYYY-MM-DD for a day, YYYY-Www for a week.
+    #[schemars(pattern(r"^[1-9][0-9]{3}-(W[0-9]{2}|[0-9]{2}-[0-9]{2})$"))]
     period: String,
 }
 
@@ -91,9 +91,7 @@ pub struct Run {
 }
 
 impl Output for Report {
-    fn status(&self) -> StatusCode {
-        if self.status == Status::Error { StatusCode::INTERNAL_SERVER_ERROR } else { StatusCode::OK }
-    }
+    const IS_FAILURE: Option<fn(&Self) -> bool> = Some(|report| report.status == Status::Error);
 }
 
 pub fn rollup(app: &App, _: Nothing, Run { dry_run, backfill }: Run) -> Answer<Report> {

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use scratchpad_core::{Day, Pad};
-use scratchpad_search::{DEFAULT_LIMIT, Hit, Request, Results};
+use scratchpad_search::{DEFAULT_LIMIT, Hit, Request, Results, Source};
 use serde::{Deserialize, Serialize};
 
 use super::List;
@@ -13,12 +13,16 @@ use crate::routes::Nothing;
 pub const MOST_HITS: usize = 1000;
 
 #[derive(Clone, Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(extend("required" = ["q"]))]
 pub struct Query {
     /// Words, a question, an id or a "quoted phrase".
-    #[serde(default)]
+    #[serde(default, alias = "query")]
+    #[schemars(length(min = 1))]
     pub q: String,
-    /// days, weeks, facts, knowledge, playbook or episodes; may be repeated.
-    #[serde(default)]
+    /// May be repeated.
+    #[serde(default, alias = "sources")]
+    #[schemars(extend("items" = {"enum": Source::NAMES}))]
     pub source: Vec<String>,
     /// A date, or an offset such as -7.
     #[serde(default)]

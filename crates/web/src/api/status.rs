@@ -1,8 +1,8 @@
 //! The rollup's status, and the only two settings that a request can change.
 
 use schemars::JsonSchema;
-use scratchpad_core::Pad;
 use scratchpad_core::config::edit::{Edited, Value};
+use scratchpad_core::{Pad, config};
 use scratchpad_memory::schedule;
 use scratchpad_memory::status::{self, Status};
 use serde::Deserialize;
@@ -22,18 +22,24 @@ pub fn status(app: &App, _: Nothing, _: Nothing) -> Answer<Status> {
 #[serde(deny_unknown_fields)]
 pub struct Settings {
     /// `rollup.at`, as HH:MM. An installed schedule follows it.
+    #[schemars(pattern(r"^([01]?[0-9]|2[0-3]):[0-5][0-9]$"))]
     rollup_at: Option<String>,
     /// `memory.enabled`.
     memory_enabled: Option<bool>,
 }
 
 pub fn settings(app: &App, _: Nothing, Settings { rollup_at, memory_enabled }: Settings) -> Answer<Done> {
+    let at = rollup_at
+        .as_deref()
+        .map(|at| config::time_of_day(at).ok_or_else(|| Failure::bad("`rollup_at` is a 24-hour time, such as 04:00")));
+    let at = at.transpose()?.map(|at| ("rollup.at", Value::from(at.format("%H:%M").to_string())));
+    let settings = Vec::from_iter(at.into_iter().chain(memory_enabled.map(|is_on| ("memory.enabled", is_on.into()))));
+    if settings.is_empty() {
+        return Err(Failure::bad("give `rollup_at`, `memory_enabled` or both"));
+    }
     let _turn = app.config_turn();
-    // From here on, a fault in the config is the request's.
     Pad::load()?;
-    let at = rollup_at.as_deref().map(|at| ("rollup.at", Value::from(at.trim())));
-    let edited = Edited::with(at.into_iter().chain(memory_enabled.map(|is_on| ("memory.enabled", is_on.into()))));
-    let edited = edited.map_err(|error| Failure::bad(format!("not saved: {}", error.root_cause())))?;
+    let edited = Edited::with(settings)?;
     let pad = Pad::open(edited.save().map_err(Failure::refused)?)?;
     let saved = format!("Saved to {}.", pad.config.path.display());
     if rollup_at.is_none() {

@@ -1,7 +1,11 @@
 //! One day, with what is open and what changed.
 
+use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+
 use maud::{Markup, html};
-use scratchpad_core::markdown::outline;
+use scratchpad_core::markdown::outline::{self, Heading};
+use scratchpad_core::markdown::part::Title;
 use scratchpad_core::naming::Listing;
 use scratchpad_core::open_items::{self, Listed};
 use scratchpad_core::phrase::grouped;
@@ -20,6 +24,7 @@ use crate::markdown::{self, Extras};
 use crate::routes::Nothing;
 
 const OPEN_ITEMS_UNFOLDED: usize = 8;
+const MOST_HEADINGS_OFFERED: usize = 20;
 
 pub fn today(_: &App, _: Nothing, lines: Lines) -> Answer<Markup> {
     let pad = Pad::load()?;
@@ -52,7 +57,7 @@ fn page(pad: &Pad, day: Day, lines: &Lines) -> Answer<Markup> {
                         Err(error) => (widgets::notice(&format!("{error:#}"))),
                     }
                 }
-                #add data-live="even in use" { (quick_add(pad, day)) }
+                #add data-live="under drafts" { (quick_add(pad, day)) }
             }
             aside {
                 @if let Ok(page) = &page { section #budget data-live { (budget(pad, page)) } }
@@ -65,9 +70,18 @@ fn page(pad: &Pad, day: Day, lines: &Lines) -> Answer<Markup> {
 }
 
 fn notes(pad: &Pad, listing: &Listing, page: &Page, today: Day, Lines { lines }: &Lines) -> Markup {
+    let mut namesakes = HashMap::new();
     let boxes = tick::checkboxes(page).into_iter().map(|found| {
-        let id = format!("line-{}", found.line);
-        (found.range, checkbox(&id, page.day, found.line, &found.revision, found.task.text, !found.task.is_open))
+        let number = namesakes.entry(found.task.text).and_modify(|seen| *seen += 1).or_insert(0);
+        let id = id_of(("task", found.task.text, *number));
+        let state = match &page.text()[found.range.clone()] {
+            "[ ]" | "[x]" | "[X]" | "TODO" | "DONE" => None,
+            "[/]" => Some("doing"),
+            "[-]" => Some("cancelled"),
+            keyword => Some(keyword),
+        };
+        let input = checkbox(&id, page.day, found.line, &found.revision, found.task.text, !found.task.is_open);
+        (found.range, html! { (input) @if let Some(state) = state { " " span.chip { (state) } } })
     });
     let cited = markdown::span_of(page.text(), page.first_line(), lines.as_ref());
     let has_conflict = page.has_conflict_markers() || listing.conflict_copies.iter().any(|(of, _)| *of == page.day);
@@ -80,6 +94,11 @@ fn notes(pad: &Pad, listing: &Listing, page: &Page, today: Day, Lines { lines }:
         @if !pad.has_content(page) { (empty(pad, listing, page.day, today)) }
         (markdown::render(page.text(), Extras { inserts: boxes.collect(), cited }))
     }
+}
+
+/// By its words and not its line, so that the focus stays with a task when lines are added above it.
+fn id_of(task: impl Hash) -> String {
+    format!("box-{:x}", BuildHasherDefault::<DefaultHasher>::new().hash_one(task))
 }
 
 fn checkbox(id: &str, day: Day, line: usize, revision: &str, label: &str, is_done: bool) -> Markup {
@@ -107,20 +126,33 @@ fn empty(pad: &Pad, listing: &Listing, day: Day, today: Day) -> Markup {
 
 fn quick_add(pad: &Pad, day: Day) -> Markup {
     let page = pad.page_to_write(day).ok();
-    let headings = page.as_ref().map(|page| outline::headings(page.text())).unwrap_or_default();
+    let headings = page.as_ref().map(|page| places(page.text())).unwrap_or_default();
     let fields = html! {
-        textarea.grow #content name="content" rows="1" required data-key="a"
+        textarea.grow #content name="content" rows="1" required data-adds data-key="a"
             aria-label="Add to the day" placeholder="Add a line of markdown…" {}
         @if !headings.is_empty() {
             select #heading name="heading" aria-label="Where" {
                 option value="" selected { "At the end" }
-                @for heading in &headings { option value=(heading.title) { "Under " (heading.title) } }
+                @for (title, label) in &headings { option value=(title) { "Under " (label) } }
             }
         }
         button.primary { "Add" }
-        button data-prefix="- [ ] " { "Add as task" }
+        button #add-task { "Add as task" }
     };
     widgets::form(&format!("/days/{day}/append"), &json!({}), fields)
+}
+
+/// The headings that an append can name, each with its label. Of several with one title, that is the last.
+fn places(text: &str) -> Vec<(&str, String)> {
+    let headings = outline::headings(text);
+    let place = |(index, heading): (usize, &Heading<'_>)| {
+        let twins = Title::parse(heading.title).ok()?.find(text);
+        let parent = headings[..index].iter().rfind(|above| above.level < heading.level).filter(|_| twins.len() > 1);
+        let label =
+            parent.map_or_else(|| heading.title.into(), |parent| format!("{} › {}", parent.title, heading.title));
+        (twins.last()?.extent.start == heading.range.end).then_some((headings[index].title, label))
+    };
+    headings.iter().enumerate().take(MOST_HEADINGS_OFFERED).filter_map(place).collect()
 }
 
 fn budget(pad: &Pad, page: &Page) -> Markup {
@@ -155,10 +187,9 @@ fn open_list(items: &[Listed]) -> Markup {
     html! {
         ul.open {
             @for Listed { date, line, text, age_days, last, .. } in items {
-                @let id = format!("open-{date}-{line}");
                 li {
-                    (checkbox(&id, last.date, last.line, &last.revision, text, false))
-                    label for=(id) { (markdown::line(text)) }
+                    (checkbox(&id_of(("open", text)), last.date, last.line, &last.revision, text, false))
+                    span { (markdown::line(text)) }
                     a.age href=(links::at_lines(&links::day(*date), *line, *line)) title=(widgets::relative(*age_days)) {
                         (age_days) " d"
                     }

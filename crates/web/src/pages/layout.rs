@@ -57,7 +57,7 @@ impl Layout<'_> {
                         p.notice #offline role="status" hidden {}
                         (content)
                     }
-                    #toast hidden {
+                    #toast {
                         p role="alert" {}
                         button.quiet #toast-undo { "Undo" }
                         button.quiet #toast-close aria-label="Close" { "×" }

@@ -63,7 +63,7 @@ pub fn page(_: &App, _: Nothing, _: Nothing) -> Answer<Markup> {
         section.card #new-note {
             h2 { "Add a note" }
             (widgets::form("/facts", &json!({}), html! {
-                textarea.whole #text name="text" rows="1" required data-key="a" aria-label="The note" placeholder="Something that stays true…" {}
+                textarea.whole #text name="text" rows="1" required data-adds data-key="a" aria-label="The note" placeholder="Something that stays true…" {}
                 (note::place_fields(Section::Preferences, ""))
                 button.primary { "Add" }
             }))

@@ -6,6 +6,7 @@ use scratchpad_core::notes::Section;
 use scratchpad_core::notes::file::{HELD_BACK, SEEN, STALE};
 use scratchpad_core::phrase::excerpt;
 use scratchpad_memory::citation::Citation;
+use scratchpad_memory::evidence::locate;
 use scratchpad_memory::notes::{Evidence, Ledger, Note, actions};
 use serde_json::json;
 
@@ -96,12 +97,13 @@ fn path(note: &Note, action: &str) -> String {
 /// Newest first.
 pub fn evidence(pad: &Pad, evidence: &[Evidence]) -> Markup {
     html! {
-        @for Evidence { date, source, quote } in evidence.iter().rev() {
+        @for each in evidence.iter().rev() {
             blockquote.evidence {
-                (markdown::line(quote)) " "
-                @match Citation::parse(source) {
-                    Some(citation) => a.citation href=(links::citation(pad, &citation)) { (citation) },
-                    None => span.citation { (source) ", " (date) },
+                (markdown::line(&each.quote)) " "
+                @match (locate(pad, each), Citation::parse(&each.source)) {
+                    (Some(citation), _) => a.citation href=(links::citation(pad, &citation)) { (citation) },
+                    (None, Some(_)) => a.citation href=(links::day(each.date)) { (each.date) ", which has changed since" },
+                    (None, None) => span.citation { (each.source) ", " (each.date) },
                 }
             }
         }

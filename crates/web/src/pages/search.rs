@@ -47,7 +47,7 @@ fn form(query: &Query) -> Markup {
             }
             .row.filters {
                 @for name in Source::NAMES {
-                    label.chip { input type="checkbox" name="source" value=(name) checked[query.source.iter().any(|it| it == name)]; (name) }
+                    label.chip { input type="checkbox" id={ "source-" (name) } name="source" value=(name) checked[query.source.iter().any(|it| it == name)]; (name) }
                 }
             }
             .row.filters {

@@ -41,11 +41,14 @@ fn page(pad: &Pad, week: Week) -> Answer<Markup> {
     let (today, view) = (pad.today()?, view(pad, week)?);
     let neighbour = |days| week.days().next()?.offset(days).map(|day| links::week(Week::of(day)));
     let shown: Vec<&DayView> = view.days.iter().filter(|day| day.entry.is_some() || day.items != Some(0)).collect();
-    let waiting = shown.iter().filter(|day| day.entry.is_none() && day.date < today).count();
+    let waiting = shown
+        .iter()
+        .filter(|day| day.date < today && (day.entry.is_none() || (day.changed_since && !day.edited_by_hand)))
+        .count();
     Ok(Layout { title: &week.title(), tab: Some(Tab::Week) }.around(html! {
         .narrow #week data-live {
             header.title {
-                div { h1 { (week.title()) } p.muted { (view.coverage.clone().unwrap_or_else(|| week.to_string())) } }
+                div { h1 { (week.title()) } p.muted { (week) @if let Some(coverage) = &view.coverage { " · " (coverage) } } }
                 (widgets::pager("week", neighbour(-7), neighbour(7)))
             }
             (widgets::notices(&view.errors))
@@ -98,10 +101,11 @@ fn entry(pad: &Pad, day: &DayView, today: Day) -> Markup {
             header.row {
                 h2.grow { a href=(links::day(day.date)) { (day_name(day.date)) } }
                 @if day.edited_by_hand { span.chip { "edited by hand" } }
+                @if day.changed_since { span.chip.warn { "the day has changed since" } }
                 @if let Some(marker) = day.marker { span.chip.warn { (marker.name()) } }
             }
             @match &day.entry {
-                Some(text) => (markdown::render(text, Extras { inserts: citations(pad, text, day.date), cited: 0..0 })),
+                Some(text) => (markdown::render(text, Extras { inserts: citations(pad, text, day), cited: 0..0 })),
                 None if day.date < today => p.muted { "Not rolled up yet." },
                 None => p.muted { "It gets its entry once the day is over." },
             }
@@ -110,16 +114,22 @@ fn entry(pad: &Pad, day: &DayView, today: Day) -> Markup {
 }
 
 /// For each line that ends in citations, links to take their place.
-fn citations(pad: &Pad, text: &str, day: Day) -> Vec<(Range<usize>, Markup)> {
-    let label = |citation: &Citation| {
-        let name = citation.to_string();
-        name.strip_prefix(&format!("{day}:")).map_or_else(|| name.clone(), |lines| format!("line {lines}"))
+fn citations(pad: &Pad, text: &str, day: &DayView) -> Vec<(Range<usize>, Markup)> {
+    let label = |citation: &Citation| match citation.to_string().strip_prefix(&format!("{}:", day.date)) {
+        Some(lines) if citation.first < citation.last => format!("lines {lines}"),
+        Some(line) => format!("line {line}"),
+        None => citation.to_string(),
+    };
+    // Highlighting by an outdated number would vouch for another line.
+    let link = |citation: &Citation| match citation.machine {
+        None if day.changed_since => links::day(citation.day),
+        _ => links::citation(pad, citation),
     };
     let linked = lines::with_offsets(text).filter_map(|(start, line)| {
         let Cited { text, citations } = Cited::parse(line)?;
         let links = html! {
             @for citation in &citations {
-                " " a.citation href=(links::citation(pad, citation)) title=(citation) { (label(citation)) }
+                " " a.citation href=(link(citation)) title=(citation) { (label(citation)) }
             }
         };
         Some((start + text.len() + 1..start + line.trim_end().len(), links))
