@@ -2,7 +2,6 @@
 // folder without a package manager, so the SDK is not there to import.
 
 import { type ChildProcessByStdio, spawn } from "node:child_process";
-import { createInterface } from "node:readline";
 import type { Readable, Writable } from "node:stream";
 import { failure, type Program } from "./programs.ts";
 
@@ -74,7 +73,13 @@ class Connection {
     this.child.on("error", (error) => this.close(error.message));
     this.child.on("close", (code, signal) => this.close(`it exited with ${signal ?? code}`));
     this.child.stdin.on("error", (error) => this.close(error.message));
-    createInterface({ input: this.child.stdout }).on("line", (line) => this.receive(line));
+    // Not `readline`, which also ends a line at U+2028 and U+2029. JSON leaves those as they are.
+    let unfinished = "";
+    this.child.stdout.setEncoding("utf8").on("data", (chunk: string) => {
+      const lines = (unfinished + chunk).split("\n");
+      unfinished = lines.pop() ?? "";
+      for (const line of lines) this.receive(line);
+    });
     // An idle server must not keep the host from exiting; a request's timer keeps it awake.
     for (const handle of [this.child, this.child.stdin, this.child.stdout]) {
       (handle as { unref?: () => void }).unref?.();

@@ -56,6 +56,13 @@ describe.each([Omp, Pi].map((Host) => [Host.name, Host] as const))("%s", (_name,
     expect(agent.box.readDay(TODAY)).toBe("- numbat\n\n- landed\n");
   });
 
+  test("a note with a Unicode line separator can be read", async () => {
+    const agent = await linked<Omp | Pi>(Host);
+    agent.box.writeDay(YESTERDAY, "- pasted\u2028numbat\n");
+    agent.model.will({ tool: "scratchpad_read", args: { date: "yesterday" } });
+    expect((await agent.prompt("read it")).text).toContain("numbat");
+  });
+
   test("with the binaries gone, the user is told and the host still works", async () => {
     const agent = await linked<Omp | Pi>(Host);
     rmSync(agent.box.bin, { recursive: true });
