@@ -87,6 +87,19 @@ fn damaged_vectors_are_made_again_and_forget_removes_them() {
 }
 
 #[test]
+fn a_search_that_cannot_store_a_vector_keeps_the_others() {
+    let home = home_with_model();
+    home.ok(&["reindex"]);
+    let path = vectors(&home).unwrap();
+    let before = fs::read(&path).unwrap();
+    // SQLite cannot create its journal through a link that leads nowhere.
+    std::os::unix::fs::symlink("gone/journal", format!("{}-journal", path.display())).unwrap();
+    home.put_day(TODAY, "- walk the dog\n");
+    has(&home.cli(&["search", "dog"]).stderr, &["searched by keyword only"]);
+    assert!(fs::read(&path).unwrap() == before);
+}
+
+#[test]
 fn only_reindex_downloads_and_keywords_work_without_the_model() {
     let hub = TcpListener::bind("127.0.0.1:0").unwrap();
     hub.set_nonblocking(true).unwrap();

@@ -32,18 +32,20 @@ impl Folder {
 
     /// Does `job` with a database and, if that fails, once more with an empty one.
     pub fn work<T>(&self, name: &str, mut job: impl FnMut(Connection) -> Result<T>) -> Result<T> {
-        let mut attempt = || {
-            let path = self.database(name)?;
-            let open = || {
-                let db = Connection::open(&path)?;
-                db.pragma_update(None, "synchronous", "normal")?;
-                // The system caches the file already, and a server should stay small.
-                db.pragma_update(None, "cache_size", -256)?;
-                Ok(db)
-            };
-            open().and_then(&mut job).with_context(|| format!("cannot use {}", path.display()))
+        self.attempt(name, &mut job).or_else(|_| self.remove(name).and_then(|()| self.attempt(name, job)))
+    }
+
+    /// Does `job` with a database, which stays whatever comes of it.
+    pub fn attempt<T>(&self, name: &str, job: impl FnOnce(Connection) -> Result<T>) -> Result<T> {
+        let path = self.database(name)?;
+        let open = || {
+            let db = Connection::open(&path)?;
+            db.pragma_update(None, "synchronous", "normal")?;
+            // The system caches the file already, and a server should stay small.
+            db.pragma_update(None, "cache_size", -256)?;
+            Ok(db)
         };
-        attempt().or_else(|_| self.remove(name).and_then(|()| attempt()))
+        open().and_then(job).with_context(|| format!("cannot use {}", path.display()))
     }
 
     /// The path of a database, created here because SQLite would let everyone read it.

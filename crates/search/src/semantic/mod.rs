@@ -49,7 +49,7 @@ impl Model {
         let among: Option<Vec<i64>> = wanted
             .contains(&false)
             .then(|| lines.keys.iter().copied().filter(|key| places(key).next().is_some()).collect());
-        let (nearest, (total, count)) = Vectors::work(folder, self, |vectors| {
+        let (nearest, (total, count)) = Vectors::consult(folder, self, |vectors| {
             let missing = lines.reconcile(vectors)?;
             let new = lines.texts(index, &missing[..missing.len().min(EMBEDDED_BY_A_SEARCH)])?;
             vectors.add(missing.into_iter(), &self.embed(&new)?)?;
@@ -92,7 +92,7 @@ impl Model {
         for (batch, texts) in keys.chunks(BATCH).zip(texts.chunks(BATCH)) {
             progress(Stage::Vectors, done, keys.len());
             let embedded = self.embed(texts)?;
-            let is_stored = Vectors::work(&Folder::lock(pad)?, self, |vectors| {
+            let is_stored = Vectors::consult(&Folder::lock(pad)?, self, |vectors| {
                 // After a `forget`, these texts may include the one that must go.
                 let is_same = vectors.generation == generation;
                 is_same.then(|| vectors.add(batch.iter().copied(), &embedded)).transpose().map(|_| is_same)

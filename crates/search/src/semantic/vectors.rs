@@ -26,6 +26,19 @@ impl Vectors {
         folder.work(FILE, |db| job(&mut Self::new(db, model)?))
     }
 
+    /// Like [`Self::work`], but keeps a sound file: it took minutes to make, and the fault may be a full disk's.
+    pub fn consult<T>(folder: &Folder, model: &Model, mut job: impl FnMut(&mut Self) -> Result<T>) -> Result<T> {
+        register_sqlite_vec()?;
+        folder.attempt(FILE, |db| job(&mut Self::new(db, model)?)).or_else(|error| {
+            let verdict =
+                |db| Ok(Self::new(db, model)?.db.pragma_query_value(None, "quick_check", |row| row.get(0))?);
+            match folder.attempt::<String>(FILE, verdict) {
+                Ok(verdict) if verdict == "ok" => Err(error),
+                _ => Self::work(folder, model, job),
+            }
+        })
+    }
+
     fn new(db: Connection, model: &Model) -> Result<Self> {
         if !db.table_exists(None, "about")? {
             let Model { dimensions, identity, .. } = model;
