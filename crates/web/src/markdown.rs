@@ -202,6 +202,12 @@ fn is_safe(url: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+    use proptest::sample::select;
+    use proptest::test_runner::{Config, RngSeed};
+    use scratchpad_core::markdown::task;
+
     use super::*;
 
     fn inner(text: &str, extras: Extras) -> String {
@@ -251,5 +257,59 @@ mod tests {
         let page =
             r#"<ul><li><hr> é</li><li><mark id="cited">b </mark><mark><code>c</code></mark></li><li>d</li></ul>"#;
         assert_eq!(inner(text, extras), page);
+    }
+
+    const PIECES: [&str; 32] = [
+        "\n",
+        "\n\n",
+        "\n- [ ] ",
+        "\n1. TODO ",
+        "\t",
+        "    ",
+        "> ",
+        "# ",
+        "é",
+        "界",
+        "`",
+        "```",
+        "*",
+        "~~",
+        "\\",
+        "&amp;",
+        "[",
+        "]",
+        "]: ",
+        "](",
+        ")",
+        "![",
+        "|",
+        "\n|-|\n",
+        "---",
+        "<!--",
+        "-->",
+        "<x>",
+        "<script>",
+        "\"",
+        "javascript:",
+        "http://a.b/",
+    ];
+
+    proptest! {
+        #![proptest_config(Config { cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn any_note_gives_only_our_tags(pieces in vec(select(&PIECES[..]), 0..24), line in 1..4_usize) {
+            let text = pieces.concat();
+            let starts = Vec::from_iter(lines::with_offsets(&text).map(|(start, _)| start));
+            let boxes = task::tasks(&text).into_iter().map(|found| {
+                let (start, state) = (starts[found.index], found.state());
+                (start + state.start..start + state.end, html! { input; })
+            });
+            let page = inner(&text, Extras { inserts: boxes.collect(), cited: span_of(&text, 1, Some(&(line..=line))) });
+            for foreign in ["<x", "<script", "<img", "<!--", "href=\"j"] {
+                prop_assert!(!page.contains(foreign), "{page}");
+            }
+            prop_assert_eq!(page.matches("<a ").count(), page.matches("</a>").count());
+        }
     }
 }
