@@ -354,5 +354,5 @@ fn one_unreadable_week_keeps_no_other_from_being_merged() {
     fs::copy(weeks.join("2026-W18.md"), &copy).unwrap();
     fs::create_dir(weeks.join("2026-W01.md")).unwrap();
     has(&home.cli(&["merge"]).stderr, &["2026-W01.md: it is not a regular file", "Merged "]);
-    assert!(!copy.exists());
+    assert_eq!(fs::read_dir(weeks).unwrap().count(), 2, "a copy that is the same as its week leaves nothing");
 }

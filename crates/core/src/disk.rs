@@ -186,7 +186,7 @@ pub fn remove_staged(path: &Path) -> Result<()> {
 }
 
 /// New contents, on disk beside the file they are to replace. Dropping them leaves no trace.
-pub struct Staged {
+pub(crate) struct Staged {
     temporary: TempPath,
     target: PathBuf,
 }

@@ -156,13 +156,6 @@ impl TextFile {
         Ok(bytes)
     }
 
-    /// Writes this file as `path`, saying `new`, and gives it as it then is.
-    pub fn saved_as(&self, path: &Path, new: &str) -> Result<Self> {
-        let bytes = self.bytes_with(new)?;
-        disk::write(path, &bytes)?;
-        Ok(Self { stamp: Stamp::of(path), ..Self::decode(bytes) })
-    }
-
     fn encode_lines(&self, text: &str) -> Vec<u8> {
         match self.line_end {
             LineEnd::Lf => self.encode(text),

@@ -1,11 +1,12 @@
 //! Changing keys in the config file, and nothing else in it.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 pub use toml_edit::Value;
 use toml_edit::{DocumentMut, Item, Table};
 
 use super::Config;
 use crate::lines;
+use crate::rewrite::Replacement;
 use crate::text_file::TextFile;
 
 /// The config with some keys set, checked but not yet written.
@@ -32,7 +33,9 @@ impl Edited {
 
     pub fn save(self) -> Result<Config> {
         if self.text != self.file.text() {
-            self.file.saved_as(&self.config.path, &self.text)?;
+            let replacement =
+                Replacement::new(&self.config.path, self.file.stamp(), &self.file.bytes_with(&self.text)?)?;
+            ensure!(replacement.publish()?, "not written: the config has just changed; try again");
         }
         Ok(self.config)
     }

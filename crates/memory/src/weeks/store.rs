@@ -3,20 +3,17 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
-use scratchpad_core::disk::{self, Staged, Stamp};
-use scratchpad_core::limits::FILE_BYTES;
+use anyhow::{Context, Result};
+use scratchpad_core::disk::{self, Stamp};
 use scratchpad_core::lock::Lock;
 use scratchpad_core::markdown::markers;
+use scratchpad_core::rewrite::{self, Replacement};
 use scratchpad_core::text_file::TextFile;
 pub use scratchpad_core::week_file::{dir, path};
 use scratchpad_core::{Pad, naming, week_file};
 
 use super::file::WeekFile;
 use crate::Week;
-
-/// How often a write starts over because an editor, which ignores our lock, saved the file meanwhile.
-const ATTEMPTS: usize = 5;
 
 /// The weeks that have a file, each with the conflict copies that a sync tool left beside it.
 pub fn list(pad: &Pad) -> Result<BTreeMap<Week, Vec<PathBuf>>> {
@@ -39,6 +36,8 @@ pub struct Stored {
     pub text: Option<TextFile>,
     /// Files that must be kept under another name before the week is written.
     to_set_aside: Vec<PathBuf>,
+    /// The conflict copies, as they were read.
+    copies: Vec<(PathBuf, Option<Stamp>)>,
 }
 
 impl Stored {
@@ -55,20 +54,23 @@ impl Stored {
                 to_set_aside.push(path);
             }
         }
-        for copy in copies {
-            if let Some(text) = TextFile::read(copy)? {
-                versions.extend(versions_in(week, text.text()));
-                to_set_aside.push(copy.clone());
+        let mut read = Vec::new();
+        for path in copies {
+            let Some(copy) = TextFile::read(path)? else { continue };
+            if text.as_ref().is_none_or(|own| own.text() != copy.text() || copy.is_lossy()) {
+                versions.extend(versions_in(week, copy.text()));
+                to_set_aside.push(path.clone());
             }
+            read.push((path.clone(), copy.stamp()));
         }
         let mut versions = versions.into_iter();
         let mut file = versions.next().unwrap_or_else(|| WeekFile::new(week));
         versions.for_each(|version| file.absorb(version));
-        Ok(Self { file, is_broken, text, to_set_aside })
+        Ok(Self { file, is_broken, text, to_set_aside, copies: read })
     }
 
     pub fn needs_repair(&self) -> bool {
-        !self.to_set_aside.is_empty()
+        !self.to_set_aside.is_empty() || !self.copies.is_empty()
     }
 }
 
@@ -87,12 +89,12 @@ pub fn change(
 ) -> Result<Vec<PathBuf>> {
     let path = path(pad, week);
     let mut recovered = Vec::new();
-    for _ in 0..ATTEMPTS {
+    rewrite::until_undisturbed(path.display(), || {
         let stored = Stored::read(pad, week, copies)?;
         let mut file = stored.file.clone();
         revise(&mut file)?;
         if file == stored.file && !stored.needs_repair() {
-            return Ok(recovered);
+            return Ok(Some(()));
         }
         // Copied first and removed last, so that a kill in between leaves too much and never too little.
         for original in &stored.to_set_aside {
@@ -100,20 +102,17 @@ pub fn change(
         }
         let stamp = stored.text.as_ref().and_then(TextFile::stamp);
         let bytes = stored.text.filter(|_| !stored.is_broken).unwrap_or_default().bytes_with(&file.to_string());
-        let bytes = bytes.map_err(|error| error.context(format!("cannot write {}", path.display())))?;
-        ensure!(
-            bytes.len() <= FILE_BYTES,
-            "{} would pass the limit of 16 MiB; shorten it in an editor",
-            path.display()
-        );
-        let staged = (!file.is_blank()).then(|| Staged::new(&path, &bytes)).transpose()?;
-        if Stamp::of(&path) == stamp {
-            staged.map_or_else(|| disk::remove(&path), Staged::publish)?;
-            stored.to_set_aside.iter().filter(|&original| *original != path).try_for_each(|copy| disk::remove(copy))?;
-            return Ok(recovered);
+        let bytes = bytes.with_context(|| format!("cannot write {}", path.display()))?;
+        let is_written = match file.is_blank() {
+            true => rewrite::remove(&path, stamp)?,
+            false => Replacement::new(&path, stamp, &bytes)?.publish()?,
+        };
+        if is_written {
+            stored.copies.iter().try_for_each(|(copy, stamp)| rewrite::remove(copy, *stamp).map(drop))?;
         }
-    }
-    bail!("another program keeps changing {}; try again", path.display())
+        Ok(is_written.then_some(()))
+    })?;
+    Ok(recovered)
 }
 
 fn set_aside(pad: &Pad, week: Week, original: &Path) -> Result<Option<PathBuf>> {
