@@ -172,3 +172,13 @@ fn a_build_without_semantic_says_so_and_searches_by_keyword() {
     assert_eq!((run.code, run.stdout.as_str()), (Some(0), "2026-05-04:1 - quokka\n"));
     has(&run.stderr, &["--features semantic"]);
 }
+
+#[test]
+fn the_labels_of_a_summary_are_no_hits() {
+    let home = Home::new();
+    home.put_day("2026-05-03", (0..12).map(|number| format!("- tried thing {number}\n")).collect::<String>());
+    home.ok(&["rollup"]);
+    has(&home.ok(&["week", "-1"]), &["**Worked on**", "4 more lines"]);
+    assert_eq!(home.ok(&["search", "worked more lines", "--source", "weeks"]), "");
+    has(&home.ok(&["search", "thing", "--source", "weeks"]), &["tried thing 0"]);
+}

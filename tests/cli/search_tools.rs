@@ -44,6 +44,7 @@ fn every_hit_has_a_ref_that_leads_to_its_line() {
         let text = get(&mut server, hit.split(' ').next().unwrap()).unwrap();
         has(&text, &[&hit[hit.find("- quokka").unwrap()..]]);
         lacks(&text, &["wombat"]);
+        assert_eq!(get(&mut server, &hit[..hit.find(" - quokka").unwrap()]).unwrap(), text);
     }
     let filtered = json!({"query": "quokka", "since": -6, "until": "today", "sources": ["days", "facts"]});
     assert_eq!(server.call("memory_search", filtered).unwrap(), "2026-04-28:1 - quokka in a day");

@@ -56,7 +56,7 @@ fn a_tick_is_refused_once_its_line_may_mean_another() {
     let body = tick(&site, "test");
     for changed in ["## web\n- [ ] test\n## api\n- [ ] test\n", "## api\n- [ ] other\n", "## api\n- [x] test\n", ""] {
         home.put_day(TODAY, changed);
-        has(&site.post(TICK, &body).error(409), &["has changed since you saw it"]);
+        assert_eq!(site.post(TICK, &body).json(409)["code"], "outdated");
         assert_eq!(home.day(TODAY), changed);
     }
     home.put_day(TODAY, b"## api\n- [ ] test\n- caf\xe9\n");
@@ -80,7 +80,7 @@ fn an_undo_of_a_day_is_refused_if_it_would_take_an_unseen_change_along() {
     has(seen["diff"].as_str().unwrap(), &["-- a\n+- b"]);
     let seen = &seen["version"];
     agent.edit("- b", "- c").unwrap();
-    has(&site.post(UNDO, &json!({"to": seen, "newest": seen})).error(409), &["has changed since you saw it"]);
+    assert_eq!(site.post(UNDO, &json!({"to": seen, "newest": seen})).json(409)["code"], "outdated");
     assert_eq!(home.day(TODAY), "- c\n");
     site.post(UNDO, &json!({"to": seen})).json(200);
     assert_eq!(home.day(TODAY), "- a\n");
@@ -92,6 +92,8 @@ fn a_note_goes_through_every_change_but_none_from_an_outdated_view() {
     let site = home.site(&[]);
     has(&site.post("/facts", &json!({"section": "playbook", "text": "a"})).error(400), &["not a section"]);
     has(&site.post("/facts", &json!({"section": "about", "text": "a".repeat(21)})).error(409), &["over their cap"]);
+    has(&site.post("/facts", &json!({"section": "about", "text": " "})).error(400), &["empty"]);
+    has(&site.post("/facts/undo", &json!({"version": "none"})).error(404), &["no version"]);
     let added = site.post("/facts", &json!({"section": "about", "text": "In Oslo"})).json(200);
     let path = |action: &str| format!("/facts/{}/{action}", added["id"].as_str().unwrap());
     let note = || site.api("/facts")["items"][0].take();
@@ -106,13 +108,13 @@ fn a_note_goes_through_every_change_but_none_from_an_outdated_view() {
     for (index, (action, mut body, key, value)) in steps.into_iter().enumerate() {
         if index > 0 {
             body["revision"] = first.clone();
-            has(&site.post(&path(action), &body).error(409), &["has changed since you saw it"]);
+            assert_eq!(site.post(&path(action), &body).json(409)["code"], "outdated");
         }
         body["revision"] = note()["revision"].take();
         site.post(&path(action), &body).json(200);
         assert_eq!(site.api("/facts")["items"][0][key], value, "{action}");
     }
-    has(&site.post(&path("confirm"), &json!({})).error(409), &["there is no note"]);
+    has(&site.post(&path("confirm"), &json!({})).error(404), &["there is no note"]);
     has(&site.post("/facts/undo", &json!({"version": added["version"]})).error(409), &["Undo that one first"]);
     site.post("/facts/undo", &json!({"version": site.api("/facts/log")["items"][0]["version"]})).json(200);
     assert_eq!(note()["text"], "In Rome");
@@ -140,7 +142,7 @@ fn a_rule_goes_only_to_the_file_in_the_config() {
     let path = |index: usize, action| format!("/lessons/{}/{action}", queue["items"][index]["id"].as_str().unwrap());
     has(&site.post(&path(0, "promote"), &json!({"to": "AGENTS.md"})).error(400), &["unknown field `to`"]);
     has(&site.post(&path(0, "promote"), &json!({})).error(409), &["memory.rules_file"]);
-    has(&site.post("/lessons/none/dismiss", &json!({})).error(409), &["there is no lesson"]);
+    has(&site.post("/lessons/none/dismiss", &json!({})).error(404), &["there is no lesson"]);
     home.set_config("[memory]\nrules_file = \"~/RULES.md\"");
     site.post(&path(0, "promote"), &json!({})).json(200);
     site.post(&path(1, "dismiss"), &json!({})).json(200);
@@ -213,4 +215,16 @@ fn requests_beside_agents_lose_nothing() {
     });
     let day = home.day(TODAY);
     assert_eq!([day.matches("- agent").count(), day.matches("- [x] page").count()], [40, 40]);
+}
+
+#[test]
+fn a_held_lock_stops_changes_and_no_page() {
+    let home = Home::new();
+    home.ok(&["facts", "add", "about", "In Oslo"]);
+    let site = home.site(&[]);
+    let lock = fs::File::open(home.pad().join(".scratchpad/lock")).unwrap();
+    lock.lock().unwrap();
+    has(&site.get("/memory").text(200), &["In Oslo"]);
+    assert_eq!(site.post(APPEND, &json!({"content": "- a"})).json(503)["code"], "busy");
+    assert!(!home.day_path(TODAY).exists());
 }

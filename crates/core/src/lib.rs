@@ -25,6 +25,7 @@ pub mod open_items;
 pub mod pad;
 pub mod page;
 pub mod phrase;
+mod refusal;
 pub mod rewrite;
 pub mod secrets;
 pub mod template;
@@ -41,6 +42,7 @@ pub use day::Day;
 pub use host::Host;
 pub use pad::Pad;
 pub use page::Page;
+pub use refusal::Refusal;
 pub use week::Week;
 
 #[cfg(test)]

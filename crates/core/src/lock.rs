@@ -8,6 +8,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
+use crate::Refusal;
+
 /// Held until it is dropped or the process ends.
 #[derive(Debug)]
 pub struct Lock {
@@ -29,7 +31,11 @@ impl Lock {
         thread::spawn(move || drop(sender.send(file.lock().map(|()| Self { _file: file }))));
         match receiver.recv_timeout(wait) {
             Ok(outcome) => outcome.with_context(cannot_lock),
-            Err(_) => bail!("another process has held the lock {} for {} s", path.display(), wait.as_secs()),
+            Err(_) => bail!(Refusal::Busy(format!(
+                "another process has held the lock {} for {} s",
+                path.display(),
+                wait.as_secs()
+            ))),
         }
     }
 }

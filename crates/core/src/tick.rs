@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use crate::history::Kind;
 use crate::markdown::task::{self, Task};
-use crate::{Day, Pad, Page, lines};
+use crate::{Day, Pad, Page, Refusal, lines};
 
 /// A task as someone sees it.
 #[derive(Debug)]
@@ -54,8 +54,9 @@ pub fn tick(pad: &Pad, day: Day, line: usize, revision: &str, done: bool) -> Res
     pad.change(day, Some(Kind::Edit.into()), |page| {
         page.ensure_editable()?;
         let found = checkboxes(page).into_iter().find(|found| found.line == line && found.revision == revision);
-        let Checkbox { task, range, above, .. } =
-            found.with_context(|| format!("not changed: {day} has changed since you saw it; look again"))?;
+        let Checkbox { task, range, above, .. } = found.with_context(|| {
+            Refusal::Outdated(format!("not changed: {day} has changed since you saw it; look again"))
+        })?;
         let mut text = page.text().to_owned();
         let states = if text[range.clone()].starts_with('[') { ["[ ]", "[x]"] } else { ["TODO", "DONE"] };
         if task.is_open == done {

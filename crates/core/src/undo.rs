@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::history::{History, Kind, Version};
-use crate::{Day, Pad, Page, lines};
+use crate::{Day, Pad, Page, Refusal, lines};
 
 /// Reverts the day's last change, or all back to and including `to`. Gives the oldest one reverted.
 /// With `newest`, it is refused unless that is still the day's last version.
@@ -24,7 +24,7 @@ pub fn undo(pad: &Pad, day: Day, to: Option<&str>, newest: Option<&str>) -> Resu
     let lock = pad.lock()?;
     if let Some(seen) = newest {
         let is_newest = history.versions(day)?.next().transpose()?.is_some_and(|newest| newest.version == seen);
-        ensure!(is_newest, "not undone: {day} has changed since you saw it; look again");
+        ensure!(is_newest, Refusal::Outdated(format!("not undone: {day} has changed since you saw it; look again")));
     }
     pad.change_locked(&lock, read, Some(Kind::Undo.into()), |page| {
         page.file.ensure_decoded(&page.path)?;
@@ -49,7 +49,9 @@ fn revert(history: &History, page: &Page, to: Option<&str>) -> Result<(String, V
         }
     }
     match to {
-        Some(to) => bail!("{day} has no version {to:?}; `scratchpad history {day}` lists them"),
+        Some(to) => {
+            bail!(Refusal::Missing(format!("{day} has no version {to:?}; `scratchpad history {day}` lists them")))
+        }
         None => bail!("{day} has no change to undo"),
     }
 }

@@ -8,6 +8,12 @@ use crate::{Day, Pad, Week, lines};
 /// The heading of a day's entry, before the date.
 pub const HEADING: &str = "## Compaction for ";
 
+/// The parts of an entry, in their order.
+pub const LABELS: [&str; 3] = ["**Worked on**", "**Decided**", "**Left unfinished**"];
+
+/// How the item that counts what a part leaves out begins.
+pub const MORE: &str = "… and ";
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Span {
     pub day: Day,

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
+use scratchpad_core::citation::Citation;
 use scratchpad_core::markdown::outline;
 use scratchpad_core::{Day, lines};
 
-use crate::citation::Citation;
 use crate::source::{Document, Source};
 
 pub const CHUNK_CHARS: usize = 15_000;

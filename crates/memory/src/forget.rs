@@ -4,16 +4,16 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use scratchpad_core::citation::Cited;
 use scratchpad_core::forget::{Forget, Line, Matches};
 use scratchpad_core::text_file::TextFile;
-use scratchpad_core::{Pad, disk, json_file, rewrite};
+use scratchpad_core::{Pad, Week, disk, json_file, rewrite};
 
-use crate::citation::Cited;
 use crate::episodes::tombstones::Tombstones;
 use crate::status::{self, Run};
 use crate::weeks::entry::{self, Entry};
 use crate::weeks::store;
-use crate::{Week, episodes, notes, summary};
+use crate::{episodes, notes, summary};
 
 pub fn find(pad: &Pad, forget: &Forget) -> Result<Matches> {
     let mut matches = Eraser::search(pad, forget)?.1;

@@ -21,4 +21,3 @@ mod summary;
 pub mod weeks;
 
 pub use machine::Machine;
-pub use scratchpad_core::{Week, citation};

@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use scratchpad_core::Pad;
+use scratchpad_core::{Pad, Week};
 
-use crate::Week;
 use crate::notes::Ledger;
 use crate::weeks::store::{self, Stored};
 

@@ -3,12 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use scratchpad_core::citation::Citation;
 use scratchpad_core::markdown::task::{self, Task};
 use scratchpad_core::text_file::TextFile;
 use scratchpad_core::{Day, Pad, secrets};
 use xxhash_rust::xxh3::Xxh3;
-
-use crate::citation::Citation;
 
 /// The only way from a day to a prompt or a summary, so that nothing unmasked or outside `only_under` gets there.
 #[derive(Debug, PartialEq, Eq)]

@@ -8,14 +8,14 @@ use schemars::JsonSchema;
 use scratchpad_core::lock::Lock;
 use scratchpad_core::nights::{self, Schedule};
 use scratchpad_core::phrase::{count, grouped};
-use scratchpad_core::{Day, Pad, disk, json_file, limits};
+use scratchpad_core::{Day, Pad, Week, disk, json_file, limits};
 use serde::{Deserialize, Serialize};
 
 use crate::model::{Session, Usage};
 use crate::rollup::{self, Report};
 use crate::weeks::entry::Marker;
 use crate::weeks::store::{self, Stored};
-use crate::{Machine, Week, schedule};
+use crate::{Machine, schedule};
 
 const LAST_RUN: &str = "last-run.json";
 const LAST_GOOD_RUN: &str = "last-good-run.json";

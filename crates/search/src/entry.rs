@@ -3,6 +3,7 @@
 use scratchpad_core::markdown::outline;
 use scratchpad_core::{Day, lines, week_file};
 
+use crate::Source;
 use crate::document::{Document, Text};
 
 pub struct Entry<'a> {
@@ -35,10 +36,16 @@ pub fn entries<'a>(document: &Document, text: &'a Text) -> Vec<Entry<'a>> {
             title = outline::atx(line).map(|(_, title)| title);
             continue;
         }
-        if !line.trim().is_empty() {
+        let says_nothing = line.trim().is_empty() || (document.source == Source::Weeks && is_scaffolding(line));
+        if !says_nothing {
             entry.lines.push(Line { number, text: line.trim_end(), heading: title, is_heading: heading.is_some() });
         }
     }
     finished.push(entry);
     finished
+}
+
+/// What every summary says, and would answer "what did I work on" with nothing.
+fn is_scaffolding(line: &str) -> bool {
+    week_file::LABELS.contains(&line.trim()) || line.trim_start_matches("- ").starts_with(week_file::MORE)
 }

@@ -39,7 +39,9 @@ pub fn to_line(source: Source, day: Option<Day>, path: &str, line: usize) -> Str
 
 /// What `reference` stands for, within the limit of one read.
 pub fn get(pad: &Pad, reference: &str) -> Result<String> {
-    let reference = reference.trim();
+    // A hit has its heading after its ref, and agents paste both.
+    let is_numbered = |name: &&str| name.rsplit_once(':').is_some_and(|(_, line)| line.parse::<usize>().is_ok());
+    let reference = reference.split(" [").next().filter(is_numbered).unwrap_or(reference).trim();
     ensure!(!reference.is_empty(), "give a ref: one from a search hit, a date, a week such as 2026-W19, or a topic");
     let mut warnings = Vec::new();
     let memory = Document::in_memory(pad, &mut warnings);

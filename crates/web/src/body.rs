@@ -3,11 +3,10 @@
 use std::time::Duration;
 
 use axum::body::{Body, HttpBody};
-use axum::http::StatusCode;
 use http_body_util::BodyExt;
 use scratchpad_core::limits::WRITE_BYTES;
 
-use crate::failure::{Answer, Failure};
+use crate::failure::{Answer, Code, Failure};
 
 /// One write, with room for JSON's escapes.
 const MOST_BYTES: usize = 2 * WRITE_BYTES;
@@ -22,7 +21,7 @@ pub async fn read(body: &mut Body) -> Answer<Vec<u8>> {
             None => return Ok(bytes),
         }
     }
-    Err(Failure::new(StatusCode::PAYLOAD_TOO_LARGE, "a request's body is limited to 2 MiB"))
+    Err(Failure::new(Code::TooLarge, "a request's body is limited to 2 MiB"))
 }
 
 /// Closing on a client that is still sending would give it a broken pipe in place of our refusal.

@@ -7,6 +7,7 @@ use axum::Json;
 use axum::http::{StatusCode, Uri};
 use axum::response::{Html, IntoResponse, Response};
 use schemars::JsonSchema;
+use scratchpad_core::Refusal;
 use serde::Serialize;
 
 use crate::{api, pages};
@@ -15,47 +16,91 @@ pub type Answer<T> = Result<T, Failure>;
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Failure {
-    #[serde(skip)]
-    pub status: StatusCode,
+    pub code: Code,
     /// The cause, and what to do about it.
     pub error: String,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Code {
+    /// 400.
+    BadRequest,
+    /// 401: the token is missing or wrong.
+    Unauthorized,
+    /// 403: a foreign Host or Origin.
+    Forbidden,
+    /// 404.
+    NotFound,
+    /// 405.
+    WrongMethod,
+    /// 409: read again, and then retry.
+    Outdated,
+    /// 409: another guard turned the change down.
+    Refused,
+    /// 413.
+    TooLarge,
+    /// 500: a file or the config is at fault.
+    Fault,
+    /// 503: another process holds the lock; retry.
+    Busy,
+}
+
+impl Code {
+    pub fn status(self) -> StatusCode {
+        match self {
+            Self::BadRequest => StatusCode::BAD_REQUEST,
+            Self::Unauthorized => StatusCode::UNAUTHORIZED,
+            Self::Forbidden => StatusCode::FORBIDDEN,
+            Self::NotFound => StatusCode::NOT_FOUND,
+            Self::WrongMethod => StatusCode::METHOD_NOT_ALLOWED,
+            Self::Outdated | Self::Refused => StatusCode::CONFLICT,
+            Self::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+            Self::Fault => StatusCode::INTERNAL_SERVER_ERROR,
+            Self::Busy => StatusCode::SERVICE_UNAVAILABLE,
+        }
+    }
+}
+
 impl Failure {
-    pub fn new(status: StatusCode, cause: impl Display) -> Self {
-        Self { status, error: format!("{cause:#}") }
+    pub fn new(code: Code, cause: impl Display) -> Self {
+        Self { code, error: format!("{cause:#}") }
     }
 
     /// A mistake in the request itself.
     pub fn bad(cause: impl Display) -> Self {
-        Self::new(StatusCode::BAD_REQUEST, cause)
+        Self::new(Code::BadRequest, cause)
     }
 
     pub fn missing(cause: impl Display) -> Self {
-        Self::new(StatusCode::NOT_FOUND, cause)
+        Self::new(Code::NotFound, cause)
     }
 
     /// A change that one of the pad's guards turned down, unless it was the disk that failed.
     pub fn refused(error: anyhow::Error) -> Self {
-        if error.chain().any(|cause| cause.is::<io::Error>()) {
-            error.into()
-        } else {
-            Self::new(StatusCode::CONFLICT, error)
-        }
+        let code = match error.downcast_ref() {
+            Some(Refusal::Invalid(_)) => Code::BadRequest,
+            Some(Refusal::Missing(_)) => Code::NotFound,
+            Some(Refusal::Outdated(_)) => Code::Outdated,
+            Some(Refusal::Busy(_)) => Code::Busy,
+            None if error.chain().any(|cause| cause.is::<io::Error>()) => Code::Fault,
+            None => Code::Refused,
+        };
+        Self::new(code, error)
     }
 
     /// JSON for the API, and a page for anything else.
     pub fn response_to(self, uri: &Uri) -> Response {
         if uri.path().starts_with(api::PREFIX) {
-            (self.status, Json(self)).into_response()
+            (self.code.status(), Json(self)).into_response()
         } else {
-            (self.status, Html(pages::failure(&self).into_string())).into_response()
+            (self.code.status(), Html(pages::failure(&self).into_string())).into_response()
         }
     }
 }
 
 impl From<anyhow::Error> for Failure {
     fn from(error: anyhow::Error) -> Self {
-        Self::new(StatusCode::INTERNAL_SERVER_ERROR, error)
+        Self::new(Code::Fault, error)
     }
 }

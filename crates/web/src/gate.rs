@@ -12,7 +12,7 @@ use headers::authorization::Bearer;
 use headers::{Authorization, Cookie, HeaderMapExt};
 use serde::Deserialize;
 
-use crate::failure::{Answer, Failure};
+use crate::failure::{Answer, Code, Failure};
 use crate::{Token, assets, body};
 
 const OUR_NAMES: [&str; 3] = ["127.0.0.1", "localhost", "[::1]"];
@@ -62,7 +62,7 @@ pub async fn guard(State(gate): State<Arc<Gate>>, request: Request, next: Next) 
 
 /// A foreign `Host` is a site whose name was pointed at loopback. Any port is ours, so that a tunnel works.
 fn ensure_ours(request: &Request) -> Answer<()> {
-    let forbidden = |cause: &str| Failure::new(StatusCode::FORBIDDEN, cause);
+    let forbidden = |cause: &str| Failure::new(Code::Forbidden, cause);
     let header = |name: &str| request.headers().get(name).map(|value| value.to_str().unwrap_or_default());
     let is_ours = |authority: &Authority| {
         !authority.as_str().contains('@') && OUR_NAMES.iter().any(|name| authority.host().eq_ignore_ascii_case(name))
@@ -105,7 +105,7 @@ impl Gate {
             return Ok(None);
         }
         Err(Failure::new(
-            StatusCode::UNAUTHORIZED,
+            Code::Unauthorized,
             format!(
                 "the token is missing or wrong. Open the link that `scratchpad serve` printed, or send \
                  `Authorization: Bearer TOKEN`. The token is in {}",

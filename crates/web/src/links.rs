@@ -3,9 +3,8 @@
 use std::ops::RangeInclusive;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use scratchpad_core::{Day, Pad};
-use scratchpad_memory::Week;
-use scratchpad_memory::citation::Citation;
+use scratchpad_core::citation::Citation;
+use scratchpad_core::{Day, Pad, Week};
 use serde::{Deserialize, Deserializer, de};
 
 /// The id of the first of the lines that a link points at.

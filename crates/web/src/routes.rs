@@ -18,7 +18,7 @@ use serde_json::Map;
 
 use crate::api;
 use crate::app::App;
-use crate::failure::{Answer, Failure};
+use crate::failure::{Answer, Code, Failure};
 use crate::openapi::Document;
 
 /// Takes what the path holds, and the query or, for a POST, the JSON body.
@@ -80,7 +80,7 @@ impl Routes {
         self.router
             .route(&path, get(async || Json(document)))
             .method_not_allowed_fallback(async |method: Method, uri: Uri| {
-                Failure::new(StatusCode::METHOD_NOT_ALLOWED, format!("this route takes no {method}")).response_to(&uri)
+                Failure::new(Code::WrongMethod, format!("this route takes no {method}")).response_to(&uri)
             })
             .fallback(async move |uri: Uri| Failure::missing(hint).response_to(&uri))
     }

@@ -1,7 +1,6 @@
 use anyhow::Result;
-use scratchpad_core::Pad;
 use scratchpad_core::phrase::count;
-use scratchpad_memory::Week;
+use scratchpad_core::{Pad, Week};
 use scratchpad_memory::weeks::view::{self, DayView, WeekView};
 
 use crate::{WrongCall, output};

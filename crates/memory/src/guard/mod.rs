@@ -2,6 +2,7 @@
 
 pub mod names;
 
+use scratchpad_core::citation::{Citation, Cited};
 use scratchpad_core::markdown::task;
 use scratchpad_core::notes::file::single_spaced;
 use scratchpad_core::phrase::excerpt;
@@ -9,7 +10,6 @@ use scratchpad_core::secrets;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::citation::{Citation, Cited};
 use crate::excerpt::{Excerpt, Line};
 
 /// Citing the whole day would satisfy any check.

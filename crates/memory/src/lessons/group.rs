@@ -5,12 +5,12 @@ use std::collections::{BTreeSet, HashMap};
 use anyhow::Result;
 use rust_stemmers::{Algorithm, Stemmer};
 use schemars::JsonSchema;
+use scratchpad_core::citation::Citation;
 use scratchpad_core::notes::Section;
 use scratchpad_core::{Day, Pad, secrets};
 use serde::Serialize;
 
 use super::candidate::{self, Severity, Tag};
-use crate::citation::Citation;
 use crate::notes::{Actor, Evidence, Note, derived_id, key};
 
 const FILLER: &str = "a an the to of and or in on at for it its is are be that this you your we i should must always any \

@@ -10,7 +10,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use scratchpad_core::notes::Section;
 use scratchpad_core::phrase::excerpt;
-use scratchpad_core::{Day, Pad};
+use scratchpad_core::{Day, Pad, Refusal};
 
 pub use self::candidate::{Severity, Tag};
 pub use self::group::Lesson;
@@ -81,7 +81,9 @@ pub fn dismiss(pad: &Pad, id: &str) -> Result<Option<String>> {
 
 fn find(pad: &Pad, id: &str) -> Result<Lesson> {
     let lesson = group::all(pad, None)?.0.into_iter().find(|lesson| lesson.is_named(id));
-    lesson.with_context(|| format!("there is no lesson \"{}\"; `scratchpad lessons` lists their ids", excerpt(id, 40)))
+    lesson.with_context(|| {
+        Refusal::Missing(format!("there is no lesson \"{}\"; `scratchpad lessons` lists their ids", excerpt(id, 40)))
+    })
 }
 
 /// The patterns seen on two days or more. The rollup itself reports days that cannot be read.

@@ -1,8 +1,8 @@
 //! What a person does to a note by command.
 
 use anyhow::{Result, ensure};
-use scratchpad_core::Pad;
 use scratchpad_core::notes::Section;
+use scratchpad_core::{Pad, Refusal};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::note::{checked_text, ensure_no_secret, topic_in};
@@ -61,7 +61,7 @@ pub fn act(pad: &Pad, id: &str, action: &Action, seen: Option<&str>) -> Result<D
     let (note, today) = (ledger.note(id)?.clone(), ledger.today);
     ensure!(
         seen.is_none_or(|seen| seen == revision(&note)),
-        "not changed: the note has changed since you saw it; look again"
+        Refusal::Outdated("not changed: the note has changed since you saw it; look again".into())
     );
     let before = Some(note.clone());
     let id = note.id.clone();

@@ -5,7 +5,7 @@ use scratchpad_core::lock::Lock;
 use scratchpad_core::notes::File;
 use scratchpad_core::notes::file::Entry;
 use scratchpad_core::phrase::{excerpt, grouped};
-use scratchpad_core::{Day, Pad};
+use scratchpad_core::{Day, Pad, Refusal};
 
 use super::files::OnDisk;
 use super::intake::Intake;
@@ -111,7 +111,9 @@ impl<'a> Ledger<'a> {
 
     pub fn note(&self, id: &str) -> Result<&Note> {
         let note = self.state.notes.get(&id.trim().to_lowercase()).filter(|note| note.section.file().is_some());
-        note.with_context(|| format!("there is no note \"{}\"; `scratchpad facts` lists their ids", excerpt(id, 40)))
+        note.with_context(|| {
+            Refusal::Missing(format!("there is no note \"{}\"; `scratchpad facts` lists their ids", excerpt(id, 40)))
+        })
     }
 
     /// Oldest first.

@@ -6,7 +6,7 @@ use scratchpad_core::markdown::task;
 use scratchpad_core::notes::Section;
 use scratchpad_core::notes::file::{self, Entry, ID_LENGTH, single_spaced};
 use scratchpad_core::phrase::{excerpt, grouped};
-use scratchpad_core::{Day, Pad, secrets};
+use scratchpad_core::{Day, Pad, Refusal, secrets};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -151,12 +151,14 @@ fn without_closing_marks(title: &str) -> &str {
 pub(super) fn checked_text(pad: &Pad, text: &str, topic: &str) -> Result<String> {
     ensure!(
         text.chars().nth(MOST_CHARS).is_none(),
-        "a note is limited to {} characters; note where the long text is instead",
-        grouped(MOST_CHARS)
+        Refusal::Invalid(format!(
+            "a note is limited to {} characters; note where the long text is instead",
+            grouped(MOST_CHARS)
+        ))
     );
     ensure_no_secret(pad, &format!("{text}\n{topic}"))?;
     let text = single_spaced(&task::item_text(text).unwrap_or(text).replace(char::is_control, " "));
-    ensure!(!text.chars().all(|c| "-*_ ".contains(c)), "the note's text is empty");
+    ensure!(!text.chars().all(|c| "-*_ ".contains(c)), Refusal::Invalid("the note's text is empty".into()));
     Ok(text)
 }
 

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, bail, ensure};
-use scratchpad_core::Pad;
 use scratchpad_core::phrase::excerpt;
+use scratchpad_core::{Pad, Refusal};
 
 use super::{Actor, Change, Ledger, Step};
 use crate::lessons::rules_file;
@@ -19,7 +19,10 @@ pub fn undo(pad: &Pad, name: &str) -> Result<Option<String>> {
         let reversal = reversals.entry(step.id()).or_insert_with(|| Step { before: None, after: step.before.clone() });
         reversal.before.clone_from(&step.after);
     }
-    ensure!(!reversals.is_empty(), "there is no version \"{}\"; `scratchpad facts log` lists them", excerpt(name, 60));
+    ensure!(
+        !reversals.is_empty(),
+        Refusal::Missing(format!("there is no version \"{}\"; `scratchpad facts log` lists them", excerpt(name, 60)))
+    );
     for (id, reversal) in &reversals {
         if ledger.state.notes.get(*id) != reversal.before.as_ref() {
             let touches = |change: &&Change| change.steps.iter().any(|step| step.id() == *id);

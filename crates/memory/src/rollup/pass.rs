@@ -5,11 +5,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use scratchpad_core::phrase::count;
-use scratchpad_core::{Day, Pad};
+use scratchpad_core::{Day, Pad, Week};
 
 use super::Options;
 use super::need::{self, Need, Outcome, Terms};
 use super::report::{DayReport, Report, Status, Tally};
+use crate::Machine;
 use crate::episodes::{self, Episodes};
 use crate::excerpt::{Chunks, MOST_CHUNKS};
 use crate::model::{Outlook, Patience, Session, Usage};
@@ -19,7 +20,6 @@ use crate::summary::{computed, modelled};
 use crate::weeks::coverage::{self, Streak};
 use crate::weeks::entry::Entry;
 use crate::weeks::store::{self, Stored};
-use crate::{Machine, Week};
 
 pub struct Pass<'a> {
     pad: &'a Pad,

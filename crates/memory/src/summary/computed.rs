@@ -2,12 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
+use scratchpad_core::citation::{Citation, Cited};
 use scratchpad_core::markdown::task;
 use scratchpad_core::open_items;
 use scratchpad_core::phrase::count;
 
 use super::{MORE, Part, Summary};
-use crate::citation::{Citation, Cited};
 use crate::episodes::PERSON;
 use crate::guard::names;
 use crate::items::{self, Item, Kind};

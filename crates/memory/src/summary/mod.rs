@@ -6,11 +6,12 @@ mod prompt;
 pub mod ticks;
 pub mod verbatim;
 
+use scratchpad_core::citation::Cited;
+use scratchpad_core::week_file::{LABELS, MORE};
+
 use std::fmt;
 
 use serde::Deserialize;
-
-use crate::citation::Cited;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -24,20 +25,14 @@ impl Part {
     const ALL: [Self; 3] = [Self::WorkedOn, Self::Decided, Self::Unfinished];
 
     fn label(self) -> &'static str {
-        match self {
-            Self::WorkedOn => "**Worked on**",
-            Self::Decided => "**Decided**",
-            Self::Unfinished => "**Left unfinished**",
-        }
+        LABELS[self as usize]
     }
 }
 
-/// How the line that counts what a part leaves out begins.
-const MORE: &str = "… and ";
 const TOO_LONG: &str = "The day was too long to summarise whole: its middle was left out";
 
 pub fn is_label(line: &str) -> bool {
-    Part::ALL.iter().any(|part| part.label() == line.trim())
+    LABELS.contains(&line.trim())
 }
 
 /// Whether a cited line only points at lines, and says nothing from them.

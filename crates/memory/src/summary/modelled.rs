@@ -1,10 +1,11 @@
 //! The summary and the changes to the notes that a model proposes and the guard lets through.
 //! One call asks for both, so a day is sent once, and both share its retries.
 
+use scratchpad_core::citation::Cited;
+
 use serde::Deserialize;
 
 use super::{Part, Summary, TOO_LONG, computed, prompt, ticks};
-use crate::citation::Cited;
 use crate::excerpt::{Chunks, Excerpt};
 use crate::guard::{self, Claim, Objection};
 use crate::model::{Failure, Patience, Session};

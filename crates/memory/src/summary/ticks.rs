@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use scratchpad_core::citation::Cited;
 use scratchpad_core::markdown::task;
 
 use super::computed::{self, Candidate};
 use super::{Part, Summary, is_own_remark};
-use crate::citation::Cited;
 use crate::source::Source;
 
 /// Moves the citations of the day's own file, whose text once started on the line `from`.

@@ -1,6 +1,7 @@
 //! Days too short to summarise.
 
-use crate::citation::Cited;
+use scratchpad_core::citation::Cited;
+
 use crate::excerpt::CHUNK_CHARS;
 use crate::items::{self, Kind};
 use crate::source::Source;

@@ -4,9 +4,8 @@ use std::collections::HashSet;
 
 use scratchpad_core::markdown::task;
 use scratchpad_core::phrase::count;
-use scratchpad_core::{Day, open_items};
+use scratchpad_core::{Day, Week, open_items};
 
-use crate::Week;
 use crate::source::Document;
 
 /// Runs of written days, across weeks. It is told the days in order.

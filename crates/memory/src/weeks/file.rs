@@ -4,10 +4,9 @@ use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 
 use scratchpad_core::markdown::fold::fold;
-use scratchpad_core::{Day, lines, week_file};
+use scratchpad_core::{Day, Week, lines, week_file};
 
 use super::entry::Entry;
-use crate::Week;
 
 const COVERAGE: &str = "<!-- scratch:coverage -->";
 

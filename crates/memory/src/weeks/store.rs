@@ -10,10 +10,9 @@ use scratchpad_core::markdown::markers;
 use scratchpad_core::rewrite::{self, Replacement};
 use scratchpad_core::text_file::TextFile;
 pub use scratchpad_core::week_file::{dir, path};
-use scratchpad_core::{Pad, naming, week_file};
+use scratchpad_core::{Pad, Week, naming, week_file};
 
 use super::file::WeekFile;
-use crate::Week;
 
 /// The weeks that have a file, each with the conflict copies that a sync tool left beside it.
 pub fn list(pad: &Pad) -> Result<BTreeMap<Week, Vec<PathBuf>>> {

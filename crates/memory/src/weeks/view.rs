@@ -4,15 +4,15 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use chrono::{DateTime, Utc};
-use scratchpad_core::{Day, Pad};
+use scratchpad_core::{Day, Pad, Week};
 use serde::Serialize;
 
 use super::coverage;
 use super::entry::Marker;
 use super::store::{self, Stored};
 use crate::episodes::Episodes;
+use crate::items;
 use crate::source::Source;
-use crate::{Week, items};
 
 #[derive(Debug)]
 pub struct WeekView {
@@ -36,7 +36,7 @@ pub struct DayView {
     pub items: Option<usize>,
     pub tasks: usize,
     pub done: usize,
-    /// Markdown, whose lines [`crate::citation::Cited::parse`] splits from their citations.
+    /// Markdown, whose lines [`scratchpad_core::citation::Cited::parse`] splits from their citations.
     pub entry: Option<String>,
     pub edited_by_hand: bool,
     /// The day's lines are no longer those that the entry cites.

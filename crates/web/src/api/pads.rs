@@ -1,11 +1,12 @@
 //! Days and weeks as markdown, and the rollup that leads from one to the other.
 
+use std::io::{self, Write};
+
 use chrono::{DateTime, Utc};
 use schemars::JsonSchema;
 use scratchpad_core::markdown::blank;
-use scratchpad_core::phrase::excerpt;
-use scratchpad_core::{Day, Pad};
-use scratchpad_memory::Week;
+use scratchpad_core::phrase::{excerpt, printable};
+use scratchpad_core::{Day, Pad, Week};
 use scratchpad_memory::rollup::{self, Options, Report, Status};
 use scratchpad_memory::weeks::view::view;
 use serde::{Deserialize, Serialize};
@@ -96,6 +97,9 @@ impl Output for Report {
 
 pub fn rollup(app: &App, _: Nothing, Run { dry_run, backfill }: Run) -> Answer<Report> {
     let report = rollup::run(&app.machine, Options { dry_run, backfill }, scratchpad_search::tend);
-    report.warnings.iter().for_each(|warning| eprintln!("scratchpad: warning: {}", excerpt(warning, 1000)));
+    for warning in &report.warnings {
+        // They go where the command puts them. With stderr closed, the report still counts.
+        let _ = writeln!(io::stderr(), "scratchpad: warning: {}", printable(warning));
+    }
     Ok(report)
 }

@@ -9,8 +9,7 @@ use scratchpad_core::markdown::part::Title;
 use scratchpad_core::naming::Listing;
 use scratchpad_core::open_items::{self, Listed};
 use scratchpad_core::phrase::grouped;
-use scratchpad_core::{Day, Pad, Page, block, cut, tick};
-use scratchpad_memory::Week;
+use scratchpad_core::{Day, Pad, Page, Week, block, cut, tick};
 use serde_json::json;
 
 use super::layout::{Layout, Tab};

@@ -14,11 +14,10 @@ mod status;
 mod week;
 mod widgets;
 
-use axum::http::StatusCode;
 use maud::{Markup, html};
 
 use self::layout::Layout;
-use crate::failure::Failure;
+use crate::failure::{Code, Failure};
 use crate::markdown;
 use crate::routes::Routes;
 
@@ -41,8 +40,8 @@ pub fn add_to(routes: Routes) -> Routes {
 }
 
 pub fn failure(failure: &Failure) -> Markup {
-    let is_signed_out = failure.status == StatusCode::UNAUTHORIZED;
-    let title = if is_signed_out { "Sign in" } else { failure.status.canonical_reason().unwrap_or_default() };
+    let is_signed_out = failure.code == Code::Unauthorized;
+    let title = if is_signed_out { "Sign in" } else { failure.code.status().canonical_reason().unwrap_or_default() };
     Layout { title, tab: None }.around(html! {
         .narrow {
             h1 { (title) }

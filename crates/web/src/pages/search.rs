@@ -1,9 +1,7 @@
 //! Search, with each hit a link to its place.
 
-use axum::http::StatusCode;
 use maud::{Markup, html};
-use scratchpad_core::Pad;
-use scratchpad_memory::Week;
+use scratchpad_core::{Pad, Week};
 use scratchpad_memory::notes::Ledger;
 use scratchpad_search::{Hit, Results, Source};
 
@@ -11,7 +9,7 @@ use super::layout::{Layout, Tab};
 use super::widgets;
 use crate::api::search::{MOST_HITS, Query};
 use crate::app::App;
-use crate::failure::Answer;
+use crate::failure::{Answer, Code};
 use crate::links;
 use crate::routes::Nothing;
 
@@ -29,7 +27,7 @@ pub fn page(app: &App, _: Nothing, query: Query) -> Answer<Markup> {
         ),
         Some(Ok(results)) => hits(&pad, &query, &results),
         // Beside the form, so that the mistake can be mended in place.
-        Some(Err(failure)) if failure.status == StatusCode::BAD_REQUEST => widgets::notice(&failure.error),
+        Some(Err(failure)) if failure.code == Code::BadRequest => widgets::notice(&failure.error),
         Some(Err(failure)) => return Err(failure),
     };
     Ok(Layout { title: "Search", tab: Some(Tab::Search) }.around(html! {

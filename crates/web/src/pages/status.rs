@@ -2,9 +2,9 @@
 
 use maud::{Markup, html};
 use scratchpad_core::phrase::count;
-use scratchpad_core::{Host, Pad, block, config, cut};
+use scratchpad_core::{Host, Pad, Week, block, config, cut};
+use scratchpad_memory::Machine;
 use scratchpad_memory::status::{self, Run, Status};
-use scratchpad_memory::{Machine, Week};
 use serde::Deserialize;
 use serde_json::json;
 

@@ -3,10 +3,9 @@
 use std::ops::Range;
 
 use maud::{Markup, html};
+use scratchpad_core::citation::{Citation, Cited};
 use scratchpad_core::phrase::count;
-use scratchpad_core::{Day, Pad, lines};
-use scratchpad_memory::Week;
-use scratchpad_memory::citation::{Citation, Cited};
+use scratchpad_core::{Day, Pad, Week, lines};
 use scratchpad_memory::weeks::view::{DayView, view};
 use serde::Deserialize;
 use serde_json::json;
