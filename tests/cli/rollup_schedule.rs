@@ -64,9 +64,14 @@ fn launchd_is_asked_to_load_and_unload_the_agent() {
 
 #[test]
 fn a_scheduler_that_does_not_take_the_job_is_a_failure() {
-    let run = Installed::without_hosts().cli(&INSTALL);
+    let installed = Installed::without_hosts();
+    let run = installed.cli(&INSTALL);
     assert_eq!(run.code, Some(1));
     has(&run.stderr, &["written but not running", "systemctl"]);
+    has(&installed.home.ok(&["status"]), &["Next run       not scheduled"]);
+    installed.add_host("systemctl", CONTROL);
+    installed.ok(&INSTALL);
+    has(&installed.home.ok(&["status"]), &["Next run       Tue"]);
 }
 
 #[test]

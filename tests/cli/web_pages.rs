@@ -169,3 +169,15 @@ fn the_quick_add_offers_only_headings_that_an_append_would_take() {
     has(&page, &["Under Work<", "Under Home<", "Under Home › notes<", ">NOW<", ">cancelled<"]);
     assert_eq!(page.matches("Under ").count(), 3);
 }
+
+#[test]
+fn a_huge_day_is_cut_and_says_so() {
+    let home = Home::new();
+    let tasks = (0..1300).map(|number| format!("- [ ] {number} {}\n", "界".repeat(300)));
+    home.put_day(YESTERDAY, tasks.collect::<String>());
+    let site = home.site(&[]);
+    let day = site.get("/day/2026-05-03").text(200);
+    has(&day, &["Only the first 1 MiB is shown.", " 1100 界"]);
+    lacks(&day, &["1200 界"]);
+    has(&site.get("/").text(200), &["192 older", "lists 1,100 more."]);
+}

@@ -17,6 +17,9 @@ pub struct Schedule {
     pub dir: PathBuf,
     pub at: NaiveTime,
     pub installed: DateTime<Utc>,
+    /// The scheduler did not take the job. Cron may run it instead, so missed nights still count.
+    #[serde(default)]
+    pub is_refused: bool,
 }
 
 impl Schedule {

@@ -83,7 +83,7 @@ pub fn of(pad: &Pad, machine: &Machine, since: Option<Day>) -> Result<Status> {
     let now = clock.local(clock.now()?);
     Ok(Status {
         model: Session::new(&pad.config.model, machine, 0).map(|session| session.destination()),
-        next_run: installed.map(|schedule| schedule.next_after(now)),
+        next_run: installed.filter(|schedule| !schedule.is_refused).map(|schedule| schedule.next_after(now)),
         scheduled_on,
         failed_days,
         last_good_run,

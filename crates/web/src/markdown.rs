@@ -11,6 +11,9 @@ use scratchpad_core::markdown::outline;
 
 use crate::links::CITED;
 
+/// A browser takes seconds over this much, and an open page asks for it again and again.
+pub const SHOWN_BYTES: usize = 1 << 20;
+
 const SCHEMES: [&str; 3] = ["http://", "https://", "mailto:"];
 
 #[derive(Default)]
@@ -28,7 +31,8 @@ pub fn span_of(text: &str, first_line: usize, lines: Option<&RangeInclusive<usiz
     wanted.map(|(_, (start, line))| start..start + line.len()).reduce(|all, next| all.start..next.end).unwrap_or(0..0)
 }
 
-pub fn render(text: &str, extras: Extras) -> Markup {
+pub fn render(whole: &str, extras: Extras) -> Markup {
+    let text = &whole[..whole.floor_char_boundary(SHOWN_BYTES)];
     let start = outline::split_frontmatter(text).0.len();
     let mut renderer = Renderer { text, inserts: extras.inserts.into(), cited: extras.cited, ..Renderer::default() };
     if start > 0 {
@@ -60,7 +64,10 @@ pub fn render(text: &str, extras: Extras) -> Markup {
     }
     let mut page = String::new();
     pulldown_cmark::html::push_html(&mut page, renderer.events.into_iter());
-    html! { .prose { (PreEscaped(page)) } }
+    html! {
+        @if text.len() < whole.len() { p.notice { "Only the first 1 MiB is shown. An editor has the rest." } }
+        .prose { (PreEscaped(page)) }
+    }
 }
 
 /// Markdown hides a line such as `- [RULE]: verify` as a link's definition. The parser gets another mark in the

@@ -48,26 +48,17 @@ impl Routes {
         self.add(path, get(move |State(app), request| answer(app, request, handler, respond)))
     }
 
-    pub fn get<P: Input + JsonSchema, I: Input + JsonSchema, O: Output>(
+    pub fn api<P: Input + JsonSchema, I: Input + JsonSchema, O: Output>(
         mut self,
+        method: Method,
         path: &str,
         summary: &str,
         handler: Handler<P, I, O>,
     ) -> Self {
         let path = api::url(path);
-        self.document.describe::<P, I, O>(&Method::GET, &path, summary);
-        self.add(&path, get(move |State(app), request| answer(app, request, handler, json)))
-    }
-
-    pub fn post<P: Input + JsonSchema, I: Input + JsonSchema, O: Output>(
-        mut self,
-        path: &str,
-        summary: &str,
-        handler: Handler<P, I, O>,
-    ) -> Self {
-        let path = api::url(path);
-        self.document.describe::<P, I, O>(&Method::POST, &path, summary);
-        self.add(&path, post(move |State(app), request| answer(app, request, handler, json)))
+        self.document.describe::<P, I, O>(&method, &path, summary);
+        let handle = move |State(app), request| answer(app, request, handler, json);
+        self.add(&path, if method == Method::GET { get(handle) } else { post(handle) })
     }
 
     fn add(self, path: &str, methods: MethodRouter<Arc<App>>) -> Self {

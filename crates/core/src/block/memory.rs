@@ -11,7 +11,7 @@ use crate::cut::Room;
 use crate::markdown::task;
 use crate::markdown::{markers, outline};
 use crate::notes::File;
-use crate::notes::file::{self, HELD_BACK, STALE, UNCONFIRMED};
+use crate::notes::file::{self, UNCONFIRMED};
 use crate::phrase::{count, excerpt};
 use crate::text_file::TextFile;
 use crate::{Day, Pad, Page, Week, disk, naming, week_file};
@@ -32,10 +32,7 @@ pub fn facts(pad: &Pad, units: usize) -> Result<Option<String>> {
     let texts = markers::resolved(source.text());
     let mut entries: Vec<_> = texts.iter().flat_map(|text| file::parse(File::Facts, text).entries).collect();
     let mut seen = HashSet::new();
-    entries.retain(|entry| {
-        let is_held_back = entry.has_mark(STALE) || entry.has_mark(HELD_BACK);
-        !is_held_back && seen.insert(entry.text.clone())
-    });
+    entries.retain(|entry| !entry.is_withheld() && seen.insert(entry.text.clone()));
     entries.sort_by_key(|entry| entry.section);
     let mut text = String::new();
     for section in entries.chunk_by(|a, b| a.section == b.section) {

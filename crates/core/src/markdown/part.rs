@@ -34,7 +34,7 @@ impl Title {
         Ok(Self { text: text.into(), level })
     }
 
-    fn names(&self, title: &str) -> bool {
+    pub fn names(&self, title: &str) -> bool {
         let words = |text: &str| text.split_whitespace().map(str::to_lowercase).collect::<Vec<_>>();
         words(&self.text) == words(title)
     }

@@ -56,6 +56,11 @@ pub struct Parsed {
 }
 
 impl Entry {
+    /// Whether agents do not start with it, although it is among the facts.
+    pub fn is_withheld(&self) -> bool {
+        self.section.is_fact() && (self.has_mark(STALE) || self.has_mark(HELD_BACK))
+    }
+
     pub fn has_mark(&self, mark: &str) -> bool {
         self.marks.split(", ").any(|own| own == mark)
     }

@@ -117,7 +117,7 @@ impl Note {
         marks.into_iter().filter(|(has, _)| *has).map(|(_, mark)| mark.into()).chain(seen).collect()
     }
 
-    pub(super) fn entry(&self) -> Entry {
+    pub fn entry(&self) -> Entry {
         Entry {
             id: Some(self.id.clone()),
             section: self.section,

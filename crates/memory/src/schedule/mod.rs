@@ -104,7 +104,8 @@ fn write_and_start(
     let files = scheduler.paths(machine);
     files.iter().zip(texts).try_for_each(|(path, text)| disk::write(path, text.as_bytes()))?;
     let replaced = Schedule::read(&pad.config).ok().flatten().filter(|old| !old.is_for(pad)).map(|old| old.dir);
-    let schedule = Schedule { dir: pad.config.dir.clone(), at: job.at, installed: pad.config.clock.now()? };
+    let schedule =
+        Schedule { dir: pad.config.dir.clone(), at: job.at, installed: pad.config.clock.now()?, is_refused: false };
     json_file::write(&Schedule::path(&pad.config), &schedule)?;
     disk::write(&owner_path(pad), format!("{}\n", machine.name).as_bytes())?;
     drop(lock);
@@ -113,6 +114,9 @@ fn write_and_start(
         Scheduler::Systemd => systemd::start(machine),
         Scheduler::Launchd => launchd::start(machine),
     };
+    if started.is_err() {
+        json_file::write(&Schedule::path(&pad.config), &Schedule { is_refused: true, ..schedule })?;
+    }
     Ok(Installed { files, replaced, started, model: None })
 }
 

@@ -7,6 +7,7 @@ pub mod pads;
 pub mod search;
 mod status;
 
+use axum::http::Method;
 use schemars::JsonSchema;
 use scratchpad_core::Day;
 use scratchpad_core::phrase::excerpt;
@@ -16,6 +17,8 @@ use crate::failure::{Answer, Failure};
 use crate::routes::{Output, Routes};
 
 pub const PREFIX: &str = "/api/";
+const GET: Method = Method::GET;
+const POST: Method = Method::POST;
 
 pub fn url(path: &str) -> String {
     format!("{PREFIX}v1{path}")
@@ -23,42 +26,45 @@ pub fn url(path: &str) -> String {
 
 pub fn add_to(routes: Routes) -> Routes {
     routes
-        .get("/scratch-pads/daily", "Today", pads::daily)
-        .get("/scratch-pads/weekly", "This week's summaries", pads::weekly)
-        .get("/scratch-pads/archive/{type}/{period}", "Any day or week", pads::archive)
-        .post(
+        .api(GET, "/scratch-pads/daily", "Today", pads::daily)
+        .api(GET, "/scratch-pads/weekly", "This week's summaries", pads::weekly)
+        .api(GET, "/scratch-pads/archive/{type}/{period}", "Any day or week", pads::archive)
+        .api(
+            POST,
             "/scratch-pads/rollup",
             "Run the rollup, after any that is under way. `error` comes with a 500",
             pads::rollup,
         )
-        .get("/open-items", "Unticked items, oldest first", days::open)
-        .post("/days/{date}/append", "Append to a day", days::append)
-        .post("/days/{date}/tick", "Tick or untick a task", days::tick)
-        .get(
+        .api(GET, "/open-items", "Unticked items, oldest first", days::open)
+        .api(POST, "/days/{date}/append", "Append to a day", days::append)
+        .api(POST, "/days/{date}/tick", "Tick or untick a task", days::tick)
+        .api(
+            GET,
             "/days/{date}/history",
             "What was replaced or edited in a day on this machine, newest first",
             days::history,
         )
-        .post("/days/{date}/undo", "Revert a day's changes, keeping what was appended since", days::undo)
-        .get("/search", "Lines of the days and of memory, best first", search::search)
-        .get("/facts", "The lasting notes", notes::list)
-        .post("/facts", "Add a note, pinned", notes::add)
-        .post("/facts/{id}/confirm", "Vouch for a note", notes::confirm)
-        .post("/facts/{id}/unpin", "Hand a note back to the night pass", notes::unpin)
-        .post("/facts/{id}/delete", "Delete a note", notes::delete)
-        .post("/facts/{id}/edit", "Reword a note, and pin it", notes::edit)
-        .post("/facts/{id}/move", "Move a note, and pin it", notes::relocate)
-        .get("/facts/log", "The changes to the notes, newest first", notes::log)
-        .post("/facts/undo", "Revert a change to the notes, or a whole night", notes::undo)
-        .get("/lessons", "The lessons that wait for a decision", lessons::queue)
-        .post(
+        .api(POST, "/days/{date}/undo", "Revert a day's changes, keeping what was appended since", days::undo)
+        .api(GET, "/search", "Lines of the days and of memory, best first", search::search)
+        .api(GET, "/facts", "The lasting notes", notes::list)
+        .api(POST, "/facts", "Add a note, pinned", notes::add)
+        .api(POST, "/facts/{id}/confirm", "Vouch for a note", notes::confirm)
+        .api(POST, "/facts/{id}/unpin", "Hand a note back to the night pass", notes::unpin)
+        .api(POST, "/facts/{id}/delete", "Delete a note", notes::delete)
+        .api(POST, "/facts/{id}/edit", "Reword a note, and pin it", notes::edit)
+        .api(POST, "/facts/{id}/move", "Move a note, and pin it", notes::relocate)
+        .api(GET, "/facts/log", "The changes to the notes, newest first", notes::log)
+        .api(POST, "/facts/undo", "Revert a change to the notes, or a whole night", notes::undo)
+        .api(GET, "/lessons", "The lessons that wait for a decision", lessons::queue)
+        .api(
+            POST,
             "/lessons/{id}/promote",
             "Promote a pattern to the playbook, or a rule to `memory.rules_file`",
             lessons::promote,
         )
-        .post("/lessons/{id}/dismiss", "Take a lesson off the queue", lessons::dismiss)
-        .get("/status", "How the rollup is doing", status::status)
-        .post("/settings", "Set the rollup's time or the memory switch in the config", status::settings)
+        .api(POST, "/lessons/{id}/dismiss", "Take a lesson off the queue", lessons::dismiss)
+        .api(GET, "/status", "How the rollup is doing", status::status)
+        .api(POST, "/settings", "Set the rollup's time or the memory switch in the config", status::settings)
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -23,6 +23,7 @@ use crate::markdown::{self, Extras};
 use crate::routes::Nothing;
 
 const OPEN_ITEMS_UNFOLDED: usize = 8;
+const MOST_OPEN_ITEMS: usize = 200;
 const MOST_HEADINGS_OFFERED: usize = 20;
 
 pub fn today(_: &App, _: Nothing, lines: Lines) -> Answer<Markup> {
@@ -70,7 +71,8 @@ fn page(pad: &Pad, day: Day, lines: &Lines) -> Answer<Markup> {
 
 fn notes(pad: &Pad, listing: &Listing, page: &Page, today: Day, Lines { lines }: &Lines) -> Markup {
     let mut namesakes = HashMap::new();
-    let boxes = tick::checkboxes(page).into_iter().map(|found| {
+    let shown = tick::checkboxes(page).into_iter().take_while(|found| found.range.end <= markdown::SHOWN_BYTES);
+    let boxes = shown.map(|found| {
         let number = namesakes.entry(found.task.text).and_modify(|seen| *seen += 1).or_insert(0);
         let id = id_of(("task", found.task.text, *number));
         let state = match &page.text()[found.range.clone()] {
@@ -145,11 +147,13 @@ fn quick_add(pad: &Pad, day: Day) -> Markup {
 fn places(text: &str) -> Vec<(&str, String)> {
     let headings = outline::headings(text);
     let place = |(index, heading): (usize, &Heading<'_>)| {
-        let twins = Title::parse(heading.title).ok()?.find(text);
-        let parent = headings[..index].iter().rfind(|above| above.level < heading.level).filter(|_| twins.len() > 1);
+        let title = Title::parse(heading.title).ok()?;
+        let has_twin = |others: &[Heading]| others.iter().any(|other| title.names(other.title));
+        let (above, below) = (&headings[..index], &headings[index + 1..]);
+        let parent = above.iter().rfind(|other| other.level < heading.level).filter(|_| has_twin(above));
         let label =
             parent.map_or_else(|| heading.title.into(), |parent| format!("{} › {}", parent.title, heading.title));
-        (twins.last()?.extent.start == heading.range.end).then_some((headings[index].title, label))
+        (!has_twin(below)).then_some((headings[index].title, label))
     };
     headings.iter().enumerate().take(MOST_HEADINGS_OFFERED).filter_map(place).collect()
 }
@@ -172,6 +176,7 @@ fn open(pad: &Pad, listing: &Listing, today: Day) -> Markup {
     let (mut items, errors) = open_items::list(pad, listing, today);
     items.retain(|item| item.date < today);
     items.sort_by_key(|item| item.age_days);
+    let left_out = items.split_off(items.len().min(MOST_OPEN_ITEMS)).len();
     let (unfolded, folded) = items.split_at(items.len().min(OPEN_ITEMS_UNFOLDED));
     html! {
         h2 { "Open from earlier days" }
@@ -179,6 +184,7 @@ fn open(pad: &Pad, listing: &Listing, today: Day) -> Markup {
         @if items.is_empty() { p.muted { "Nothing is left over." } }
         (open_list(unfolded))
         @if !folded.is_empty() { details #older-items { summary { (folded.len()) " older" } (open_list(folded)) } }
+        @if left_out > 0 { p.muted { code { "scratchpad open" } " lists " (grouped(left_out)) " more." } }
     }
 }
 

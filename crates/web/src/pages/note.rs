@@ -4,7 +4,7 @@ use maud::{Markup, html};
 use scratchpad_core::Pad;
 use scratchpad_core::citation::Citation;
 use scratchpad_core::notes::Section;
-use scratchpad_core::notes::file::{HELD_BACK, SEEN, STALE};
+use scratchpad_core::notes::file::SEEN;
 use scratchpad_core::phrase::excerpt;
 use scratchpad_memory::evidence::locate;
 use scratchpad_memory::notes::{Evidence, Ledger, Note, actions};
@@ -112,9 +112,9 @@ pub fn evidence(pad: &Pad, evidence: &[Evidence]) -> Markup {
 
 /// Why the note needs a look, if it does.
 pub fn advice(note: &Note) -> Option<&str> {
-    let is_withheld =
-        note.section.is_fact() && note.marks().iter().any(|mark| [STALE, HELD_BACK].contains(&mark.as_str()));
-    note.reminder.as_deref().or(is_withheld.then_some("Agents do not start with this unless you confirm it."))
+    note.reminder
+        .as_deref()
+        .or(note.entry().is_withheld().then_some("Agents do not start with this unless you confirm it."))
 }
 
 pub fn chips(note: &Note) -> Markup {
