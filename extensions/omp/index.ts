@@ -18,21 +18,35 @@ export default async function dailyScratchpad(host: ExtensionAPI): Promise<void>
 }
 
 function injectBlock(host: ExtensionAPI, hook: Program): void {
-  async function missingBlock(context: ExtensionContext, source: "startup" | "compact") {
-    if (isInContext(context.sessionManager.getBranch(), START_BLOCK)) return undefined;
+  async function startBlock(context: ExtensionContext, source: "startup" | "compact") {
     const content = await fetchBlock(hook, { hook_event_name: "SessionStart", source }, context);
     return content ? { customType: START_BLOCK, content, display: false } : undefined;
   }
+  /** What serves for the block until the next prompt puts one in the session. */
+  let standIn: ReturnType<typeof startBlock> | undefined;
 
   host.on("before_agent_start", async (_event, context) => {
-    const message = await missingBlock(context, "startup");
+    standIn = undefined;
+    if (isInContext(context.sessionManager.getBranch(), START_BLOCK)) return undefined;
+    standIn = startBlock(context, "startup");
+    const message = await standIn;
     return message && { message };
   });
 
-  // After a compaction in mid-run the agent goes on without a new prompt.
-  host.on("session_compact", async (_event, context) => {
-    const message = await missingBlock(context, "compact");
-    if (message) host.sendMessage(message, { deliverAs: "steer" });
+  host.on("session_compact", () => {
+    standIn = undefined;
+  });
+
+  // After a compaction in mid-run the agent goes on without a new prompt. omp does not wait for
+  // `session_compact` then, so a message sent from there could come too late. It waits for this.
+  host.on("context", async ({ messages }, context) => {
+    if (messages.some((it) => it.role === "custom" && it.customType === START_BLOCK)) return;
+    standIn ??= startBlock(context, "compact");
+    const block = await standIn;
+    // After the summary, where it stands still for the prompt cache.
+    return (
+      block && { messages: messages.toSpliced(1, 0, { role: "custom", timestamp: 0, ...block }) }
+    );
   });
 }
 

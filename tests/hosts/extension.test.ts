@@ -1,7 +1,8 @@
 // The extension that omp and pi share, driven through their RPC mode.
 
 import { describe, expect, test } from "bun:test";
-import { rmSync } from "node:fs";
+import { renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { occurrences } from "./harness/agent.ts";
 import { CONTEXT_WINDOW, Omp } from "./harness/agents/omp.ts";
 import { Pi } from "./harness/agents/pi.ts";
@@ -92,6 +93,10 @@ describe.each([Omp, Pi].map((Host) => [Host.name, Host] as const))("%s", (_name,
 
 test("omp gets the block again after a compaction in mid-run", async () => {
   const omp = await linked(Omp);
+  // omp does not wait for its extensions here, so a slow hook must not lose the race.
+  const hook = join(omp.box.bin, "daily-scratchpad-inject");
+  renameSync(hook, `${hook}.real`);
+  writeFileSync(hook, '#!/bin/sh\n/bin/sleep 1\nexec "$0.real" "$@"\n', { mode: 0o755 });
   const session = open(omp);
   await ask(session, FILLER);
   omp.model.will({
@@ -102,4 +107,6 @@ test("omp gets the block again after a compaction in mid-run", async () => {
   await ask(session, FILLER);
   expect(occurrences(omp.model.last.text, "Daily scratchpad. Today is")).toBe(1);
   expect(omp.model.last.text).toContain("- quokka\n\n- landed");
+  await ask(session, "and on");
+  expect(occurrences(omp.model.last.text, "Daily scratchpad. Today is")).toBe(1);
 });
