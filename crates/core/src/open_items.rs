@@ -109,7 +109,7 @@ pub fn list(pad: &Pad, listing: &Listing, today: Day) -> (Vec<Listed>, Vec<anyho
             text: item.found.task.text.into(),
             age_days: today.days_since(item.day),
             children: item.children().map(Into::into).collect(),
-            last: Place { date, line: last.line, revision: last.revision.clone() },
+            last: Place { date, line: last.line, revision: last.revision() },
         })
     });
     (listed.collect(), errors)

@@ -17,10 +17,15 @@ pub struct Checkbox<'a> {
     pub line: usize,
     /// Of its box or keyword, in the day's text.
     pub range: Range<usize>,
+    above: u64,
+}
+
+impl Checkbox<'_> {
     /// Stands for its line and all above it, but for their ticks. Two lines with the same words differ in it, and
     /// neither an append nor a tick elsewhere changes it.
-    pub revision: String,
-    above: u64,
+    pub fn revision(&self) -> String {
+        spell(self.above, self.task.is_open)
+    }
 }
 
 pub fn checkboxes(page: &Page) -> Vec<Checkbox<'_>> {
@@ -35,7 +40,6 @@ pub fn checkboxes(page: &Page) -> Vec<Checkbox<'_>> {
             task: found.task,
             line: first_line + index,
             range: start + found.state().start..start + found.state().end,
-            revision: spell(above.digest(), found.task.is_open),
             above: above.digest(),
         })
     });
@@ -53,7 +57,7 @@ pub fn tick(pad: &Pad, day: Day, line: usize, revision: &str, done: bool) -> Res
     let mut ticked = None;
     pad.change(day, Some(Kind::Edit.into()), |page| {
         page.ensure_editable()?;
-        let found = checkboxes(page).into_iter().find(|found| found.line == line && found.revision == revision);
+        let found = checkboxes(page).into_iter().find(|found| found.line == line && found.revision() == revision);
         let Checkbox { task, range, above, .. } = found.with_context(|| {
             Refusal::Outdated(format!("not changed: {day} has changed since you saw it; look again"))
         })?;

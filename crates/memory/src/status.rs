@@ -56,8 +56,8 @@ pub struct Run {
 pub fn of(pad: &Pad, machine: &Machine, since: Option<Day>) -> Result<Status> {
     let clock = &pad.config.clock;
     let mut warnings = Vec::from_iter(nights::warning(pad));
-    let installed = Schedule::of(pad)?;
-    if let Some(other) = Schedule::read(&pad.config)?.filter(|_| installed.is_none()) {
+    let mut installed = Schedule::read(&pad.config)?;
+    if let Some(other) = installed.take_if(|schedule| !schedule.is_for(pad)) {
         warnings.push(format!("this machine's one schedule is for {}", other.dir.display()));
     }
     let scheduled_on = schedule::owner(pad)?;

@@ -40,13 +40,11 @@ pub fn to_line(source: Source, day: Option<Day>, path: &str, line: usize) -> Str
 /// What `reference` stands for, within the limit of one read.
 pub fn get(pad: &Pad, reference: &str) -> Result<String> {
     // A hit has its heading after its ref, and agents paste both.
-    let is_numbered = |name: &&str| name.rsplit_once(':').is_some_and(|(_, line)| line.parse::<usize>().is_ok());
-    let reference = reference.split(" [").next().filter(is_numbered).unwrap_or(reference).trim();
+    let reference = reference.split(" [").next().filter(|name| numbered(name).is_some()).unwrap_or(reference).trim();
     ensure!(!reference.is_empty(), "give a ref: one from a search hit, a date, a week such as 2026-W19, or a topic");
     let mut warnings = Vec::new();
     let memory = Document::in_memory(pad, &mut warnings);
-    let numbered = reference.rsplit_once(':').and_then(|(name, line)| Some((name, line.parse::<usize>().ok()?)));
-    let (name, line) = numbered.map_or((reference, None), |(name, line)| (name, Some(line)));
+    let (name, line) = numbered(reference).map_or((reference, None), |(name, line)| (name, Some(line)));
     let date = Day::parse(name, pad.today()?).ok().filter(|_| !name.is_empty());
     let passages = if let Some(citation) = Citation::parse(reference) {
         let document = match citation.machine {
@@ -74,6 +72,12 @@ pub fn get(pad: &Pad, reference: &str) -> Result<String> {
         );
     }
     Ok(fitted(&passages) + &warnings)
+}
+
+/// `name:12` as its name and line.
+fn numbered(reference: &str) -> Option<(&str, usize)> {
+    let (name, line) = reference.rsplit_once(':')?;
+    Some((name, line.parse().ok()?))
 }
 
 fn whole(pad: &Pad, document: &Document) -> Result<Passage> {

@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer, de};
 /// The id of the first of the lines that a link points at.
 pub const CITED: &str = "cited";
 
-const IN_SEGMENT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
+const IN_SEGMENT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 
 /// `?lines=3` or `?lines=3-5`: lines of a file, from 1.
 #[derive(Deserialize)]
@@ -26,7 +26,7 @@ fn range<'de, D: Deserializer<'de>>(value: D) -> Result<Option<RangeInclusive<us
     range.map(Some).map_err(|_| de::Error::custom("`lines` is a number, or two as in 3-5"))
 }
 
-/// `text` as one part of a path. Ids come from synced files, and may hold anything.
+/// `text` as one part of a path or a query. Ids come from synced files, and may hold anything.
 pub fn segment(text: &str) -> String {
     utf8_percent_encode(text, IN_SEGMENT).to_string()
 }

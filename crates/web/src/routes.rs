@@ -32,7 +32,7 @@ pub trait Output: Serialize + JsonSchema + 'static {
     const IS_FAILURE: Option<fn(&Self) -> bool> = None;
 }
 
-/// For a route that takes nothing in its path, query or body. A query's other keys are ignored, as elsewhere on the web.
+/// For a route that takes nothing in its path or query. A query's other keys are ignored, as elsewhere on the web.
 #[derive(Deserialize, JsonSchema)]
 pub struct Nothing {}
 

@@ -3,14 +3,13 @@
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Result, ensure};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use scratchpad_core::limits::LOCK_WAIT;
 use scratchpad_core::lock::Lock;
 use scratchpad_core::text_file::TextFile;
 use scratchpad_core::{Config, config, disk};
 use subtle::ConstantTimeEq;
 
-const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+use crate::links;
 
 pub struct Token {
     secret: String,
@@ -43,7 +42,7 @@ impl Token {
 
     /// As it can stand in a link or a cookie.
     pub(crate) fn encoded(&self) -> String {
-        utf8_percent_encode(&self.secret, RESERVED).to_string()
+        links::segment(&self.secret)
     }
 
     pub(crate) fn is(&self, given: &str) -> bool {

@@ -112,6 +112,7 @@ impl<'a> Located<'a> {
         let start = self.line.len() - item.len();
         start..start + item[..item.len() - self.task.text.len()].trim_end().len()
     }
+
     /// The lines indented under it.
     pub fn children(&self) -> impl Iterator<Item = &'a str> {
         let depth = indent(self.line);

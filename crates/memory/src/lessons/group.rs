@@ -84,6 +84,7 @@ impl Lesson {
     pub(super) fn is_named(&self, id: &str) -> bool {
         self.ids.iter().any(|own| own.eq_ignore_ascii_case(id.trim()))
     }
+
     /// Whether `note` is about this lesson. Its first line may have been condensed away since, and its id with it.
     pub(super) fn is(&self, note: &Note, wording: &Wording) -> bool {
         let is_about_rule = note.section == Section::StandingOrder

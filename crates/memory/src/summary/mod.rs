@@ -6,11 +6,10 @@ mod prompt;
 pub mod ticks;
 pub mod verbatim;
 
-use scratchpad_core::citation::Cited;
-use scratchpad_core::week_file::{LABELS, MORE};
-
 use std::fmt;
 
+use scratchpad_core::citation::Cited;
+use scratchpad_core::week_file::{LABELS, MORE};
 use serde::Deserialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]

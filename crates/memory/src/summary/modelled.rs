@@ -2,7 +2,6 @@
 //! One call asks for both, so a day is sent once, and both share its retries.
 
 use scratchpad_core::citation::Cited;
-
 use serde::Deserialize;
 
 use super::{Part, Summary, TOO_LONG, computed, prompt, ticks};

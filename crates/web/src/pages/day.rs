@@ -81,7 +81,7 @@ fn notes(pad: &Pad, listing: &Listing, page: &Page, today: Day, Lines { lines }:
             "[-]" => Some("cancelled"),
             keyword => Some(keyword),
         };
-        let input = checkbox(&id, page.day, found.line, &found.revision, found.task.text, !found.task.is_open);
+        let input = checkbox(&id, page.day, found.line, &found.revision(), found.task.text, !found.task.is_open);
         (found.range, html! { (input) @if let Some(state) = state { " " span.chip { (state) } } })
     });
     let cited = markdown::span_of(page.text(), page.first_line(), lines.as_ref());

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use scratchpad_core::markdown::blank;
 use scratchpad_core::naming::Listing;
 use scratchpad_core::phrase::count;
-use scratchpad_core::{Day, Pad};
+use scratchpad_core::{Day, Pad, Week};
 
 use super::widgets::day_name;
 use crate::links;
@@ -18,7 +18,7 @@ const SHADES: [usize; 4] = [1, 5, 9, 16];
 
 /// The year that has `shown`. Years are counted from this week, so that the map stands still while one moves in it.
 pub fn around(pad: &Pad, listing: &Listing, shown: Day, today: Day) -> Markup {
-    let to_sunday = 6 - i64::from(today.date().weekday().num_days_from_monday());
+    let to_sunday = (Week::of(today).end() - today.date()).num_days();
     let first = to_sunday - SPAN * ((to_sunday - shown.days_since(today)).div_euclid(SPAN) + 1) + 1;
     let days: Vec<Option<Day>> = (first..first + SPAN).map(|offset| today.offset(offset)).collect();
     let other_year = |offset: i64, is_written: bool| shown.offset(offset).filter(|_| is_written).map(links::day);

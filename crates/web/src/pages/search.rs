@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 use scratchpad_core::{Pad, Week};
-use scratchpad_memory::notes::Ledger;
+use scratchpad_memory::notes::{Ledger, Note};
 use scratchpad_search::{Hit, Results, Source};
 
 use super::layout::{Layout, Tab};
@@ -59,6 +59,7 @@ fn form(query: &Query) -> Markup {
 fn hits(pad: &Pad, query: &Query, Results { hits, warnings }: &Results) -> Markup {
     let has_notes = hits.iter().any(|hit| matches!(hit.source, Source::Facts | Source::Knowledge | Source::Playbook));
     let ledger = has_notes.then(|| Ledger::peek(pad).ok()).flatten();
+    let notes = ledger.as_ref().map(Ledger::notes).unwrap_or_default();
     let more = Query { limit: Some(MOST_HITS.min(hits.len() * 3)), ..query.clone() };
     let more =
         serde_html_form::to_string(&more).ok().filter(|_| Some(hits.len()) == query.limit && more.limit > query.limit);
@@ -68,7 +69,7 @@ fn hits(pad: &Pad, query: &Query, Results { hits, warnings }: &Results) -> Marku
         @else {
             ol.card.hits {
                 @for hit in hits {
-                    li { a href=(link(pad, hit, ledger.as_ref())) {
+                    li { a href=(link(pad, hit, &notes)) {
                         small {
                             span.chip { (hit.source) }
                             @if let Some(day) = hit.date { " " (day.date().format("%a %-d %b %Y")) }
@@ -89,9 +90,9 @@ fn hits(pad: &Pad, query: &Query, Results { hits, warnings }: &Results) -> Marku
 }
 
 /// A note's line leads to the note, where it can be corrected.
-fn link(pad: &Pad, hit: &Hit, ledger: Option<&Ledger>) -> String {
+fn link(pad: &Pad, hit: &Hit, notes: &[&Note]) -> String {
     let line = hit.line as usize;
-    let notes = ledger.into_iter().flat_map(Ledger::notes).filter(|note| hit.text.contains(&note.text));
+    let notes = notes.iter().filter(|note| hit.text.contains(&note.text));
     let notes = notes.filter(|note| note.section.file().is_some_and(|file| file.path(pad) == hit.path));
     match (hit.source, hit.date, notes.max_by_key(|note| note.text.len())) {
         (Source::Days, Some(day), _) => links::at_lines(&links::day(day), line, line),

@@ -56,7 +56,7 @@ fn page(pad: &Pad, week: Week) -> Answer<Markup> {
             }
             (chart(&view.days))
             @if waiting > 0 {
-                .row.waiting {
+                .row {
                     p.muted.grow { (count(waiting, "day")) " of this week can be rolled up." }
                     (widgets::action("Run the rollup", "/scratch-pads/rollup", &json!({})))
                 }
