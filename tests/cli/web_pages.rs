@@ -181,3 +181,15 @@ fn a_huge_day_is_cut_and_says_so() {
     lacks(&day, &["1200 界"]);
     has(&site.get("/").text(200), &["192 older", "lists 1,100 more."]);
 }
+
+#[test]
+fn a_conflict_that_merge_would_refuse_is_sent_to_an_editor() {
+    let home = Home::with_config("only_under = \"Scratchpad\"");
+    home.put_day(YESTERDAY, "## Scratchpad\n<<<<<<< a\n- one\n=======\n- two\n>>>>>>> b\n");
+    home.put_day(TODAY, "<<<<<<< a\n## Scratchpad\n- one\n=======\ndiary\n>>>>>>> b\n");
+    let site = home.site(&[]);
+    has(&site.get("/day/2026-05-03").text(200), &["scratchpad merge"]);
+    let torn = site.get("/").text(200);
+    has(&torn, &["resolve it in an editor"]);
+    lacks(&torn, &["scratchpad merge", "diary"]);
+}

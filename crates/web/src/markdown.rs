@@ -40,7 +40,7 @@ pub fn render(whole: &str, extras: Extras) -> Markup {
         renderer.source(0..start);
         renderer.markup("</pre>");
     }
-    let body = without_definitions(&text[start..]);
+    let body = without_definitions(&outline::for_parser(&text[start..]));
     let mut events =
         Parser::new_ext(&body, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH).into_offset_iter().peekable();
     let is_verbatim = |event: &Event, range: &Range<usize>| matches!(event, Event::Text(it) | Event::Html(it) | Event::InlineHtml(it) if **it == body[range.clone()]);
@@ -255,6 +255,12 @@ mod tests {
             let page = inner(text, Extras::default());
             assert!(page.contains(words), "{page}");
         }
+    }
+
+    #[test]
+    fn a_nest_too_deep_to_parse_is_shown_as_typed() {
+        let line = format!("{}a", "- 1. ".repeat(100));
+        assert_eq!(inner(&line, Extras::default()), format!("<p>{line}</p>"));
     }
 
     #[test]

@@ -204,7 +204,7 @@ fn blocks(text: &str) -> Vec<Block> {
 
 /// `text` with every offset in its place, but without two things that the parser must not meet: a carriage return,
 /// which ends a line for it and not for us, and a nest of lists that it would walk again at each blank line.
-fn for_parser(text: &str) -> Cow<'_, str> {
+pub fn for_parser(text: &str) -> Cow<'_, str> {
     let is_too_deep = |line: &str| {
         line.len() > DEEPEST_LIST
             && std::iter::successors(Some(line), |rest| task::item_text(rest)).nth(DEEPEST_LIST).is_some()

@@ -88,7 +88,8 @@ fn notes(pad: &Pad, listing: &Listing, page: &Page, today: Day, Lines { lines }:
     let has_conflict = page.has_conflict_markers() || listing.conflict_copies.iter().any(|(of, _)| *of == page.day);
     html! {
         @if page.file.is_lossy() { (widgets::notice(&block::lossy_warning(page.day))) }
-        @if has_conflict { (widgets::notice("This day has a sync conflict. `scratchpad merge` folds it in.")) }
+        @if let Err(error) = page.ensure_not_torn() { (widgets::notices(&[error])) }
+        @else if has_conflict { (widgets::notice("This day has a sync conflict. `scratchpad merge` folds it in.")) }
         @if lines.is_some() && cited.is_empty() {
             (widgets::notice("The day has changed, and no longer has the line that was cited."))
         }
