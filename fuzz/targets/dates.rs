@@ -5,9 +5,12 @@
 use std::fmt::Write;
 use std::path::Component;
 
-use scratchpad_core::citation::{Citation, Cited};
-use scratchpad_core::naming::{self, Naming};
-use scratchpad_core::{Day, Week, moment};
+use scratchpad_core::calendar::moment;
+use scratchpad_core::calendar::pattern::NamePattern;
+use scratchpad_core::files::copies;
+use scratchpad_core::formats::citation::{Citation, Cited};
+use scratchpad_core::pad::naming;
+use scratchpad_core::{Day, Week};
 use scratchpad_fuzz::{monday, put};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
@@ -21,14 +24,14 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     if let Some(cited) = Cited::parse(text) {
         assert_eq!(Cited::parse(&cited.to_string()), Some(cited));
     }
-    if let Some(original) = naming::original_name(text) {
+    if let Some(original) = copies::original_name(text) {
         assert!(original.len() < text.len());
     }
     if let Ok(pattern) = moment::to_strftime(text) {
         write!(String::new(), "{}", monday().date().format(&pattern)).expect("a translated format spells a date");
     }
     // Longer names are the file system's to refuse.
-    if let Some(naming) = Naming::new(text).ok().filter(|_| text.len() < 40) {
+    if let Some(naming) = NamePattern::new(text).ok().filter(|_| text.len() < 40) {
         every_day_is_listed(&naming);
     }
 });
@@ -54,7 +57,7 @@ fn dates(text: &str, today: Day) {
     }
 }
 
-fn every_day_is_listed(naming: &Naming) {
+fn every_day_is_listed(naming: &NamePattern) {
     let dir = tempfile::tempdir().unwrap();
     let days = ["2025-12-29", "2026-01-11", "2026-05-04", "2026-11-01", "2027-01-01", "2028-02-29"];
     let days: Vec<Day> = days.into_iter().filter_map(Day::from_iso).filter(|&day| naming.is_unique(day)).collect();
@@ -63,5 +66,5 @@ fn every_day_is_listed(naming: &Naming) {
         assert!(path.components().all(|part| matches!(part, Component::Normal(_))), "{path:?} leaves the folder");
         put(&dir.path().join(path), "");
     }
-    assert_eq!(naming.list(dir.path()).unwrap().days, days);
+    assert_eq!(naming::list(&naming, dir.path()).unwrap().days, days);
 }

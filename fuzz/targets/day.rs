@@ -4,12 +4,11 @@
 
 use std::ops::Range;
 
-use scratchpad_core::config::Oversize;
-use scratchpad_core::cut::{self, Room};
-use scratchpad_core::markdown::task::{self, Task};
-use scratchpad_core::markdown::{blank, outline};
-use scratchpad_core::secrets;
-use scratchpad_core::text_file::{LineEnd, TextFile};
+use scratchpad_core::files::text_file::{LineEnd, TextFile};
+use scratchpad_core::text::cut::{self, Oversize, Room};
+use scratchpad_core::text::markdown::item::{self, Task};
+use scratchpad_core::text::markdown::{blank, blocks, outline, task};
+use scratchpad_core::text::secrets;
 use scratchpad_fuzz::{filled_lines, texts};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
@@ -42,19 +41,19 @@ fn reads_back(file: &TextFile, bytes: &[u8], new: &str) {
 }
 
 fn structure(text: &str) {
-    let (frontmatter, body) = outline::split_frontmatter(text);
+    let (frontmatter, body) = blocks::split_frontmatter(text);
     assert_eq!([frontmatter, body].concat(), text);
     let headings = outline::headings(text);
     assert!(headings.iter().all(|heading| heading.range.start >= frontmatter.len()));
     assert_whole_lines_in_order(text, &headings.into_iter().map(|heading| heading.range).collect::<Vec<_>>());
-    assert_whole_lines_in_order(text, &outline::literal_ranges(text));
+    assert_whole_lines_in_order(text, &blocks::literal_ranges(text));
 
     let lines: Vec<&str> = text.split('\n').collect();
     for found in task::tasks(text) {
         assert_eq!(lines[found.index].trim_end(), found.line);
         let key = found.task.key();
         assert_eq!(Task::parse(&format!("- [x] {}", found.task.text)).unwrap().key(), key);
-        assert!(found.children().all(|child| task::indent(child) > task::indent(found.line)));
+        assert!(found.children().all(|child| item::indent(child) > item::indent(found.line)));
     }
     assert!(blank::content_lines(text).all(|line| !line.trim().is_empty() && !line.contains('\n')));
     // Nothing before a last line can hide it: only what is closed is a comment or frontmatter.

@@ -2,8 +2,8 @@
 
 #![no_main]
 
-use scratchpad_core::notes::file::{self, Entry};
-use scratchpad_core::notes::{File, Section};
+use scratchpad_core::formats::notes::file::{self, NoteLine};
+use scratchpad_core::formats::notes::{File, Section};
 
 /// A word that is no part of the format, and so must never be dropped.
 const WORD: &str = "quokka";
@@ -11,8 +11,8 @@ const WORD: &str = "quokka";
 libfuzzer_sys::fuzz_target!(|text: &str| {
     for kind in [File::Facts, File::Topics(Section::KnownPeople)] {
         let parsed = file::parse(kind, text);
-        let seal = |(index, entry)| Entry { id: Some(format!("{index:06}")), is_sealed: true, ..entry };
-        let entries: Vec<Entry> = parsed.entries.into_iter().enumerate().map(seal).collect();
+        let seal = |(index, entry)| NoteLine { id: Some(format!("{index:06}")), is_sealed: true, ..entry };
+        let entries: Vec<NoteLine> = parsed.entries.into_iter().enumerate().map(seal).collect();
         let rendered = file::render(kind, &parsed.head, &entries);
 
         // A heading with no note under it goes, and so does what is typed into our comments.

@@ -6,10 +6,11 @@
 use std::collections::HashSet;
 use std::hint::black_box;
 
-use scratchpad_core::markdown::part::Title;
-use scratchpad_core::markdown::{blank, fold, markers, task};
-use scratchpad_core::notes::{File, file};
-use scratchpad_core::{Week, secrets};
+use scratchpad_core::Week;
+use scratchpad_core::formats::notes::{File, file};
+use scratchpad_core::text::markdown::part::Title;
+use scratchpad_core::text::markdown::{blank, fold, markers, task};
+use scratchpad_core::text::secrets;
 use scratchpad_fuzz::{monday, texts};
 use scratchpad_memory::weeks::file::WeekFile;
 

@@ -4,10 +4,10 @@
 
 use std::collections::HashSet;
 
-use scratchpad_core::lines;
-use scratchpad_core::markdown::fold::fold;
-use scratchpad_core::markdown::task::{self, Task};
-use scratchpad_core::markdown::{markers, outline};
+use scratchpad_core::text::lines;
+use scratchpad_core::text::markdown::fold::fold;
+use scratchpad_core::text::markdown::item::Task;
+use scratchpad_core::text::markdown::{blocks, markers, task};
 use scratchpad_fuzz::{filled_lines, texts};
 
 const MARKERS: [&str; 4] = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
@@ -38,7 +38,7 @@ fn folds(ours: &str, theirs: &str) {
     assert!(kept.is_subset(&all), "a line is made up in {folded:?}");
     // The day's own frontmatter wins.
     assert!(
-        (&said(ours) | &said(outline::split_frontmatter(theirs).1)).is_subset(&kept),
+        (&said(ours) | &said(blocks::split_frontmatter(theirs).1)).is_subset(&kept),
         "a line is lost in {folded:?}"
     );
     for ticked in [ours, theirs].into_iter().flat_map(task::tasks).filter(|found| !found.task.is_open) {

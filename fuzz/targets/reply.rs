@@ -2,9 +2,10 @@
 
 #![no_main]
 
-use scratchpad_core::citation::Cited;
-use scratchpad_core::notes::file::{self, Entry, single_spaced};
-use scratchpad_core::secrets;
+use scratchpad_core::formats::citation::Cited;
+use scratchpad_core::formats::notes::file::{self, NoteLine};
+use scratchpad_core::text::phrase::single_spaced;
+use scratchpad_core::text::secrets;
 use scratchpad_fuzz::{monday, texts};
 use scratchpad_memory::excerpt::{Chunks, Excerpt};
 use scratchpad_memory::guard::{self, Claim, names};
@@ -48,13 +49,13 @@ fn is_borne_out(statement: &Cited, quote: &str, day: &str) {
     let lines: Vec<&str> = day.lines().collect();
     let cited: Vec<&str> = statement.citations.iter().flat_map(|it| &lines[it.first - 1..it.last]).copied().collect();
     assert!(cited.iter().any(|line| single_spaced(line).contains(&single_spaced(quote))));
-    assert!(names::of(&statement.text).all(|name| cited.iter().any(|line| line.contains(name))));
+    assert!(names::find(&statement.text).all(|name| cited.iter().any(|line| line.contains(name))));
 }
 
 /// No statement can forge another note, or pass for a person's edit.
 fn stays_one_note(proposal: &Proposal) {
     assert!(secrets::find(&proposal.topic).is_empty());
-    let entry = |id: &str| Entry {
+    let entry = |id: &str| NoteLine {
         id: Some(id.into()),
         section: proposal.section,
         topic: if proposal.section.is_fact() { "" } else { "Ana" }.into(),

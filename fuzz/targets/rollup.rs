@@ -4,9 +4,12 @@
 
 use std::fs;
 
-use scratchpad_core::citation::Cited;
-use scratchpad_core::markdown::markers;
-use scratchpad_core::{Host, Week, block, cut, limits, secrets, week_file};
+use scratchpad_core::agent::{block, limits};
+use scratchpad_core::formats::citation::Cited;
+use scratchpad_core::formats::week_file;
+use scratchpad_core::text::markdown::markers;
+use scratchpad_core::text::{cut, secrets};
+use scratchpad_core::{Host, Week};
 use scratchpad_fuzz::{TempPad, monday, put};
 use scratchpad_memory::Machine;
 use scratchpad_memory::rollup::{self, Options};

@@ -2,7 +2,8 @@
 
 #![no_main]
 
-use scratchpad_core::{cut, limits, secrets};
+use scratchpad_core::agent::limits;
+use scratchpad_core::text::{cut, secrets};
 use scratchpad_fuzz::{TempPad, monday, put, texts};
 use scratchpad_search::{Request, Searcher, tools};
 

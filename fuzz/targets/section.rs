@@ -3,9 +3,9 @@
 #![no_main]
 
 use scratchpad_core::Page;
-use scratchpad_core::markdown::part::Title;
-use scratchpad_core::text_file::TextFile;
-use scratchpad_core::write::{Mode, Write};
+use scratchpad_core::files::text_file::TextFile;
+use scratchpad_core::pad::write::{Mode, Write};
+use scratchpad_core::text::markdown::part::Title;
 use scratchpad_fuzz::{TempPad, filled_lines, monday, put, texts};
 
 const DIARY: &str = "\n\n# Diary\n\nfor my eyes only\n";

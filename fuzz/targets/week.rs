@@ -3,7 +3,7 @@
 #![no_main]
 
 use scratchpad_core::Week;
-use scratchpad_core::markdown::task::Task;
+use scratchpad_core::text::markdown::item::Task;
 use scratchpad_fuzz::{filled_lines, monday, texts};
 use scratchpad_memory::weeks::file::WeekFile;
 

@@ -3,8 +3,10 @@
 use std::path::{self, Path};
 
 use anyhow::{Context, Result, ensure};
+use scratchpad_core::calendar::moment;
 use scratchpad_core::config::edit::Edited;
-use scratchpad_core::{Pad, config, json_file, moment};
+use scratchpad_core::files::json_file;
+use scratchpad_core::{Pad, config};
 use serde::Deserialize;
 
 use crate::output;

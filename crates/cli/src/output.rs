@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 
 use anyhow::{Result, bail};
-use scratchpad_core::phrase::{count, printable};
+use scratchpad_core::text::phrase::{count, printable};
 use serde::Serialize;
 
 /// Prints `text` and, if it lacks one, a newline. A terminal gets no control characters; a pipe gets all.

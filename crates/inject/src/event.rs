@@ -3,9 +3,10 @@
 use std::io;
 
 use anyhow::Result;
-use scratchpad_core::block::{self, Block};
-use scratchpad_core::phrase::excerpt;
-use scratchpad_core::{Host, Pad, nights};
+use scratchpad_core::agent::block::{self, Block};
+use scratchpad_core::formats::nights;
+use scratchpad_core::text::phrase::excerpt;
+use scratchpad_core::{Host, Pad};
 use serde::Deserialize;
 use serde_json::{Value, json};
 

@@ -29,7 +29,7 @@ fn serve(host: Option<Host>) -> Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     let outcome = runtime.block_on(async {
         let (stdin, stdout) = rmcp::transport::stdio();
-        match server.serve((surrogates::mended(stdin), stdout)).await {
+        match server.serve((surrogates::without_lone_surrogates(stdin), stdout)).await {
             Ok(running) => Ok(running.waiting().await.map(drop)?),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(error.into()),

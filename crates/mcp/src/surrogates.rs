@@ -6,7 +6,7 @@ use rmcp::transport::async_rw::DEFAULT_MAX_LINE_LENGTH;
 use tokio::io::{self, AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader, DuplexStream, Stdin};
 
 /// The lines of `stdin`, with U+FFFD for each lone surrogate.
-pub fn mended(stdin: Stdin) -> DuplexStream {
+pub fn without_lone_surrogates(stdin: Stdin) -> DuplexStream {
     let (sender, receiver) = io::duplex(64 << 10);
     // However it ends, the receiver sees the end of its input.
     tokio::spawn(forward(BufReader::new(stdin), sender));
@@ -20,12 +20,12 @@ async fn forward(mut stdin: BufReader<Stdin>, mut sender: DuplexStream) -> io::R
         if (&mut stdin).take(DEFAULT_MAX_LINE_LENGTH as u64).read_until(b'\n', &mut line).await? == 0 {
             return Ok(());
         }
-        mend(&mut line);
+        replace_lone_surrogates(&mut line);
         sender.write_all(&line).await?;
     }
 }
 
-fn mend(json: &mut [u8]) {
+fn replace_lone_surrogates(json: &mut [u8]) {
     let mut at = 0;
     while let Some(&byte) = json.get(at) {
         at += match escaped_unit(&json[at..]) {

@@ -1,7 +1,7 @@
 //! Which tools an agent gets, and where their calls go.
 
 use anyhow::{Result, anyhow, bail};
-use scratchpad_core::tools::{self, Arguments, Definition, Session};
+use scratchpad_core::agent::tools::{self, Arguments, Conversation, Definition};
 use scratchpad_core::{Host, Pad, config};
 use scratchpad_memory::notes::save;
 use scratchpad_search::{Searcher, tools as search_tools};
@@ -22,7 +22,7 @@ pub fn open(host: Option<Host>) -> Toolbox {
         return Toolbox { definitions: Vec::new(), instructions: None, call };
     }
     let pad = Pad::load().ok();
-    let mut session = pad.as_ref().and_then(|pad| Session::start(pad).ok());
+    let mut conversation = pad.as_ref().and_then(|pad| Conversation::start(pad).ok());
     let mut definitions = tools::definitions();
     if pad.is_some_and(|pad| pad.config.memory.enabled) {
         definitions.extend(search_tools::definitions());
@@ -38,9 +38,10 @@ pub fn open(host: Option<Host>) -> Toolbox {
             search_tools::SEARCH => search_tools::search(&mut searcher, &pad, arguments),
             search_tools::GET => search_tools::get(&pad, arguments),
             save::SAVE => save::call(&pad, arguments),
-            _ => match &mut session {
-                Some(session) => session.call(&pad, tool, arguments),
-                None => Session::start_late(&pad).and_then(|late| session.insert(late).call(&pad, tool, arguments)),
+            _ => match &mut conversation {
+                Some(conversation) => conversation.call(&pad, tool, arguments),
+                None => Conversation::start_late(&pad)
+                    .and_then(|late| conversation.insert(late).call(&pad, tool, arguments)),
             },
         };
         outcome.map_err(|error| anyhow!(pad.describe(&error)))

@@ -1,8 +1,8 @@
 //! Finding a note's evidence again, in a day that may have changed since.
 
 use scratchpad_core::Pad;
-use scratchpad_core::citation::Citation;
-use scratchpad_core::notes::file::single_spaced;
+use scratchpad_core::formats::citation::Citation;
+use scratchpad_core::text::phrase::single_spaced;
 
 use crate::notes::Evidence;
 

@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use scratchpad_core::citation::Citation;
-use scratchpad_core::markdown::outline;
-use scratchpad_core::{Day, lines};
+use scratchpad_core::Day;
+use scratchpad_core::formats::citation::Citation;
+use scratchpad_core::text::lines;
+use scratchpad_core::text::markdown::blocks;
 
 use crate::source::{Document, Source};
 
@@ -82,12 +83,12 @@ fn numbered(source: &Source) -> Vec<Line<'_>> {
     let mut number = 0;
     for document in &source.documents {
         let text = &document.text;
-        let body_start = outline::split_frontmatter(text).0.len();
-        let mut comments = outline::literal_ranges(text);
+        let body_start = blocks::split_frontmatter(text).0.len();
+        let mut comments = blocks::literal_ranges(text);
         comments.retain(|range| text[range.clone()].starts_with("<!--") && text[range.clone()].ends_with("-->\n"));
         for (index, (start, line)) in lines::with_offsets(text).enumerate() {
             number += 1;
-            if start >= body_start && !outline::covers(&comments, start) {
+            if start >= body_start && !blocks::covers(&comments, start) {
                 numbered.extend(pieces(line.trim_end()).map(|text| Line { number, text, document, index }));
             }
         }

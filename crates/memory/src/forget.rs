@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use scratchpad_core::citation::Cited;
-use scratchpad_core::forget::{Forget, Line, Matches};
-use scratchpad_core::text_file::TextFile;
-use scratchpad_core::{Pad, Week, disk, json_file, rewrite};
+use scratchpad_core::files::text_file::TextFile;
+use scratchpad_core::files::{disk, json_file, rewrite};
+use scratchpad_core::formats::citation::Cited;
+use scratchpad_core::pad::forget::{Forget, Line, Matches};
+use scratchpad_core::{Pad, Week};
 
 use crate::episodes::tombstones::Tombstones;
 use crate::status::{self, Run};

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use scratchpad_core::lines;
-use scratchpad_core::markdown::task::{self, Task};
-use scratchpad_core::markdown::{blank, outline};
+use scratchpad_core::text::lines;
+use scratchpad_core::text::markdown::item::{self, Task};
+use scratchpad_core::text::markdown::{blank, blocks, outline, task};
 
 /// A pasted log above a `---` is a heading, and each item under it would go through all of it again.
 const TITLE_BYTES: usize = 3_000;
@@ -28,11 +28,11 @@ pub enum Kind<'a> {
     Code,
 }
 
-pub fn of(text: &str) -> Vec<Item<'_>> {
+pub fn parse(text: &str) -> Vec<Item<'_>> {
     let starts: Vec<usize> = lines::with_offsets(text).map(|(start, _)| start).collect();
     let line_at = |offset: usize| starts.partition_point(|&start| start <= offset).saturating_sub(1);
     let tasks: HashMap<usize, Task> = task::tasks(text).into_iter().map(|found| (found.index, found.task)).collect();
-    let (headings, fences) = (outline::headings(text), outline::closed_fences(text));
+    let (headings, fences) = (outline::headings(text), blocks::closed_fences(text));
     let mut items = Vec::new();
     let mut taken = 0;
     for line in blank::content_lines(text) {
@@ -74,13 +74,13 @@ impl<'a> Item<'a> {
     pub fn words(&self) -> &'a str {
         match self.kind {
             Kind::Task(task) => task.text,
-            _ => task::item_text(self.text).unwrap_or(self.text.trim_start_matches([' ', '\t', '>'])),
+            _ => item::item_text(self.text).unwrap_or(self.text.trim_start_matches([' ', '\t', '>'])),
         }
     }
 
     /// Closed without being done.
     pub fn is_cancelled(&self) -> bool {
-        let state = task::item_text(self.text).unwrap_or_default();
+        let state = item::item_text(self.text).unwrap_or_default();
         matches!(self.kind, Kind::Task(_)) && (state.starts_with("[-]") || state.starts_with("CANCEL"))
     }
 }
@@ -92,6 +92,6 @@ mod tests {
     #[test]
     fn an_item_has_only_the_start_of_an_endless_heading() {
         let text = format!("{}---\n- a\n", "a line of a log\n".repeat(1_000));
-        assert_eq!(of(&text)[0].heading, Some((0, &text[..TITLE_BYTES])));
+        assert_eq!(parse(&text)[0].heading, Some((0, &text[..TITLE_BYTES])));
     }
 }

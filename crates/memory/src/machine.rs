@@ -7,7 +7,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 use scratchpad_core::config;
-use scratchpad_core::episode::is_name_character;
+use scratchpad_core::formats::episode::is_name_character;
 
 /// A value, so that a provider can be tried with the variables of a scheduled job in place of ours.
 #[derive(Clone)]

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use scratchpad_core::citation::Citation;
-use scratchpad_core::markdown::task::{self, Task};
-use scratchpad_core::text_file::TextFile;
-use scratchpad_core::{Day, Pad, secrets};
+use scratchpad_core::files::text_file::TextFile;
+use scratchpad_core::formats::citation::Citation;
+use scratchpad_core::text::markdown::item::{self, Task};
+use scratchpad_core::text::secrets;
+use scratchpad_core::{Day, Pad};
 use xxhash_rust::xxh3::Xxh3;
 
 /// The only way from a day to a prompt or a summary, so that nothing unmasked or outside `only_under` gets there.
@@ -68,17 +69,17 @@ impl Source {
     /// Like [`Self::hash`], but the same whether tasks are ticked or not.
     pub fn hash_without_ticks(&self) -> u64 {
         self.hash_by(|line| {
-            Task::parse(line).map_or_else(|| line.into(), |task| format!("{}[]{}", task::indent(line), task.key()))
+            Task::parse(line).map_or_else(|| line.into(), |task| format!("{}[]{}", item::indent(line), task.key()))
         })
     }
 
-    fn hash_by(&self, spell: impl Fn(&str) -> String) -> u64 {
+    fn hash_by(&self, normalise: impl Fn(&str) -> String) -> u64 {
         let mut hasher = Xxh3::new();
         for document in &self.documents {
             hasher.update(document.machine.as_deref().unwrap_or_default().as_bytes());
             for line in document.text.trim_end().lines() {
                 hasher.update(b"\n");
-                hasher.update(spell(line.trim_end()).as_bytes());
+                hasher.update(normalise(line.trim_end()).as_bytes());
             }
             hasher.update(b"\0");
         }

@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use chrono::{DateTime, NaiveDateTime, Utc};
 use schemars::JsonSchema;
-use scratchpad_core::lock::Lock;
-use scratchpad_core::nights::{self, Schedule};
-use scratchpad_core::phrase::{count, grouped};
-use scratchpad_core::{Day, Pad, Week, disk, json_file, limits};
+use scratchpad_core::files::lock::{LOCK_WAIT, Lock};
+use scratchpad_core::files::{disk, json_file};
+use scratchpad_core::formats::nights::{self, Schedule};
+use scratchpad_core::text::phrase::{count, grouped};
+use scratchpad_core::{Day, Pad, Week};
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Session, Usage};
+use crate::model::{ModelClient, Usage};
 use crate::rollup::{self, Report};
 use crate::weeks::entry::Marker;
 use crate::weeks::store::{self, Stored};
@@ -53,7 +54,7 @@ pub struct Run {
 }
 
 /// With `since`, no earlier week is read for failed days.
-pub fn of(pad: &Pad, machine: &Machine, since: Option<Day>) -> Result<Status> {
+pub fn read(pad: &Pad, machine: &Machine, since: Option<Day>) -> Result<Status> {
     let clock = &pad.config.clock;
     let mut warnings = Vec::from_iter(nights::warning(pad));
     let mut installed = Schedule::read(&pad.config)?;
@@ -82,7 +83,7 @@ pub fn of(pad: &Pad, machine: &Machine, since: Option<Day>) -> Result<Status> {
         files(pad).map(|path| Run::read(&path).map_err(|error| warnings.push(format!("{error:#}"))).ok().flatten());
     let now = clock.local(clock.now()?);
     Ok(Status {
-        model: Session::new(&pad.config.model, machine, 0).map(|session| session.destination()),
+        model: ModelClient::new(&pad.config.model, machine, 0).map(|client| client.destination()),
         next_run: installed.filter(|schedule| !schedule.is_refused).map(|schedule| schedule.next_after(now)),
         scheduled_on,
         failed_days,
@@ -101,7 +102,7 @@ pub(crate) fn files(pad: &Pad) -> [PathBuf; 2] {
 pub(crate) fn lock(pad: &Pad) -> Result<Lock> {
     let dir = nights::state_dir(pad);
     disk::create_dir(&dir)?;
-    Lock::acquire(&dir.join("lock"), limits::LOCK_WAIT)
+    Lock::acquire(&dir.join("lock"), LOCK_WAIT)
 }
 
 pub(crate) fn record(pad: &Pad, run: &Run) -> Result<()> {
@@ -109,8 +110,8 @@ pub(crate) fn record(pad: &Pad, run: &Run) -> Result<()> {
     let [last, last_good] = files(pad);
     json_file::write(&last, run)?;
     match run.output.status {
-        rollup::Status::Error => return Ok(()),
-        rollup::Status::RolledUp => json_file::write(&last_good, run)?,
+        rollup::Outcome::Error => return Ok(()),
+        rollup::Outcome::RolledUp => json_file::write(&last_good, run)?,
         _ => {}
     }
     nights::record_run(pad, run.time)

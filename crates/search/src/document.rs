@@ -3,8 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Error, Result, ensure};
-use scratchpad_core::text_file::TextFile;
-use scratchpad_core::{Day, Pad, Week, disk, episode, lines, naming, secrets, week_file};
+use scratchpad_core::files::text_file::TextFile;
+use scratchpad_core::files::{copies, disk};
+use scratchpad_core::formats::{episode, week_file};
+use scratchpad_core::text::{lines, secrets};
+use scratchpad_core::{Day, Pad, Week};
 
 use crate::Source;
 
@@ -48,7 +51,7 @@ impl Document {
     fn named(pad: &Pad, source: Source, path: PathBuf) -> Option<Self> {
         let name = path.file_name()?.to_str()?;
         let stem = name.strip_suffix(".md")?;
-        if name.starts_with('.') || naming::original_name(name).is_some() || path == pad.config.template {
+        if name.starts_with('.') || copies::original_name(name).is_some() || path == pad.config.template {
             return None;
         }
         let day = match source {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
+use anyhow::Result;
 use schemars::JsonSchema;
 use scratchpad_core::Day;
 use serde::{Serialize, Serializer};
@@ -77,7 +78,7 @@ impl Hit {
 }
 
 fn visible(text: &str) -> String {
-    scratchpad_core::phrase::printable(text).replace('\n', " ")
+    scratchpad_core::text::phrase::printable(text).replace('\n', " ")
 }
 
 /// serde refuses a path that is not UTF-8.

@@ -2,7 +2,6 @@
 
 mod document;
 mod english;
-mod entry;
 mod hit;
 mod index;
 mod memory_file;
@@ -11,6 +10,7 @@ mod rank;
 mod reference;
 mod request;
 mod searcher;
+mod segment;
 #[cfg_attr(not(feature = "semantic"), path = "semantic/absent.rs")]
 mod semantic;
 mod shortlist;
@@ -26,4 +26,4 @@ pub use request::{DEFAULT_LIMIT, Request};
 pub use searcher::{Results, Searcher};
 pub use semantic::fetch_model;
 pub use source::Source;
-pub use upkeep::{Progress, Report, Stage, erase, rebuild, tend};
+pub use upkeep::{Progress, Report, Stage, erase, rebuild, refresh};

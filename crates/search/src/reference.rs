@@ -1,13 +1,15 @@
 //! The text that a ref stands for. A ref is only ever compared with the names of listed files, never opened as a path.
 
 use anyhow::{Context, Error, Result, bail, ensure};
-use scratchpad_core::citation::Citation;
-use scratchpad_core::config::Oversize;
-use scratchpad_core::cut::Room;
-use scratchpad_core::markdown::outline;
-use scratchpad_core::markdown::part::Title;
-use scratchpad_core::phrase::{excerpt, grouped};
-use scratchpad_core::{Day, Pad, Week, episode, limits, lines, week_file};
+use scratchpad_core::agent::limits;
+use scratchpad_core::formats::citation::Citation;
+use scratchpad_core::formats::{episode, week_file};
+use scratchpad_core::text::cut::{Oversize, Room};
+use scratchpad_core::text::lines;
+use scratchpad_core::text::markdown::outline;
+use scratchpad_core::text::markdown::part::Title;
+use scratchpad_core::text::phrase::{excerpt, grouped};
+use scratchpad_core::{Day, Pad, Week};
 
 use crate::Source;
 use crate::document::{Document, Text};

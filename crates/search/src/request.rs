@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use scratchpad_core::Day;
-use scratchpad_core::phrase::grouped;
+use scratchpad_core::text::phrase::grouped;
 
 use crate::Source;
 

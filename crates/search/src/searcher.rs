@@ -11,7 +11,7 @@ use crate::index::{Folder, Index};
 use crate::query::Query;
 use crate::semantic::Model;
 use crate::shortlist::shortlist;
-use crate::survey::{Sighting, survey};
+use crate::survey::{SurveyedFile, survey};
 use crate::{Hit, Request, reference};
 
 const KEYWORDS_ONLY: &str = "searched by keyword only";
@@ -85,7 +85,7 @@ impl Search<'_> {
     }
 
     /// The answer once the index holds `files`. Without a usable `folder`, that is an index in memory.
-    fn caught_up(&self, folder: Result<Folder>, files: &[Sighting]) -> Result<Results> {
+    fn caught_up(&self, folder: Result<Folder>, files: &[SurveyedFile]) -> Result<Results> {
         let answer = |folder: Option<&Folder>, index: &mut Index| {
             let unread = index.catch_up(self.pad, files, &mut |_, _, _| {})?;
             let mut results = self.answer(folder, index)?;

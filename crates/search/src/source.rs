@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use anyhow::{Error, Result, anyhow};
-use scratchpad_core::phrase::excerpt;
+use scratchpad_core::text::phrase::excerpt;
 use serde::{Serialize, Serializer};
 
 /// In the order that breaks a tie: a day comes before its own summary.

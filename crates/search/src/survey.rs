@@ -4,12 +4,12 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::time::SystemTime;
 
 use anyhow::{Error, Result};
-use scratchpad_core::disk::Stamp;
+use scratchpad_core::files::disk::Stamp;
 use scratchpad_core::{Day, Pad};
 
 use crate::document::Document;
 
-pub struct Sighting {
+pub struct SurveyedFile {
     pub file: File,
     /// Stands for its path and contents. `None` if it has to be read again next time.
     pub fingerprint: Option<i64>,
@@ -31,12 +31,15 @@ impl File {
 }
 
 /// Memory's files, then the days, oldest first.
-pub fn survey(pad: &Pad, warnings: &mut Vec<Error>) -> Result<Vec<Sighting>> {
+pub fn survey(pad: &Pad, warnings: &mut Vec<Error>) -> Result<Vec<SurveyedFile>> {
     let days = pad.list()?.days.into_iter().map(File::Day);
     let memory = Document::in_memory(pad, warnings).into_iter().map(Box::new).map(File::OfMemory);
     // File times come from the system's clock, whatever clock the pad was handed.
     let now = SystemTime::now();
-    Ok(memory.chain(days).map(|file| Sighting { fingerprint: fingerprint(&file.document(pad), now), file }).collect())
+    Ok(memory
+        .chain(days)
+        .map(|file| SurveyedFile { fingerprint: fingerprint(&file.document(pad), now), file })
+        .collect())
 }
 
 fn fingerprint(document: &Document, now: SystemTime) -> Option<i64> {

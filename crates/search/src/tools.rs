@@ -1,10 +1,11 @@
 //! `memory_search` and `memory_get`, apart from any protocol.
 
 use anyhow::{Context, Result, ensure};
-use scratchpad_core::config::Oversize;
-use scratchpad_core::phrase::count;
-use scratchpad_core::tools::{Arguments, Definition, date_text, parse_arguments};
-use scratchpad_core::{Day, Pad, limits};
+use scratchpad_core::agent::limits;
+use scratchpad_core::agent::tools::{Arguments, Definition, date_text, parse_arguments};
+use scratchpad_core::text::cut::Oversize;
+use scratchpad_core::text::phrase::count;
+use scratchpad_core::{Day, Pad};
 use serde::Deserialize;
 use serde_json::json;
 

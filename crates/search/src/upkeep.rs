@@ -31,7 +31,7 @@ pub struct Report {
 
 /// The nightly care: catches up with the files, so that the next search need not, and on Sundays rebuilds.
 /// Gives what went wrong. Neither this nor [`rebuild`] downloads anything.
-pub fn tend(pad: &Pad) -> Vec<String> {
+pub fn refresh(pad: &Pad) -> Vec<String> {
     let report = pad.today().and_then(|today| update(pad, today.date().weekday() == Weekday::Sun, &mut |_, _, _| {}));
     let faults = report.map_or_else(|error| vec![error], |report| report.warnings);
     faults.iter().map(|fault| format!("the search index: {fault:#}")).collect()

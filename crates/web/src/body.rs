@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use axum::body::{Body, HttpBody};
 use http_body_util::BodyExt;
-use scratchpad_core::limits::WRITE_BYTES;
+use scratchpad_core::pad::write::WRITE_BYTES;
 
 use crate::failure::{Answer, Code, Failure};
 

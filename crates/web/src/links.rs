@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use scratchpad_core::citation::Citation;
+use scratchpad_core::formats::citation::Citation;
 use scratchpad_core::{Day, Pad, Week};
 use serde::{Deserialize, Deserializer, de};
 

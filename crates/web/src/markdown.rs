@@ -6,8 +6,8 @@ use std::ops::{Range, RangeInclusive};
 use linkify::{LinkFinder, LinkKind};
 use maud::{Markup, PreEscaped, html};
 use pulldown_cmark::{Alignment, Event, Options, Parser, Tag, TagEnd};
-use scratchpad_core::lines;
-use scratchpad_core::markdown::outline;
+use scratchpad_core::text::lines;
+use scratchpad_core::text::markdown::blocks;
 
 use crate::links::CITED;
 
@@ -33,14 +33,14 @@ pub fn span_of(text: &str, first_line: usize, lines: Option<&RangeInclusive<usiz
 
 pub fn render(whole: &str, extras: Extras) -> Markup {
     let text = &whole[..whole.floor_char_boundary(SHOWN_BYTES)];
-    let start = outline::split_frontmatter(text).0.len();
+    let start = blocks::split_frontmatter(text).0.len();
     let mut renderer = Renderer { text, inserts: extras.inserts.into(), cited: extras.cited, ..Renderer::default() };
     if start > 0 {
         renderer.markup(r#"<pre class="raw">"#);
         renderer.source(0..start);
         renderer.markup("</pre>");
     }
-    let body = without_definitions(&outline::for_parser(&text[start..]));
+    let body = without_definitions(&blocks::for_parser(&text[start..]));
     let mut events =
         Parser::new_ext(&body, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH).into_offset_iter().peekable();
     let is_verbatim = |event: &Event, range: &Range<usize>| matches!(event, Event::Text(it) | Event::Html(it) | Event::InlineHtml(it) if **it == body[range.clone()]);
@@ -213,7 +213,7 @@ mod tests {
     use proptest::prelude::*;
     use proptest::sample::select;
     use proptest::test_runner::{Config, RngSeed};
-    use scratchpad_core::markdown::task;
+    use scratchpad_core::text::markdown::task;
 
     use super::*;
 

@@ -3,10 +3,10 @@
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Result, ensure};
-use scratchpad_core::limits::LOCK_WAIT;
-use scratchpad_core::lock::Lock;
-use scratchpad_core::text_file::TextFile;
-use scratchpad_core::{Config, config, disk};
+use scratchpad_core::files::disk;
+use scratchpad_core::files::lock::{LOCK_WAIT, Lock};
+use scratchpad_core::files::text_file::TextFile;
+use scratchpad_core::{Config, config};
 use subtle::ConstantTimeEq;
 
 use crate::links;

@@ -4,9 +4,8 @@ use std::io::{self, IsTerminal, Read};
 
 use anyhow::{Result, anyhow, ensure};
 use scratchpad_core::Pad;
-use scratchpad_core::limits::WRITE_BYTES;
-use scratchpad_core::text_file::TextFile;
-use scratchpad_core::write::{self, Mode, Write};
+use scratchpad_core::files::text_file::TextFile;
+use scratchpad_core::pad::write::{self, Mode, WRITE_BYTES, Write};
 
 use crate::{WrongCall, date_argument, output};
 

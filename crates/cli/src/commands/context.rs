@@ -1,5 +1,6 @@
 use anyhow::Result;
-use scratchpad_core::{Host, Pad, block, config};
+use scratchpad_core::agent::block;
+use scratchpad_core::{Host, Pad, config};
 
 use crate::date_argument::DateArgument;
 use crate::output;

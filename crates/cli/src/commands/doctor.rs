@@ -5,9 +5,9 @@ mod links;
 mod pad;
 
 use anyhow::{Result, ensure};
-use scratchpad_core::phrase::count;
+use scratchpad_core::text::phrase::count;
 
-use self::finding::Status;
+use self::finding::Verdict;
 use crate::output;
 
 #[derive(clap::Args)]
@@ -22,7 +22,7 @@ pub fn run(args: &Args) -> Result<()> {
     findings.extend(links::check());
 
     output::list(&findings, args.json, ToString::to_string)?;
-    let faults = findings.iter().filter(|finding| finding.status == Status::Fault).count();
+    let faults = findings.iter().filter(|finding| finding.status == Verdict::Fault).count();
     ensure!(faults == 0, "found {}", count(faults, "fault"));
     Ok(())
 }

@@ -1,11 +1,11 @@
-use std::env;
-use std::fs;
 use std::path::Path;
 use std::process::Command;
+use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
-use scratchpad_core::text_file::TextFile;
-use scratchpad_core::{Pad, Page, write};
+use scratchpad_core::files::text_file::TextFile;
+use scratchpad_core::pad::write;
+use scratchpad_core::{Pad, Page};
 
 pub use crate::date_argument::DateArgument as Args;
 use crate::output;

@@ -1,7 +1,7 @@
 use anyhow::Result;
 use scratchpad_core::Pad;
-use scratchpad_core::notes::Section;
-use scratchpad_core::phrase::excerpt;
+use scratchpad_core::formats::notes::Section;
+use scratchpad_core::text::phrase::excerpt;
 use scratchpad_memory::notes::actions::{self, Action, Done};
 use scratchpad_memory::notes::{Change, Ledger, Note, Step, undo};
 use serde_json::json;

@@ -3,8 +3,8 @@ use std::io;
 
 use anyhow::{Result, ensure};
 use scratchpad_core::Pad;
-use scratchpad_core::forget::{Forget, Matches};
-use scratchpad_core::phrase::{count, excerpt};
+use scratchpad_core::pad::forget::{Forget, Matches};
+use scratchpad_core::text::phrase::{count, excerpt};
 
 use crate::{WrongCall, output};
 

@@ -1,5 +1,5 @@
 use anyhow::Result;
-use scratchpad_core::history::{History, Kind};
+use scratchpad_core::pad::history::{History, Kind};
 use scratchpad_core::{Day, Pad};
 use serde::Serialize;
 

@@ -1,6 +1,7 @@
 use anyhow::Result;
-use scratchpad_core::phrase::{count, excerpt};
-use scratchpad_core::{Day, Pad, cut, markdown};
+use scratchpad_core::text::phrase::{count, excerpt};
+use scratchpad_core::text::{cut, markdown};
+use scratchpad_core::{Day, Pad};
 use serde::Serialize;
 
 use crate::output;

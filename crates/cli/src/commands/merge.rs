@@ -1,7 +1,7 @@
 use anyhow::Result;
 use scratchpad_core::Pad;
-use scratchpad_core::conflicts::{self, Merged, Unmerged};
-use scratchpad_core::phrase::count;
+use scratchpad_core::pad::conflicts::{self, Merged, Unmerged};
+use scratchpad_core::text::phrase::count;
 
 use crate::output;
 

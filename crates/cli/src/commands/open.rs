@@ -1,5 +1,6 @@
 use anyhow::Result;
-use scratchpad_core::{Pad, open_items};
+use scratchpad_core::Pad;
+use scratchpad_core::tasks::open_items;
 
 use crate::output;
 

@@ -1,7 +1,7 @@
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use scratchpad_core::Pad;
-use scratchpad_core::phrase::count;
+use scratchpad_core::text::phrase::count;
 use scratchpad_search::Stage;
 
 use crate::output;

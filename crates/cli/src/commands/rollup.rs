@@ -1,6 +1,6 @@
 use anyhow::{Result, ensure};
 use scratchpad_memory::Machine;
-use scratchpad_memory::rollup::{self, Options, Report, Status};
+use scratchpad_memory::rollup::{self, Options, Outcome, Report};
 
 use crate::output;
 
@@ -18,10 +18,10 @@ pub fn run(args: &Args) -> Result<()> {
     let options = Options { dry_run: args.dry_run, backfill: args.backfill };
     let report = Machine::current().map_or_else(
         |error| Report::of_error(&error),
-        |machine| rollup::run(&machine, options, scratchpad_search::tend),
+        |machine| rollup::run(&machine, options, scratchpad_search::refresh),
     );
     report.warnings.iter().for_each(|warning| output::message(&format!("scratchpad: warning: {warning}")));
     output::data(&serde_json::to_string(&report)?)?;
-    ensure!(report.status != Status::Error, "{}", report.message);
+    ensure!(report.status != Outcome::Error, "{}", report.message);
     Ok(())
 }

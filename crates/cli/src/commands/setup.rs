@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::builder::PossibleValuesParser;
-use scratchpad_core::{Host, Pad, block, config};
+use scratchpad_core::agent::block;
+use scratchpad_core::{Host, Pad, config};
 use serde_json::json;
 
 use crate::hosts::{self, Binaries, HostCli, Plan, as_text};

@@ -1,6 +1,6 @@
 use anyhow::Result;
 use scratchpad_core::Pad;
-use scratchpad_core::block::lossy_warning;
+use scratchpad_core::pad::page::lossy_warning;
 
 pub use crate::date_argument::DateArgument as Args;
 use crate::output;

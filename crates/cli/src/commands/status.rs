@@ -1,6 +1,6 @@
 use anyhow::Result;
 use scratchpad_core::Pad;
-use scratchpad_core::phrase::count;
+use scratchpad_core::text::phrase::count;
 use scratchpad_memory::Machine;
 use scratchpad_memory::status::{self, FailedDay, Run};
 
@@ -17,7 +17,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let (pad, machine) = (Pad::load()?, Machine::current()?);
-    let status = status::of(&pad, &machine, None)?;
+    let status = status::read(&pad, &machine, None)?;
     if args.json {
         return output::data(&serde_json::to_string(&status)?);
     }

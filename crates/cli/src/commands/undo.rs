@@ -1,6 +1,7 @@
 use anyhow::Result;
-use scratchpad_core::history::History;
-use scratchpad_core::{Pad, undo};
+use scratchpad_core::Pad;
+use scratchpad_core::pad::history::History;
+use scratchpad_core::pad::undo;
 
 use crate::date_argument::DateArgument;
 use crate::output;

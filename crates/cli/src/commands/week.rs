@@ -1,5 +1,5 @@
 use anyhow::Result;
-use scratchpad_core::phrase::count;
+use scratchpad_core::text::phrase::count;
 use scratchpad_core::{Pad, Week};
 use scratchpad_memory::weeks::view::{self, DayView, WeekView};
 

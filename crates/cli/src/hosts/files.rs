@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use anyhow::{Context, Result};
-use scratchpad_core::{Host, disk};
+use scratchpad_core::Host;
+use scratchpad_core::files::disk;
 
 use super::NAME;
 

@@ -5,8 +5,8 @@ use std::env;
 use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
+use scratchpad_core::agent::tool_names::READ;
 use scratchpad_core::config::OFF;
-use scratchpad_core::tools::READ;
 use serde_json::{Value, json};
 
 use super::binaries::Program;

@@ -1,13 +1,13 @@
 //! Changing keys in the config file, and nothing else in it.
 
 use anyhow::{Context, Result, ensure};
-pub use toml_edit::Value;
 use toml_edit::{DocumentMut, Item, Table};
 
 use super::Config;
-use crate::lines;
-use crate::rewrite::Replacement;
-use crate::text_file::TextFile;
+use crate::files::rewrite::Replacement;
+use crate::files::text_file::TextFile;
+use crate::text::lines;
+pub use toml_edit::Value;
 
 /// The config with some keys set, checked but not yet written.
 pub struct Edited {

@@ -1,23 +1,23 @@
 //! The config file's keys, with one validating function per setting.
 
-use std::num::NonZeroUsize;
-
 use anyhow::{Result, anyhow};
 use chrono::NaiveTime;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
+use super::values::{clock_time, positive};
 use super::{Memory, Model, Rollup};
-use crate::clock::Zone;
-use crate::markdown::part::Title;
-use crate::naming::Naming;
+use crate::calendar::clock::Zone;
+use crate::calendar::pattern::NamePattern;
+use crate::text::cut::Oversize;
+use crate::text::markdown::part::Title;
 
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Keys {
     pub dir: String,
     #[serde(deserialize_with = "filename")]
-    pub filename: Naming,
+    pub filename: NamePattern,
     pub template: String,
     #[serde(deserialize_with = "heading")]
     pub only_under: Option<String>,
@@ -36,7 +36,7 @@ impl Default for Keys {
     fn default() -> Self {
         Self {
             dir: "~/scratchpad".into(),
-            filename: Naming::default(),
+            filename: NamePattern::default(),
             template: super::DEFAULT_TEMPLATE.into(),
             only_under: None,
             timezone: None,
@@ -68,13 +68,6 @@ impl Default for Budgets {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Oversize {
-    Head,
-    Ends,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
 pub enum OpenItems {
     Count,
     List,
@@ -94,8 +87,8 @@ impl Keys {
     }
 }
 
-fn filename<'de, D: Deserializer<'de>>(value: D) -> Result<Naming, D::Error> {
-    Naming::new(&String::deserialize(value)?).map_err(Error::custom)
+fn filename<'de, D: Deserializer<'de>>(value: D) -> Result<NamePattern, D::Error> {
+    NamePattern::new(&String::deserialize(value)?).map_err(Error::custom)
 }
 
 fn heading<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error> {
@@ -108,20 +101,4 @@ fn zone<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Zone>, D::Error> {
     let name = String::deserialize(value)?;
     let unknown = || Error::custom(format!("unknown zone {name:?}; use a name such as \"Europe/Berlin\""));
     Zone::named(name.trim()).map(Some).ok_or_else(unknown)
-}
-
-/// `04:00` or `4:00`. chrono would take `4:5` for 04:05, which may not be what was meant.
-pub fn time_of_day(text: &str) -> Option<NaiveTime> {
-    let has_minutes = text.trim().split_once(':').is_some_and(|(_, minutes)| minutes.len() == 2);
-    NaiveTime::parse_from_str(text.trim(), "%H:%M").ok().filter(|_| has_minutes)
-}
-
-pub(super) fn clock_time<'de, D: Deserializer<'de>>(value: D) -> Result<NaiveTime, D::Error> {
-    let time = String::deserialize(value).ok();
-    time.and_then(|time| time_of_day(&time))
-        .ok_or_else(|| Error::custom("use a 24-hour time in quotes, such as \"04:00\""))
-}
-
-pub(super) fn positive<'de, D: Deserializer<'de>>(value: D) -> Result<usize, D::Error> {
-    NonZeroUsize::deserialize(value).map(NonZeroUsize::get)
 }

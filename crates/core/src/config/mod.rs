@@ -5,6 +5,7 @@ mod keys;
 mod memory;
 mod model;
 mod rollup;
+mod values;
 
 use std::env;
 use std::path::{self, Path, PathBuf};
@@ -12,14 +13,15 @@ use std::path::{self, Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use self::keys::Keys;
-pub use self::keys::{Budgets, OpenItems, Oversize, time_of_day};
+pub use self::keys::{Budgets, OpenItems};
 pub use self::memory::Memory;
 pub use self::model::{Model, Provider};
 pub use self::rollup::Rollup;
-use crate::Host;
-use crate::clock::Clock;
-use crate::naming::Naming;
-use crate::text_file::TextFile;
+pub use self::values::time_of_day;
+use crate::agent::host::Host;
+use crate::calendar::clock::Clock;
+use crate::calendar::pattern::NamePattern;
+use crate::files::text_file::TextFile;
 
 pub const DIR: &str = "DAILY_SCRATCHPAD_DIR";
 pub const CONFIG: &str = "DAILY_SCRATCHPAD_CONFIG";
@@ -44,7 +46,7 @@ pub struct Config {
     pub configured_dir: PathBuf,
     pub state_dir: PathBuf,
     pub cache_dir: PathBuf,
-    pub naming: Naming,
+    pub filename: NamePattern,
     pub template: PathBuf,
     pub only_under: Option<String>,
     pub clock: Clock,
@@ -106,7 +108,7 @@ impl Config {
             path: path.to_owned(),
             state_dir: state_dir.context("cannot find the user's state folder; set HOME")?.join(APPLICATION),
             cache_dir: dirs::cache_dir().context("cannot find the user's cache folder; set HOME")?.join(APPLICATION),
-            naming: keys.filename,
+            filename: keys.filename,
             template: dir.join(expand(&keys.template)?),
             only_under: keys.only_under,
             clock: Clock { zone: keys.timezone, day_starts_at: keys.day_starts_at, file: path_variable(CLOCK_FILE)? },

@@ -84,7 +84,7 @@ fn web_address<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D:
 fn variable_name<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error> {
     let name = String::deserialize(value)?;
     let is_name = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-    if !is_name || !crate::secrets::find(&name).is_empty() {
+    if !is_name || !crate::text::secrets::find(&name).is_empty() {
         return Err(Error::custom("give the name of a variable, such as \"OPENAI_API_KEY\", and not the key itself"));
     }
     Ok(Some(name))

@@ -3,8 +3,8 @@
 use chrono::{NaiveTime, TimeDelta};
 use serde::{Deserialize, Deserializer};
 
-use super::keys::{clock_time, positive};
-use crate::clock::Clock;
+use super::values::{clock_time, positive};
+use crate::calendar::clock::Clock;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -6,10 +6,13 @@ use std::io::{self, BufRead, BufReader, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use scratchpad_core::disk::{self, Stamp};
-use scratchpad_core::phrase::{excerpt, printable};
-use scratchpad_core::text_file::TextFile;
-use scratchpad_core::{Day, Pad, json_file, lines, nights, rewrite, secrets};
+use scratchpad_core::files::disk::{self, Stamp};
+use scratchpad_core::files::text_file::{TextFile, with_lf};
+use scratchpad_core::files::{json_file, rewrite};
+use scratchpad_core::formats::nights;
+use scratchpad_core::text::phrase::{excerpt, printable};
+use scratchpad_core::text::{lines, secrets};
+use scratchpad_core::{Day, Pad};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -119,7 +122,7 @@ fn append(pad: &Pad, machine: &Machine, episodes: &Episodes, day: Day, messages:
     let path = super::path(pad, day, &machine.name);
     // This machine may have had another name.
     let mut elsewhere = HashSet::new();
-    for (_, other) in episodes.of(day).iter().filter(|(_, other)| *other != path) {
+    for (_, other) in episodes.on(day).iter().filter(|(_, other)| *other != path) {
         elsewhere.extend(ids_in(TextFile::read(other)?.unwrap_or_default().text()));
     }
     let mut added = 0;
@@ -154,7 +157,7 @@ fn ids_in(episode: &str) -> impl Iterator<Item = String> {
 
 /// Masked before anything is taken out, because a credential that lost a piece is no longer recognised.
 fn cleaned(text: &str, tombstones: &Tombstones) -> String {
-    let text = tombstones.erase_from(secrets::mask(&lines::with_lf(text)).into());
+    let text = tombstones.erase_from(secrets::mask(&with_lf(text)).into());
     printable(&text).replace("<!--", "<\\!--")
 }
 

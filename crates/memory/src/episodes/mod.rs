@@ -8,8 +8,10 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::Result;
-pub use scratchpad_core::episode::{dir, path};
-use scratchpad_core::{Day, Pad, disk, episode};
+use scratchpad_core::files::disk;
+use scratchpad_core::formats::episode;
+pub use scratchpad_core::formats::episode::{dir, path};
+use scratchpad_core::{Day, Pad};
 
 pub use self::import::{Imported, import};
 
@@ -41,7 +43,7 @@ impl Episodes {
         self.0.keys().copied()
     }
 
-    pub fn of(&self, day: Day) -> &[(String, PathBuf)] {
+    pub fn on(&self, day: Day) -> &[(String, PathBuf)] {
         self.0.get(&day).map_or(&[], Vec::as_slice)
     }
 }

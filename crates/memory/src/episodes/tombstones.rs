@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use scratchpad_core::lock::Lock;
-use scratchpad_core::{Pad, json_file, nights};
+use scratchpad_core::Pad;
+use scratchpad_core::files::json_file;
+use scratchpad_core::files::lock::Lock;
+use scratchpad_core::formats::nights;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 

@@ -2,11 +2,11 @@
 
 pub mod names;
 
-use scratchpad_core::citation::{Citation, Cited};
-use scratchpad_core::markdown::task;
-use scratchpad_core::notes::file::single_spaced;
-use scratchpad_core::phrase::excerpt;
-use scratchpad_core::secrets;
+use anyhow::Result;
+use scratchpad_core::formats::citation::{Citation, Cited};
+use scratchpad_core::text::markdown::item;
+use scratchpad_core::text::phrase::{excerpt, single_spaced};
+use scratchpad_core::text::secrets;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
@@ -86,7 +86,7 @@ impl Claim {
             return Err(Objection::about("a quote is not in the cited line, or is too short", &self.quote));
         }
         let sources = || lines.iter().map(|line| line.text).chain(known.iter().copied());
-        if let Some(name) = names::of(&text).find(|name| !sources().any(|source| names::stands_in(name, source))) {
+        if let Some(name) = names::find(&text).find(|name| !sources().any(|source| names::stands_in(name, source))) {
             return Err(Objection::about("a path, id or link is not in the cited lines", name));
         }
         Ok(Cited { text, citations: Citation::joined(lines.iter().map(|line| line.citation()).collect()) })
@@ -105,7 +105,7 @@ impl Claim {
 
 fn is_quote_of(quote: &str, line: &str) -> bool {
     let (quote, line) = (single_spaced(quote), single_spaced(line));
-    let words = task::item_words(&line);
+    let words = item::item_words(&line);
     let words = words.unwrap_or(line.trim_start_matches(['#', '>', ' ']));
     !quote.is_empty() && line.contains(&quote) && (quote.len() >= FEWEST_QUOTED_BYTES || quote.contains(words))
 }

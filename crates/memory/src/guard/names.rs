@@ -3,7 +3,7 @@
 /// Prose that only looks like a path or a file name.
 const ORDINARY: [&str; 3] = ["and/or", "e.g", "i.e"];
 
-pub fn of(text: &str) -> impl Iterator<Item = &str> {
+pub fn find(text: &str) -> impl Iterator<Item = &str> {
     let words = text.split(|c: char| c.is_whitespace() || needs_no_spaces(c) || "()[]{}<>\"'`*,;|«»".contains(c));
     words.map(|word| word.trim_end_matches(['.', ':', '!', '?'])).filter(|word| is_name(word))
 }
@@ -46,7 +46,7 @@ mod tests {
         let text =
             "Fixed ZAP-462 (#81) in `src/auth.rs`, e.g. [docs](https://x.io/a?b=1); 2 of 4821 修复3f2a9c1了 and/or.";
         assert_eq!(
-            of(text).collect::<Vec<_>>(),
+            find(text).collect::<Vec<_>>(),
             ["ZAP-462", "#81", "src/auth.rs", "https://x.io/a?b=1", "4821", "3f2a9c1"]
         );
     }

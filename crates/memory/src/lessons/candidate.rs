@@ -3,10 +3,9 @@
 use std::fmt;
 
 use schemars::JsonSchema;
-use scratchpad_core::lines;
-use scratchpad_core::markdown::outline;
-use scratchpad_core::markdown::task;
-use scratchpad_core::notes::file::single_spaced;
+use scratchpad_core::text::lines;
+use scratchpad_core::text::markdown::{blocks, item};
+use scratchpad_core::text::phrase::single_spaced;
 use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
@@ -35,7 +34,7 @@ pub struct Candidate {
 
 impl Candidate {
     fn parse(line: &str) -> Option<Self> {
-        let item = task::item_words(line)?;
+        let item = item::item_words(line)?;
         let (name, rest) = item.trim_start_matches(['*', '`']).strip_prefix('[')?.split_once(']')?;
         let tag = match name.trim().trim_end_matches(':').to_ascii_lowercase().as_str() {
             // `[rule](https://…)` is a link.
@@ -66,11 +65,11 @@ fn split_severity(text: &str) -> Option<(String, Severity)> {
 }
 
 /// The candidates of a day, each with its line and that line's index. Code and comments have none.
-pub fn of(text: &str) -> Vec<(usize, &str, Candidate)> {
+pub fn find(text: &str) -> Vec<(usize, &str, Candidate)> {
     let mut literal = None;
     let found = lines::with_offsets(text).enumerate().filter_map(|(index, (start, line))| {
         let candidate = Candidate::parse(line)?;
-        let is_literal = outline::covers(literal.get_or_insert_with(|| outline::literal_ranges(text)), start);
+        let is_literal = blocks::covers(literal.get_or_insert_with(|| blocks::literal_ranges(text)), start);
         (!is_literal).then_some((index, line.trim(), candidate))
     });
     found.collect()
@@ -106,6 +105,6 @@ mod tests {
             );
         }
         let others = "- a mistake\n- [rule](https://example.com)\n- [RULE]\n- see [RULE] x\n```\n- [RULE] code\n```\n";
-        assert_eq!(of(others), []);
+        assert_eq!(find(others), []);
     }
 }

@@ -5,9 +5,10 @@ use std::collections::{BTreeSet, HashMap};
 use anyhow::Result;
 use rust_stemmers::{Algorithm, Stemmer};
 use schemars::JsonSchema;
-use scratchpad_core::citation::Citation;
-use scratchpad_core::notes::Section;
-use scratchpad_core::{Day, Pad, secrets};
+use scratchpad_core::formats::citation::Citation;
+use scratchpad_core::formats::notes::Section;
+use scratchpad_core::text::secrets;
+use scratchpad_core::{Day, Pad};
 use serde::Serialize;
 
 use super::candidate::{self, Severity, Tag};
@@ -108,13 +109,13 @@ pub fn all(pad: &Pad, since: Option<Day>) -> Result<(Vec<Lesson>, Vec<anyhow::Er
     let mut by_stem: HashMap<String, Vec<usize>> = HashMap::new();
     for day in pad.list()?.days.into_iter().filter(|day| *day <= today && Some(*day) >= since) {
         let Some(page) = pad.page(day).map_err(|error| errors.push(error)).ok() else { continue };
-        if candidate::of(page.text()).is_empty() {
+        if candidate::find(page.text()).is_empty() {
             continue;
         }
         let (text, first_line) = (secrets::mask(page.text()), page.first_line());
         // An example line in the template is on every day, and teaches nothing.
         for (index, line, found) in
-            candidate::of(&text).into_iter().filter(|(_, line, _)| pad.is_beyond_template(&page, line))
+            candidate::find(&text).into_iter().filter(|(_, line, _)| pad.is_beyond_template(&page, line))
         {
             let wording = Wording::of(&found.text);
             let related = wording.stems.iter().filter_map(|stem| by_stem.get(stem));

@@ -8,8 +8,8 @@ mod template;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use scratchpad_core::notes::Section;
-use scratchpad_core::phrase::excerpt;
+use scratchpad_core::formats::notes::Section;
+use scratchpad_core::text::phrase::excerpt;
 use scratchpad_core::{Day, Pad, Refusal};
 
 pub use self::candidate::{Severity, Tag};
@@ -47,7 +47,7 @@ pub fn promote(pad: &Pad, id: &str, to: Option<&Path>) -> Result<(std::path::Pat
     } else {
         ensure!(to.is_none(), "--to is for a [RULE]; a pattern or heuristic goes to the playbook");
         let note = lesson.note(Section::Playbook, &lesson.text, Actor::Person);
-        (scratchpad_core::notes::File::Topics(Section::Playbook).path(pad), note)
+        (scratchpad_core::formats::notes::File::Topics(Section::Playbook).path(pad), note)
     };
     let is_twin = |(known, wording): &(&Note, Wording)| {
         known.section == note.section

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use scratchpad_core::markdown::outline;
-use scratchpad_core::notes::Section;
-use scratchpad_core::text_file::TextFile;
-use scratchpad_core::{config, rewrite};
+use scratchpad_core::config;
+use scratchpad_core::files::rewrite;
+use scratchpad_core::files::text_file::TextFile;
+use scratchpad_core::formats::notes::Section;
+use scratchpad_core::text::markdown::blocks;
 
 use crate::notes::{Note, Step};
 
@@ -60,8 +61,8 @@ pub fn lines(path: &Path) -> Result<Vec<(usize, String)>> {
 
 /// A marker in a code fence is the person's example of one.
 fn split_at_marker<'a>(text: &'a str, marker: &str) -> Option<(&'a str, &'a str)> {
-    let fences = outline::closed_fences(text);
-    let (start, _) = text.match_indices(marker).find(|(start, _)| !outline::covers(&fences, *start))?;
+    let fences = blocks::closed_fences(text);
+    let (start, _) = text.match_indices(marker).find(|(start, _)| !blocks::covers(&fences, *start))?;
     Some((&text[..start], &text[start + marker.len()..]))
 }
 

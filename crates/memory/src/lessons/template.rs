@@ -1,9 +1,10 @@
 //! The daily template that invites lessons.
 
 use anyhow::{Result, bail};
-use scratchpad_core::markdown::part::Title;
-use scratchpad_core::text_file::TextFile;
-use scratchpad_core::{Pad, disk};
+use scratchpad_core::Pad;
+use scratchpad_core::files::disk;
+use scratchpad_core::files::text_file::TextFile;
+use scratchpad_core::text::markdown::part::Title;
 
 const TEMPLATE: &str = "\
 # {{date}}

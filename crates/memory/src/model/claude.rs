@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use anyhow::Result;
 use serde_json::Value;
 
-use super::{Failure, Outlook, Prompt, Session, process};
+use super::{Failure, ModelClient, Outlook, Prompt, process};
 use crate::guard::Objection;
 
 /// No hook, server, tool or transcript. `--bare` would do as much, but ignores subscription logins.
@@ -23,10 +24,14 @@ const FLAGS: [&str; 9] = [
 /// Input that was cached is counted apart.
 const INPUT_COUNTS: [&str; 3] = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"];
 
-pub fn call(session: &mut Session, prompt: &Prompt, timeout: Duration) -> Result<Result<String, Objection>, Failure> {
-    let settings = session.settings;
+pub fn call(
+    client: &mut ModelClient,
+    prompt: &Prompt,
+    timeout: Duration,
+) -> Result<Result<String, Objection>, Failure> {
+    let settings = client.settings;
     let words = if settings.command.is_empty() { &["claude".into()] } else { settings.command.as_slice() };
-    let mut command = process::command(session.machine, words)?;
+    let mut command = process::command(client.machine, words)?;
     // Without it, `@path` in a note uploads that file.
     command.env("CLAUDE_CODE_DISABLE_ATTACHMENTS", "1");
     command.args(FLAGS).args(["--system-prompt", &prompt.instructions, "--json-schema", &prompt.schema.to_string()]);
@@ -38,7 +43,7 @@ pub fn call(session: &mut Session, prompt: &Prompt, timeout: Duration) -> Result
     };
     let usage = &result["usage"];
     let tokens_in = INPUT_COUNTS.iter().filter_map(|count| usage[count].as_u64()).reduce(u64::saturating_add);
-    session.count_tokens(tokens_in, usage["output_tokens"].as_u64());
+    client.count_tokens(tokens_in, usage["output_tokens"].as_u64());
     if result["is_error"] == true {
         // Claude Code has already retried whatever could pass.
         let is_locked_out = matches!(result["api_error_status"].as_u64(), Some(401 | 403 | 429));

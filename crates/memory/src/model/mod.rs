@@ -7,10 +7,11 @@ mod process;
 use std::thread;
 use std::time::Duration;
 
+use anyhow::Result;
 use schemars::JsonSchema;
 use scratchpad_core::config::{Model, Provider};
-use scratchpad_core::phrase::excerpt;
-use scratchpad_core::secrets;
+use scratchpad_core::text::phrase::excerpt;
+use scratchpad_core::text::secrets;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -84,7 +85,7 @@ impl Failure {
 }
 
 /// One run's dealings with the model.
-pub struct Session<'a> {
+pub struct ModelClient<'a> {
     settings: &'a Model,
     machine: &'a Machine,
     most_calls: usize,
@@ -94,12 +95,12 @@ pub struct Session<'a> {
     refused_fields: Vec<&'static str>,
 }
 
-impl<'a> Session<'a> {
+impl<'a> ModelClient<'a> {
     /// `None` if no model is set.
     pub fn new(settings: &'a Model, machine: &'a Machine, most_calls: usize) -> Option<Self> {
         let usage = Usage::default();
-        let session = Self { settings, machine, most_calls, usage, is_unavailable: false, refused_fields: Vec::new() };
-        (settings.provider != Provider::None).then_some(session)
+        let client = Self { settings, machine, most_calls, usage, is_unavailable: false, refused_fields: Vec::new() };
+        (settings.provider != Provider::None).then_some(client)
     }
 
     /// One word for who answers, such as `openai/gemma3`.

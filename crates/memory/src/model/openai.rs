@@ -5,13 +5,14 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use anyhow::Result;
 use chrono::{DateTime, Utc};
 use scratchpad_core::config::Model;
 use serde_json::{Value, json};
 use ureq::http::{HeaderMap, HeaderValue, StatusCode, Uri};
 use ureq::tls::TlsConfig;
 
-use super::{Failure, Outlook, Prompt, REPLY_BYTES, Session};
+use super::{Failure, ModelClient, Outlook, Prompt, REPLY_BYTES};
 use crate::guard::Objection;
 
 const OPENAI: &str = "https://api.openai.com/v1";
@@ -32,39 +33,43 @@ pub fn url(settings: &Model) -> String {
     format!("{}/chat/completions", settings.base_url.as_deref().unwrap_or(OPENAI))
 }
 
-pub fn call(session: &mut Session, prompt: &Prompt, timeout: Duration) -> Result<Result<String, Objection>, Failure> {
-    let key = key(session)?;
+pub fn call(
+    client: &mut ModelClient,
+    prompt: &Prompt,
+    timeout: Duration,
+) -> Result<Result<String, Objection>, Failure> {
+    let key = key(client)?;
     loop {
-        let response = post(session, key.as_deref(), &request(session, prompt), timeout)?;
+        let response = post(client, key.as_deref(), &request(client, prompt), timeout)?;
         if response.status.is_success() {
             let usage = &response.body["usage"];
-            session.count_tokens(usage["prompt_tokens"].as_u64(), usage["completion_tokens"].as_u64());
+            client.count_tokens(usage["prompt_tokens"].as_u64(), usage["completion_tokens"].as_u64());
             return Ok(content(&response.body["choices"][0]));
         }
-        match refused_field(&response, &session.refused_fields) {
+        match refused_field(&response, &client.refused_fields) {
             // No model has read the request, so it is not counted as a call.
-            Some(field) => session.refused_fields.push(field),
+            Some(field) => client.refused_fields.push(field),
             None => return Err(failure(&response, key.as_deref(), timeout)),
         }
     }
 }
 
 /// OpenAI's key is not sent to another server unless the config names it.
-fn key(session: &Session) -> Result<Option<String>, Failure> {
-    let is_openai = session.settings.base_url.as_deref().is_none_or(|url| url == OPENAI);
-    let Some(name) = session.settings.api_key_env.as_deref().or(is_openai.then_some(OPENAI_KEY)) else {
+fn key(client: &ModelClient) -> Result<Option<String>, Failure> {
+    let is_openai = client.settings.base_url.as_deref().is_none_or(|url| url == OPENAI);
+    let Some(name) = client.settings.api_key_env.as_deref().or(is_openai.then_some(OPENAI_KEY)) else {
         return Ok(None);
     };
-    let key = session.machine.variable(name).and_then(|key| key.to_str()).map(str::trim);
+    let key = client.machine.variable(name).and_then(|key| key.to_str()).map(str::trim);
     match key.filter(|key| !key.is_empty() && HeaderValue::from_str(key).is_ok()) {
         Some(key) => Ok(Some(key.into())),
         None => Err(Failure::new(format!("the variable {name} holds no key"), Outlook::Unavailable)),
     }
 }
 
-fn request(session: &Session, prompt: &Prompt) -> Value {
+fn request(client: &ModelClient, prompt: &Prompt) -> Value {
     let mut request = json!({
-        "model": session.settings.name,
+        "model": client.settings.name,
         "messages": [{"role": "system", "content": prompt.instructions}, {"role": "user", "content": prompt.input}],
         "response_format": {
             "type": "json_schema",
@@ -75,13 +80,13 @@ fn request(session: &Session, prompt: &Prompt) -> Value {
         "store": false,
     });
     if let Some(fields) = request.as_object_mut() {
-        fields.retain(|field, _| !session.refused_fields.contains(&field.as_str()));
+        fields.retain(|field, _| !client.refused_fields.contains(&field.as_str()));
     }
     request
 }
 
-fn post(session: &Session, key: Option<&str>, request: &Value, timeout: Duration) -> Result<Response, Failure> {
-    let url = &url(session.settings);
+fn post(client: &ModelClient, key: Option<&str>, request: &Value, timeout: Duration) -> Result<Response, Failure> {
+    let url = &url(client.settings);
     #[allow(deprecated, reason = "only for lacking post-quantum key exchange; see Cargo.toml")]
     let ring = rustls::crypto::ring::default_provider();
     let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(Arc::new(ring));
@@ -93,7 +98,7 @@ fn post(session: &Session, key: Option<&str>, request: &Value, timeout: Duration
         .max_redirects(0);
     // ureq takes a proxy from this process's variables, which a scheduled job may not have.
     let names_proxy = |name: &OsString| name.to_string_lossy().to_ascii_lowercase().ends_with("_proxy");
-    if is_local(url) || !session.machine.variables.keys().any(names_proxy) {
+    if is_local(url) || !client.machine.variables.keys().any(names_proxy) {
         config = config.proxy(None);
     }
     let mut post = config.build().new_agent().post(url).content_type("application/json");

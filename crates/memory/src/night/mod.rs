@@ -7,8 +7,8 @@ mod proposal;
 use std::collections::HashSet;
 
 use anyhow::Result;
-use scratchpad_core::notes::Section;
-use scratchpad_core::phrase::count;
+use scratchpad_core::formats::notes::Section;
+use scratchpad_core::text::phrase::count;
 use scratchpad_core::{Day, Pad};
 
 pub use self::present::Present;

@@ -3,10 +3,9 @@
 use std::collections::{BTreeSet, HashSet};
 use std::fmt;
 
-use scratchpad_core::notes::Section;
-use scratchpad_core::notes::file::single_spaced;
-use scratchpad_core::phrase::excerpt;
-use scratchpad_core::secrets;
+use scratchpad_core::formats::notes::Section;
+use scratchpad_core::text::phrase::{excerpt, single_spaced};
+use scratchpad_core::text::secrets;
 
 use crate::notes::Note;
 

@@ -1,8 +1,9 @@
 //! What a model may propose about the notes, and the checks that a proposal must pass.
 
-use scratchpad_core::notes::Section;
-use scratchpad_core::notes::file::single_spaced;
-use scratchpad_core::secrets;
+use anyhow::Result;
+use scratchpad_core::formats::notes::Section;
+use scratchpad_core::text::phrase::single_spaced;
+use scratchpad_core::text::secrets;
 use serde::Deserialize;
 use serde_json::{Value, json};
 

@@ -1,7 +1,7 @@
 //! What a person does to a note by command.
 
 use anyhow::{Result, ensure};
-use scratchpad_core::notes::Section;
+use scratchpad_core::formats::notes::Section;
 use scratchpad_core::{Pad, Refusal};
 use xxhash_rust::xxh3::xxh3_64;
 

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use scratchpad_core::markdown::markers;
-use scratchpad_core::notes::file::{self, Entry, Parsed};
-use scratchpad_core::notes::{File, Section};
-use scratchpad_core::rewrite::{self, Replacement};
-use scratchpad_core::text_file::TextFile;
-use scratchpad_core::{Pad, disk, naming};
+use scratchpad_core::Pad;
+use scratchpad_core::files::rewrite::{self, Replacement};
+use scratchpad_core::files::text_file::TextFile;
+use scratchpad_core::files::{copies, disk};
+use scratchpad_core::formats::notes::file::{self, NoteLine, Parsed};
+use scratchpad_core::formats::notes::{File, Section};
+use scratchpad_core::text::markdown::markers;
 
 /// Our files say what they were rendered from, so git may simply keep both sides' lines.
 const GIT_ATTRIBUTES: &str = "/facts.md merge=union\n/knowledge/* merge=union\n/playbook/patterns.md merge=union\n";
@@ -28,7 +29,7 @@ impl OnDisk {
         };
         let path = file.path(pad);
         let copies = siblings(&path)?.into_iter().filter(|sibling| {
-            let original = sibling.file_name().and_then(|name| naming::original_name(name.to_str()?));
+            let original = sibling.file_name().and_then(|name| copies::original_name(name.to_str()?));
             original.is_some_and(|original| path.ends_with(original))
         });
         let copies = copies.map(|copy| read(&copy).map(|source| (copy, source))).collect::<Result<_>>()?;
@@ -47,7 +48,7 @@ impl OnDisk {
     }
 
     /// The text that the file should have, unless it has that already or is not needed.
-    pub fn outdated_by(&self, entries: &[Entry]) -> Option<String> {
+    pub fn outdated_by(&self, entries: &[NoteLine]) -> Option<String> {
         if entries.is_empty() && self.source.stamp().is_none() && self.copies.is_empty() {
             return None;
         }
@@ -56,7 +57,7 @@ impl OnDisk {
     }
 
     /// Call only once all that the file says is in the log.
-    pub fn render(&mut self, pad: &Pad, entries: &[Entry]) -> Result<()> {
+    pub fn render(&mut self, pad: &Pad, entries: &[NoteLine]) -> Result<()> {
         if let Some(text) = self.outdated_by(entries) {
             let attributes = pad.memory_dir().join(".gitattributes");
             if !attributes.exists() {

@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use scratchpad_core::forget::{Forget, Line};
-use scratchpad_core::notes::file::{self, single_spaced};
-use scratchpad_core::notes::{File, Section};
-use scratchpad_core::text_file::TextFile;
-use scratchpad_core::{Pad, disk, rewrite};
+use scratchpad_core::Pad;
+use scratchpad_core::files::text_file::TextFile;
+use scratchpad_core::files::{disk, rewrite};
+use scratchpad_core::formats::notes::{File, Section, file};
+use scratchpad_core::pad::forget::{Forget, Line};
+use scratchpad_core::text::phrase::single_spaced;
 
 use super::files::{OnDisk, siblings};
 use super::note::topic_in;

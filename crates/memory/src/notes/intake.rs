@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use scratchpad_core::Day;
-use scratchpad_core::notes::file::{BY_AGENT, Entry, HELD_BACK, Parsed, STALE, single_spaced};
-use scratchpad_core::notes::{File, Section};
+use scratchpad_core::formats::notes::file::{BY_AGENT, HELD_BACK, NoteLine, Parsed, STALE};
+use scratchpad_core::formats::notes::{File, Section};
+use scratchpad_core::text::phrase::single_spaced;
 
 use super::state::State;
 use super::{Actor, Note, Step, derived_id};
@@ -17,7 +18,7 @@ pub struct Intake {
 }
 
 /// `versions` are all the files together, because a line may have been moved from one to another.
-pub fn of(state: &State, versions: &[(File, Parsed)], today: Day) -> Intake {
+pub fn find(state: &State, versions: &[(File, Parsed)], today: Day) -> Intake {
     let mut intake = Intake::default();
     let entries = || versions.iter().flat_map(|(_, parsed)| &parsed.entries);
     let mut found: HashSet<&str> = HashSet::new();
@@ -40,8 +41,8 @@ pub fn of(state: &State, versions: &[(File, Parsed)], today: Day) -> Intake {
         }
         // A line that was copied and then changed has the id of one that still stands in that file.
         let is_copy = |id: &str| {
-            let holds = |parsed: &Parsed, test: &dyn Fn(&Entry) -> bool| parsed.entries.iter().any(test);
-            let sealed_twin = |other: &Entry| other.is_sealed && other.id.as_deref() == Some(id);
+            let holds = |parsed: &Parsed, test: &dyn Fn(&NoteLine) -> bool| parsed.entries.iter().any(test);
+            let sealed_twin = |other: &NoteLine| other.is_sealed && other.id.as_deref() == Some(id);
             found.contains(id)
                 && versions
                     .iter()
@@ -95,12 +96,12 @@ fn removed<'a>(
     removed.into_values()
 }
 
-fn words(entry: &Entry) -> (Section, String, String) {
+fn words(entry: &NoteLine) -> (Section, String, String) {
     (entry.section, entry.topic.clone(), single_spaced(&entry.text))
 }
 
 /// It keeps what its marks say until its own change arrives, so an unconfirmed rule stays one.
-fn synced(entry: &Entry, id: &str, today: Day) -> Note {
+fn synced(entry: &NoteLine, id: &str, today: Day) -> Note {
     let by = if entry.has_mark(BY_AGENT) { Actor::Agent } else { Actor::Sync };
     Note {
         id: id.into(),

@@ -1,16 +1,16 @@
 //! The one way to read or change the notes.
 
 use anyhow::{Context, Result, bail};
-use scratchpad_core::lock::Lock;
-use scratchpad_core::notes::File;
-use scratchpad_core::notes::file::Entry;
-use scratchpad_core::phrase::{excerpt, grouped};
+use scratchpad_core::files::lock::Lock;
+use scratchpad_core::formats::notes::File;
+use scratchpad_core::formats::notes::file::NoteLine;
+use scratchpad_core::text::phrase::{excerpt, grouped};
 use scratchpad_core::{Day, Pad, Refusal};
 
 use super::files::OnDisk;
-use super::intake::Intake;
+use super::intake::{self, Intake};
 use super::state::State;
-use super::{Actor, Change, Note, Step, intake, log};
+use super::{Actor, Change, Note, Step, log};
 
 /// Holds the pad's lock while it lives, so keep it short, and never ask a model meanwhile.
 pub struct Ledger<'a> {
@@ -92,7 +92,7 @@ impl<'a> Ledger<'a> {
 
     fn intake(&self) -> Intake {
         let versions = self.files.iter().flat_map(|disk| disk.versions().into_iter().map(|parsed| (disk.file, parsed)));
-        intake::of(&self.state, &versions.collect::<Vec<_>>(), self.today)
+        intake::find(&self.state, &versions.collect::<Vec<_>>(), self.today)
     }
 
     fn take_in(&mut self) -> Result<()> {
@@ -182,6 +182,6 @@ impl<'a> Ledger<'a> {
     }
 }
 
-fn entries(notes: &[&Note], file: File) -> Vec<Entry> {
+fn entries(notes: &[&Note], file: File) -> Vec<NoteLine> {
     notes.iter().filter(|note| note.section.file() == Some(file)).map(|note| note.entry()).collect()
 }

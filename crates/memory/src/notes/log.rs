@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use chrono::{DateTime, NaiveDateTime, TimeDelta, Utc};
 use schemars::JsonSchema;
-use scratchpad_core::{Pad, disk, json_file};
+use scratchpad_core::Pad;
+use scratchpad_core::files::{disk, json_file};
 use serde::{Deserialize, Serialize};
 
 use super::Note;

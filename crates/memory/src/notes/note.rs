@@ -2,11 +2,12 @@
 
 use anyhow::{Result, ensure};
 use schemars::JsonSchema;
-use scratchpad_core::markdown::task;
-use scratchpad_core::notes::Section;
-use scratchpad_core::notes::file::{self, Entry, ID_LENGTH, single_spaced};
-use scratchpad_core::phrase::{excerpt, grouped};
-use scratchpad_core::{Day, Pad, Refusal, secrets};
+use scratchpad_core::formats::notes::Section;
+use scratchpad_core::formats::notes::file::{self, ID_LENGTH, NoteLine};
+use scratchpad_core::text::markdown::item;
+use scratchpad_core::text::phrase::{excerpt, grouped, single_spaced};
+use scratchpad_core::text::secrets;
+use scratchpad_core::{Day, Pad, Refusal};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -49,7 +50,7 @@ pub struct Evidence {
 impl Note {
     pub(crate) fn new(section: Section, topic: &str, text: String, by: Actor) -> Self {
         Self {
-            id: spell_id(fastrand::u64(..)),
+            id: format_id(fastrand::u64(..)),
             section,
             topic: topic_in(section, topic),
             text,
@@ -117,8 +118,8 @@ impl Note {
         marks.into_iter().filter(|(has, _)| *has).map(|(_, mark)| mark.into()).chain(seen).collect()
     }
 
-    pub fn entry(&self) -> Entry {
-        Entry {
+    pub fn entry(&self) -> NoteLine {
+        NoteLine {
             id: Some(self.id.clone()),
             section: self.section,
             topic: self.topic.clone(),
@@ -157,7 +158,7 @@ pub(super) fn checked_text(pad: &Pad, text: &str, topic: &str) -> Result<String>
         ))
     );
     ensure_no_secret(pad, &format!("{text}\n{topic}"))?;
-    let text = single_spaced(&task::item_text(text).unwrap_or(text).replace(char::is_control, " "));
+    let text = single_spaced(&item::item_text(text).unwrap_or(text).replace(char::is_control, " "));
     ensure!(!text.chars().all(|c| "-*_ ".contains(c)), Refusal::Invalid("the note's text is empty".into()));
     Ok(text)
 }
@@ -175,10 +176,10 @@ pub fn key(text: &str) -> String {
 
 /// An id that two machines agree on, for what each may come across by itself.
 pub fn derived_id(from: &str) -> String {
-    spell_id(xxh3_64(from.as_bytes()))
+    format_id(xxh3_64(from.as_bytes()))
 }
 
-fn spell_id(bits: u64) -> String {
+fn format_id(bits: u64) -> String {
     const LETTERS: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
     (0..ID_LENGTH).map(|place| char::from(LETTERS[(bits >> (5 * place) & 31) as usize])).collect()
 }

@@ -2,8 +2,8 @@
 
 use anyhow::{Result, ensure};
 use scratchpad_core::Pad;
-use scratchpad_core::notes::Section;
-use scratchpad_core::tools::{Arguments, Definition, parse_arguments};
+use scratchpad_core::agent::tools::{Arguments, Definition, parse_arguments};
+use scratchpad_core::formats::notes::Section;
 use serde::Deserialize;
 use serde_json::json;
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, bail, ensure};
-use scratchpad_core::phrase::excerpt;
+use scratchpad_core::text::phrase::excerpt;
 use scratchpad_core::{Pad, Refusal};
 
 use super::{Actor, Change, Ledger, Step};

@@ -7,12 +7,12 @@ mod report;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use scratchpad_core::lock::Lock;
-use scratchpad_core::nights::Schedule;
+use scratchpad_core::files::lock::Lock;
+use scratchpad_core::formats::nights::Schedule;
 use scratchpad_core::{Pad, config};
 
 use self::pass::Pass;
-pub use self::report::{DayReport, Report, Status};
+pub use self::report::{DayReport, Outcome, Report};
 use crate::model::Usage;
 use crate::{Machine, schedule, status};
 
@@ -28,7 +28,7 @@ pub struct Options {
 /// model's timeout bounds each one. `afterwards` follows a real run, and gives further warnings.
 pub fn run(machine: &Machine, options: Options, afterwards: impl FnOnce(&Pad) -> Vec<String>) -> Report {
     if config::is_off() {
-        return Report::without_days(Status::SkippedEmpty, format!("{} is set, so nothing was done.", config::OFF));
+        return Report::without_days(Outcome::SkippedEmpty, format!("{} is set, so nothing was done.", config::OFF));
     }
     let outcome = Pad::load().and_then(|pad| {
         schedule::ensure_not_left_behind(&pad, machine)?;

@@ -1,6 +1,6 @@
 //! What one day needs, judged from its text and its entry alone.
 
-use super::report::Status;
+use super::report::Outcome;
 use crate::source::Source;
 use crate::summary::{Summary, computed, ticks, verbatim};
 use crate::weeks::entry::{COMPUTED, Entry, Marker, VERBATIM};
@@ -21,36 +21,32 @@ pub enum Need {
     /// Another attempt, if this is the run's one retry.
     Retry,
     /// A change that needs no model.
-    Change(Option<Entry>, Outcome),
+    Change(Option<Entry>, Effect),
 }
 
-pub enum Outcome {
-    Handled(Status, Option<String>),
+pub enum Effect {
+    Handled(Outcome, Option<String>),
     /// The day was not due, but its entry was removed, flagged or marked.
     Remark(&'static str),
     /// Only line numbers moved.
     Silent,
 }
 
-pub fn of(source: &Source, entry: Option<&Entry>, terms: Terms) -> Need {
+pub fn assess(source: &Source, entry: Option<&Entry>, terms: Terms) -> Need {
     let Some(entry) = entry else {
         return if source.is_empty() { Need::Nothing } else { new_entry(source, terms) };
     };
     let Some(record) = entry.intact() else {
-        let flag =
-            |entry| Need::Change(Some(entry), Outcome::Remark("was edited by hand and its day changed: flagged"));
+        let flag = |entry| Need::Change(Some(entry), Effect::Remark("was edited by hand and its day changed: flagged"));
         return entry.flagged(source).map_or(Need::Nothing, flag);
     };
     let marker = entry.marker();
     match marker {
         Some((Marker::Unresolvable, _)) if !source.has_file => return Need::Nothing,
         Some(_) if !source.has_file => {
-            return Need::Change(
-                Some(entry.unresolvable()),
-                Outcome::Remark("is UNRESOLVABLE: its day's file is gone"),
-            );
+            return Need::Change(Some(entry.unresolvable()), Effect::Remark("is UNRESOLVABLE: its day's file is gone"));
         }
-        _ if source.is_empty() => return Need::Change(None, Outcome::Remark("was removed: its day is empty")),
+        _ if source.is_empty() => return Need::Change(None, Effect::Remark("was removed: its day is empty")),
         Some((Marker::Unresolvable, _)) => return new_entry(source, terms),
         _ => {}
     }
@@ -69,7 +65,7 @@ pub fn of(source: &Source, entry: Option<&Entry>, terms: Terms) -> Need {
 
     // Only ticks or line numbers changed, and code can follow those.
     let followed = match marker {
-        Some((_, reason)) => Entry::failed(source, record.attempts, reason, &computed::of(source).to_string()),
+        Some((_, reason)) => Entry::failed(source, record.attempts, reason, &computed::summarise(source).to_string()),
         None if entry.is_by_model() => {
             let mut summary = Summary::parse(&entry.body);
             ticks::shift(&mut summary, record.from, source);
@@ -79,9 +75,9 @@ pub fn of(source: &Source, entry: Option<&Entry>, terms: Terms) -> Need {
         None => word_for_word(source).unwrap_or_else(|| computed_entry(source)),
     };
     let outcome = match marker {
-        _ if record.source == source.hash() => Outcome::Silent,
-        Some((_, reason)) => Outcome::Handled(Status::RolledUpUnfolded, Some(reason.into())),
-        None if entry.is_by_model() => Outcome::Handled(Status::RolledUp, None),
+        _ if record.source == source.hash() => Effect::Silent,
+        Some((_, reason)) => Effect::Handled(Outcome::RolledUpUnfolded, Some(reason.into())),
+        None if entry.is_by_model() => Effect::Handled(Outcome::RolledUp, None),
         None => handled(terms),
     };
     Need::Change(Some(followed), outcome)
@@ -94,14 +90,14 @@ fn new_entry(source: &Source, terms: Terms) -> Need {
     }
 }
 
-fn handled(terms: Terms) -> Outcome {
-    Outcome::Handled(if terms.is_stale { Status::SkippedStale } else { Status::RolledUp }, None)
+fn handled(terms: Terms) -> Effect {
+    Effect::Handled(if terms.is_stale { Outcome::SkippedStale } else { Outcome::RolledUp }, None)
 }
 
 fn word_for_word(source: &Source) -> Option<Entry> {
-    verbatim::of(source).map(|body| Entry::new(source, VERBATIM, 0, &body))
+    verbatim::quote(source).map(|body| Entry::new(source, VERBATIM, 0, &body))
 }
 
 fn computed_entry(source: &Source) -> Entry {
-    Entry::new(source, COMPUTED, 0, &computed::of(source).to_string())
+    Entry::new(source, COMPUTED, 0, &computed::summarise(source).to_string())
 }

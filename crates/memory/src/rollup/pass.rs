@@ -4,16 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use scratchpad_core::phrase::count;
+use scratchpad_core::text::phrase::count;
 use scratchpad_core::{Day, Pad, Week};
 
 use super::Options;
-use super::need::{self, Need, Outcome, Terms};
-use super::report::{DayReport, Report, Status, Tally};
+use super::need::{self, Effect, Need, Terms};
+use super::report::{DayReport, Outcome, Report, Tally};
 use crate::Machine;
 use crate::episodes::{self, Episodes};
 use crate::excerpt::{Chunks, MOST_CHUNKS};
-use crate::model::{Outlook, Patience, Session, Usage};
+use crate::model::{ModelClient, Outlook, Patience, Usage};
 use crate::night::Night;
 use crate::source::Source;
 use crate::summary::{computed, modelled};
@@ -25,7 +25,7 @@ pub struct Pass<'a> {
     pad: &'a Pad,
     options: Options,
     today: Day,
-    session: Option<Session<'a>>,
+    client: Option<ModelClient<'a>>,
     episodes: Episodes,
     copies: BTreeMap<Week, Vec<PathBuf>>,
     streak: Streak,
@@ -44,7 +44,7 @@ struct Edit<'a> {
     source: &'a Source,
     before: Option<&'a Entry>,
     after: Option<Entry>,
-    outcome: Outcome,
+    outcome: Effect,
 }
 
 impl<'a> Pass<'a> {
@@ -64,7 +64,7 @@ impl<'a> Pass<'a> {
             pad,
             options,
             today: pad.today()?,
-            session: Session::new(&pad.config.model, machine, pad.config.rollup.max_model_calls),
+            client: ModelClient::new(&pad.config.model, machine, pad.config.rollup.max_model_calls),
             episodes: Episodes::list(pad)?,
             copies: store::list(pad)?,
             streak: Streak::default(),
@@ -98,15 +98,15 @@ impl<'a> Pass<'a> {
             }
         }
         if self.waiting > 0 {
-            let is_unavailable = self.session.as_ref().is_some_and(Session::is_unavailable);
+            let is_unavailable = self.client.as_ref().is_some_and(ModelClient::is_unavailable);
             let cause = if is_unavailable { "the model is unavailable" } else { "`max_model_calls` was reached" };
             self.tally.remarks.push(format!("{} left for the next run: {cause}.", count(self.waiting, "day")));
         }
-        if let Some(session) = self.session.as_ref().filter(|_| self.planned_calls > 0) {
+        if let Some(client) = self.client.as_ref().filter(|_| self.planned_calls > 0) {
             let calls = count(self.planned_calls, "call");
-            self.tally.remarks.push(format!("{calls} to {}.", session.destination()));
+            self.tally.remarks.push(format!("{calls} to {}.", client.destination()));
         }
-        Ok((self.tally.into_report(), self.session.as_ref().map(Session::usage).unwrap_or_default()))
+        Ok((self.tally.into_report(), self.client.as_ref().map(ModelClient::usage).unwrap_or_default()))
     }
 
     fn roll_week(&mut self, week: Week, days_on_disk: &BTreeSet<Day>) -> Result<()> {
@@ -129,7 +129,7 @@ impl<'a> Pass<'a> {
             let before = stored.file.entries.get(&source.day);
             self.tally.yesterday_has_entry |=
                 today.days_since(source.day) == 1 && before.is_some() && !source.is_empty();
-            match need::of(source, before, self.terms(source.day)) {
+            match need::assess(source, before, self.terms(source.day)) {
                 Need::Nothing => {}
                 Need::Retry => drop(self.to_retry.get_or_insert(source.day)),
                 Need::Change(after, outcome) => edits.push(Edit { source, before, after, outcome }),
@@ -157,7 +157,7 @@ impl<'a> Pass<'a> {
         let week = Week::of(day);
         let (source, stored) = (self.read(day)?, Stored::read(self.pad, week, self.copies_of(week))?);
         let before = stored.file.entries.get(&day);
-        if !matches!(need::of(&source, before, self.terms(day)), Need::Retry) {
+        if !matches!(need::assess(&source, before, self.terms(day)), Need::Retry) {
             return Ok(());
         }
         let attempts = before.and_then(Entry::intact).map_or(0, |record| record.attempts);
@@ -166,40 +166,40 @@ impl<'a> Pass<'a> {
 
     /// `None` if the day has to wait for the next run. The pad's lock is not held here.
     fn ask_model<'b>(&mut self, source: &'b Source, before: Option<&'b Entry>, attempts: u32) -> Option<Edit<'b>> {
-        let session = self.session.as_mut()?;
+        let client = self.client.as_mut()?;
         let most_calls = self.pad.config.rollup.max_model_calls;
         let chunks = Chunks::of(source, MOST_CHUNKS.min(most_calls));
-        let calls_left = session.calls_left() - self.planned_calls;
+        let calls_left = client.calls_left() - self.planned_calls;
         // Once one day waits, all newer ones do: the oldest is served first.
         if self.waiting > 0 || calls_left < chunks.excerpts.len() {
             self.waiting += 1;
             return None;
         }
         let edit =
-            |after, status, detail| Some(Edit { source, before, after, outcome: Outcome::Handled(status, detail) });
+            |after, status, detail| Some(Edit { source, before, after, outcome: Effect::Handled(status, detail) });
         if self.options.dry_run {
             self.planned_calls += chunks.excerpts.len();
             let (text, calls) = (count(chunks.chars(), "character"), count(chunks.excerpts.len(), "call"));
             return edit(
                 None,
-                Status::RolledUp,
+                Outcome::RolledUp,
                 Some(format!(
                     "would send {text} in {calls} to {}, with the lasting notes that bear on the day",
-                    session.destination()
+                    client.destination()
                 )),
             );
         }
         let patience = if attempts == 0 { Patience::Usual } else { Patience::Tripled };
         let attempts = attempts.saturating_add(1);
         let notes = self.night.notes().map_err(|error| self.tally.day_failed(source.day, &error)).ok()?;
-        match modelled::of(source, &chunks, &notes, session, patience) {
+        match modelled::summarise(source, &chunks, &notes, client, patience) {
             Ok((summary, proposals)) => {
-                let entry = Entry::new(source, &session.author(), attempts, &summary.to_string());
+                let entry = Entry::new(source, &client.author(), attempts, &summary.to_string());
                 // Before the entry, which is what says that the day is done.
-                let is_unchanged = || Ok(Source::read(self.pad, source.day, self.episodes.of(source.day))? == *source);
+                let is_unchanged = || Ok(Source::read(self.pad, source.day, self.episodes.on(source.day))? == *source);
                 let curated = self.night.curate(source.day, &proposals, is_unchanged);
                 curated.map_err(|error| self.tally.day_failed(source.day, &error)).ok()?;
-                edit(Some(entry), Status::RolledUp, None)
+                edit(Some(entry), Outcome::RolledUp, None)
             }
             // A day that had all the run's calls to itself would do no better tomorrow.
             Err(failure) if failure.outlook == Outlook::OutOfCalls && calls_left < most_calls => {
@@ -208,8 +208,8 @@ impl<'a> Pass<'a> {
             }
             Err(failure) => {
                 self.tally.warnings.push(format!("{}: {}", source.day, failure.explained()));
-                let entry = Entry::failed(source, attempts, &failure.reason, &computed::of(source).to_string());
-                edit(Some(entry), Status::RolledUpUnfolded, Some(failure.reason))
+                let entry = Entry::failed(source, attempts, &failure.reason, &computed::summarise(source).to_string());
+                edit(Some(entry), Outcome::RolledUpUnfolded, Some(failure.reason))
             }
         }
     }
@@ -240,7 +240,8 @@ impl<'a> Pass<'a> {
                     format!("{week} had a broken header or a sync conflict; the old file is {}.", path.display())
                 })),
                 Err(error) => {
-                    let failed = |edit: &Edit| DayReport { date: edit.source.day, status: Status::Error, detail: None };
+                    let failed =
+                        |edit: &Edit| DayReport { date: edit.source.day, status: Outcome::Error, detail: None };
                     self.tally.days.extend(edits.iter().map(failed));
                     return Err(error);
                 }
@@ -253,16 +254,16 @@ impl<'a> Pass<'a> {
                         .remarks
                         .push(format!("{date} or its entry changed during the run, and was left as it is."));
                 }
-                Outcome::Handled(status, detail) => self.tally.days.push(DayReport { date, status, detail }),
-                Outcome::Remark(remark) => self.tally.remarks.push(format!("The entry for {date} {remark}.")),
-                Outcome::Silent => {}
+                Effect::Handled(status, detail) => self.tally.days.push(DayReport { date, status, detail }),
+                Effect::Remark(remark) => self.tally.remarks.push(format!("The entry for {date} {remark}.")),
+                Effect::Silent => {}
             }
         }
         Ok(())
     }
 
     fn read(&self, day: Day) -> Result<Source> {
-        Source::read(self.pad, day, self.episodes.of(day))
+        Source::read(self.pad, day, self.episodes.on(day))
     }
 
     fn copies_of(&self, week: Week) -> &[PathBuf] {
@@ -272,6 +273,6 @@ impl<'a> Pass<'a> {
     fn terms(&self, day: Day) -> Terms {
         let is_old = self.today.days_since(day) > i64::from(self.pad.config.rollup.catch_up_days);
         let is_backfill = self.options.backfill;
-        Terms { has_model: self.session.is_some(), is_stale: is_old && !is_backfill, is_backfill }
+        Terms { has_model: self.client.is_some(), is_stale: is_old && !is_backfill, is_backfill }
     }
 }

@@ -2,13 +2,12 @@
 
 use schemars::JsonSchema;
 use scratchpad_core::Day;
-use scratchpad_core::phrase::count;
+use scratchpad_core::text::phrase::count;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[schemars(rename = "Outcome")]
-pub enum Status {
+pub enum Outcome {
     RolledUp,
     /// The model failed, and the day has the computed entry.
     RolledUpUnfolded,
@@ -21,7 +20,7 @@ pub enum Status {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Report {
-    pub status: Status,
+    pub status: Outcome,
     /// The newest day handled.
     pub rolled_date: Option<Day>,
     pub message: String,
@@ -34,7 +33,7 @@ pub struct Report {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct DayReport {
     pub date: Day,
-    pub status: Status,
+    pub status: Outcome,
     /// Why it failed or, in a dry run, what would be sent where.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
@@ -42,12 +41,12 @@ pub struct DayReport {
 
 impl Report {
     /// Of a run that handled no day.
-    pub fn without_days(status: Status, message: String) -> Self {
+    pub fn without_days(status: Outcome, message: String) -> Self {
         Self { status, rolled_date: None, message, days: Vec::new(), warnings: Vec::new() }
     }
 
     pub fn of_error(error: &anyhow::Error) -> Self {
-        Self::without_days(Status::Error, format!("{error:#}"))
+        Self::without_days(Outcome::Error, format!("{error:#}"))
     }
 }
 
@@ -65,34 +64,34 @@ pub(super) struct Tally {
 
 impl Tally {
     pub fn day_failed(&mut self, date: Day, error: &anyhow::Error) {
-        self.days.push(DayReport { date, status: Status::Error, detail: Some(format!("{error:#}")) });
+        self.days.push(DayReport { date, status: Outcome::Error, detail: Some(format!("{error:#}")) });
     }
 
     pub fn into_report(mut self) -> Report {
         self.days.sort_by_key(|day| day.date);
         let with = |status| self.days.iter().filter(move |day| day.status == status);
         let status = match self.days.last() {
-            _ if !self.errors.is_empty() || with(Status::Error).next().is_some() => Status::Error,
-            _ if with(Status::RolledUpUnfolded).next().is_some() => Status::RolledUpUnfolded,
+            _ if !self.errors.is_empty() || with(Outcome::Error).next().is_some() => Outcome::Error,
+            _ if with(Outcome::RolledUpUnfolded).next().is_some() => Outcome::RolledUpUnfolded,
             Some(newest) => newest.status,
-            None if self.yesterday_has_entry => Status::AlreadyDone,
-            None => Status::SkippedEmpty,
+            None if self.yesterday_has_entry => Outcome::AlreadyDone,
+            None => Outcome::SkippedEmpty,
         };
         let outcomes = [
-            (Status::RolledUp, "rolled up"),
-            (Status::SkippedStale, "older than `catch_up_days`, computed without a model"),
-            (Status::RolledUpUnfolded, "computed because the model failed"),
-            (Status::Error, "not rolled up"),
+            (Outcome::RolledUp, "rolled up"),
+            (Outcome::SkippedStale, "older than `catch_up_days`, computed without a model"),
+            (Outcome::RolledUpUnfolded, "computed because the model failed"),
+            (Outcome::Error, "not rolled up"),
         ];
         let mut sentences = Vec::from_iter(outcomes.into_iter().filter_map(|(status, outcome)| {
             let first = with(status).next()?;
-            let cause = first.detail.as_ref().filter(|_| status != Status::RolledUp);
+            let cause = first.detail.as_ref().filter(|_| status != Outcome::RolledUp);
             let cause = cause.map(|cause| format!(" ({}: {cause})", first.date)).unwrap_or_default();
             Some(format!("{} {outcome}{cause}.", count(with(status).count(), "day")))
         }));
         match status {
-            Status::AlreadyDone => sentences.push("Yesterday already has its entry.".into()),
-            Status::SkippedEmpty if self.remarks.is_empty() => sentences.push("Yesterday has no content.".into()),
+            Outcome::AlreadyDone => sentences.push("Yesterday already has its entry.".into()),
+            Outcome::SkippedEmpty if self.remarks.is_empty() => sentences.push("Yesterday has no content.".into()),
             _ => {}
         }
         for error in self.errors.iter().map(|error| format!("{error:#}")) {
@@ -102,7 +101,7 @@ impl Tally {
             }
         }
         sentences.extend(self.remarks);
-        let rolled_date = self.days.iter().rfind(|day| day.status != Status::Error).map(|day| day.date);
+        let rolled_date = self.days.iter().rfind(|day| day.status != Outcome::Error).map(|day| day.date);
         Report { status, rolled_date, message: sentences.join(" "), days: self.days, warnings: self.warnings }
     }
 }

@@ -7,7 +7,7 @@ use std::path::{self, Path};
 
 use anyhow::{Context, Result, ensure};
 use chrono::{Local, NaiveTime};
-use scratchpad_core::clock::Zone;
+use scratchpad_core::calendar::clock::Zone;
 use scratchpad_core::{Pad, config};
 
 use crate::Machine;

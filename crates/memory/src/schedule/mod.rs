@@ -8,15 +8,17 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
 use anyhow::{Context, Result, bail, ensure};
-use scratchpad_core::nights::Schedule;
-use scratchpad_core::phrase::excerpt;
-use scratchpad_core::text_file::TextFile;
-use scratchpad_core::{Pad, disk, json_file};
+use scratchpad_core::Pad;
+use scratchpad_core::files::text_file::TextFile;
+use scratchpad_core::files::{disk, json_file};
+use scratchpad_core::formats::nights::Schedule;
+use scratchpad_core::text::phrase::excerpt;
 
 use self::job::Job;
-pub(crate) use self::job::ensure_not_left_behind;
 use crate::Machine;
-use crate::model::Session;
+use crate::model::ModelClient;
+
+pub(crate) use self::job::ensure_not_left_behind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scheduler {
@@ -128,8 +130,8 @@ fn try_model(pad: &Pad, machine: &Machine, scheduler: Scheduler, job: &Job) -> O
     };
     let variables = inherited.into_iter().chain(job.variables.clone()).map(|(name, value)| (name.into(), value.into()));
     let as_job = Machine { variables: variables.collect(), ..machine.clone() };
-    let mut session = Session::new(&pad.config.model, &as_job, 1)?;
-    Some(session.probe().map(|()| session.destination()).map_err(|failure| {
+    let mut client = ModelClient::new(&pad.config.model, &as_job, 1)?;
+    Some(client.probe().map(|()| client.destination()).map_err(|failure| {
         anyhow::anyhow!("{}. The job gets no variable from your shell; {how_to_set}", failure.explained())
     }))
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use scratchpad_core::disk;
+use scratchpad_core::files::disk;
 
 use super::control;
 use super::job::Job;

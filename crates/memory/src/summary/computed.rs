@@ -2,12 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use scratchpad_core::citation::{Citation, Cited};
-use scratchpad_core::markdown::task;
-use scratchpad_core::open_items;
-use scratchpad_core::phrase::count;
+use scratchpad_core::formats::citation::{Citation, Cited};
+use scratchpad_core::tasks::open_items;
+use scratchpad_core::text::markdown::item;
+use scratchpad_core::text::phrase::count;
 
-use super::{MORE, Part, Summary};
+use super::{Category, MORE, Summary};
 use crate::episodes::PERSON;
 use crate::guard::names;
 use crate::items::{self, Item, Kind};
@@ -21,10 +21,10 @@ const SLIGHT_BYTES: usize = 20;
 const WORD_CHARS: usize = 2_000;
 
 /// The words that, before a colon or as a heading, put a note in another part than "worked on".
-const LABELS: [(Part, &[&str]); 2] = [
-    (Part::Decided, &["decided", "decision", "decisions", "agreed"]),
+const LABELS: [(Category, &[&str]); 2] = [
+    (Category::Decided, &["decided", "decision", "decisions", "agreed"]),
     (
-        Part::Unfinished,
+        Category::Unfinished,
         &["next", "next steps", "todo", "to do", "blocked", "blockers", "waiting", "open questions", "tomorrow"],
     ),
 ];
@@ -47,7 +47,7 @@ enum Rank {
 }
 
 pub struct Candidate {
-    pub part: Part,
+    pub part: Category,
     pub line: Cited,
     pub is_task: bool,
     rank: Rank,
@@ -55,12 +55,12 @@ pub struct Candidate {
     turn: usize,
 }
 
-pub fn of(source: &Source) -> Summary {
+pub fn summarise(source: &Source) -> Summary {
     let mut candidates: Vec<Candidate> = source.documents.iter().flat_map(candidates).collect();
     let mut seen = HashSet::new();
     candidates.retain(|candidate| seen.insert(candidate.line.text.to_lowercase()));
     let mut summary = Summary::default();
-    for part in Part::ALL {
+    for part in Category::ALL {
         let lines = shortlist(part, candidates.iter().filter(|candidate| candidate.part == part).collect());
         summary.lines.extend(lines.into_iter().map(|line| (part, line)));
     }
@@ -68,8 +68,8 @@ pub fn of(source: &Source) -> Summary {
 }
 
 /// The best few, in the day's order, and a line that counts the rest.
-pub fn shortlist(part: Part, candidates: Vec<&Candidate>) -> Vec<Cited> {
-    let most = if part == Part::WorkedOn { 8 } else { 12 };
+pub fn shortlist(part: Category, candidates: Vec<&Candidate>) -> Vec<Cited> {
+    let most = if part == Category::WorkedOn { 8 } else { 12 };
     // A line that counts one more is no shorter than that one.
     let most = if candidates.len() <= most + 1 { candidates.len() } else { most };
     let mut order: Vec<usize> = (0..candidates.len()).collect();
@@ -98,9 +98,9 @@ pub fn spans(citations: impl Iterator<Item = Citation>) -> Vec<Citation> {
 }
 
 pub fn candidates(document: &Document) -> Vec<Candidate> {
-    let open = open_items::of(std::iter::once((document.day, document.text.as_str())));
+    let open = open_items::in_days(std::iter::once((document.day, document.text.as_str())));
     let open: HashSet<usize> = open.iter().map(|item| item.found.index).collect();
-    let items = items::of(&document.text);
+    let items = items::parse(&document.text);
     let mut candidates = Vec::new();
     let mut topic = None;
     let mut turns = HashMap::new();
@@ -121,14 +121,14 @@ pub fn candidates(document: &Document) -> Vec<Candidate> {
         if let Some((line, title)) = item.heading.filter(|&(_, title)| document.machine.is_none() && is_topic(title)) {
             text = format!("**{}** · {text}", shortened(title, HEADING_CHARS));
             // The heading is evidence only where the line takes a path or an id from it.
-            if names::of(title).next().is_some() {
+            if names::find(title).next().is_some() {
                 citations.insert(0, document.cite(line, line));
             }
-            if opens_topic && part == Part::WorkedOn {
+            if opens_topic && part == Category::WorkedOn {
                 rank = Rank::OpensTopic;
             }
         }
-        if part == Part::WorkedOn {
+        if part == Category::WorkedOn {
             topic = item.heading;
         }
         let is_task = matches!(item.kind, Kind::Task(_));
@@ -142,56 +142,58 @@ pub fn candidates(document: &Document) -> Vec<Candidate> {
 fn continues(item: &Item, next: &Item) -> bool {
     next.kind == Kind::Note
         && next.first == item.last + 1
-        && task::item_text(next.text).is_none()
+        && item::item_text(next.text).is_none()
         && (60..=120).contains(&item.text.chars().count())
         && !item.text.ends_with(['.', '!', '?', '|'])
         && label(next.words()).is_none()
-        && (task::indent(next.text) > 0 || next.words().starts_with(char::is_lowercase))
+        && (item::indent(next.text) > 0 || next.words().starts_with(char::is_lowercase))
 }
 
-fn sort_note(item: &Item, words: &str, is_open: bool) -> Option<(Part, Rank, String)> {
+fn sort_note(item: &Item, words: &str, is_open: bool) -> Option<(Category, Rank, String)> {
     let under = item.heading.and_then(|(_, title)| part_named(title));
     Some(match (item.kind, label(words), under) {
         // The unticked twin of a ticked task, or a repeat.
         (Kind::Task(task), ..) if task.is_open && !is_open => return None,
-        (Kind::Task(task), ..) if task.is_open => (Part::Unfinished, Rank::Marked, words.into()),
-        (Kind::Task(_), ..) if item.is_cancelled() => (Part::Decided, Rank::Plain, format!("Dropped: {words}")),
-        (Kind::Task(_), ..) => (Part::WorkedOn, Rank::Marked, format!("Done: {words}")),
-        (Kind::Code, ..) => (Part::WorkedOn, Rank::Detail, words.into()),
+        (Kind::Task(task), ..) if task.is_open => (Category::Unfinished, Rank::Marked, words.into()),
+        (Kind::Task(_), ..) if item.is_cancelled() => (Category::Decided, Rank::Plain, format!("Dropped: {words}")),
+        (Kind::Task(_), ..) => (Category::WorkedOn, Rank::Marked, format!("Done: {words}")),
+        (Kind::Code, ..) => (Category::WorkedOn, Rank::Detail, words.into()),
         (_, Some((part, text)), _) => (part, Rank::Marked, text.into()),
-        _ if task::indent(item.text) > 0 => (under.unwrap_or(Part::WorkedOn), Rank::Detail, words.into()),
+        _ if item::indent(item.text) > 0 => (under.unwrap_or(Category::WorkedOn), Rank::Detail, words.into()),
         (_, _, Some(part)) => (part, Rank::Plain, words.into()),
-        _ if names::of(words).next().is_some() => (Part::WorkedOn, Rank::NamesSomething, words.into()),
-        _ if words.len() < SLIGHT_BYTES => (Part::WorkedOn, Rank::Slight, words.into()),
-        _ => (Part::WorkedOn, Rank::Plain, words.into()),
+        _ if names::find(words).next().is_some() => (Category::WorkedOn, Rank::NamesSomething, words.into()),
+        _ if words.len() < SLIGHT_BYTES => (Category::WorkedOn, Rank::Slight, words.into()),
+        _ => (Category::WorkedOn, Rank::Plain, words.into()),
     })
 }
 
 /// Of a conversation: decisions, and how each message begins. An agent's checklists are not the person's tasks.
-fn sort_speech(item: &Item, words: &str, opens_message: bool) -> Option<(Part, Rank, String)> {
+fn sort_speech(item: &Item, words: &str, opens_message: bool) -> Option<(Category, Rank, String)> {
     let is_person = item.heading.is_some_and(|(_, title)| title.split(' ').nth(1) == Some(PERSON));
     match label(words) {
-        Some((Part::Decided, text)) => Some((Part::Decided, Rank::Plain, text.into())),
+        Some((Category::Decided, text)) => Some((Category::Decided, Rank::Plain, text.into())),
         _ if !opens_message => None,
-        _ if is_person && words.len() >= SLIGHT_BYTES => Some((Part::WorkedOn, Rank::Plain, format!("Asked: {words}"))),
-        _ if is_person => Some((Part::WorkedOn, Rank::Slight, format!("Asked: {words}"))),
-        _ => Some((Part::WorkedOn, Rank::Detail, format!("Agent: {words}"))),
+        _ if is_person && words.len() >= SLIGHT_BYTES => {
+            Some((Category::WorkedOn, Rank::Plain, format!("Asked: {words}")))
+        }
+        _ if is_person => Some((Category::WorkedOn, Rank::Slight, format!("Asked: {words}"))),
+        _ => Some((Category::WorkedOn, Rank::Detail, format!("Agent: {words}"))),
     }
 }
 
 /// The part that a note names for itself, as in `10:30 **Decided:** …`, and what to say there.
-fn label(words: &str) -> Option<(Part, &str)> {
+fn label(words: &str) -> Option<(Category, &str)> {
     let text = words.trim_start_matches(|c: char| !c.is_alphabetic());
     let starts_with = |start: &&str| text.get(..start.len()).is_some_and(|head| head.eq_ignore_ascii_case(start));
     let labelled = text.split_once([':', '：']).and_then(|(name, rest)| {
         let rest = rest.strip_prefix("**").filter(|rest| rest.starts_with(' ')).unwrap_or(rest).trim();
         // "Decided" is already the part's name, but "Blocked" and "Next" say more than theirs.
-        part_named(name).map(|part| (part, if part == Part::Decided && !rest.is_empty() { rest } else { words }))
+        part_named(name).map(|part| (part, if part == Category::Decided && !rest.is_empty() { rest } else { words }))
     });
-    labelled.or_else(|| DECIDING.iter().any(starts_with).then_some((Part::Decided, words)))
+    labelled.or_else(|| DECIDING.iter().any(starts_with).then_some((Category::Decided, words)))
 }
 
-fn part_named(name: &str) -> Option<Part> {
+fn part_named(name: &str) -> Option<Category> {
     let name = name.trim_matches(|c: char| !c.is_alphabetic());
     LABELS.iter().find(|(_, labels)| labels.iter().any(|label| label.eq_ignore_ascii_case(name))).map(|(part, _)| *part)
 }

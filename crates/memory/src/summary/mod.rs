@@ -8,19 +8,19 @@ pub mod verbatim;
 
 use std::fmt;
 
-use scratchpad_core::citation::Cited;
-use scratchpad_core::week_file::{LABELS, MORE};
+use scratchpad_core::formats::citation::Cited;
+use scratchpad_core::formats::week_file::{LABELS, MORE};
 use serde::Deserialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Part {
+pub enum Category {
     WorkedOn,
     Decided,
     Unfinished,
 }
 
-impl Part {
+impl Category {
     const ALL: [Self; 3] = [Self::WorkedOn, Self::Decided, Self::Unfinished];
 
     fn label(self) -> &'static str {
@@ -41,7 +41,7 @@ pub fn is_own_remark(text: &str) -> bool {
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Summary {
-    pub lines: Vec<(Part, Cited)>,
+    pub lines: Vec<(Category, Cited)>,
     /// Says what of the day it does not cover.
     pub caveat: Option<Cited>,
 }
@@ -50,9 +50,9 @@ impl Summary {
     /// Reads back what was displayed.
     pub fn parse(body: &str) -> Self {
         let mut summary = Self::default();
-        let mut part = Part::WorkedOn;
+        let mut part = Category::WorkedOn;
         for line in body.lines().map(str::trim) {
-            if let Some(&labelled) = Part::ALL.iter().find(|part| part.label() == line) {
+            if let Some(&labelled) = Category::ALL.iter().find(|part| part.label() == line) {
                 part = labelled;
             } else if let Some(item) = line.strip_prefix("- ") {
                 summary.lines.extend(Cited::parse(item).map(|cited| (part, cited)));
@@ -66,7 +66,7 @@ impl Summary {
 
 impl fmt::Display for Summary {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let parts = Part::ALL.into_iter().filter_map(|part| {
+        let parts = Category::ALL.into_iter().filter_map(|part| {
             let lines = self.lines.iter().filter(|(own, _)| *own == part);
             let list: String = lines.map(|(_, line)| format!("- {line}\n")).collect();
             (!list.is_empty()).then(|| format!("{}\n{list}", part.label()))

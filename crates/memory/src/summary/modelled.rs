@@ -1,13 +1,14 @@
 //! The summary and the changes to the notes that a model proposes and the guard lets through.
 //! One call asks for both, so a day is sent once, and both share its retries.
 
-use scratchpad_core::citation::Cited;
+use anyhow::Result;
+use scratchpad_core::formats::citation::Cited;
 use serde::Deserialize;
 
-use super::{Part, Summary, TOO_LONG, computed, prompt, ticks};
+use super::{Category, Summary, TOO_LONG, computed, prompt, ticks};
 use crate::excerpt::{Chunks, Excerpt};
 use crate::guard::{self, Claim, Objection};
-use crate::model::{Failure, Patience, Session};
+use crate::model::{Failure, ModelClient, Patience};
 use crate::night::{self, Present, Proposal};
 use crate::notes::Note;
 use crate::source::Source;
@@ -24,16 +25,16 @@ struct Reply {
 
 #[derive(Deserialize)]
 struct Line {
-    part: Part,
+    part: Category,
     #[serde(flatten)]
     claim: Claim,
 }
 
-pub fn of(
+pub fn summarise(
     source: &Source,
     chunks: &Chunks,
     notes: &[Note],
-    session: &mut Session,
+    client: &mut ModelClient,
     patience: Patience,
 ) -> Result<(Summary, Vec<Proposal>), Failure> {
     let most_lines = (MOST_LINES / chunks.excerpts.len().max(1)).max(FEWEST_LINES_PER_CHUNK);
@@ -43,7 +44,7 @@ pub fn of(
         // A small model fills whatever room it is given, even for three lines of notes.
         let present = Present::beside(&excerpt.to_string(), notes);
         let prompt = prompt::for_excerpt(excerpt, &present, most_lines.min(excerpt.lines.len()));
-        let (lines, proposed) = session.ask(&prompt, patience, |reply| {
+        let (lines, proposed) = client.ask(&prompt, patience, |reply| {
             let Reply { summary, notes } = guard::parse(reply)?;
             Ok((checked(summary, excerpt)?, night::Reply::check_all(notes, excerpt, &present)?))
         })?;
@@ -58,7 +59,7 @@ pub fn of(
     Ok((summary, proposals))
 }
 
-fn checked(summary: Vec<Line>, excerpt: &Excerpt) -> Result<Vec<(Part, Cited)>, Objection> {
+fn checked(summary: Vec<Line>, excerpt: &Excerpt) -> Result<Vec<(Category, Cited)>, Objection> {
     if !(1..=MOST_LINES).contains(&summary.len()) {
         return Err(Objection::new("the reply has no statement, or too many"));
     }

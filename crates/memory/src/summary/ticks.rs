@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use scratchpad_core::citation::Cited;
-use scratchpad_core::markdown::task;
+use scratchpad_core::formats::citation::Cited;
+use scratchpad_core::text::markdown::task;
 
 use super::computed::{self, Candidate};
-use super::{Part, Summary, is_own_remark};
+use super::{Category, Summary, is_own_remark};
 use crate::source::Source;
 
 /// Moves the citations of the day's own file, whose text once started on the line `from`.
@@ -25,7 +25,7 @@ pub fn reconcile(summary: &mut Summary, source: &Source) {
     let mut tasks = computed::candidates(own);
     tasks.retain(|candidate| candidate.is_task);
     let line_of = |task: &Candidate| task.line.citations.last().map_or(0, |citation| citation.first);
-    let open: BTreeSet<usize> = tasks.iter().filter(|task| task.part == Part::Unfinished).map(line_of).collect();
+    let open: BTreeSet<usize> = tasks.iter().filter(|task| task.part == Category::Unfinished).map(line_of).collect();
     let all: BTreeSet<usize> = task::tasks(&own.text).iter().map(|found| own.first_line + found.index).collect();
     let cited_tasks = |line: &Cited| -> BTreeSet<usize> {
         let own_file = line.citations.iter().filter(|citation| citation.machine.is_none());
@@ -34,20 +34,20 @@ pub fn reconcile(summary: &mut Summary, source: &Source) {
 
     let mut displaced = BTreeSet::new();
     // A count of further tasks is made anew below.
-    summary.lines.retain(|(part, line)| *part != Part::Unfinished || !is_own_remark(&line.text));
+    summary.lines.retain(|(part, line)| *part != Category::Unfinished || !is_own_remark(&line.text));
     summary.lines.retain(|(part, line)| {
         let cited = cited_tasks(line);
         let is_wrong = match part {
-            Part::Unfinished => !cited.is_subset(&open),
-            Part::WorkedOn => !cited.is_empty() && cited.is_subset(&open),
-            Part::Decided => line.text.contains("Dropped: ") && !cited.is_disjoint(&open),
+            Category::Unfinished => !cited.is_subset(&open),
+            Category::WorkedOn => !cited.is_empty() && cited.is_subset(&open),
+            Category::Decided => line.text.contains("Dropped: ") && !cited.is_disjoint(&open),
         };
         if is_wrong {
             displaced.extend(cited);
         }
         !is_wrong
     });
-    for part in Part::ALL {
+    for part in Category::ALL {
         let lines = summary.lines.iter().filter(|(own, _)| *own == part);
         let present: BTreeSet<usize> = lines.flat_map(|(_, line)| cited_tasks(line)).collect();
         let is_wanted = |line: usize| !present.contains(&line) && (open.contains(&line) || displaced.contains(&line));

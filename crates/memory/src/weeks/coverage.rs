@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
-use scratchpad_core::markdown::task;
-use scratchpad_core::phrase::count;
-use scratchpad_core::{Day, Week, open_items};
+use scratchpad_core::tasks::open_items;
+use scratchpad_core::text::markdown::task;
+use scratchpad_core::text::phrase::count;
+use scratchpad_core::{Day, Week};
 
 use crate::source::Document;
 
@@ -28,7 +29,7 @@ impl Streak {
 pub fn tasks_done(days: &[&Document]) -> (usize, usize) {
     let all: HashSet<String> =
         days.iter().flat_map(|day| task::tasks(&day.text)).map(|found| found.task.key()).collect();
-    let open = open_items::of(days.iter().map(|day| (day.day, day.text.as_str())));
+    let open = open_items::in_days(days.iter().map(|day| (day.day, day.text.as_str())));
     (all.len() - open.len(), all.len())
 }
 

@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::fmt;
 
 use schemars::JsonSchema;
-pub use scratchpad_core::week_file::HEADING;
-use scratchpad_core::{Day, lines};
+use scratchpad_core::Day;
+use scratchpad_core::text::lines;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::source::Source;
+pub use scratchpad_core::formats::week_file::HEADING;
 
 pub const COMPUTED: &str = "computed";
 pub const VERBATIM: &str = "verbatim";
@@ -192,7 +193,7 @@ mod tests {
         let text = "**weekly fold FAILED**: again\n".into();
         let source =
             Source { day, documents: vec![Document { day, machine: None, first_line: 1, text }], has_file: true };
-        assert_eq!(Entry::new(&source, VERBATIM, 0, &verbatim::of(&source).unwrap()).marker(), None);
+        assert_eq!(Entry::new(&source, VERBATIM, 0, &verbatim::quote(&source).unwrap()).marker(), None);
         assert_eq!(Entry::failed(&source, 1, "why", "").marker(), Some((Marker::Failed, "why")));
     }
 }

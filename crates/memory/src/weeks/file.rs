@@ -3,8 +3,10 @@
 use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 
-use scratchpad_core::markdown::fold::fold;
-use scratchpad_core::{Day, Week, lines, week_file};
+use scratchpad_core::formats::week_file;
+use scratchpad_core::text::lines;
+use scratchpad_core::text::markdown::fold::fold;
+use scratchpad_core::{Day, Week};
 
 use super::entry::Entry;
 
@@ -105,14 +107,14 @@ mod tests {
             let day = Day::from_iso("2026-05-04").unwrap();
             let documents = vec![Document { day, machine: None, first_line: 1, text }];
             let source = Source { day, documents, has_file: true };
-            let body = verbatim::of(&source).unwrap_or_else(|| computed::of(&source).to_string());
+            let body = verbatim::quote(&source).unwrap_or_else(|| computed::summarise(&source).to_string());
             let mut file = WeekFile::new(Week::of(day));
             file.entries.insert(day, Entry::new(&source, "computed", 0, &body));
 
             let read = WeekFile::parse(file.week, &file.to_string()).unwrap();
             prop_assert_eq!(read.entries.keys().collect::<Vec<_>>(), [&day]);
             prop_assert!(read.entries[&day].intact().is_some() && read.entries[&day].marker().is_none());
-            prop_assert_eq!(scratchpad_core::markdown::markers::conflicts(&file.to_string()), []);
+            prop_assert_eq!(scratchpad_core::text::markdown::markers::conflicts(&file.to_string()), []);
         }
     }
 }

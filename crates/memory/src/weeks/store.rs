@@ -4,15 +4,17 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use scratchpad_core::disk::{self, Stamp};
-use scratchpad_core::lock::Lock;
-use scratchpad_core::markdown::markers;
-use scratchpad_core::rewrite::{self, Replacement};
-use scratchpad_core::text_file::TextFile;
-pub use scratchpad_core::week_file::{dir, path};
-use scratchpad_core::{Pad, Week, naming, week_file};
+use scratchpad_core::files::copies;
+use scratchpad_core::files::disk::{self, Stamp};
+use scratchpad_core::files::lock::Lock;
+use scratchpad_core::files::rewrite::{self, Replacement};
+use scratchpad_core::files::text_file::TextFile;
+use scratchpad_core::formats::week_file;
+use scratchpad_core::text::markdown::markers;
+use scratchpad_core::{Pad, Week};
 
 use super::file::WeekFile;
+pub use scratchpad_core::formats::week_file::{dir, path};
 
 /// The weeks that have a file, each with the conflict copies that a sync tool left beside it.
 pub fn list(pad: &Pad) -> Result<BTreeMap<Week, Vec<PathBuf>>> {
@@ -21,7 +23,7 @@ pub fn list(pad: &Pad) -> Result<BTreeMap<Week, Vec<PathBuf>>> {
         let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
         if let Some(week) = week_file::named(name) {
             weeks.entry(week).or_default();
-        } else if let Some(week) = naming::original_name(name).and_then(|name| week_file::named(&name)) {
+        } else if let Some(week) = copies::original_name(name).and_then(|name| week_file::named(&name)) {
             weeks.entry(week).or_default().push(path);
         }
     }

@@ -36,7 +36,7 @@ pub struct DayView {
     pub items: Option<usize>,
     pub tasks: usize,
     pub done: usize,
-    /// Markdown, whose lines [`scratchpad_core::citation::Cited::parse`] splits from their citations.
+    /// Markdown, whose lines [`scratchpad_core::formats::citation::Cited::parse`] splits from their citations.
     pub entry: Option<String>,
     pub edited_by_hand: bool,
     /// The day's lines are no longer those that the entry cites.
@@ -49,13 +49,13 @@ pub fn view(pad: &Pad, week: Week) -> Result<WeekView> {
     let Stored { file, is_broken, text, .. } = Stored::read(pad, week, &copies)?;
     let (episodes, mut errors) = (Episodes::list(pad)?, Vec::new());
     let days = week.days().map(|date| {
-        let source = Source::read(pad, date, episodes.of(date)).map_err(|error| errors.push(error)).ok();
+        let source = Source::read(pad, date, episodes.on(date)).map_err(|error| errors.push(error)).ok();
         let own = source.as_ref().and_then(Source::own);
         let (done, tasks) = coverage::tasks_done(own.as_slice());
         let entry = file.entries.get(&date);
         DayView {
             date,
-            items: source.as_ref().map(|_| own.map_or(0, |own| items::of(&own.text).len())),
+            items: source.as_ref().map(|_| own.map_or(0, |own| items::parse(&own.text).len())),
             tasks,
             done,
             entry: entry.map(|entry| entry.body.clone()),

@@ -7,7 +7,7 @@ use rusqlite::Connection;
 use scratchpad_core::Day;
 
 use crate::Source;
-use crate::entry::Line;
+use crate::segment::Line;
 
 /// A file within the size limit has fewer lines than this many bits count.
 pub const PLACE_BITS: u32 = 24;

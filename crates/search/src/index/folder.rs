@@ -7,9 +7,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use rusqlite::Connection;
-use scratchpad_core::limits::LOCK_WAIT;
-use scratchpad_core::lock::Lock;
-use scratchpad_core::{Pad, disk};
+use scratchpad_core::Pad;
+use scratchpad_core::files::disk;
+use scratchpad_core::files::lock::{LOCK_WAIT, Lock};
 
 const LOCK: &str = "lock";
 

@@ -5,26 +5,26 @@ use std::collections::HashSet;
 use anyhow::{Error, Result};
 use rusqlite::{Connection, params};
 use scratchpad_core::Pad;
-use scratchpad_core::phrase::excerpt;
+use scratchpad_core::text::phrase::excerpt;
 
 use super::Index;
 use super::catalog::{Catalog, Listed, PLACE_BITS, Shape};
 use crate::document::Document;
-use crate::entry::{Entry, entries};
-use crate::survey::Sighting;
+use crate::segment::{Segment, entries};
+use crate::survey::SurveyedFile;
 use crate::{Progress, Stage, words};
 
 /// A heading is stored with each line under it.
 const HEADING_CHARS: usize = 120;
 
 impl Catalog {
-    pub fn is_current(&self, files: &[Sighting]) -> bool {
+    pub fn is_current(&self, files: &[SurveyedFile]) -> bool {
         let (stale, new) = self.differences(files);
         stale.is_empty() && new.is_empty()
     }
 
     /// The entries that are stale, and the files that have to be read.
-    fn differences<'a>(&self, files: &'a [Sighting]) -> (Vec<&Listed>, Vec<&'a Sighting>) {
+    fn differences<'a>(&self, files: &'a [SurveyedFile]) -> (Vec<&Listed>, Vec<&'a SurveyedFile>) {
         let known: HashSet<i64> = self.entries.iter().filter_map(|entry| entry.fingerprint).collect();
         let present: HashSet<i64> = files.iter().filter_map(|file| file.fingerprint).collect();
         let is_in =
@@ -37,7 +37,7 @@ impl Catalog {
 
 impl Index {
     /// Gives the errors of the files that could not be read. Those are left out, and tried again next time.
-    pub fn catch_up(&mut self, pad: &Pad, files: &[Sighting], progress: Progress) -> Result<Vec<Error>> {
+    pub fn catch_up(&mut self, pad: &Pad, files: &[SurveyedFile], progress: Progress) -> Result<Vec<Error>> {
         let (stale, new) = self.catalog.differences(files);
         let mut unread = Vec::new();
         if stale.is_empty() && new.is_empty() {
@@ -47,7 +47,7 @@ impl Index {
         for entry in stale {
             remove(&transaction, entry.id, entry.lines.len())?;
         }
-        for (done, Sighting { file, fingerprint }) in (1..).zip(&new) {
+        for (done, SurveyedFile { file, fingerprint }) in (1..).zip(&new) {
             let document = file.document(pad);
             match document.read(pad) {
                 Ok(text) => {
@@ -76,7 +76,7 @@ fn remove(db: &Connection, entry: i64, lines: usize) -> Result<()> {
     Ok(())
 }
 
-fn add(db: &Connection, pad: &Pad, document: &Document, fingerprint: Option<i64>, entry: &Entry) -> Result<()> {
+fn add(db: &Connection, pad: &Pad, document: &Document, fingerprint: Option<i64>, entry: &Segment) -> Result<()> {
     let stemmed = entry.lines.iter().map(|line| {
         let join = |(joined, count): (String, usize), stem: String| (joined + &stem + " ", count + 1);
         let (stems, count) = words::stems(line.text).fold((String::with_capacity(line.text.len()), 0), join);

@@ -8,7 +8,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use scratchpad_core::{Pad, disk};
+use scratchpad_core::Pad;
+use scratchpad_core::files::disk;
 use tempfile::NamedTempFile;
 use ureq::Agent;
 use ureq::tls::{RootCerts, TlsConfig};

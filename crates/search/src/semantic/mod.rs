@@ -9,7 +9,7 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::{Context, Result, ensure};
 use scratchpad_core::Pad;
-use scratchpad_core::markdown::task;
+use scratchpad_core::text::markdown::item;
 use xxhash_rust::xxh3::xxh3_64;
 
 pub use self::download::fetch_model;
@@ -138,7 +138,7 @@ impl Lines {
 
 /// Without its list marker and box, so that ticking an item keeps its vector.
 fn embedded_part(line: &str) -> &str {
-    let text = task::item_words(line).unwrap_or(line);
+    let text = item::item_words(line).unwrap_or(line);
     &text[..text.floor_char_boundary(TEXT_BYTES)]
 }
 

@@ -2,11 +2,13 @@
 
 use chrono::{DateTime, Utc};
 use schemars::JsonSchema;
-use scratchpad_core::history::History;
-use scratchpad_core::open_items::{self, Listed, Place};
-use scratchpad_core::phrase::excerpt;
-use scratchpad_core::write::{Mode, Write};
-use scratchpad_core::{Day, Pad, tick, undo};
+use scratchpad_core::pad::history::History;
+use scratchpad_core::pad::undo;
+use scratchpad_core::pad::write::{Mode, Write};
+use scratchpad_core::tasks::open_items::{self, Listed, Place};
+use scratchpad_core::tasks::tick;
+use scratchpad_core::text::phrase::excerpt;
+use scratchpad_core::{Day, Pad};
 use serde::{Deserialize, Serialize};
 
 use super::{Date, Done, List};

@@ -10,7 +10,7 @@ mod status;
 use axum::http::Method;
 use schemars::JsonSchema;
 use scratchpad_core::Day;
-use scratchpad_core::phrase::excerpt;
+use scratchpad_core::text::phrase::excerpt;
 use serde::{Deserialize, Serialize};
 
 use crate::failure::{Answer, Failure};

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use scratchpad_core::Pad;
-use scratchpad_core::notes::Section;
+use scratchpad_core::formats::notes::Section;
 use scratchpad_memory::notes::actions::{self, Action};
 use scratchpad_memory::notes::{Change, Ledger, Note, undo};
 use serde::{Deserialize, Serialize};

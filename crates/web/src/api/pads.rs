@@ -4,10 +4,10 @@ use std::io::{self, Write};
 
 use chrono::{DateTime, Utc};
 use schemars::JsonSchema;
-use scratchpad_core::markdown::blank;
-use scratchpad_core::phrase::{excerpt, printable};
+use scratchpad_core::text::markdown::blank;
+use scratchpad_core::text::phrase::{excerpt, printable};
 use scratchpad_core::{Day, Pad, Week};
-use scratchpad_memory::rollup::{self, Options, Report, Status};
+use scratchpad_memory::rollup::{self, Options, Outcome, Report};
 use scratchpad_memory::weeks::view::view;
 use serde::{Deserialize, Serialize};
 
@@ -92,11 +92,11 @@ pub struct Run {
 }
 
 impl Output for Report {
-    const IS_FAILURE: Option<fn(&Self) -> bool> = Some(|report| report.status == Status::Error);
+    const IS_FAILURE: Option<fn(&Self) -> bool> = Some(|report| report.status == Outcome::Error);
 }
 
 pub fn rollup(app: &App, _: Nothing, Run { dry_run, backfill }: Run) -> Answer<Report> {
-    let report = rollup::run(&app.machine, Options { dry_run, backfill }, scratchpad_search::tend);
+    let report = rollup::run(&app.machine, Options { dry_run, backfill }, scratchpad_search::refresh);
     for warning in &report.warnings {
         // They go where the command puts them. With stderr closed, the report still counts.
         let _ = writeln!(io::stderr(), "scratchpad: warning: {}", printable(warning));

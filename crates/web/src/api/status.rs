@@ -15,7 +15,7 @@ use crate::routes::{Nothing, Output};
 impl Output for Status {}
 
 pub fn status(app: &App, _: Nothing, _: Nothing) -> Answer<Status> {
-    Ok(status::of(&Pad::load()?, &app.machine, None)?)
+    Ok(status::read(&Pad::load()?, &app.machine, None)?)
 }
 
 #[derive(Deserialize, JsonSchema)]

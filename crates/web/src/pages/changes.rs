@@ -6,7 +6,7 @@ use scratchpad_memory::notes::{Actor, Change, Ledger, Note, Step};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::memory::{self, Part};
+use super::memory::{self, MemoryTab};
 use super::{note, widgets};
 use crate::app::App;
 use crate::failure::Answer;
@@ -35,7 +35,7 @@ pub fn page(_: &App, _: Nothing, Position { before }: Position) -> Answer<Markup
             @if !older.is_empty() { a.button href={ "?before=" (links::segment(&shown[0].version)) } { "Older changes" } }
         }
     };
-    Ok(memory::around("Changes", Some(Part::Changes), content))
+    Ok(memory::around("Changes", Some(MemoryTab::Changes), content))
 }
 
 /// With `only`, the steps of other notes are counted but not shown.

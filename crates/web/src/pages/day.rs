@@ -4,12 +4,15 @@ use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use maud::{Markup, html};
-use scratchpad_core::markdown::outline::{self, Heading};
-use scratchpad_core::markdown::part::Title;
-use scratchpad_core::naming::Listing;
-use scratchpad_core::open_items::{self, Listed};
-use scratchpad_core::phrase::grouped;
-use scratchpad_core::{Day, Pad, Page, Week, block, cut, tick};
+use scratchpad_core::pad::naming::Listing;
+use scratchpad_core::pad::page::lossy_warning;
+use scratchpad_core::tasks::open_items::{self, Listed};
+use scratchpad_core::tasks::tick;
+use scratchpad_core::text::cut;
+use scratchpad_core::text::markdown::outline::{self, Heading};
+use scratchpad_core::text::markdown::part::Title;
+use scratchpad_core::text::phrase::grouped;
+use scratchpad_core::{Day, Pad, Page, Week};
 use serde_json::json;
 
 use super::layout::{Layout, Tab};
@@ -62,7 +65,7 @@ fn page(pad: &Pad, day: Day, lines: &Lines) -> Answer<Markup> {
             aside {
                 @if let Ok(page) = &page { section #budget data-live { (budget(pad, page)) } }
                 section #open data-live { @if day == today { (open(pad, &listing, today)) } }
-                section #history data-live { (history::of(pad, day)) }
+                section #history data-live { (history::panel(pad, day)) }
             }
         }
         section #year data-live { (heat_map::around(pad, &listing, day, today)) }
@@ -87,7 +90,7 @@ fn notes(pad: &Pad, listing: &Listing, page: &Page, today: Day, Lines { lines }:
     let cited = markdown::span_of(page.text(), page.first_line(), lines.as_ref());
     let has_conflict = page.has_conflict_markers() || listing.conflict_copies.iter().any(|(of, _)| *of == page.day);
     html! {
-        @if page.file.is_lossy() { (widgets::notice(&block::lossy_warning(page.day))) }
+        @if page.file.is_lossy() { (widgets::notice(&lossy_warning(page.day))) }
         @if let Err(error) = page.ensure_not_torn() { (widgets::notices(&[error])) }
         @else if has_conflict { (widgets::notice("This day has a sync conflict. `scratchpad merge` folds it in.")) }
         @if lines.is_some() && cited.is_empty() {

@@ -2,9 +2,9 @@
 
 use chrono::Datelike;
 use maud::{Markup, html};
-use scratchpad_core::markdown::blank;
-use scratchpad_core::naming::Listing;
-use scratchpad_core::phrase::count;
+use scratchpad_core::pad::naming::Listing;
+use scratchpad_core::text::markdown::blank;
+use scratchpad_core::text::phrase::count;
 use scratchpad_core::{Day, Pad, Week};
 
 use super::widgets::day_name;

@@ -2,17 +2,18 @@
 
 use anyhow::Result;
 use maud::{Markup, html};
-use scratchpad_core::history::{History, Version};
-use scratchpad_core::markdown::task;
-use scratchpad_core::phrase::excerpt;
-use scratchpad_core::{Day, Pad, lines};
+use scratchpad_core::pad::history::{History, Version};
+use scratchpad_core::text::lines;
+use scratchpad_core::text::markdown::item;
+use scratchpad_core::text::phrase::excerpt;
+use scratchpad_core::{Day, Pad};
 use serde_json::json;
 
 use super::widgets;
 
 const SHOWN: usize = 6;
 
-pub fn of(pad: &Pad, day: Day) -> Markup {
+pub fn panel(pad: &Pad, day: Day) -> Markup {
     let versions = History::of(pad).versions(day).and_then(|all| all.take(SHOWN + 1).collect::<Result<Vec<_>>>());
     html! {
         h2 { "History" }
@@ -31,7 +32,7 @@ fn change(pad: &Pad, version: &Version, newest: &str) -> Markup {
     let label = if version.version == newest { "Undo" } else { "Undo this and all after it" };
     let body = json!({"to": version.version, "newest": newest});
     let changed = [lines::gone(&version.after, &version.before), lines::gone(&version.before, &version.after)];
-    let gist = changed.iter().flatten().next().map(|line| task::item_words(line).unwrap_or(line));
+    let gist = changed.iter().flatten().next().map(|line| item::item_words(line).unwrap_or(line));
     html! {
         details id={ "version-" (version.version) } {
             summary {

@@ -2,11 +2,11 @@
 
 use maud::{Markup, html};
 use scratchpad_core::Pad;
-use scratchpad_core::phrase::count;
+use scratchpad_core::text::phrase::count;
 use scratchpad_memory::lessons::{self, Lesson, Tag};
 use serde_json::json;
 
-use super::memory::{self, Part};
+use super::memory::{self, MemoryTab};
 use super::{DAYS_BACK, note, widgets};
 use crate::app::App;
 use crate::failure::Answer;
@@ -28,7 +28,7 @@ pub fn page(_: &App, _: Nothing, _: Nothing) -> Answer<Markup> {
             p.muted { "These are the past year's. " code { "scratchpad lessons" } " lists older ones too." }
         }
     };
-    Ok(memory::around("Lessons", Some(Part::Lessons), content))
+    Ok(memory::around("Lessons", Some(MemoryTab::Lessons), content))
 }
 
 fn lesson(pad: &Pad, lesson: &Lesson) -> Markup {

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 use scratchpad_core::Pad;
-use scratchpad_core::notes::Section;
+use scratchpad_core::formats::notes::Section;
 use scratchpad_memory::notes::{Change, Ledger, Note};
 use serde_json::json;
 
@@ -14,26 +14,26 @@ use crate::routes::Nothing;
 use crate::{links, markdown};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Part {
+pub enum MemoryTab {
     Notes,
     Lessons,
     Changes,
 }
 
-const PARTS: [(Part, &str, &str); 3] = [
-    (Part::Notes, "Notes", "/memory"),
-    (Part::Lessons, "Lessons", "/memory/lessons"),
-    (Part::Changes, "Changes", "/memory/changes"),
+const TABS: [(MemoryTab, &str, &str); 3] = [
+    (MemoryTab::Notes, "Notes", "/memory"),
+    (MemoryTab::Lessons, "Lessons", "/memory/lessons"),
+    (MemoryTab::Changes, "Changes", "/memory/changes"),
 ];
 
 /// What the pages of memory have around them.
-pub fn around(title: &str, current: Option<Part>, content: Markup) -> Markup {
+pub fn around(title: &str, current: Option<MemoryTab>, content: Markup) -> Markup {
     Layout { title, tab: Some(Tab::Memory) }.around(html! {
         .narrow {
             header.title {
                 h1 { "Memory" }
                 nav.parts aria-label="Memory" {
-                    @for (part, name, link) in PARTS {
+                    @for (part, name, link) in TABS {
                         a href=(link) aria-current=[(current == Some(part)).then_some("page")] { (name) }
                     }
                 }
@@ -69,7 +69,7 @@ pub fn page(_: &App, _: Nothing, _: Nothing) -> Answer<Markup> {
             }))
         }
     };
-    Ok(around("Memory", Some(Part::Notes), content))
+    Ok(around("Memory", Some(MemoryTab::Notes), content))
 }
 
 fn last_night(pad: &Pad, ledger: &Ledger) -> Markup {

@@ -2,10 +2,10 @@
 
 use maud::{Markup, html};
 use scratchpad_core::Pad;
-use scratchpad_core::citation::Citation;
-use scratchpad_core::notes::Section;
-use scratchpad_core::notes::file::SEEN;
-use scratchpad_core::phrase::excerpt;
+use scratchpad_core::formats::citation::Citation;
+use scratchpad_core::formats::notes::Section;
+use scratchpad_core::formats::notes::file::SEEN;
+use scratchpad_core::text::phrase::excerpt;
 use scratchpad_memory::evidence::locate;
 use scratchpad_memory::notes::{Evidence, Ledger, Note, actions};
 use serde_json::json;

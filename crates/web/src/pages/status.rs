@@ -1,8 +1,10 @@
 //! How the rollup is doing, two settings, and the block as agents get it.
 
 use maud::{Markup, html};
-use scratchpad_core::phrase::count;
-use scratchpad_core::{Host, Pad, Week, block, config, cut};
+use scratchpad_core::agent::block;
+use scratchpad_core::text::cut;
+use scratchpad_core::text::phrase::count;
+use scratchpad_core::{Host, Pad, Week, config};
 use scratchpad_memory::Machine;
 use scratchpad_memory::status::{self, Run, Status};
 use serde::Deserialize;
@@ -24,7 +26,7 @@ pub fn page(app: &App, _: Nothing, Reader { host }: Reader) -> Answer<Markup> {
     let host = host.map_or(Ok(Host::default()), |name| name.parse()).map_err(Failure::bad)?;
     let pad = Pad::load()?;
     let today = pad.today()?;
-    let status = status::of(&pad, &app.machine, today.offset(-DAYS_BACK));
+    let status = status::read(&pad, &app.machine, today.offset(-DAYS_BACK));
     let block = (!config::is_off()).then(|| block::start_up(&pad, host, today).text);
     Ok(Layout { title: "Status", tab: Some(Tab::Status) }.around(html! {
         .narrow {

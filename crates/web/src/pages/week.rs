@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use maud::{Markup, html};
-use scratchpad_core::citation::{Citation, Cited};
-use scratchpad_core::phrase::count;
-use scratchpad_core::{Day, Pad, Week, lines};
+use scratchpad_core::formats::citation::{Citation, Cited};
+use scratchpad_core::text::lines;
+use scratchpad_core::text::phrase::count;
+use scratchpad_core::{Day, Pad, Week};
 use scratchpad_memory::weeks::view::{DayView, view};
 use serde::Deserialize;
 use serde_json::json;

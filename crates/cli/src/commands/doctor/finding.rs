@@ -6,7 +6,7 @@ use serde::Serialize;
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Status {
+pub enum Verdict {
     Ok,
     /// Worth knowing, and possibly what the user wants.
     Note,
@@ -15,7 +15,7 @@ pub enum Status {
 
 #[derive(Serialize)]
 pub struct Finding {
-    pub status: Status,
+    pub status: Verdict,
     check: &'static str,
     detail: String,
     mend: Option<String>,
@@ -23,25 +23,25 @@ pub struct Finding {
 
 impl Finding {
     pub fn ok(check: &'static str, detail: impl Display) -> Self {
-        Self { status: Status::Ok, check, detail: detail.to_string(), mend: None }
+        Self { status: Verdict::Ok, check, detail: detail.to_string(), mend: None }
     }
 
     pub fn note(check: &'static str, detail: impl Display) -> Self {
-        Self { status: Status::Note, ..Self::ok(check, detail) }
+        Self { status: Verdict::Note, ..Self::ok(check, detail) }
     }
 
     /// An error is shown with its causes.
     pub fn fault(check: &'static str, problem: impl Display, mend: impl Display) -> Self {
-        Self { status: Status::Fault, check, detail: format!("{problem:#}"), mend: Some(mend.to_string()) }
+        Self { status: Verdict::Fault, check, detail: format!("{problem:#}"), mend: Some(mend.to_string()) }
     }
 }
 
 impl Display for Finding {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let status = match self.status {
-            Status::Ok => "ok",
-            Status::Note => "note",
-            Status::Fault => "FAULT",
+            Verdict::Ok => "ok",
+            Verdict::Note => "note",
+            Verdict::Fault => "FAULT",
         };
         write!(out, "{status:<6}{}: {}", self.check, self.detail.trim_end().replace('\n', "\n      "))?;
         self.mend.iter().try_for_each(|mend| write!(out, "\n      mend: {mend}"))

@@ -3,9 +3,11 @@
 use std::thread;
 
 use anyhow::{Context, Result, ensure};
+use scratchpad_core::agent::block;
+use scratchpad_core::agent::tool_names::{READ, WRITE};
 use scratchpad_core::config::TOOL_PREFIX;
-use scratchpad_core::tools::{READ, WRITE};
-use scratchpad_core::{Host, Pad, block, nights};
+use scratchpad_core::formats::nights;
+use scratchpad_core::{Host, Pad};
 
 use super::finding::Finding;
 use crate::hosts::{self, Binaries, HostCli, Link, integration};

@@ -4,8 +4,9 @@ use std::env;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use scratchpad_core::clock::Clock;
-use scratchpad_core::{Config, Pad, config, conflicts};
+use scratchpad_core::calendar::clock::Clock;
+use scratchpad_core::pad::conflicts;
+use scratchpad_core::{Config, Pad, config};
 
 use super::finding::Finding;
 

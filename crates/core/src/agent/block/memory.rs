@@ -1,0 +1,191 @@
+//! What memory adds to the block, read from its markdown files alone.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
+
+use anyhow::{Error, Result};
+
+use crate::calendar::day::Day;
+use crate::calendar::week::Week;
+use crate::files::text_file::TextFile;
+use crate::files::{copies, disk};
+use crate::formats::notes::File;
+use crate::formats::notes::file::{self, UNCONFIRMED};
+use crate::formats::week_file;
+use crate::pad::folder::Pad;
+use crate::pad::page::Page;
+use crate::text::cut::{Oversize, Room};
+use crate::text::markdown::{item, markers, outline};
+use crate::text::phrase::{count, excerpt, framed};
+
+/// Kept free for the line that says what was left out.
+pub const LEFT_OUT_UNITS: usize = 160;
+
+/// However large `facts_cap` is, the day keeps some room.
+const FACTS_UNITS: usize = 6_500;
+const MAP_CHARS: usize = 1_000;
+const SUMMARIES: usize = 3;
+
+/// The facts that agents are given: not stale ones, and no rule that a person has neither written nor confirmed.
+pub fn facts(pad: &Pad, units: usize) -> Result<Option<String>> {
+    let Some(source) = TextFile::read(&File::Facts.path(pad))? else {
+        return Ok(None);
+    };
+    let texts = markers::resolved(source.text());
+    let mut entries: Vec<_> = texts.iter().flat_map(|text| file::parse(File::Facts, text).entries).collect();
+    let mut seen = HashSet::new();
+    entries.retain(|entry| !entry.is_withheld() && seen.insert(entry.text.clone()));
+    entries.sort_by_key(|entry| entry.section);
+    let mut text = String::new();
+    for section in entries.chunk_by(|a, b| a.section == b.section) {
+        text.extend([section[0].section.title(), ":\n"]);
+        for entry in section {
+            let topic = if entry.topic.is_empty() { "" } else { ": " };
+            let mark = if entry.has_mark(UNCONFIRMED) { " (saved by an agent, unconfirmed)" } else { "" };
+            text.extend(["- ", &entry.topic, topic, &entry.text, mark, "\n"]);
+        }
+    }
+    let cut = Room { chars: usize::MAX, units: units.min(FACTS_UNITS) }.cut(&text, Oversize::Head);
+    Ok((!text.is_empty()).then(|| match cut.left_out {
+        0 => framed("facts", cut.head),
+        left_out => framed("facts", &format!("{}\n[{} left out]", cut.head, count(left_out, "character"))),
+    }))
+}
+
+/// A part of the block that follows the day, and is left out whole if it does not fit.
+pub struct Extra {
+    /// The tag of its frame, and the line before that.
+    tag: &'static str,
+    label: String,
+    text: String,
+}
+
+/// In order of priority: the map, the days since the newest summary, the last summaries.
+/// `earlier` are the written days before today, oldest first.
+pub fn extras(pad: &Pad, earlier: &[Page], today: Day, carried: Option<Day>, errors: &mut Vec<Error>) -> Vec<Extra> {
+    let map = map(pad, errors).map(|text| Extra { tag: "map", label: "Memory map, for memory_get:".into(), text });
+    let summaries = summaries(pad, today).map_err(|error| errors.push(error)).unwrap_or_default();
+    let newest = summaries.first().map(|(day, _)| *day);
+    let unsummarised = earlier.iter().rev().filter(|page| Some(page.day) > newest && Some(page.day) != carried);
+    let days = unsummarised.map(|page| Extra {
+        tag: "day",
+        label: format!("{}:", page.day.with_weekday()),
+        text: page.text().into(),
+    });
+    let summaries = summaries.into_iter().filter(|(day, _)| Some(*day) != carried).take(SUMMARIES);
+    let summaries = summaries.map(|(day, text)| Extra {
+        tag: "summary",
+        label: format!("Summary of {}:", day.with_weekday()),
+        text,
+    });
+    map.into_iter().chain(days).chain(summaries).collect()
+}
+
+/// Adds extras until one does not fit, and then says what was left out. No item stands twice.
+pub fn append(block: &mut String, extras: &[Extra], limit: usize) {
+    let mut shown: HashSet<String> = block.lines().filter_map(item_words).map(Into::into).collect();
+    let mut room = Room { chars: usize::MAX, units: limit - LEFT_OUT_UNITS }.less(block);
+    for (index, Extra { tag, label, text }) in extras.iter().enumerate() {
+        let is_new = |line: &&str| item_words(line).is_none_or(|words| shown.insert(words.into()));
+        let new_lines = || text.lines().filter(|line| *line != ">").filter(is_new).collect::<Vec<_>>().join("\n");
+        match room
+            .holds(text)
+            .then(new_lines)
+            .map(|text| (text.trim().is_empty(), format!("\n{label}\n{}", framed(tag, &text))))
+        {
+            Some((true, _)) => {}
+            Some((false, part)) if room.holds(&part) => {
+                room = room.less(&part);
+                block.push_str(&part);
+            }
+            _ => return block.push_str(&left_out(&extras[index..])),
+        }
+    }
+}
+
+fn left_out(extras: &[Extra]) -> String {
+    let kinds = extras.chunk_by(|a, b| a.tag == b.tag).map(|kind| match (kind[0].tag, kind.len()) {
+        ("map", _) => "the memory map".into(),
+        ("day", days) => count(days, "earlier day"),
+        (_, 1) => "1 summary".into(),
+        (_, summaries) => format!("{summaries} summaries"),
+    });
+    format!("\nLeft out for room: {}. memory_search and memory_get reach them.", kinds.collect::<Vec<_>>().join(", "))
+}
+
+/// What a top-level item says, without the date or citation that a list or a summary puts after it.
+fn item_words(line: &str) -> Option<&str> {
+    let words = item::item_words(line).filter(|_| item::indent(line) == 0)?;
+    let is_dated = |note: &str| note.get(..10).and_then(Day::from_iso).is_some();
+    Some(words.rsplit_once(" (").filter(|(_, note)| is_dated(note)).map_or(words, |(words, _)| words))
+}
+
+fn markdown_files(dir: &Path) -> Result<Vec<std::path::PathBuf>> {
+    let mut paths = disk::entries(dir)?;
+    paths.retain(|path| {
+        let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+        name.ends_with(".md") && !name.starts_with('.') && copies::original_name(name).is_none()
+    });
+    Ok(paths)
+}
+
+/// The knowledge topics and playbook titles, a line per file.
+fn map(pad: &Pad, errors: &mut Vec<Error>) -> Option<String> {
+    let folders = ["knowledge", "playbook"].map(|folder| markdown_files(&pad.memory_dir().join(folder)));
+    let paths: Vec<_> =
+        folders.into_iter().filter_map(|paths| paths.map_err(|error| errors.push(error)).ok()).flatten().collect();
+    let mut map = String::new();
+    for path in &paths {
+        let file = TextFile::read(path).map_err(|error| errors.push(error)).ok().flatten().unwrap_or_default();
+        // Knowledge is not capped, so the hook skips the markdown parser here.
+        let topics = file.text().lines().filter_map(outline::atx).filter(|(level, _)| *level == 2);
+        // The newest topics are last, and are the ones to keep.
+        let topics: Vec<&str> = topics.map(|(_, title)| title).rev().collect();
+        if !topics.is_empty() {
+            let name = path.file_stem().unwrap_or_default().display();
+            map += &format!("{name}: {}\n", excerpt(&topics.join(" | "), (MAP_CHARS / paths.len()).max(80)));
+        }
+    }
+    (!map.is_empty()).then_some(map)
+}
+
+/// The newest entries before today, newest first: one more than are shown, because one may be the carry-over's.
+fn summaries(pad: &Pad, today: Day) -> Result<Vec<(Day, String)>> {
+    let paths = disk::entries(&week_file::dir(pad))?;
+    // Lazily, because years of weeks are listed and one or two are read.
+    let weeks = paths.iter().rev().filter_map(|path| Some((week_file::named(path.file_name()?.to_str()?)?, path)));
+    let mut found = Vec::new();
+    for (week, path) in weeks {
+        let file = TextFile::read(path)?.unwrap_or_default();
+        found.extend(summaries_in(week, file.text()).into_iter().rev().filter(|(day, _)| *day < today));
+        if found.len() > SUMMARIES {
+            break;
+        }
+    }
+    Ok(found)
+}
+
+/// Of a day's versions in a git conflict, the first will do until the rollup or `merge` joins them.
+fn summaries_in(week: Week, text: &str) -> BTreeMap<Day, String> {
+    let mut summaries = BTreeMap::new();
+    for version in markers::resolved(text) {
+        for entry in week_file::entries(week, &version) {
+            let said = version[entry.body].lines().filter(|line| !line.trim().is_empty() && !line.starts_with("<!--"));
+            summaries.entry(entry.day).or_insert_with(|| said.flat_map(|line| [line, "\n"]).collect());
+        }
+    }
+    summaries
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_week_in_conflict_gives_each_day_once_and_no_markers() {
+        let text = "## Compaction for 2026-05-04\n<<<<<<< a\n- ours\n=======\n- theirs\n\
+                    ## Compaction for 2026-05-05\n- more\n>>>>>>> b\n";
+        let summaries = summaries_in(Week::from_iso("2026-W19").unwrap(), text);
+        assert_eq!(summaries.into_values().collect::<Vec<_>>(), ["- ours\n", "- more\n"]);
+    }
+}

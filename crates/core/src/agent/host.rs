@@ -1,0 +1,78 @@
+//! How the agent hosts differ.
+
+use std::ffi::OsString;
+use std::str::FromStr;
+
+use anyhow::{Error, Result, anyhow};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Host {
+    #[default]
+    Claude,
+    Codex,
+    Gemini,
+    Omp,
+    Pi,
+}
+
+impl Host {
+    pub const ALL: [Self; 5] = [Self::Claude, Self::Codex, Self::Gemini, Self::Omp, Self::Pi];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Claude => "claude",
+            Self::Codex => "codex",
+            Self::Gemini => "gemini",
+            Self::Omp => "omp",
+            Self::Pi => "pi",
+        }
+    }
+
+    /// What the host puts before our tools' names.
+    pub fn tool_prefix(self) -> &'static str {
+        match self {
+            Self::Claude => "mcp__plugin_daily-scratchpad_daily-scratchpad__",
+            Self::Codex => "mcp__daily_scratchpad__",
+            Self::Gemini => "mcp_daily-scratchpad_",
+            Self::Omp | Self::Pi => "",
+        }
+    }
+
+    /// Whether a resumed conversation still holds the block it started with.
+    pub fn keeps_block_on_resume(self) -> bool {
+        self != Self::Gemini
+    }
+
+    /// A block as the hook must print it for the host to take it as plain text.
+    pub fn escape(self, block: &str) -> String {
+        match self {
+            // `gemini -p` joins the block to the prompt, where `@path` would upload that file.
+            Self::Gemini => block.replace('@', "\\@"),
+            _ => block.into(),
+        }
+    }
+
+    /// Reads the only arguments that the hook and the server take: an optional `--host NAME`.
+    pub fn from_arguments(arguments: impl Iterator<Item = OsString>) -> anyhow::Result<Option<Self>> {
+        let arguments: Vec<String> = arguments.skip(1).map(|word| word.to_string_lossy().into()).collect();
+        let name = match arguments.as_slice() {
+            [] => return Ok(None),
+            [flag, name] if flag == "--host" => Some(name.as_str()),
+            [joined] => joined.strip_prefix("--host="),
+            _ => None,
+        };
+        let name = name.ok_or_else(|| anyhow!("the only argument is --host NAME"))?;
+        name.parse().map(Some)
+    }
+}
+
+impl FromStr for Host {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        Self::ALL
+            .into_iter()
+            .find(|host| host.name() == name)
+            .ok_or_else(|| anyhow!("unknown host {name:?}; use one of {}", Self::ALL.map(Self::name).join(", ")))
+    }
+}

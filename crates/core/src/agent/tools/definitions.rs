@@ -1,0 +1,67 @@
+//! What a model is told about the tools. Every conversation pays for each word here.
+
+use serde_json::{Value, json};
+
+use crate::agent::tool_names::{READ, WRITE};
+
+/// For clients that have no session-start hook.
+pub const INSTRUCTIONS: &str = "The user's daily scratchpad, shared by all their agents. \
+    Read today with scratchpad_read first, and keep it up to date with scratchpad_write.";
+
+#[derive(Debug)]
+pub struct Definition {
+    pub name: &'static str,
+    pub description: &'static str,
+    /// Flat JSON Schema: hosts rewrite `anyOf` and `oneOf`.
+    pub input_schema: Value,
+    pub is_read_only: bool,
+}
+
+pub fn definitions() -> Vec<Definition> {
+    vec![
+        Definition {
+            name: READ,
+            description: "Read a day, or a range of days, of the user's daily scratchpad.",
+            input_schema: json!({
+                "type": "object",
+                "properties": {
+                    "date": {
+                        "type": "string",
+                        "description": "today (default), yesterday, tomorrow, YYYY-MM-DD, an offset (-3, +1), or a range (-6..today)"
+                    }
+                },
+                "additionalProperties": false
+            }),
+            is_read_only: true,
+        },
+        Definition {
+            name: WRITE,
+            description: "Write to the user's daily scratchpad, which all their agents share. Write when asked, or when \
+                something is clearly worth keeping. A day is an index, not a workspace: one terse line per item, carrying a \
+                reference (issue, repo#486, path, event) instead of restating it. Use `- [ ]` for what is still to do. \
+                The exception is a decision or thought with no other home: write that out. Future days are for planning, \
+                past days for corrections.",
+            input_schema: json!({
+                "type": "object",
+                "properties": {
+                    "content": {"type": "string", "description": "Markdown"},
+                    "date": {
+                        "type": "string",
+                        "description": "today (default), yesterday, tomorrow, YYYY-MM-DD, or an offset (-3, +1)"
+                    },
+                    "mode": {
+                        "type": "string",
+                        "enum": ["append", "replace", "edit"],
+                        "description": "append (default); replace overwrites the day (empty content clears it); \
+                            edit swaps `old` for content, as to tick a box"
+                    },
+                    "heading": {"type": "string", "description": "Confine the write to what is under this heading; append makes it if missing"},
+                    "old": {"type": "string", "description": "For edit: the exact text to change, which must occur once"}
+                },
+                "required": ["content"],
+                "additionalProperties": false
+            }),
+            is_read_only: false,
+        },
+    ]
+}

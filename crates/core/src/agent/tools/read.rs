@@ -1,0 +1,104 @@
+//! `scratchpad_read`.
+
+use std::ops::RangeInclusive;
+
+use anyhow::{Result, anyhow};
+
+use super::seen::Seen;
+use crate::agent::limits;
+use crate::calendar::day::Day;
+use crate::pad::folder::Pad;
+use crate::pad::page::{Page, lossy_warning};
+use crate::pad::write::heading_list;
+use crate::text::cut::{Oversize, Room};
+use crate::text::phrase::{count, grouped};
+
+/// A call that gives no range may not know that it can.
+pub fn days(date: &str, today: Day) -> Result<RangeInclusive<Day>> {
+    Day::parse_range(date, today)
+        .map_err(|error| if date.contains("..") { error } else { anyhow!("{error}. A range looks like -6..today") })
+}
+
+pub fn read(pad: &Pad, seen: &mut Seen, days: RangeInclusive<Day>, today: Day) -> Result<String> {
+    if days.start() == days.end() { one_day(pad, seen, *days.start(), today) } else { several_days(pad, seen, &days) }
+}
+
+fn one_day(pad: &Pad, seen: &mut Seen, day: Day, today: Day) -> Result<String> {
+    let page = pad.page(day)?;
+    if pad.has_content(&page) {
+        return Ok(show(pad, seen, &page, limits::READ));
+    }
+    let mut result = format!("{} is empty.", day.with_weekday());
+    if day == today {
+        match pad.written_before(&pad.list()?, today).next() {
+            Some(Ok(last)) => result += &format!(" The last written day is {}.", last.day.with_weekday()),
+            Some(Err(error)) => result += &format!(" Warning: {}", pad.describe(&error)),
+            None => {}
+        }
+    }
+    if page.text().trim().is_empty() {
+        seen.showed(&page);
+        return Ok(result);
+    }
+    Ok(format!("{result} It has only this outline.\n{}", show(pad, seen, &page, limits::READ)))
+}
+
+fn several_days(pad: &Pad, seen: &mut Seen, days: &RangeInclusive<Day>) -> Result<String> {
+    let mut room = limits::READ;
+    let mut parts: Vec<String> = Vec::new();
+    for day in pad.list()?.days.into_iter().filter(|day| days.contains(day)) {
+        let page = pad.page(day);
+        if page.as_ref().is_ok_and(|page| !pad.has_content(page)) {
+            continue;
+        }
+        let text = page.as_ref().map_or("", Page::text);
+        if !parts.is_empty() && (room.chars == 0 || !room.less(&day.with_weekday()).holds(text)) {
+            parts.push(format!(
+                "[One read is limited to {} characters. Read {day}..{} for the rest.]",
+                grouped(limits::READ.chars),
+                days.end()
+            ));
+            break;
+        }
+        let part = match page {
+            Ok(page) => show(pad, seen, &page, room),
+            Err(error) => format!("{}: {}", day.with_weekday(), pad.describe(&error)),
+        };
+        room = room.less(&part).less("\n\n");
+        parts.push(part);
+    }
+    if parts.is_empty() {
+        return Ok(format!("Every day from {} to {} is empty.", days.start(), days.end()));
+    }
+    Ok(parts.join("\n\n"))
+}
+
+fn show(pad: &Pad, seen: &mut Seen, page: &Page, room: Room) -> String {
+    let cut = room.cut(page.text(), Oversize::Head);
+    let mut result = String::new();
+    if page.file.is_lossy() {
+        result += &format!("Warning: {}.\n", lossy_warning(page.day));
+    }
+    if let Err(error) = page.ensure_not_torn() {
+        result += &format!("Warning: {error}. Until then only appends are taken.\n");
+    } else if page.has_conflict_markers() {
+        result +=
+            "Warning: this day has git conflict markers, and only appends are taken until `scratchpad merge` is run.\n";
+    }
+    result += &format!("{}:\n{}", page.day.with_weekday(), cut.head);
+    if cut.left_out == 0 {
+        seen.showed(page);
+        return result;
+    }
+    let file = if pad.config.only_under.is_some() {
+        String::new()
+    } else {
+        format!(" The whole day is in {}", page.path.display())
+    };
+    let headings = heading_list(page.text()).map(|headings| format!(" Headings: {headings}.")).unwrap_or_default();
+    format!(
+        "{result}\n[{} left out: one read is limited to {}. Change this day by `heading` or mode \"edit\".{headings}{file}]",
+        count(cut.left_out, "character"),
+        grouped(limits::READ.chars)
+    )
+}

@@ -1,0 +1,106 @@
+//! What makes a replace safe: refusing a blind one, and saying what went.
+
+use std::collections::HashSet;
+
+use anyhow::{Result, bail};
+
+use super::seen::Seen;
+use crate::agent::limits;
+use crate::calendar::day::Day;
+use crate::pad::change::Change;
+use crate::pad::folder::Pad;
+use crate::pad::page::Page;
+use crate::pad::write::{Write, heading_list};
+use crate::tasks::open_items;
+use crate::text::cut::{Oversize, Room};
+use crate::text::lines;
+use crate::text::markdown::item::Task;
+use crate::text::markdown::task;
+use crate::text::phrase::{count, excerpt, framed};
+
+const QUOTED_CHARS: usize = 1500;
+
+/// Refuses if there is a sign that the agent has not seen what it would destroy.
+/// The refusal shows that text, so the next try goes through.
+pub fn check(seen: &mut Seen, write: &Write, page: &Page, day_is_in_doubt: bool) -> Result<()> {
+    let (day, text) = (page.day, page.text());
+    let known = seen.known(day);
+    let sign = if day_is_in_doubt {
+        format!("the call gives no YYYY-MM-DD date and would now replace {day}")
+    } else if known.has_unseen_change {
+        format!("someone else has changed {day} since you last saw it")
+    } else if !known.is_seen_whole && known.was_too_long {
+        format!("{day} is longer than the block carries, and you have not read all of it")
+    } else {
+        return Ok(());
+    };
+    let retry = "Send the replace again, keeping what should stay.";
+    if limits::READ.holds(text) {
+        seen.showed(page);
+        if text.trim().is_empty() {
+            bail!("Not replaced: {sign}. That day is now empty. Send the replace again if you mean it.");
+        }
+        bail!("Not replaced: {sign}. {retry} The day is now:\n{}", framed("notes", text));
+    }
+    let part = write.part(page)?.map(|part| &text[part.body(text)]).filter(|part| limits::READ.holds(part));
+    let Some(part) = part else {
+        let headings = heading_list(text).map(|headings| format!(" Its headings: {headings}")).unwrap_or_default();
+        bail!(
+            "Not replaced: {sign}. It is too long to show, so change a shorter part by `heading`, or use mode \"edit\".{headings}"
+        );
+    };
+    // A day this long can never be seen whole. A part short enough for the result to quote needs no round trip.
+    let is_routine = !day_is_in_doubt && !known.has_unseen_change && Room::chars(QUOTED_CHARS).holds(part);
+    if is_routine || (seen.showed_part(day, part) && !day_is_in_doubt) {
+        return Ok(());
+    }
+    bail!("Not replaced: {sign}. {retry} That part is now:\n{}", framed("notes", part))
+}
+
+/// The lines that end a replace's result. A resumed conversation can replace blindly with no sign of it,
+/// and this is how it finds out.
+pub fn report(pad: &Pad, write: &Write, change: &Change, today: Day) -> Vec<String> {
+    let day = change.before.day;
+    let mut report = Vec::new();
+    if write.drops_frontmatter(&change.before) {
+        report.push("The day's own frontmatter was kept instead of yours; mode \"edit\" changes it.".into());
+    }
+    if change.after == change.before.text() {
+        report.push("The text is the same as before, so there is nothing for `scratchpad undo` to revert.".into());
+        return report;
+    }
+    let mut gone = lines::gone(change.before.text(), &change.after);
+    // An open item among the removed lines reads as lost work, which one that was only ticked is not.
+    let ticked: HashSet<String> =
+        task::tasks(&change.after).iter().filter(|found| !found.task.is_open).map(|found| found.task.key()).collect();
+    gone.retain(|line| !Task::parse(line).is_some_and(|task| task.is_open && ticked.contains(&task.key())));
+    gone.sort_by_key(|line| !Task::parse(line).is_some_and(|task| task.is_open));
+    if gone.iter().any(|line| Task::parse(line).is_some_and(|task| !task.is_open)) {
+        report.extend(reopened(pad, change, today));
+    }
+    let undo = if day == today { "`scratchpad undo`".into() } else { format!("`scratchpad undo {day}`") };
+    if gone.is_empty() {
+        report.push(format!("No line went. {undo} reverts this."));
+        return report;
+    }
+    let all = gone.join("\n");
+    let cut = Room::chars(QUOTED_CHARS).cut(&all, Oversize::Head);
+    let rest =
+        if cut.left_out == 0 { String::new() } else { format!(" ({} not quoted)", count(cut.left_out, "character")) };
+    report.push(format!(
+        "{} went{rest}; {undo} reverts this:\n{}",
+        count(gone.len(), "line"),
+        framed("removed", cut.head)
+    ));
+    report
+}
+
+fn reopened(pad: &Pad, change: &Change, today: Day) -> Option<String> {
+    let (pages, _unreadable) = open_items::window(pad, &pad.list().ok()?, today);
+    let items = open_items::reopened(&pages, change.before.day, change.before.text());
+    let named: Vec<String> =
+        items.iter().map(|item| format!("\"{}\" ({})", excerpt(item.found.task.text, 80), item.day)).collect();
+    (!items.is_empty()).then(|| {
+        format!("Reopened {}, whose tick went: {}", count(items.len(), "earlier item"), excerpt(&named.join(", "), 600))
+    })
+}

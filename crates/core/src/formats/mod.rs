@@ -1,0 +1,7 @@
+//! The list of memory's files, and one parser and renderer for each format.
+
+pub mod citation;
+pub mod episode;
+pub mod nights;
+pub mod notes;
+pub mod week_file;

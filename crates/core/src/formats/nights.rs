@@ -1,0 +1,78 @@
+//! Whether the scheduled rollup is keeping its nights. The hook asks, so this costs one failed look-up without a schedule.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use chrono::{DateTime, NaiveDateTime, NaiveTime, TimeDelta, Utc};
+use serde::{Deserialize, Serialize};
+
+use crate::config::Config;
+use crate::files::text_file::TextFile;
+use crate::files::{disk, json_file};
+use crate::pad::folder::Pad;
+
+const MISSED_BEFORE_WARNING: i64 = 2;
+
+/// What `scratchpad schedule install` set up on this machine.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Schedule {
+    pub dir: PathBuf,
+    pub at: NaiveTime,
+    pub installed: DateTime<Utc>,
+    /// The scheduler did not take the job. Cron may run it instead, so missed nights still count.
+    #[serde(default)]
+    pub is_refused: bool,
+}
+
+impl Schedule {
+    pub fn path(config: &Config) -> PathBuf {
+        config.state_dir.join("schedule.json")
+    }
+
+    /// The user's one schedule, whichever folder it is for.
+    pub fn read(config: &Config) -> Result<Option<Self>> {
+        json_file::read(&Self::path(config), "run `scratchpad schedule install` again")
+    }
+
+    /// The schedule, if it is for this pad.
+    pub fn of(pad: &Pad) -> Result<Option<Self>> {
+        Ok(Self::read(&pad.config)?.filter(|schedule| schedule.is_for(pad)))
+    }
+
+    pub fn is_for(&self, pad: &Pad) -> bool {
+        let dir = &pad.config.dir;
+        self.dir == *dir
+            || self.dir.canonicalize().is_ok_and(|real| dir.canonicalize().is_ok_and(|other| other == real))
+    }
+
+    /// Both in local time.
+    pub fn next_after(&self, time: NaiveDateTime) -> NaiveDateTime {
+        let same_day = time.date().and_time(self.at);
+        if same_day > time { same_day } else { same_day + TimeDelta::days(1) }
+    }
+}
+
+/// Where this machine keeps what it knows about the pad's rollups.
+pub fn state_dir(pad: &Pad) -> PathBuf {
+    pad.config.state_dir.join("rollup").join(pad.folder_key())
+}
+
+fn last_run_path(pad: &Pad) -> PathBuf {
+    state_dir(pad).join("last-night")
+}
+
+/// Notes a run that ended without an error.
+pub fn record_run(pad: &Pad, time: DateTime<Utc>) -> Result<()> {
+    disk::write(&last_run_path(pad), time.to_rfc3339().as_bytes())
+}
+
+/// One line for the person, once two nights have passed without a run. It never fails: the notes matter more.
+pub fn warning(pad: &Pad) -> Option<String> {
+    let schedule = Schedule::of(pad).ok()??;
+    let last_run = TextFile::read(&last_run_path(pad)).ok().flatten().and_then(|file| file.text().parse().ok());
+    let clock = &pad.config.clock;
+    let since = clock.local(schedule.installed.max(last_run.unwrap_or(schedule.installed)));
+    let missed = (schedule.next_after(clock.local(clock.now().ok()?)) - schedule.next_after(since)).num_days();
+    (missed >= MISSED_BEFORE_WARNING)
+        .then(|| format!("the rollup has missed {missed} nights; run `scratchpad rollup`, and see `scratchpad status`"))
+}

@@ -1,8 +1,0 @@
-//! The structure of a day. All of it works on text with `\n` line ends.
-
-pub mod blank;
-pub mod fold;
-pub mod markers;
-pub mod outline;
-pub mod part;
-pub mod task;

@@ -1,0 +1,67 @@
+//! Changing one day under the lock.
+
+use anyhow::Result;
+
+use super::folder::Pad;
+use super::history::{History, Reason};
+use super::page::Page;
+use crate::calendar::day::Day;
+use crate::files::disk;
+use crate::files::lock::Lock;
+use crate::files::rewrite::{self, Replacement};
+
+/// What a write did.
+#[derive(Debug)]
+pub struct Change {
+    pub before: Page,
+    /// The day's text now.
+    pub after: String,
+}
+
+impl Pad {
+    /// Gives a day the text that `revise` makes of it, keeping what was there in history if a `reason` is given.
+    /// `revise` may run more than once.
+    pub fn change(
+        &self,
+        day: Day,
+        reason: Option<Reason>,
+        mut revise: impl FnMut(&Page) -> Result<String>,
+    ) -> Result<Change> {
+        // A refused or empty first write should not leave a folder behind.
+        if !self.own_dir().exists() {
+            let before = self.page_to_write(day)?;
+            let after = revise(&before)?;
+            if after == before.text() {
+                return Ok(Change { before, after });
+            }
+            before.bytes_with(&after)?;
+        }
+        self.change_locked(&self.lock()?, || self.page_to_write(day), reason, revise)
+    }
+
+    /// [`Self::change`], for a caller that holds the lock across several files.
+    pub fn change_locked(
+        &self,
+        _lock: &Lock,
+        read: impl Fn() -> Result<Page>,
+        reason: Option<Reason>,
+        mut revise: impl FnMut(&Page) -> Result<String>,
+    ) -> Result<Change> {
+        rewrite::until_undisturbed("the day's file", || {
+            let before = read()?;
+            let after = revise(&before)?;
+            let stage = || Replacement::new(&before.path, before.file.stamp(), &before.bytes_with(&after)?);
+            let replacement = (after != before.text()).then(stage).transpose()?;
+            let reason = reason.as_ref().filter(|reason| replacement.is_some() || !reason.copies.is_empty());
+            let version = reason.map(|reason| History::of(self).record(reason, &before, &after)).transpose()?;
+            let is_current = match replacement {
+                Some(replacement) => replacement.publish()?,
+                None => disk::Stamp::of(&before.path) == before.file.stamp(),
+            };
+            if !is_current {
+                version.map(|path| disk::remove(&path)).transpose()?;
+            }
+            Ok(is_current.then_some(Change { before, after }))
+        })
+    }
+}

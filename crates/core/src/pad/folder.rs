@@ -1,0 +1,178 @@
+//! The folder of days: where each is, reading it, and the lock.
+
+use std::collections::BinaryHeap;
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use anyhow::{Context, Result, bail, ensure};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::naming::{self, Listing};
+use super::page::Page;
+use super::template::Template;
+use crate::calendar::day::Day;
+use crate::config::Config;
+use crate::files::disk;
+use crate::files::lock::{LOCK_WAIT, Lock};
+use crate::files::text_file::TextFile;
+use crate::text::markdown::part::Title;
+
+const FORMAT: u32 = 1;
+
+#[derive(Debug)]
+pub struct Pad {
+    pub config: Config,
+    only_under: Option<Title>,
+    template: OnceLock<Result<Template, String>>,
+}
+
+impl Pad {
+    /// The pad that the environment and the config file name.
+    pub fn load() -> Result<Self> {
+        Self::open(Config::load()?)
+    }
+
+    pub fn open(config: Config) -> Result<Self> {
+        let only_under = config.only_under.as_deref().map(Title::parse).transpose()?;
+        let pad = Self { config, only_under, template: OnceLock::new() };
+        let path = pad.own_dir().join("format");
+        if let Some(format) = TextFile::read(&path)? {
+            match format.text().trim().parse::<u32>() {
+                Ok(..=FORMAT) => {}
+                Ok(newer) => bail!(
+                    "{} has format {newer}, and this version knows format {FORMAT}; upgrade daily-scratchpad",
+                    pad.config.dir.display()
+                ),
+                Err(_) => bail!("{} should hold the format version, {FORMAT}", path.display()),
+            }
+        }
+        Ok(pad)
+    }
+
+    /// Our own files in the pad folder.
+    pub fn own_dir(&self) -> PathBuf {
+        self.config.dir.join(".scratchpad")
+    }
+
+    /// All that is derived from the days.
+    pub fn memory_dir(&self) -> PathBuf {
+        self.config.dir.join("memory")
+    }
+
+    /// A name for the folder, the same however it is spelled, for what is kept about it elsewhere.
+    pub fn folder_key(&self) -> String {
+        let dir = self.config.dir.canonicalize().unwrap_or_else(|_| self.config.dir.clone());
+        format!("{:016x}", xxh3_64(dir.as_os_str().as_encoded_bytes()))
+    }
+
+    /// A name for the settings that decide what in the folder is a day's text.
+    pub fn view_key(&self) -> String {
+        let section = self.only_under.as_ref().map(|title| title.text.to_lowercase()).unwrap_or_default();
+        format!("{:016x}", xxh3_64(format!("{}\n{section}", self.config.filename.pattern()).as_bytes()))
+    }
+
+    pub fn today(&self) -> Result<Day> {
+        self.config.clock.today()
+    }
+
+    pub fn path(&self, day: Day) -> PathBuf {
+        self.config.dir.join(self.config.filename.relative_path(day))
+    }
+
+    pub fn list(&self) -> Result<Listing> {
+        naming::list(&self.config.filename, &self.config.dir)
+    }
+
+    /// The days in no order, stopping once `limit` are found.
+    pub fn scan(&self, limit: usize) -> Result<Listing> {
+        naming::scan(&self.config.filename, &self.config.dir, limit)
+    }
+
+    /// The day as it is on disk; its text is empty if it has no file.
+    pub fn page(&self, day: Day) -> Result<Page> {
+        self.page_at(day, self.unique_path(day)?)
+    }
+
+    /// The file at `path`, read as a version of `day`.
+    pub fn page_at(&self, day: Day, path: PathBuf) -> Result<Page> {
+        let file = TextFile::read(&path)?;
+        Ok(Page::new(day, path, file.unwrap_or_default(), self.only_under.clone()))
+    }
+
+    /// Like [`Self::page`], but gives the head of a file that is over the size limit.
+    pub fn page_or_head(&self, day: Day) -> Result<Page> {
+        let path = self.unique_path(day)?;
+        let file = TextFile::read_or_head(&path)?;
+        Ok(Page::new(day, path, file.unwrap_or_default(), self.only_under.clone()))
+    }
+
+    /// The day as a write finds it: the template, if it has no file yet.
+    pub fn page_to_write(&self, day: Day) -> Result<Page> {
+        let page = self.page(day)?;
+        if page.exists() {
+            return Ok(page);
+        }
+        let template = self.template()?;
+        template.ensure_decoded(&self.config.template)?;
+        let text = template.fill(day, &page.path, self.config.clock.local(self.config.clock.now()?).time());
+        Ok(Page::new(day, page.path, TextFile::decode(text.into_bytes()), self.only_under.clone()))
+    }
+
+    fn unique_path(&self, day: Day) -> Result<PathBuf> {
+        let filename = &self.config.filename;
+        ensure!(
+            filename.is_unique(day),
+            "the `filename` pattern {:?} cannot tell {day} from other days",
+            filename.pattern()
+        );
+        Ok(self.path(day))
+    }
+
+    fn template(&self) -> Result<&Template> {
+        let read = || Template::read(&self.config.template).map_err(|error| format!("{error:#}"));
+        self.template.get_or_init(read).as_ref().map_err(|error| anyhow::anyhow!("the template: {error}"))
+    }
+
+    /// Whether the day has more than scaffolding and the untouched template.
+    pub fn has_content(&self, page: &Page) -> bool {
+        page.file.is_head_only() || self.is_beyond_template(page, page.text())
+    }
+
+    /// Whether `text`, a part of that day, says anything that its template did not.
+    pub fn is_beyond_template(&self, page: &Page, text: &str) -> bool {
+        // A broken template must not hide days; it is reported where a new day needs it.
+        self.template().unwrap_or(&Template::default()).is_written_on(text, page.day, &page.path)
+    }
+
+    /// The days before `day` that have content, newest first. One that cannot be read is an error among them.
+    pub fn written_before(&self, listing: &Listing, day: Day) -> impl Iterator<Item = Result<Page>> {
+        // Only the newest few are usually wanted, so years of days are not sorted for them.
+        let mut earlier: BinaryHeap<Day> = listing.days.iter().copied().filter(|&other| other < day).collect();
+        let newest_first = std::iter::successors(Some(day), move |&last| {
+            std::iter::from_fn(|| earlier.pop()).find(|&next| next < last)
+        });
+        let pages = newest_first.skip(1).map(|earlier| self.page_or_head(earlier));
+        pages.filter(|page| page.as_ref().map_or(true, |page| self.has_content(page)))
+    }
+
+    /// An error as an agent may see it: with `only_under`, it does not say where the files are.
+    pub fn describe(&self, error: &anyhow::Error) -> String {
+        let message = format!("{error:#}");
+        match self.only_under {
+            Some(_) => message.replace(&self.config.dir.join("").display().to_string(), ""),
+            None => message,
+        }
+    }
+
+    /// Waits for this pad's other writers. The first call creates the folder.
+    pub fn lock(&self) -> Result<Lock> {
+        let dir = self.own_dir();
+        disk::create_dir(&dir)?;
+        let lock = Lock::acquire(&dir.join("lock"), LOCK_WAIT).context("not written")?;
+        if !dir.join("format").exists() {
+            disk::write(&dir.join(".gitignore"), b"*lock\n")?;
+            disk::write(&dir.join("format"), format!("{FORMAT}\n").as_bytes())?;
+        }
+        Ok(lock)
+    }
+}

@@ -1,0 +1,210 @@
+//! What changes displaced. Kept per machine and outside the pad folder, so that a grep there finds no old text.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::{fmt, fs};
+
+use anyhow::{Context, Result};
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use similar::TextDiff;
+
+use super::folder::Pad;
+use super::page::Page;
+use crate::calendar::day::Day;
+use crate::files::diff::DIFF_TIME;
+use crate::files::text_file::LineEnd;
+use crate::files::{disk, json_file};
+use crate::text::markdown::fold;
+
+const HISTORY: &str = "history";
+/// Holds the path of the pad folder that a history is of.
+const OWNER: &str = "folder";
+const APPENDED: &str = "appended";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Replace,
+    Edit,
+    Merge,
+    Undo,
+}
+
+/// A conflict copy that a merge folded in.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ConflictCopy {
+    pub name: String,
+    pub text: String,
+}
+
+/// Why a day is being changed.
+#[derive(Clone, Debug)]
+pub struct Reason {
+    pub kind: Kind,
+    pub copies: Vec<ConflictCopy>,
+}
+
+/// One change to one day.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Version {
+    pub version: String,
+    pub date: Day,
+    pub time: DateTime<Utc>,
+    pub kind: Kind,
+    pub before: String,
+    pub after: String,
+    /// The file's own, which a cleared file no longer shows.
+    pub line_end: LineEnd,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub copies: Vec<ConflictCopy>,
+}
+
+/// `history/FOLDER/VIEW/DATE/ORDER-VERSION.json`. Each view has its own, so that a whole file kept
+/// before `only_under` was set is neither shown nor restored into the section.
+pub struct History<'a> {
+    pad: &'a Pad,
+    folder: PathBuf,
+}
+
+impl<'a> History<'a> {
+    pub fn of(pad: &'a Pad) -> Self {
+        Self { pad, folder: pad.config.state_dir.join(HISTORY).join(pad.folder_key()) }
+    }
+
+    fn view(&self) -> PathBuf {
+        self.folder.join(self.pad.view_key())
+    }
+
+    /// The days that have versions, oldest first.
+    pub fn days(&self) -> Result<Vec<Day>> {
+        Ok(disk::entries(&self.view())?.iter().filter_map(|dir| Day::from_iso(dir.file_name()?.to_str()?)).collect())
+    }
+
+    fn files(&self, day: Day) -> Result<Vec<PathBuf>> {
+        let mut files = disk::entries(&self.view().join(day.to_string()))?;
+        files.retain(|file| is_version(file));
+        Ok(files)
+    }
+
+    /// The day's versions, newest first, each read only when it is reached.
+    pub fn versions(&self, day: Day) -> Result<impl Iterator<Item = Result<Version>> + use<>> {
+        Ok(self.files(day)?.into_iter().rev().map(|file| Version::read(&file)))
+    }
+
+    /// The day that has this version.
+    pub fn day_of(&self, version: &str) -> Result<Option<Day>> {
+        for day in self.days()? {
+            if self.files(day)?.iter().any(|file| name_parts(file).is_some_and(|(_, name)| name == version)) {
+                return Ok(Some(day));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Every file kept under any settings, those of killed writes included, for this folder and for any that is
+    /// gone: it may be this one, before a move.
+    pub fn all_files(&self) -> Result<Vec<PathBuf>> {
+        let below = |dirs: Vec<PathBuf>| -> Result<Vec<PathBuf>> {
+            let listed = dirs.iter().filter(|dir| dir.is_dir()).map(|dir| disk::entries(dir));
+            Ok(listed.collect::<Result<Vec<_>>>()?.concat())
+        };
+        let is_gone = |pad: PathBuf| !pad.canonicalize().is_ok_and(|real| real == pad);
+        let mut folders = disk::entries(&self.pad.config.state_dir.join(HISTORY))?;
+        folders.retain(|folder| {
+            *folder == self.folder || fs::read_to_string(folder.join(OWNER)).is_ok_and(|pad| is_gone(pad.into()))
+        });
+        below(below(below(folders)?)?)
+    }
+
+    /// Remembers hashes of what was appended after the day's last version, so that a merge can tell a line that
+    /// was written again from one that a stale copy still has. A hint only: it is not synced, and may fail.
+    pub(crate) fn note_appended(&self, day: Day, content: &str) -> Result<()> {
+        let Some(last) = self.files(day)?.pop() else { return Ok(()) };
+        let hashes: String = fold::units(content).iter().skip(1).map(|unit| format!("{:x}\n", unit.words)).collect();
+        Ok(disk::open_private(&last.with_extension(APPENDED))?.write_all(hashes.as_bytes())?)
+    }
+
+    /// For each of [`Self::versions`], the hashes of the lines that were appended after it.
+    pub(crate) fn appended(&self, day: Day) -> Result<Vec<Vec<u64>>> {
+        let hashes = |file: &PathBuf| {
+            let text = fs::read_to_string(file.with_extension(APPENDED)).unwrap_or_default();
+            text.lines().filter_map(|hash| u64::from_str_radix(hash, 16).ok()).collect()
+        };
+        Ok(self.files(day)?.iter().rev().map(hashes).collect())
+    }
+
+    /// Call with the pad's lock held. Gives the new file's path.
+    pub(crate) fn record(&self, reason: &Reason, before: &Page, after: &str) -> Result<PathBuf> {
+        let version = Version {
+            version: format!("{:08x}", fastrand::u32(..)),
+            date: before.day,
+            time: self.pad.config.clock.now()?,
+            kind: reason.kind,
+            before: before.text().into(),
+            after: after.into(),
+            line_end: before.file.line_end(),
+            copies: reason.copies.clone(),
+        };
+        // Clocks can stand still or step back, so the order is counted.
+        let order = self.files(before.day)?.last().and_then(|file| name_parts(file)).map_or(0, |(order, _)| order) + 1;
+        let path = self.view().join(before.day.to_string()).join(format!("{order:08}-{}.json", version.version));
+        let keep = || {
+            if !self.folder.join(OWNER).exists() {
+                disk::write(
+                    &self.folder.join(OWNER),
+                    self.pad.config.dir.canonicalize()?.as_os_str().as_encoded_bytes(),
+                )?;
+            }
+            version.write(&path)
+        };
+        keep().context("not written: cannot keep the old text in history")?;
+        Ok(path)
+    }
+}
+
+pub fn is_version(file: &Path) -> bool {
+    name_parts(file).is_some()
+}
+
+fn name_parts(file: &Path) -> Option<(u64, &str)> {
+    let (order, version) = file.file_name()?.to_str()?.strip_suffix(".json")?.split_once('-')?;
+    Some((order.parse().ok()?, version))
+}
+
+impl Version {
+    pub fn read(file: &Path) -> Result<Self> {
+        let read = || anyhow::Ok(serde_json::from_slice(&fs::read(file)?)?);
+        read().with_context(|| format!("cannot read the history file {}", file.display()))
+    }
+
+    pub fn write(&self, file: &Path) -> Result<()> {
+        json_file::write(file, self)
+    }
+
+    /// A unified diff, with each conflict copy that was folded in as removed lines.
+    pub fn diff(&self) -> String {
+        let between = |old: &str, new: &str| {
+            let diff = TextDiff::configure().timeout(DIFF_TIME).diff_lines(old, new);
+            diff.unified_diff().missing_newline_hint(false).context_radius(2).to_string()
+        };
+        let copies = self.copies.iter().map(|copy| format!("conflict copy {}\n{}", copy.name, between(&copy.text, "")));
+        between(&self.before, &self.after) + &copies.collect::<String>()
+    }
+
+    pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        [&mut self.before, &mut self.after].into_iter().chain(self.copies.iter_mut().map(|copy| &mut copy.text))
+    }
+}
+
+impl From<Kind> for Reason {
+    fn from(kind: Kind) -> Self {
+        Self { kind, copies: Vec::new() }
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(formatter)
+    }
+}

@@ -1,0 +1,12 @@
+//! The folder of days: naming, templates, writes, history, undo, conflicts and erasing.
+
+pub mod change;
+pub mod conflicts;
+pub mod folder;
+pub mod forget;
+pub mod history;
+pub mod naming;
+pub mod page;
+pub mod template;
+pub mod undo;
+pub mod write;

@@ -1,0 +1,166 @@
+//! One day's file, and the part of it that is ours to show and change.
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow, ensure};
+
+use crate::calendar::day::Day;
+use crate::files::text_file::{TextFile, with_lf};
+use crate::text::lines;
+use crate::text::markdown::markers;
+use crate::text::markdown::part::{Part, Title};
+
+#[derive(Debug)]
+pub struct Page {
+    pub day: Day,
+    pub path: PathBuf,
+    pub file: TextFile,
+    only_under: Option<Title>,
+    /// `None` without `only_under`, or while the file lacks that heading.
+    section: Option<Part>,
+    visible: Range<usize>,
+    /// A git conflict crosses the section's edge, so where it ends is unknown.
+    is_torn: bool,
+}
+
+impl Page {
+    pub fn new(day: Day, path: PathBuf, file: TextFile, only_under: Option<Title>) -> Self {
+        let text = file.text();
+        let mut section = only_under.as_ref().and_then(|title| title.find(text).into_iter().next());
+        let mut is_torn = false;
+        if let Some(Part { extent, .. }) = &mut section {
+            for conflict in markers::conflicts(text) {
+                is_torn |= [extent.start, extent.end]
+                    .iter()
+                    .any(|&edge| conflict.range.start < edge && edge < conflict.range.end);
+                // After the side that holds our heading comes the other side, which may be a diary.
+                if let Some(side) = [conflict.ours, conflict.theirs]
+                    .iter()
+                    .find(|side| side.start < extent.start && extent.start <= side.end)
+                {
+                    extent.end = extent.end.min(side.end);
+                }
+            }
+        }
+        let visible = match &section {
+            Some(section) => section.body(text),
+            None if only_under.is_some() => 0..0,
+            None => 0..text.len(),
+        };
+        Self { day, path, file, only_under, section, visible, is_torn }
+    }
+
+    /// The day's text: all that is ever shown, changed or derived from.
+    pub fn text(&self) -> &str {
+        &self.file.text()[self.visible.clone()]
+    }
+
+    /// The line of the file, from 1, on which the text starts.
+    pub fn first_line(&self) -> usize {
+        self.file.text()[..self.visible.start].matches('\n').count() + 1
+    }
+
+    /// The lines of the file that are not ours.
+    pub fn outside(&self) -> impl Iterator<Item = &str> {
+        let text = self.file.text();
+        text[..self.visible.start].lines().chain(text[self.visible.end..].lines())
+    }
+
+    pub fn exists(&self) -> bool {
+        self.file.stamp().is_some()
+    }
+
+    /// Whether it is the section of a file, not a whole file.
+    pub fn is_section(&self) -> bool {
+        self.only_under.is_some()
+    }
+
+    pub fn has_conflict_markers(&self) -> bool {
+        self.is_torn || !markers::conflicts(self.text()).is_empty()
+    }
+
+    /// The level that headings in the text must stay below; 0 for a whole file.
+    pub fn level(&self) -> usize {
+        match (&self.section, &self.only_under) {
+            (Some(section), _) => section.level,
+            (None, Some(title)) => title.create("", 0).map_or(0, |(_, section)| section.level),
+            (None, None) => 0,
+        }
+    }
+
+    /// `content` as it can stand in the text.
+    pub fn fit(&self, content: &str) -> String {
+        match &self.only_under {
+            Some(title) => title.fit(content, self.level()),
+            None => lines::tidy(content),
+        }
+    }
+
+    /// Whether what stands in it may be changed, and not only added to.
+    pub fn ensure_editable(&self) -> Result<()> {
+        self.file.ensure_decoded(&self.path).map_err(|error| anyhow!("only appends are taken: {error}"))?;
+        self.ensure_not_torn().map_err(|error| anyhow!("only appends are taken: {error}"))?;
+        ensure!(
+            !self.has_conflict_markers(),
+            "only appends are taken while {} has git conflict markers; `scratchpad merge` resolves them",
+            self.day
+        );
+        Ok(())
+    }
+
+    pub fn ensure_not_torn(&self) -> Result<()> {
+        ensure!(!self.is_torn, "a git conflict in {} reaches outside the section; resolve it in an editor", self.day);
+        Ok(())
+    }
+
+    /// The bytes of the file if the day's text were `text`.
+    pub fn bytes_with(&self, text: &str) -> Result<Vec<u8>> {
+        let whole = self.file.text();
+        let changed = match (&self.section, &self.only_under) {
+            (_, None) => return self.file.bytes_with(text),
+            (Some(_), _) if self.is_torn => {
+                let (before, after) = (&whole[..self.visible.start], &whole[self.visible.end..]);
+                [before, &lines::tidy(text), after].concat()
+            }
+            (Some(section), _) => section.with_body(whole, text)?,
+            (None, Some(title)) => {
+                let (whole, section) = title.create(whole, 0)?;
+                section.with_body(&whole, text)?
+            }
+        };
+        if !markers::conflicts(&changed).is_empty() {
+            let after =
+                Self::new(self.day, PathBuf::new(), TextFile::decode(changed.clone().into()), self.only_under.clone());
+            ensure!(
+                after.text().trim() == with_lf(text).trim() && (self.is_torn || !after.is_torn),
+                "not written: with the git conflict markers in the file, it would move the end of the section. \
+                 Resolve those in an editor first"
+            );
+        }
+        self.file.bytes_with(&changed)
+    }
+}
+
+pub fn lossy_warning(day: Day) -> String {
+    format!("{day} is not valid UTF-8: \u{fffd} stands for unreadable bytes, and only appends are taken")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_write_cannot_complete_a_conflict_across_the_edge() {
+        for (file, text) in [
+            ("<<<<<<< a\n=======\n## Pad\n", ">>>>>>> b\n"),
+            ("## Pad\n## Diary\n=======\n>>>>>>> b\n", "<<<<<<< a\n"),
+            ("<<<<<<< a\n## Pad\n=======\n>>>>>>> b\n", "- a\n\n=======\n- b\n"),
+        ] {
+            let day = Day::from_iso("2026-05-04").unwrap();
+            let page = Page::new(day, PathBuf::new(), TextFile::decode(file.into()), Title::parse("Pad").ok());
+            assert!(page.bytes_with(text).unwrap_err().to_string().contains("conflict markers"), "{file:?}");
+            assert!(page.bytes_with("- a\n").is_ok(), "{file:?}");
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! Telling a day that someone wrote on from one that only has scaffolding.
+
+use super::{blocks, item, outline};
+
+const COMMENTS: [(&str, &str); 2] = [("<!--", "-->"), ("%%", "%%")];
+
+/// The lines that say something: not frontmatter, headings, comments, rules, empty items or placeholders.
+pub fn content_lines(text: &str) -> impl Iterator<Item = &str> {
+    let mut rest = blocks::split_frontmatter(text).1;
+    let mut comments = COMMENTS.to_vec();
+    // Where the present line ends, counted from the end, so that one of many comments is measured once.
+    let mut known_ends: Option<(usize, usize)> = None;
+    std::iter::from_fn(move || {
+        while !rest.is_empty() {
+            let (after_line, after_words) = *known_ends.get_or_insert_with(|| {
+                let line = rest.split('\n').next().unwrap_or_default();
+                (rest.len() - line.len(), rest.len() - line.trim_end().len())
+            });
+            let line = &rest[..rest.len().saturating_sub(after_words)];
+            let words = item::item_words(line).unwrap_or(line.trim());
+            if let Some(kind) = comments.iter().position(|(opening, _)| words.starts_with(opening)) {
+                let (opening, closing) = comments[kind];
+                if let Some((_, after_comment)) = rest[line.len() - words.len() + opening.len()..].split_once(closing) {
+                    rest = after_comment;
+                    known_ends = known_ends.filter(|_| rest.len() >= after_line);
+                    continue;
+                }
+                // No later one closes either, and looking again would take quadratic time.
+                comments.remove(kind);
+            }
+            (rest, known_ends) = (&rest[rest.len() - after_line.saturating_sub(1)..], None);
+            if !is_scaffolding(words) {
+                return Some(line);
+            }
+        }
+        None
+    })
+}
+
+fn is_scaffolding(words: &str) -> bool {
+    let bare = words.trim_matches(['(', ')', '_', '*', '-', '.', ' ']);
+    outline::atx(words).is_some()
+        || bare.eq_ignore_ascii_case("no entries yet")
+        || words.chars().all(|c| "-*_ ".contains(c))
+}

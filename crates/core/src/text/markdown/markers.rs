@@ -1,0 +1,92 @@
+//! Git's conflict markers.
+
+use std::ops::Range;
+
+use super::blocks;
+use crate::text::lines;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Conflict {
+    /// From the first marker line to the last.
+    pub range: Range<usize>,
+    pub ours: Range<usize>,
+    pub theirs: Range<usize>,
+}
+
+/// Complete conflicts. One inside a code fence is a note about a conflict, and is passed over.
+pub fn conflicts(text: &str) -> Vec<Conflict> {
+    if !text.contains("<<<<<<<") {
+        return Vec::new();
+    }
+    let mut found = Vec::new();
+    let (mut opening, mut ours_end, mut theirs_start) = (None, None, None);
+    for (start, line) in lines::with_offsets(text) {
+        let end = start + line.len();
+        let is = |marker: &str| {
+            line.strip_prefix(marker).is_some_and(|rest| rest.is_empty() || rest.starts_with([' ', '\n']))
+        };
+        if is("<<<<<<<") {
+            (opening, ours_end, theirs_start) = (Some(start..end), None, None);
+        } else if is("|||||||") && theirs_start.is_none() {
+            ours_end.get_or_insert(start);
+        } else if line.trim_end() == "=======" && theirs_start.is_none() {
+            ours_end.get_or_insert(start);
+            theirs_start = Some(end);
+        } else if is(">>>>>>>")
+            && let (Some(opening), Some(ours_end), Some(theirs_start)) = (opening.take(), ours_end, theirs_start)
+        {
+            found.push(Conflict {
+                range: opening.start..end,
+                ours: opening.end..ours_end,
+                theirs: theirs_start..start,
+            });
+        }
+    }
+    let fences = blocks::closed_fences(text);
+    found.retain(|conflict| !blocks::covers(&fences, conflict.range.start));
+    found
+}
+
+/// The two texts that were in conflict, or `None` if there are no markers.
+fn sides(text: &str) -> Option<[String; 2]> {
+    let conflicts = conflicts(text);
+    conflicts.first()?;
+    let mut sides = [String::new(), String::new()];
+    let mut shared_from = 0;
+    for conflict in conflicts {
+        for (side, own) in sides.iter_mut().zip([conflict.ours, conflict.theirs]) {
+            side.push_str(&text[shared_from..conflict.range.start]);
+            side.push_str(&text[own]);
+        }
+        shared_from = conflict.range.end;
+    }
+    Some(sides.map(|side| side + &text[shared_from..]))
+}
+
+/// The versions that `text` stands for: itself, or the sides of its conflicts. A conflict that was committed
+/// and then met another lies inside that one's side.
+pub fn resolved(text: &str) -> Vec<String> {
+    const NESTING: usize = 3;
+    (0..NESTING).fold(vec![text.to_owned()], |versions, _| {
+        versions.into_iter().flat_map(|text| sides(&text).map_or_else(|| vec![text], Vec::from)).collect()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_marker_styles_give_the_two_sides() {
+        let expected = Some(["a\nb\nz\n".to_owned(), "a\nc\nz\n".to_owned()]);
+        assert_eq!(sides("a\n<<<<<<< HEAD\nb\n=======\nc\n>>>>>>> x\nz\n"), expected);
+        assert_eq!(sides("a\n<<<<<<< HEAD\nb\n||||||| base\nold\n=======\nc\n>>>>>>> x\nz\n"), expected);
+    }
+
+    #[test]
+    fn lookalikes_are_not_conflicts() {
+        for text in ["Title\n=======\n", "<<<<<<< a\nb\n", "```\n<<<<<<< a\nb\n=======\nc\n>>>>>>> d\n```\n"] {
+            assert_eq!(sides(text), None);
+        }
+    }
+}

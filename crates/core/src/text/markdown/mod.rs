@@ -1,0 +1,10 @@
+//! The structure of a day. All of it works on text with `\n` line ends.
+
+pub mod blank;
+pub mod blocks;
+pub mod fold;
+pub mod item;
+pub mod markers;
+pub mod outline;
+pub mod part;
+pub mod task;

@@ -1,0 +1,125 @@
+//! The headings that divide a text.
+
+use std::ops::Range;
+
+use super::blocks::{self, Kind};
+use super::markers;
+use crate::text::lines;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Heading<'a> {
+    pub level: usize,
+    pub title: &'a str,
+    /// Its whole line, or lines if it is underlined.
+    pub range: Range<usize>,
+}
+
+/// `## Title` as its level and title.
+pub fn atx(line: &str) -> Option<(usize, &str)> {
+    let marked = line.trim_start_matches(' ');
+    let rest = marked.trim_start_matches('#');
+    let level = marked.len() - rest.len();
+    if line.len() - marked.len() > 3 || !(1..=6).contains(&level) || rest.starts_with(|c: char| !c.is_whitespace()) {
+        return None;
+    }
+    let unclosed = rest.trim_end().trim_end_matches('#');
+    Some((level, if unclosed.ends_with(char::is_whitespace) { unclosed.trim() } else { rest.trim() }))
+}
+
+/// The headings that divide `text`: not those after a list marker, or in a quote, code or a comment.
+///
+/// Markdown lets a fence or comment that someone forgot to close swallow the headings after it, which would pull a
+/// diary into our section. So wherever that may have happened, a line that looks like a heading is one.
+pub fn headings(text: &str) -> Vec<Heading<'_>> {
+    let conflicts = markers::conflicts(text);
+    let blocks = blocks::parse(text);
+    let fences_are_odd = blocks.last().is_some_and(|last| last.is_top_level && last.kind == Kind::Unclosed);
+    let mut found = Vec::new();
+    for block in blocks {
+        let source = &text[block.range.clone()];
+        let lookalikes = lines::with_offsets(source).filter_map(|(offset, line)| {
+            let start = block.range.start + offset;
+            atx(line).map(|(level, title)| Heading { level, title, range: start..start + line.len() })
+        });
+        match block.kind {
+            Kind::Heading(level) if block.is_top_level => {
+                found.extend(heading(text, block.range.clone(), level, &conflicts))
+            }
+            Kind::Heading(_) => found.extend(lookalikes),
+            _ if !block.is_top_level => {}
+            Kind::Unclosed | Kind::Html => found.extend(lookalikes),
+            Kind::Code | Kind::Comment if opens_twice(source) => found.extend(lookalikes),
+            // A comment in real code seldom has a blank line before it and two marks.
+            Kind::Code if fences_are_odd => {
+                found.extend(
+                    lookalikes.filter(|heading| heading.level > 1 || text[..heading.range.start].ends_with("\n\n")),
+                );
+            }
+            Kind::Code | Kind::Comment => {}
+        }
+    }
+    found
+}
+
+/// Whether a fence or comment holds the opening of another of its kind, whose end it then took for its own.
+fn opens_twice(source: &str) -> bool {
+    let source = source.trim();
+    match source.strip_prefix("<!--") {
+        Some(inside) => inside.contains("<!--"),
+        None => {
+            let opener = &source[..source.len() - source.trim_start_matches(['`', '~']).len()];
+            source
+                .lines()
+                .skip(1)
+                .any(|line| line.strip_prefix(opener).is_some_and(|info| info.starts_with(char::is_alphabetic)))
+        }
+    }
+}
+
+fn heading<'a>(
+    text: &'a str,
+    range: Range<usize>,
+    level: usize,
+    conflicts: &[markers::Conflict],
+) -> Option<Heading<'a>> {
+    let source = text[range.clone()].trim_end();
+    let title = match source.rsplit_once('\n') {
+        None => atx(source)?.1,
+        // An empty list item and the middle of a git conflict both look like underlines.
+        Some((_, underline)) if underline.trim() == "-" => return None,
+        Some(_) if conflicts.binary_search_by_key(&range.end, |conflict| conflict.theirs.start).is_ok() => return None,
+        Some((title, _)) => title.trim(),
+    };
+    Some(Heading { level, title, range })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::markdown::blocks::{DEEPEST_LIST, literal_ranges};
+
+    #[test]
+    fn what_counts_as_a_heading() {
+        for (text, expected) in [
+            ("---\n# yaml comment\nid: 1\n---\n# A #\n## C#", vec![(1, "A"), (2, "C#")]),
+            ("#tag\n```\n# code\n```\n<!--\n# old\n-->\n> # quote\n- # item\n", vec![]),
+            ("Diary\n=====\nnote\n-\n", vec![(1, "Diary")]),
+            ("```\nnever closed\n## Diary\n", vec![(2, "Diary")]),
+            ("# A\r# B\nc\r# D\n", vec![(1, "A\r# B")]),
+            ("```\nnever closed\n## Diary\n> ```\n", vec![(2, "Diary")]),
+            ("```\nnever closed\n## Diary\n\t```\n", vec![(2, "Diary")]),
+            ("<div>\n## Diary\n", vec![(2, "Diary")]),
+            ("<<<<<<< HEAD\nours\n=======\ntheirs\n>>>>>>> other\n", vec![]),
+        ] {
+            let found: Vec<_> = headings(text).iter().map(|heading| (heading.level, heading.title)).collect();
+            assert_eq!(found, expected, "{text:?}");
+        }
+    }
+
+    #[test]
+    fn a_nest_too_deep_to_parse_is_a_plain_line() {
+        let text = format!("{}```\n# A\n", "- 1. ".repeat(DEEPEST_LIST));
+        assert_eq!(literal_ranges(&text), []);
+        assert_eq!(headings(&text), [Heading { level: 1, title: "A", range: text.len() - 4..text.len() }]);
+    }
+}

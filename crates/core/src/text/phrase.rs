@@ -1,0 +1,48 @@
+//! Pieces of messages.
+
+/// `1 line`, `1,500 lines`.
+pub fn count(number: usize, noun: &str) -> String {
+    let plural = if number == 1 { "" } else { "s" };
+    format!("{} {noun}{plural}", grouped(number))
+}
+
+/// `1,500`.
+pub fn grouped(number: usize) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
+/// `text` on one line of at most `max_chars`, for quoting in a message.
+pub fn excerpt(text: &str, max_chars: usize) -> String {
+    let mut chars = text.trim().chars().map(|c| if c.is_control() { ' ' } else { c });
+    let mut short: String = chars.by_ref().take(max_chars).collect();
+    if chars.next().is_some() {
+        short.pop();
+        short.push('…');
+    }
+    short
+}
+
+/// Notes may hold escape sequences, which a terminal would obey.
+pub fn printable(text: &str) -> String {
+    let is_safe = |c: char| !c.is_control() || c == '\n' || c == '\t';
+    text.chars().map(|c| if is_safe(c) { c } else { char::REPLACEMENT_CHARACTER }).collect()
+}
+
+pub fn single_spaced(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// `text` between tags that it cannot close.
+pub fn framed(name: &str, text: &str) -> String {
+    let lowered = text.to_ascii_lowercase();
+    let mut tag = name.to_owned();
+    let mut number = 1;
+    while lowered.contains(&format!("</{tag}")) {
+        number += 1;
+        tag = format!("{name}-{number}");
+    }
+    format!("<{tag}>\n{}\n</{tag}>", text.trim_end())
+}
