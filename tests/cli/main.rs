@@ -16,6 +16,7 @@ mod night;
 mod obsidian;
 mod open_items;
 mod protocol;
+mod released;
 mod replace;
 mod rollup;
 mod rollup_episodes;
