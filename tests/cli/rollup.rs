@@ -1,11 +1,13 @@
 //! The rollup without a model: statuses, week files, and what people and sync tools do to them.
 
-use std::fs;
+use std::process::Stdio;
+use std::time::Duration;
+use std::{fs, thread};
 
 use serde_json::json;
 
-use crate::harness::{Home, TODAY, has, lacks};
-use crate::rollup_mock::{NOTES, WEEK, YESTERDAY, dates, edit_week, roll, week, week_path};
+use crate::harness::{CLI, Home, TODAY, has, lacks};
+use crate::rollup_mock::{Mock, NOTES, Response, WEEK, YESTERDAY, dates, edit_week, roll, wait_until, week, week_path};
 
 const BUSY_DAY: &str = "\
 ---
@@ -253,10 +255,25 @@ fn a_kill_at_any_point_is_healed_by_the_next_run() {
     };
     let (undisturbed, home) = (with_days(), with_days());
     roll(&undisturbed, &[]);
+    let start = || home.command(CLI).arg("rollup").stdout(Stdio::null()).spawn().unwrap();
+
+    // A model that never answers holds the run halfway, so this kill lands there however busy the machine is.
+    let silent = Mock::start(|_, _| -> Response {
+        loop {
+            thread::park();
+        }
+    });
+    home.set_config(silent.config() + "timeout_seconds = 3600\n[rollup]\ncatch_up_days = 100");
+    let mut run = start();
+    wait_until(|| silent.calls() > 0);
+    let status = run.kill().and_then(|()| run.wait()).unwrap();
+    let (written, all) = (weeks(&home).len(), weeks(&undisturbed).len());
+    assert!(!status.success() && (2..all).contains(&written), "not mid-run: {status}, {written} of {all} files");
+
+    home.set_config("");
     for milliseconds in 0..25 {
-        let mut run =
-            home.command(crate::harness::CLI).arg("rollup").stdout(std::process::Stdio::null()).spawn().unwrap();
-        std::thread::sleep(std::time::Duration::from_millis(milliseconds * 2));
+        let mut run = start();
+        thread::sleep(Duration::from_millis(milliseconds * 2));
         run.kill().and_then(|()| run.wait()).unwrap();
     }
     roll(&home, &[]);
