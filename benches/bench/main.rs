@@ -21,7 +21,7 @@ mod web;
 
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use self::report::Report;
 
@@ -42,10 +42,16 @@ const SECTIONS: &[(&str, Section)] = &[
 fn main() -> Result<ExitCode> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let is_named = |name: &str| arguments.iter().any(|argument| argument == name);
-    let runs_all = !SECTIONS.iter().any(|(name, _)| is_named(name));
+    // Cargo adds `--bench`. Any other word asks for something, and a mistyped one must not pass unmeasured.
+    let runs_all = arguments.iter().all(|argument| argument == "--bench");
+    ensure!(runs_all || SECTIONS.iter().any(|(name, _)| is_named(name)), "no section is named in {arguments:?}");
     let mut report = Report::start();
-    for (_, section) in SECTIONS.iter().filter(|(name, _)| runs_all || is_named(name)) {
-        section(&mut report)?;
+    for (name, section) in SECTIONS {
+        if runs_all && *name == "quality" {
+            eprintln!("Search quality was not measured. It needs data: task bench -- quality FOLDER");
+        } else if runs_all || is_named(name) {
+            section(&mut report)?;
+        }
     }
     Ok(report.exit_code())
 }

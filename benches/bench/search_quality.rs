@@ -20,10 +20,7 @@ const FIGURES: [&str; 3] = ["line recall@10", "day hit@1", "day recall@5"];
 const NETWORK_VARIABLES: [&str; 5] = ["HF_ENDPOINT", "HTTPS_PROXY", "https_proxy", "SSL_CERT_DIR", "SSL_CERT_FILE"];
 
 pub fn run(report: &mut Report) -> Result<()> {
-    let Some(data) = std::env::args().skip(1).map(PathBuf::from).find(|path| has_questions(path)) else {
-        eprintln!("Search quality was not measured: give a folder of labelled questions as an argument.");
-        return Ok(());
-    };
+    let data = data().context("`quality` needs a folder of labelled questions: task bench -- quality FOLDER")?;
     measure(report, &data, false, [75.0, 72.0, 87.0])?;
     if cfg!(feature = "semantic") {
         measure(report, &data, true, [78.0, 76.0, 88.0])?;
@@ -38,8 +35,8 @@ fn sets(data: &Path) -> impl Iterator<Item = PathBuf> {
     paths.filter(|set| set.join("questions.jsonl").exists())
 }
 
-fn has_questions(data: &Path) -> bool {
-    sets(data).next().is_some()
+fn data() -> Option<PathBuf> {
+    std::env::args().skip(1).map(PathBuf::from).find(|path| sets(path).next().is_some())
 }
 
 fn measure(report: &mut Report, data: &Path, is_semantic: bool, targets: [f64; 3]) -> Result<()> {
@@ -55,6 +52,7 @@ fn measure(report: &mut Report, data: &Path, is_semantic: bool, targets: [f64; 3
             scores.push(score(&mut server, &serde_json::from_str(line)?)?);
         }
     }
+    ensure!(!scores.is_empty(), "{} holds no question", data.display());
     let method = if is_semantic { "With `semantic`" } else { "Keywords" };
     for (index, (figure, target)) in FIGURES.iter().zip(targets).enumerate() {
         let mean = scores.iter().map(|score| score[index]).sum::<f64>() / scores.len() as f64;

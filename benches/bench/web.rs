@@ -50,9 +50,7 @@ pub fn pages(report: &mut Report) -> Result<()> {
             timing::time(|| (site.get(path).status == 200).then_some(()).ok_or_else(|| anyhow!("{path} failed")))
         };
         let [long, short] = timing::side_by_side(100, [&mut || get(&decade), &mut || get(&year)])?;
-        // A search has to look at every file and rank every match. The `search` section holds that against `rg`.
-        let target = if path.contains("?q=") { Target::None } else { Target::AtMost(3.0) };
-        report.ratio(&format!("`{path}`, the server alone, 3,650 / 365 days"), long, short, target);
+        report.ratio(&format!("`{path}`, the server alone, 3,650 / 365 days"), long, short, Target::AtMost(3.0));
     }
     let browser = RefCell::new(Browser::start()?);
     [&year, &decade].iter().try_for_each(|site| browser.borrow_mut().load(&site.link).map(drop))?;
