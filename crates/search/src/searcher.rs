@@ -108,7 +108,9 @@ impl Search<'_> {
         let mut warnings = Vec::new();
         let similar = model.zip(folder).map(|(model, folder)| model.similar(folder, index, &query.sought, &wanted));
         let similar = similar.and_then(|found| found.map_err(|error| warnings.push(error.context(KEYWORDS_ONLY))).ok());
-        let scores = shortlist(index, query, &wanted, &similar.unwrap_or_default(), request.limit)?;
+        let mut postings = index.postings(query)?;
+        postings.similar = similar.unwrap_or_default();
+        let scores = shortlist(index, query, &wanted, &postings, request.limit)?;
         Ok(Results {
             hits: scores.into_iter().map(|scored| hit(pad, index, query, scored)).collect::<Result<_>>()?,
             warnings,

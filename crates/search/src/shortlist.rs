@@ -7,19 +7,20 @@ use anyhow::Result;
 use crate::index::Index;
 use crate::index::catalog::Place;
 use crate::query::Query;
-use crate::rank;
+use crate::rank::{self, Postings, Weights};
 
 /// How many lines beyond the limit are read to see which spell an id or phrase as it was typed.
 const SPELLING_CANDIDATES: usize = 100;
 
-/// Best first, each with its score. `wanted` and `similar` are as for [`rank::scores`].
+/// Best first, each with its score. Only lines of the entries that are `wanted`.
 pub fn shortlist(
     index: &Index,
     query: &Query,
     wanted: &[bool],
-    similar: &[(Place, f32)],
+    postings: &Postings,
     limit: usize,
 ) -> Result<Vec<(Place, f32)>> {
+    let weights = Weights::STANDARD;
     let entries = &index.catalog.entries;
     let tie_breaker = |place: Place| (Reverse(entries[place.entry].day), entries[place.entry].source, place.line);
     let order = |left: &(Place, f32), right: &(Place, f32)| -> Ordering {
@@ -34,14 +35,16 @@ pub fn shortlist(
     };
     let mut scores = Vec::new();
     // Every line may be a hit, so the worse ones go as they come.
-    rank::scores(index, query, wanted, similar, |place, score| {
-        scores.push((place, score));
-        prune(&mut scores, candidates.max(1000));
-    })?;
+    rank::scores(&index.catalog, query, postings, &weights, |place, score| {
+        if wanted[place.entry] {
+            scores.push((place, score));
+            prune(&mut scores, candidates.max(1000));
+        }
+    });
     prune(&mut scores, 0);
-    for (place, score) in scores.iter_mut().filter(|(_, score)| *score >= rank::EXACT) {
+    for (place, score) in scores.iter_mut().filter(|(_, score)| *score >= weights.exact) {
         let text = index.line(*place)?.text;
-        *score += rank::EXACT * query.exact.iter().filter(|exact| exact.is_spelled_in(&text)).count() as f32;
+        *score += weights.exact * query.exact.iter().filter(|exact| exact.is_spelled_in(&text)).count() as f32;
     }
     scores.sort_unstable_by(order);
     scores.truncate(limit);

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use anyhow::{Context, Result};
-use rusqlite::Connection;
 use scratchpad_core::Day;
 
 use crate::Source;
@@ -64,24 +63,6 @@ pub struct Catalog {
 }
 
 impl Catalog {
-    pub fn load(db: &Connection) -> Result<Self> {
-        let mut catalog = Self::default();
-        let mut select = db.prepare_cached("SELECT id, fingerprint, source, day, shapes FROM entries ORDER BY id")?;
-        let mut rows = select.query([])?;
-        while let Some(row) = rows.next()? {
-            let start = catalog.shapes.len();
-            catalog.shapes.extend(row.get_ref(4)?.as_blob()?.iter().copied().map(Shape));
-            catalog.entries.push(Listed {
-                id: row.get(0)?,
-                fingerprint: row.get(1)?,
-                source: *Source::ALL.get(usize::from(row.get::<_, u8>(2)?)).context("an entry has no source")?,
-                day: row.get_ref(3)?.as_str_or_null()?.and_then(Day::from_iso),
-                lines: start..catalog.shapes.len(),
-            });
-        }
-        Ok(catalog)
-    }
-
     /// Where the line with `id` is. The entry at `near` and the one after it are tried first.
     pub fn place(&self, id: i64, near: usize) -> Result<Place> {
         let entry_id = id >> PLACE_BITS;

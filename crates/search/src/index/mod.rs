@@ -4,13 +4,16 @@ pub mod catalog;
 mod folder;
 mod update;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use rusqlite::Connection;
+use scratchpad_core::Day;
 use xxhash_rust::xxh3::xxh3_64;
 
-use self::catalog::{Catalog, Place};
+use self::catalog::{Catalog, Listed, Place, Shape};
 pub use self::folder::Folder;
-use crate::query::Term;
+use crate::Source;
+use crate::query::{Query, Term};
+use crate::rank::{LineSet, Postings};
 
 const FILE: &str = "index.sqlite";
 const SCHEMA: &str = include_str!("schema.sql");
@@ -54,28 +57,42 @@ impl Index {
             0 => db.execute_batch(&format!("BEGIN; {SCHEMA} PRAGMA user_version = {version}; COMMIT;"))?,
             found => ensure!(found == version, "another version made it"),
         }
-        Ok(Self { catalog: Catalog::load(&db)?, db })
+        Ok(Self { catalog: load_catalog(&db)?, db })
     }
 
     pub fn compact(&self) -> Result<()> {
         Ok(self.db.execute_batch("INSERT INTO words (words) VALUES ('optimize'); VACUUM;")?)
     }
 
-    /// Whether each line of the catalog holds `term`. A list of places would be megabytes for a common word.
-    pub fn holding(&self, term: &Term) -> Result<Vec<bool>> {
+    /// The lines that hold the words of `query`. Those that are close in meaning are not known here.
+    pub fn postings(&self, query: &Query) -> Result<Postings> {
+        let mut postings = Postings::default();
+        for term in &query.terms {
+            postings.terms.push(self.holding(term)?);
+        }
+        for exact in &query.exact {
+            postings.exact.push(self.holding(&exact.term)?);
+        }
+        if let Some(phrase) = &query.phrase {
+            postings.phrase = self.holding(phrase)?;
+        }
+        Ok(postings)
+    }
+
+    fn holding(&self, term: &Term) -> Result<LineSet> {
         // In quotes, nothing is syntax to FTS5.
         let pattern =
             format!("\"{}\"{}", term.stems.join(" ").replace('"', " "), if term.is_prefix { "*" } else { "" });
         let mut select = self.db.prepare_cached("SELECT rowid FROM words WHERE words MATCH ? ORDER BY rowid")?;
-        let mut holds = vec![false; self.catalog.shapes.len()];
+        let mut holds = LineSet::with_capacity(self.catalog.shapes.len());
         let mut near = 0;
         for (earlier, id) in select.query_map([pattern], |row| row.get(0))?.enumerate() {
             if term.is_part && earlier == MOST_HOLDERS_OF_A_PART {
-                holds.fill(false);
+                holds.clear();
                 break;
             }
             let place = self.catalog.place(id?, near)?;
-            holds[place.line] = true;
+            holds.insert(place.line);
             near = place.entry;
         }
         Ok(holds)
@@ -89,4 +106,22 @@ impl Index {
             Ok(StoredLine { path: row.get(0)?, number: row.get(1)?, heading: row.get(2)?, text: row.get(3)? })
         })?)
     }
+}
+
+fn load_catalog(db: &Connection) -> Result<Catalog> {
+    let mut catalog = Catalog::default();
+    let mut select = db.prepare_cached("SELECT id, fingerprint, source, day, shapes FROM entries ORDER BY id")?;
+    let mut rows = select.query([])?;
+    while let Some(row) = rows.next()? {
+        let start = catalog.shapes.len();
+        catalog.shapes.extend(row.get_ref(4)?.as_blob()?.iter().copied().map(Shape));
+        catalog.entries.push(Listed {
+            id: row.get(0)?,
+            fingerprint: row.get(1)?,
+            source: *Source::ALL.get(usize::from(row.get::<_, u8>(2)?)).context("an entry has no source")?,
+            day: row.get_ref(3)?.as_str_or_null()?.and_then(Day::from_iso),
+            lines: start..catalog.shapes.len(),
+        });
+    }
+    Ok(catalog)
 }

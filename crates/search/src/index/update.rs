@@ -60,7 +60,7 @@ impl Index {
             progress(Stage::Files, done, new.len());
         }
         transaction.commit()?;
-        self.catalog = Catalog::load(&self.db)?;
+        self.catalog = super::load_catalog(&self.db)?;
         Ok(unread)
     }
 }
