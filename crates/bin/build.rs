@@ -1,4 +1,4 @@
-//! Link settings for the hook, which lives for about a millisecond. It works without them.
+//! Link settings for the hook, which lives for about a millisecond, and for the server. Both work without them.
 
 use std::env;
 use std::process::Command;
@@ -10,8 +10,10 @@ fn main() {
         return;
     }
     let link_hook_with = |argument: &str| println!("cargo::rustc-link-arg-bin=daily-scratchpad-inject={argument}");
-    // Relocating a position-independent binary takes a tenth of its time, and so does loading libgcc_s.
+    // A position-independent binary relocates chrono-tz's tables at every start: a millisecond, and a megabyte of memory.
     link_hook_with("-no-pie");
+    println!("cargo::rustc-link-arg-bin=daily-scratchpad-mcp=-no-pie");
+    // Loading libgcc_s takes a tenth of the hook's time.
     if has_static_unwinder() {
         link_hook_with("-Wl,--whole-archive,-l:libgcc_eh.a,--no-whole-archive");
     }

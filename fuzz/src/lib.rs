@@ -1,9 +1,9 @@
 //! What the fuzz targets share.
 
+use std::fs;
 use std::path::Path;
-use std::{env, fs};
 
-use scratchpad_core::{Day, Pad, config};
+use scratchpad_core::{Day, Environment, Pad, config};
 use tempfile::TempDir;
 
 /// The input as `N` texts, divided at NUL bytes. Those that it lacks are empty.
@@ -22,9 +22,10 @@ pub fn filled_lines(text: &str) -> Vec<&str> {
     text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty()).collect()
 }
 
-/// A pad in a fresh HOME, which the environment then names.
+/// A pad in a fresh HOME.
 pub struct TempPad {
     pub pad: Pad,
+    pub environment: Environment,
     pub home: TempDir,
 }
 
@@ -34,14 +35,9 @@ impl TempPad {
         let [path, clock] = ["config.toml", "clock"].map(|name| home.path().join(name));
         put(&clock, "2026-05-05T12:00:00Z");
         put(&path, format!("timezone = 'UTC'\n{text}"));
-        // SAFETY: no other thread runs between two inputs, but for libFuzzer's own, which reads no variable.
-        unsafe {
-            config::VARIABLES.iter().for_each(|name| env::remove_var(name));
-            env::set_var("HOME", home.path());
-            env::set_var(config::CONFIG, path);
-            env::set_var("DAILY_SCRATCHPAD_CLOCK_FILE", clock);
-        }
-        Self { pad: Pad::load().unwrap(), home }
+        let mut environment = Environment::within(home.path());
+        environment.variables.extend([(config::CONFIG.into(), path.into()), (config::CLOCK_FILE.into(), clock.into())]);
+        Self { pad: Pad::load(&environment).unwrap(), environment, home }
     }
 }
 

@@ -8,11 +8,11 @@ use std::hint::black_box;
 
 use scratchpad_core::Week;
 use scratchpad_core::formats::notes::{File, file};
+use scratchpad_core::formats::week_file::file::WeekFile;
 use scratchpad_core::text::markdown::part::Title;
 use scratchpad_core::text::markdown::{blank, fold, markers, task};
 use scratchpad_core::text::secrets;
 use scratchpad_fuzz::{monday, texts};
-use scratchpad_memory::weeks::file::WeekFile;
 
 const REPEATED_BYTES: usize = 128 << 10;
 

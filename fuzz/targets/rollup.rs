@@ -9,19 +9,19 @@ use scratchpad_core::formats::citation::Cited;
 use scratchpad_core::formats::week_file;
 use scratchpad_core::text::markdown::markers;
 use scratchpad_core::text::{cut, secrets};
-use scratchpad_core::{Host, Week};
+use scratchpad_core::{Caller, Week};
 use scratchpad_fuzz::{TempPad, monday, put};
 use scratchpad_memory::Machine;
 use scratchpad_memory::rollup::{self, Options};
 use scratchpad_memory::weeks::view::view;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let TempPad { pad, home } = TempPad::with_config("[memory]\nenabled = true");
-    let machine = Machine { name: "laptop".into(), home: home.path().into(), variables: Default::default() };
+    let TempPad { pad, environment, home: _home } = TempPad::with_config("[memory]\nenabled = true");
+    let machine = Machine::new(&environment).unwrap();
     let (day, week) = (monday(), Week::of(monday()));
     put(&pad.path(day), input);
     let [first, second] = [(); 2].map(|()| {
-        let report = rollup::run(&machine, Options::default(), |_| Vec::new());
+        let report = rollup::run(&pad, &machine, Options::default()).unwrap();
         assert!(report.warnings.is_empty(), "{:?}", report.warnings);
         fs::read_to_string(week_file::path(&pad, week)).unwrap_or_default()
     });
@@ -41,5 +41,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
             assert!(cited.citations.iter().all(|it| lines.contains(&it.first) && lines.contains(&it.last)), "{line:?}");
         }
     }
-    assert!(cut::units(&block::for_date(&pad, Host::Claude, "").unwrap().text) <= limits::BLOCK_UNITS);
+    assert!(
+        cut::units(&block::for_date(&pad, &Caller::new(&environment, None), "").unwrap().text) <= limits::BLOCK_UNITS
+    );
 });

@@ -5,18 +5,18 @@
 use scratchpad_core::agent::limits;
 use scratchpad_core::text::{cut, secrets};
 use scratchpad_fuzz::{TempPad, monday, put, texts};
-use scratchpad_search::{Request, Searcher, tools};
+use scratchpad_search::{Request, Searcher};
 
 const PRIVATE: &str = "wombat";
 const MEMORY: [&str; 3] = ["weeks/2026-W19.md", "knowledge/people.md", "episodes/2026-05-04.laptop.md"];
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let [query, text] = texts(input).map(|text| text.replace(PRIVATE, ""));
-    let TempPad { pad, home } = TempPad::with_config("only_under = 'Pad'");
+    let TempPad { pad, home, .. } = TempPad::with_config("only_under = 'Pad'");
     put(&pad.path(monday()), format!("# Diary\n{PRIVATE}\n# Pad\n{query}\n{text}"));
     MEMORY.iter().for_each(|name| put(&pad.memory_dir().join(name), &text));
     [home.path(), &pad.config.dir].iter().for_each(|dir| put(&dir.join("other.md"), PRIVATE));
-    let get = |reference: &str| tools::get(&pad, [("ref".into(), reference.into())].into_iter().collect());
+    let get = |reference: &str| scratchpad_search::get(&pad, reference);
 
     let shown = get(&query).unwrap_or_else(|error| error.to_string());
     assert!(!shown.contains(PRIVATE) && cut::length(&shown) <= limits::READ.chars);

@@ -3,9 +3,9 @@
 #![no_main]
 
 use scratchpad_core::Week;
+use scratchpad_core::formats::week_file::file::WeekFile;
 use scratchpad_core::text::markdown::item::Task;
 use scratchpad_fuzz::{filled_lines, monday, texts};
-use scratchpad_memory::weeks::file::WeekFile;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let week = Week::of(monday());

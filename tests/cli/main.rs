@@ -10,6 +10,7 @@ mod durability;
 mod facts;
 mod files;
 mod history;
+mod layout;
 mod lessons;
 mod memory_block;
 mod night;

@@ -3,8 +3,6 @@
 use anyhow::Result;
 use scratchpad_core::{Day, Pad};
 
-use crate::WrongCall;
-
 #[derive(clap::Args)]
 pub struct DateArgument {
     /// YYYY-MM-DD, today (the default), yesterday, tomorrow, or an offset such as -3 or +1
@@ -19,5 +17,5 @@ impl DateArgument {
 }
 
 pub fn resolve(pad: &Pad, date: Option<&str>) -> Result<Day> {
-    Ok(Day::parse(date.unwrap_or_default(), pad.today()?).map_err(WrongCall)?)
+    Day::parse(date.unwrap_or_default(), pad.today()?)
 }

@@ -1,9 +1,12 @@
 //! `scratchpad`, the command line for people.
+//!
+//! `main` parses the arguments into a `Command` and reads the environment into an `Invocation`. Each file in `commands`
+//! calls one operation and prints its result through `output`. An error's kind becomes the exit code here, and only here.
 
 mod commands;
 mod date_argument;
-mod hosts;
-mod obsidian;
+mod host_report;
+mod invocation;
 mod output;
 
 use std::ffi::OsString;
@@ -12,8 +15,10 @@ use std::process::ExitCode;
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Parser, Subcommand};
 use scratchpad_core::Day;
+use scratchpad_core::failure::Kind;
 
 use self::commands::{Command, add, show};
+use self::invocation::Invocation;
 
 /// Working memory for coding agents: one markdown file per day
 #[derive(Parser)]
@@ -24,18 +29,6 @@ struct Cli {
     #[command(flatten)]
     show: show::Args,
 }
-
-/// A mistake in the call, not a failure to carry it out: exit code 2.
-#[derive(Debug)]
-struct WrongCall(anyhow::Error);
-
-impl std::fmt::Display for WrongCall {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(formatter, "{:#}", self.0)
-    }
-}
-
-impl std::error::Error for WrongCall {}
 
 /// A first word that is no command is taken for a date, so clap would never suggest the command that was meant.
 fn mistyped_command(words: &[OsString]) -> Option<clap::Error> {
@@ -53,9 +46,9 @@ pub fn main() -> ExitCode {
         error.exit();
     }
     let cli = Cli::parse_from(words);
-    let Err(error) = cli.command.unwrap_or(Command::Show(cli.show)).run() else {
+    let Err(error) = cli.command.unwrap_or(Command::Show(cli.show)).run(&Invocation::new()) else {
         return ExitCode::SUCCESS;
     };
     output::message(&format!("scratchpad: {error:#}"));
-    ExitCode::from(if error.is::<WrongCall>() { 2 } else { 1 })
+    ExitCode::from(if Kind::of(&error) == Kind::WrongCall { 2 } else { 1 })
 }

@@ -1,22 +1,28 @@
 //! Everything that decides what a day is. Synchronous; knows no wire protocol, terminal or database.
+//!
+//! An adapter reads the [`Environment`] once. From it come the [`Config`], the [`Pad`] (the folder of days) and the [`Caller`]
+//! (who asks), which every operation is handed. A day is read as a [`Page`], and changed by `Pad::change`.
+//!
+//! The folders are layers, and each uses only those before it: `failure`, `files`, `text`, `calendar`, `config`, `pad`,
+//! `tasks`, `formats`, `agent`. No two files import each other.
 
 pub mod agent;
 pub mod calendar;
 pub mod config;
+pub mod failure;
 pub mod files;
 pub mod formats;
 pub mod pad;
-mod refusal;
 pub mod tasks;
 pub mod text;
 
+pub use agent::caller::Caller;
 pub use agent::host::Host;
 pub use calendar::day::Day;
 pub use calendar::week::Week;
-pub use config::Config;
+pub use config::{Config, Environment};
 pub use pad::folder::Pad;
 pub use pad::page::Page;
-pub use refusal::Refusal;
 
 #[cfg(test)]
 fn seeded() -> proptest::test_runner::Config {

@@ -6,7 +6,7 @@ use anyhow::Result;
 use scratchpad_core::agent::block::{self, Block};
 use scratchpad_core::formats::nights;
 use scratchpad_core::text::phrase::excerpt;
-use scratchpad_core::{Host, Pad};
+use scratchpad_core::{Caller, Environment, Host, Pad};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -18,6 +18,7 @@ const SLASH_COMMAND: &str = "UserPromptExpansion";
 pub struct Event {
     hook_event_name: Option<String>,
     source: Option<String>,
+    session_id: Option<String>,
     command_args: Option<String>,
 }
 
@@ -31,15 +32,16 @@ impl Event {
         self.hook_event_name.as_deref().unwrap_or(SESSION_START)
     }
 
-    pub fn respond(&self, host: Host) -> Result<Option<Value>> {
+    pub fn respond(&self, environment: &Environment, host: Host) -> Result<Option<Value>> {
         let has_block = matches!(self.source.as_deref(), Some("resume" | "fork")) && host.keeps_block_on_resume();
         let date = match self.name() {
             SESSION_START if !has_block => "",
             SLASH_COMMAND => self.command_args.as_deref().unwrap_or_default(),
             _ => return Ok(None),
         };
-        let pad = Pad::load()?;
-        let Block { text, warning, .. } = block::for_date(&pad, host, date)?;
+        let pad = Pad::load(environment)?;
+        let caller = Caller { conversation: self.session_id.clone(), ..Caller::new(environment, Some(host)) };
+        let Block { text, warning, .. } = block::for_date(&pad, &caller, date)?;
         // Missed nights are for the person alone: the block stays the same for the same files and date.
         let warning =
             warning.into_iter().chain(nights::warning(&pad)).reduce(|first, next| format!("{first} Also, {next}"));

@@ -1,4 +1,7 @@
 //! The hook: an event on stdin, the block on stdout. It creates no file, never waits long and always exits 0.
+//!
+//! `main` reads the environment and starts a watchdog. `Event` parses what the host sent, asks `core` for the block, and
+//! wraps it as that host wants it. This crate links nothing heavier than `core`, because it runs at every start.
 
 mod event;
 
@@ -8,7 +11,7 @@ use std::time::Duration;
 use std::{panic, process, thread};
 
 use anyhow::{Result, anyhow};
-use scratchpad_core::{Host, config};
+use scratchpad_core::{Environment, Host};
 use serde_json::Value;
 
 use self::event::Event;
@@ -21,31 +24,32 @@ const WORK_WAIT: Duration = Duration::from_millis(650);
 static EVENT: OnceLock<Event> = OnceLock::new();
 
 pub fn main() -> ! {
-    if config::is_off() {
+    let environment = &*Box::leak(Box::new(Environment::of_this_process()));
+    if environment.is_off() {
         finish(None);
     }
     // Reading stdin or a network folder can block for ever, and only another thread can give up on it.
     // The work stays on this one: handing it over and back costs as much as doing it.
-    let _ = thread::Builder::new().spawn(watch);
-    answer(Event::read());
+    let _ = thread::Builder::new().spawn(|| watch(environment));
+    answer(environment, Event::read());
     loop {
         thread::park();
     }
 }
 
-fn watch() {
+fn watch(environment: &'static Environment) {
     thread::sleep(EVENT_WAIT);
-    let _ = thread::Builder::new().spawn(|| answer(Event::default()));
+    let _ = thread::Builder::new().spawn(|| answer(environment, Event::default()));
     thread::sleep(WORK_WAIT);
     finish(Some(EVENT.get_or_init(Event::default).failure(&anyhow!("reading them took too long"))));
 }
 
 /// Returns only if another thread is already answering.
-fn answer(event: Event) {
+fn answer(environment: &Environment, event: Event) {
     if EVENT.set(event).is_ok() {
         let event = EVENT.wait();
-        let outcome =
-            panic::catch_unwind(|| event.respond(host()?)).unwrap_or_else(|_| Err(anyhow!("an internal error")));
+        let outcome = panic::catch_unwind(|| event.respond(environment, host()?))
+            .unwrap_or_else(|_| Err(anyhow!("an internal error")));
         finish(outcome.unwrap_or_else(|error| Some(event.failure(&error))));
     }
 }

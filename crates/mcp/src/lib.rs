@@ -1,15 +1,18 @@
 //! The stdio MCP server. It translates calls, and outlives whatever goes wrong in one.
+//!
+//! `main` opens the `Toolbox` of `app`, and `Server` offers it through rmcp. Every failure, a panic too, becomes an error
+//! result that the model can read. This crate knows the protocol, and nothing of what a day is.
 
 mod server;
 mod surrogates;
-mod toolbox;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
-use scratchpad_core::Host;
+use scratchpad_app::tools::Toolbox;
+use scratchpad_core::{Environment, Host};
 
 use self::server::Server;
 
@@ -24,7 +27,14 @@ pub fn main() -> ExitCode {
 }
 
 fn serve(host: Option<Host>) -> Result<()> {
-    let server = Server::new(toolbox::open(host));
+    let environment = Environment::of_this_process();
+    let mut toolbox = Toolbox::open(&environment, host);
+    let (definitions, instructions) = (std::mem::take(&mut toolbox.definitions), toolbox.instructions);
+    let server = Server::new(
+        definitions,
+        instructions,
+        Box::new(move |tool, arguments| toolbox.call(&environment, tool, arguments)),
+    );
     // One thread and synchronous bodies keep pipelined calls in order.
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     let outcome = runtime.block_on(async {

@@ -10,9 +10,11 @@ use rmcp::model::{
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
-use scratchpad_core::agent::tools::{Arguments, Definition};
+use scratchpad_core::agent::tools::Arguments;
 
-use crate::toolbox::{Call, Toolbox};
+use scratchpad_app::tools::Definition;
+
+type Call = Box<dyn FnMut(&str, Arguments) -> anyhow::Result<String> + Send>;
 
 pub struct Server {
     tools: Vec<Tool>,
@@ -21,7 +23,7 @@ pub struct Server {
 }
 
 impl Server {
-    pub fn new(Toolbox { definitions, instructions, call }: Toolbox) -> Self {
+    pub fn new(definitions: Vec<Definition>, instructions: Option<&'static str>, call: Call) -> Self {
         Self { tools: definitions.into_iter().map(tool).collect(), instructions, call: Mutex::new(call) }
     }
 
@@ -75,7 +77,7 @@ mod tests {
     #[test]
     fn a_panic_is_an_error_result_and_the_next_call_works() {
         let call = Box::new(|name: &str, _| if name == "fine" { Ok("done".to_owned()) } else { panic!("bug") });
-        let server = Server::new(Toolbox { definitions: Vec::new(), instructions: None, call });
+        let server = Server::new(Vec::new(), None, call);
         assert_eq!(server.answer("broken", Arguments::new()).is_error, Some(true));
         assert_eq!(server.answer("fine", Arguments::new()), CallToolResult::success(vec![ContentBlock::text("done")]));
     }

@@ -4,17 +4,19 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use scratchpad_core::Pad;
 use scratchpad_core::files::text_file::TextFile;
 use scratchpad_core::files::{disk, json_file, rewrite};
 use scratchpad_core::formats::citation::Cited;
+use scratchpad_core::formats::memory_files::{Area, Content, MemoryFile, Role};
+use scratchpad_core::formats::week_file::entry::Entry;
+use scratchpad_core::formats::week_file::file::{is_structure, versions_in};
+use scratchpad_core::formats::week_file::summary::is_own_remark;
 use scratchpad_core::pad::forget::{Forget, Line, Matches};
-use scratchpad_core::{Pad, Week};
 
 use crate::episodes::tombstones::Tombstones;
+use crate::notes;
 use crate::status::{self, Run};
-use crate::weeks::entry::{self, Entry};
-use crate::weeks::store;
-use crate::{episodes, notes, summary};
 
 pub fn find(pad: &Pad, forget: &Forget) -> Result<Matches> {
     let mut matches = Eraser::search(pad, forget)?.1;
@@ -33,10 +35,12 @@ pub fn erase(pad: &Pad, forget: &Forget) -> Result<Vec<anyhow::Error>> {
     errors.extend(notes::forget::erase(pad, forget).unwrap_or_else(|error| vec![error]));
     let lock = pad.lock()?;
     errors.extend(Tombstones::add(pad, &lock, forget.text()).err());
-    // What a killed write leaves is removed whole.
-    errors.extend(files(pad, disk::STAGED)?.iter().filter_map(|path| disk::remove(path).err()));
-    for path in files(pad, "md")? {
-        errors.extend(rewrite::text(&path, |old| Ok(eraser.erased(&path, old))).err());
+    for file in files(pad)? {
+        let erased = match file.role {
+            Role::Staged => disk::remove(&file.path),
+            _ => rewrite::text(&file.path, |old| Ok(eraser.erased(&file, old))),
+        };
+        errors.extend(erased.err());
     }
     let _status_lock = status::lock(pad)?;
     errors.extend(status::files(pad).iter().filter_map(|path| erase_in_run(path, forget).err()));
@@ -44,10 +48,8 @@ pub fn erase(pad: &Pad, forget: &Forget) -> Result<Vec<anyhow::Error>> {
 }
 
 /// Episodes, and then the weeks that cite them, with recovered and conflict copies.
-fn files(pad: &Pad, extension: &str) -> Result<Vec<PathBuf>> {
-    let mut paths = [disk::entries(&episodes::dir(pad))?, disk::entries(&store::dir(pad))?].concat();
-    paths.retain(|path| path.extension().is_some_and(|own| own == extension));
-    Ok(paths)
+fn files(pad: &Pad) -> Result<Vec<MemoryFile>> {
+    Ok(Area::Episodes.files(pad)?.chain(Area::Weeks.files(pad)?).collect())
 }
 
 struct Eraser<'a> {
@@ -62,10 +64,11 @@ impl<'a> Eraser<'a> {
         let mut matches = forget.find()?;
         let mut eraser = Self { pad, forget, held: BTreeMap::new() };
         matches.lines.iter().for_each(|line| eraser.note(line));
-        for path in files(pad, "md")? {
-            let file = TextFile::read(&path).map_err(|error| matches.errors.push(error)).ok().flatten();
+        for listed in files(pad)?.iter().filter(|file| file.role != Role::Staged) {
+            let path = &listed.path;
+            let file = TextFile::read(path).map_err(|error| matches.errors.push(error)).ok().flatten();
             let file = file.unwrap_or_default();
-            let entries = intact_entries(&path, file.text());
+            let entries = intact_entries(listed, file.text());
             let generated = lines_of(&entries);
             for (number, text) in (1..).zip(file.text().lines()) {
                 if eraser.line_without(text, &generated).is_some() {
@@ -87,9 +90,9 @@ impl<'a> Eraser<'a> {
         self.held.entry(line.path.clone()).or_default().insert(line.number);
     }
 
-    /// What is to stand in the file at `path`, which holds `old`.
-    fn erased(&self, path: &Path, old: &str) -> String {
-        let entries = intact_entries(path, old);
+    /// What is to stand in `file`, which holds `old`.
+    fn erased(&self, file: &MemoryFile, old: &str) -> String {
+        let entries = intact_entries(file, old);
         let generated = lines_of(&entries);
         let mut text = self.without(old, &generated);
         // A new hash for each entry that was ours, so that it is not taken for hand-edited.
@@ -109,8 +112,7 @@ impl<'a> Eraser<'a> {
 
     /// `None` if the line stays as it is. Erasing "05" must break no header, heading or citation.
     fn line_without(&self, line: &str, generated: &HashSet<&str>) -> Option<String> {
-        let is_heading = ["# Week ", entry::HEADING].iter().any(|start| line.starts_with(start));
-        if is_heading || line.contains("<!-- scratch:") || summary::is_label(line) {
+        if is_structure(line) {
             return None;
         }
         let cited = Cited::parse(line);
@@ -126,7 +128,7 @@ impl<'a> Eraser<'a> {
     }
 
     fn rests_on_it(&self, cited: &Cited) -> bool {
-        !summary::is_own_remark(&cited.text)
+        !is_own_remark(&cited.text)
             && cited.citations.iter().any(|citation| {
                 let held = self.held.get(&citation.path(self.pad));
                 held.is_some_and(|lines| lines.range(citation.first..=citation.last).next().is_some())
@@ -134,10 +136,10 @@ impl<'a> Eraser<'a> {
     }
 }
 
-/// The entries that no person has edited, if `path` is a week's file or a copy of one.
-fn intact_entries(path: &Path, text: &str) -> Vec<Entry> {
-    let week = path.file_name().and_then(|name| Week::from_iso(name.to_str()?.get(.."YYYY-Www".len())?));
-    let versions = week.into_iter().flat_map(|week| store::versions_in(week, text));
+/// The entries that no person has edited, if `file` is a week's file or a copy of one.
+fn intact_entries(file: &MemoryFile, text: &str) -> Vec<Entry> {
+    let Content::Week(week) = file.content else { return Vec::new() };
+    let versions = versions_in(week, text).into_iter();
     versions.flat_map(|version| version.entries.into_values()).filter(|entry| entry.intact().is_some()).collect()
 }
 

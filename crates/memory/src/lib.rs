@@ -1,8 +1,11 @@
 //! What is derived from the days: summaries, episodes, lasting notes, lessons and the nightly rollup that makes them.
 //! It never changes a day, and knows no terminal, wire protocol of ours or search index.
+//!
+//! A `rollup` reads each day as a `Source`, makes its `summary` (by a `model` whose reply the `guard` checks, if one is set)
+//! and stores it in its week. The same reply may propose changes to the `notes`, which the `night` curates. Every change to
+//! a note goes through the `Ledger`. The formats of all these files are `core`'s, because the hook reads them too.
 
 pub mod episodes;
-pub mod evidence;
 pub mod excerpt;
 pub mod forget;
 pub mod guard;

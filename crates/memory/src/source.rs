@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use scratchpad_core::files::text_file::TextFile;
 use scratchpad_core::formats::citation::Citation;
+use scratchpad_core::formats::episode;
+use scratchpad_core::formats::week_file::entry::Basis;
 use scratchpad_core::text::markdown::item::{self, Task};
 use scratchpad_core::text::secrets;
 use scratchpad_core::{Day, Pad};
@@ -41,7 +43,7 @@ impl Source {
             documents.push(document(None, page.first_line(), page.text()));
         }
         for (machine, path) in episodes {
-            let file = TextFile::read(path)?.filter(|file| file.text().contains("\n>"));
+            let file = TextFile::read(path)?.filter(|file| episode::has_messages(file.text()));
             documents.extend(file.map(|file| document(Some(machine.clone()), 1, file.text())));
         }
         Ok(Self { day, has_file: page.exists() || !documents.is_empty(), documents })
@@ -59,6 +61,10 @@ impl Source {
     /// With `only_under` it moves whenever lines are added above the section.
     pub fn first_line(&self) -> usize {
         self.own().map_or(1, |own| own.first_line)
+    }
+
+    pub fn basis(&self) -> Basis {
+        Basis { day: self.day, source: self.hash(), unticked: self.hash_without_ticks(), from: self.first_line() }
     }
 
     /// Differs when the text does, but not for line ends or trailing space.

@@ -8,13 +8,13 @@ use schemars::JsonSchema;
 use scratchpad_core::files::lock::{LOCK_WAIT, Lock};
 use scratchpad_core::files::{disk, json_file};
 use scratchpad_core::formats::nights::{self, Schedule};
+use scratchpad_core::formats::week_file::entry::Marker;
 use scratchpad_core::text::phrase::{count, grouped};
 use scratchpad_core::{Day, Pad, Week};
 use serde::{Deserialize, Serialize};
 
 use crate::model::{ModelClient, Usage};
 use crate::rollup::{self, Report};
-use crate::weeks::entry::Marker;
 use crate::weeks::store::{self, Stored};
 use crate::{Machine, schedule};
 

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Error, Result, ensure};
+use scratchpad_core::files::disk;
 use scratchpad_core::files::text_file::TextFile;
-use scratchpad_core::files::{copies, disk};
-use scratchpad_core::formats::{episode, week_file};
+use scratchpad_core::formats::memory_files::{Area, Content, MemoryFile};
+use scratchpad_core::formats::week_file;
 use scratchpad_core::text::{lines, secrets};
 use scratchpad_core::{Day, Pad, Week};
 
@@ -32,34 +33,28 @@ impl Document {
 
     /// The files of the memory folder. A folder that cannot be listed is added to `warnings`.
     pub fn in_memory(pad: &Pad, warnings: &mut Vec<Error>) -> Vec<Self> {
-        let memory = pad.memory_dir();
         let mut documents = Vec::new();
-        for source in [Source::Episodes, Source::Playbook, Source::Knowledge, Source::Weeks] {
-            match disk::entries(&memory.join(source.name())) {
-                Ok(paths) => documents.extend(paths.into_iter().filter_map(|path| Self::named(pad, source, path))),
+        for area in [Area::Episodes, Area::Playbook, Area::Knowledge, Area::Weeks, Area::Facts] {
+            match area.current_files(pad) {
+                Ok(files) => {
+                    documents.extend(files.filter(|file| file.path != pad.config.template).map(Self::of_memory))
+                }
                 Err(error) => warnings.push(error),
             }
-        }
-        let facts = memory.join("facts.md");
-        match disk::if_present(&facts, facts.symlink_metadata()) {
-            Ok(present) => documents.extend(present.and_then(|_| Self::named(pad, Source::Facts, facts))),
-            Err(error) => warnings.push(error),
         }
         documents
     }
 
-    fn named(pad: &Pad, source: Source, path: PathBuf) -> Option<Self> {
-        let name = path.file_name()?.to_str()?;
-        let stem = name.strip_suffix(".md")?;
-        if name.starts_with('.') || copies::original_name(name).is_some() || path == pad.config.template {
-            return None;
-        }
-        let day = match source {
-            Source::Weeks if week_file::named(name).is_none() => return None,
-            Source::Episodes => Some(episode::named(stem)?.0),
-            _ => None,
+    fn of_memory(MemoryFile { path, area, content, .. }: MemoryFile) -> Self {
+        let source = match area {
+            Area::Facts => Source::Facts,
+            Area::Knowledge => Source::Knowledge,
+            Area::Playbook => Source::Playbook,
+            Area::Episodes => Source::Episodes,
+            Area::Weeks => Source::Weeks,
         };
-        Some(Self { source, path, day })
+        let day = if let Content::Episode(day, _) = content { Some(day) } else { None };
+        Self { source, path, day }
     }
 
     /// The week whose file it is.

@@ -1,4 +1,8 @@
 //! Ranked search over the days and all that memory derives from them. It changes nothing in the pad folder.
+//!
+//! A [`Searcher`] turns a [`Request`] into [`Hit`]s. `survey` lists the files and their stamps, `index` catches SQLite up with
+//! those that changed, `query` reads what was typed, and `rank` scores the lines that hold its terms. [`get`] gives the
+//! text that a hit's ref stands for. The index is a cache: whatever is wrong with it, it is built again.
 
 mod document;
 mod english;
@@ -16,13 +20,13 @@ mod semantic;
 mod shortlist;
 mod source;
 mod survey;
-pub mod tools;
 mod upkeep;
 mod words;
 
 pub use hit::Hit;
 pub use memory_file::memory_file;
-pub use request::{DEFAULT_LIMIT, Request};
+pub use reference::get;
+pub use request::{DEFAULT_LIMIT, Request, has_words};
 pub use searcher::{Results, Searcher};
 pub use semantic::fetch_model;
 pub use source::Source;

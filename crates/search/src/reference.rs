@@ -9,7 +9,7 @@ use scratchpad_core::text::lines;
 use scratchpad_core::text::markdown::outline;
 use scratchpad_core::text::markdown::part::Title;
 use scratchpad_core::text::phrase::{excerpt, grouped};
-use scratchpad_core::{Day, Pad, Week};
+use scratchpad_core::{Day, Pad, Week, missing, wrong_call};
 
 use crate::Source;
 use crate::document::{Document, Text};
@@ -43,7 +43,10 @@ pub fn to_line(source: Source, day: Option<Day>, path: &str, line: usize) -> Str
 pub fn get(pad: &Pad, reference: &str) -> Result<String> {
     // A hit has its heading after its ref, and agents paste both.
     let reference = reference.split(" [").next().filter(|name| numbered(name).is_some()).unwrap_or(reference).trim();
-    ensure!(!reference.is_empty(), "give a ref: one from a search hit, a date, a week such as 2026-W19, or a topic");
+    ensure!(
+        !reference.is_empty(),
+        wrong_call!("give a ref: one from a search hit, a date, a week such as 2026-W19, or a topic")
+    );
     let mut warnings = Vec::new();
     let memory = Document::in_memory(pad, &mut warnings);
     let (name, line) = numbered(reference).map_or((reference, None), |(name, line)| (name, Some(line)));
@@ -66,12 +69,12 @@ pub fn get(pad: &Pad, reference: &str) -> Result<String> {
     if passages.is_empty() {
         ensure!(
             Week::from_iso(&name.to_uppercase()).is_none(),
-            "the week {name} has no summaries yet; get its days by date{warnings}"
+            missing!("the week {name} has no summaries yet; get its days by date{warnings}")
         );
-        bail!(
+        bail!(missing!(
             "nothing has the ref \"{}\"; use one from a search hit, a date, a week such as 2026-W19, or a topic{warnings}",
             excerpt(reference, 80)
-        );
+        ));
     }
     Ok(fitted(&passages) + &warnings)
 }

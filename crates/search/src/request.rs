@@ -1,10 +1,10 @@
 //! What someone asks search for.
 
 use anyhow::{Result, ensure};
-use scratchpad_core::Day;
 use scratchpad_core::text::phrase::grouped;
+use scratchpad_core::{Day, wrong_call};
 
-use crate::Source;
+use crate::{Source, words};
 
 pub const DEFAULT_LIMIT: usize = 10;
 const QUERY_CHARS: usize = 10_000;
@@ -28,10 +28,13 @@ impl Request {
     /// An error is the caller's mistake, and says how to mend it.
     pub fn check(&self) -> Result<()> {
         let is_short = self.query.chars().nth(QUERY_CHARS).is_none();
-        ensure!(is_short, "the query is over the limit of {} characters; keep its key words", grouped(QUERY_CHARS));
-        ensure!(self.limit > 0, "the limit must be at least 1");
+        ensure!(
+            is_short,
+            wrong_call!("the query is over the limit of {} characters; keep its key words", grouped(QUERY_CHARS))
+        );
+        ensure!(self.limit > 0, wrong_call!("the limit must be at least 1"));
         if let (Some(since), Some(until)) = (self.since, self.until) {
-            ensure!(since <= until, "since ({since}) is after until ({until}); swap them");
+            ensure!(since <= until, wrong_call!("since ({since}) is after until ({until}); swap them"));
         }
         Ok(())
     }
@@ -41,4 +44,9 @@ impl Request {
             && self.since.is_none_or(|since| day.is_some_and(|day| since <= day))
             && self.until.is_none_or(|until| day.is_some_and(|day| day <= until))
     }
+}
+
+/// Whether a query holds anything that could be looked for.
+pub fn has_words(query: &str) -> bool {
+    words::spans(query).next().is_some()
 }

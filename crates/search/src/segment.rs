@@ -2,6 +2,7 @@
 
 use scratchpad_core::Day;
 use scratchpad_core::formats::week_file;
+use scratchpad_core::formats::week_file::summary::is_scaffolding;
 use scratchpad_core::text::lines;
 use scratchpad_core::text::markdown::outline;
 
@@ -45,9 +46,4 @@ pub fn entries<'a>(document: &Document, text: &'a Text) -> Vec<Segment<'a>> {
     }
     finished.push(entry);
     finished
-}
-
-/// What every summary says, and would answer "what did I work on" with nothing.
-fn is_scaffolding(line: &str) -> bool {
-    week_file::LABELS.contains(&line.trim()) || line.trim_start_matches("- ").starts_with(week_file::MORE)
 }

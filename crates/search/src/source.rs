@@ -3,8 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use anyhow::{Error, Result, anyhow};
+use anyhow::{Error, Result};
 use scratchpad_core::text::phrase::excerpt;
+use scratchpad_core::wrong_call;
 use serde::{Serialize, Serializer};
 
 /// In the order that breaks a tie: a day comes before its own summary.
@@ -32,7 +33,7 @@ impl FromStr for Source {
 
     fn from_str(name: &str) -> Result<Self> {
         let source = Self::ALL.into_iter().find(|source| source.name().eq_ignore_ascii_case(name.trim()));
-        source.ok_or_else(|| anyhow!("\"{}\" is not a source; use {}", excerpt(name, 24), Self::NAMES.join(", ")))
+        source.ok_or_else(|| wrong_call!("\"{}\" is not a source; use {}", excerpt(name, 24), Self::NAMES.join(", ")))
     }
 }
 

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result};
+use scratchpad_core::{Environment, Pad};
 use scratchpad_memory::Machine;
 use scratchpad_search::Searcher;
 
@@ -16,9 +17,22 @@ pub struct App {
 }
 
 impl App {
-    pub fn new() -> Result<Self> {
+    pub fn new(environment: &Environment) -> Result<Self> {
         let program = std::env::current_exe().context("cannot find the path of this program")?;
-        Ok(Self { machine: Machine::current()?, program, searcher: Mutex::default(), config_turn: Mutex::default() })
+        Ok(Self {
+            machine: Machine::new(environment)?,
+            program,
+            searcher: Mutex::default(),
+            config_turn: Mutex::default(),
+        })
+    }
+
+    pub fn environment(&self) -> &Environment {
+        &self.machine.environment
+    }
+
+    pub fn pad(&self) -> Result<Pad> {
+        Pad::load(self.environment())
     }
 
     pub fn searcher(&self) -> MutexGuard<'_, Searcher> {

@@ -1,13 +1,13 @@
 //! A request that was not carried out, and why.
 
 use std::fmt::Display;
-use std::io;
 
+use anyhow::Result;
 use axum::Json;
 use axum::http::{StatusCode, Uri};
 use axum::response::{Html, IntoResponse, Response};
 use schemars::JsonSchema;
-use scratchpad_core::Refusal;
+use scratchpad_core::failure::Kind;
 use serde::Serialize;
 
 use crate::{api, pages};
@@ -76,19 +76,6 @@ impl Failure {
         Self::new(Code::NotFound, cause)
     }
 
-    /// A change that one of the pad's guards turned down, unless it was the disk that failed.
-    pub fn refused(error: anyhow::Error) -> Self {
-        let code = match error.downcast_ref() {
-            Some(Refusal::Invalid(_)) => Code::BadRequest,
-            Some(Refusal::Missing(_)) => Code::NotFound,
-            Some(Refusal::Outdated(_)) => Code::Outdated,
-            Some(Refusal::Busy(_)) => Code::Busy,
-            None if error.chain().any(|cause| cause.is::<io::Error>()) => Code::Fault,
-            None => Code::Refused,
-        };
-        Self::new(code, error)
-    }
-
     /// JSON for the API, and a page for anything else.
     pub fn response_to(self, uri: &Uri) -> Response {
         if uri.path().starts_with(api::PREFIX) {
@@ -101,6 +88,14 @@ impl Failure {
 
 impl From<anyhow::Error> for Failure {
     fn from(error: anyhow::Error) -> Self {
-        Self::new(Code::Fault, error)
+        let code = match Kind::of(&error) {
+            Kind::WrongCall | Kind::BadContent => Code::BadRequest,
+            Kind::Missing => Code::NotFound,
+            Kind::Refused => Code::Refused,
+            Kind::Outdated => Code::Outdated,
+            Kind::Busy => Code::Busy,
+            Kind::Fault => Code::Fault,
+        };
+        Self::new(code, error)
     }
 }

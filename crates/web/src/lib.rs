@@ -1,4 +1,7 @@
 //! The pages and the HTTP API of `scratchpad serve`. They only translate: every rule and lock is the libraries'.
+//!
+//! A request passes the `gate`, and `routes` parses it for a handler in `pages` or `api`. Each handler gets the `App`, and from
+//! that the pad as the config names it now. An error's kind becomes a status in `failure`, and only there.
 
 mod api;
 mod app;
@@ -19,6 +22,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use axum::serve::ListenerExt;
 use axum::{Router, middleware};
+use scratchpad_core::Environment;
 
 use self::app::App;
 use self::gate::Gate;
@@ -55,12 +59,12 @@ impl Server {
     }
 
     /// Answers until the process is ended. Every write is atomic, so that may be at any time.
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, environment: &Environment) -> Result<()> {
         let router: Router = pages::add_to(api::add_to(Routes::default()))
             .into_router()
             .merge(assets::router())
             .layer(middleware::from_fn_with_state(self.gate, gate::guard))
-            .with_state(Arc::new(App::new()?));
+            .with_state(Arc::new(App::new(environment)?));
         self.listener.set_nonblocking(true)?;
         tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
             let listener = tokio::net::TcpListener::from_std(self.listener)?;

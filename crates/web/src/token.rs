@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use scratchpad_core::files::disk;
 use scratchpad_core::files::lock::{LOCK_WAIT, Lock};
 use scratchpad_core::files::text_file::TextFile;
-use scratchpad_core::{Config, config};
+use scratchpad_core::{Environment, config};
 use subtle::ConstantTimeEq;
 
 use crate::links;
@@ -20,12 +20,14 @@ pub struct Token {
 
 impl Token {
     /// The environment's, or else this machine's own, which is made once so that a browser stays signed in.
-    pub fn load(config: &Config) -> Result<Self> {
-        let (secret, source) = match config::token()? {
+    pub fn load(environment: &Environment) -> Result<Self> {
+        let given = environment.variable(config::TOKEN).map(|token| token.to_string_lossy().trim().to_owned());
+        let (secret, source) = match given.filter(|token| !token.is_empty()) {
             Some(secret) => (secret, format!("the variable {}", config::TOKEN)),
             None => {
-                let path = config.state_dir.join("web-token");
-                disk::create_dir(&config.state_dir)?;
+                let state_dir = environment.state_dir()?;
+                let path = state_dir.join("web-token");
+                disk::create_dir(&state_dir)?;
                 let _lock = Lock::acquire(&path.with_extension("lock"), LOCK_WAIT)?;
                 let mut secret = TextFile::read(&path)?.unwrap_or_default().text().trim().to_owned();
                 if secret.is_empty() {

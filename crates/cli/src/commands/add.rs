@@ -2,12 +2,13 @@ use std::convert::Infallible;
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Read};
 
-use anyhow::{Result, anyhow, ensure};
-use scratchpad_core::Pad;
+use anyhow::{Result, bail, ensure};
 use scratchpad_core::files::text_file::TextFile;
 use scratchpad_core::pad::write::{self, Mode, WRITE_BYTES, Write};
+use scratchpad_core::wrong_call;
 
-use crate::{WrongCall, date_argument, output};
+use crate::invocation::Invocation;
+use crate::{date_argument, output};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,12 +23,11 @@ pub struct Args {
     text: Vec<String>,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let pad = Pad::load()?;
+pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
+    let pad = invocation.pad()?;
     let day = date_argument::resolve(&pad, args.date.as_deref())?;
     let content = if args.text.is_empty() { stdin()? } else { args.text.join(" ") };
-    let write =
-        Write::new(Mode::Append, &content, args.heading.as_deref().unwrap_or_default(), "").map_err(WrongCall)?;
+    let write = Write::new(Mode::Append, &content, args.heading.as_deref().unwrap_or_default(), "")?;
     write.apply(&pad, day, |_| Ok(()))?;
     output::message(&format!("Appended to {}.", write.destination(day)));
     Ok(())
@@ -54,7 +54,7 @@ pub fn unshield(word: &str) -> Result<String, Infallible> {
 
 fn stdin() -> Result<String> {
     if io::stdin().is_terminal() {
-        return Err(WrongCall(anyhow!("give the text to add, as arguments or on stdin")).into());
+        bail!(wrong_call!("give the text to add, as arguments or on stdin"));
     }
     let mut bytes = Vec::new();
     io::stdin().take(WRITE_BYTES as u64 + 1).read_to_end(&mut bytes)?;

@@ -1,8 +1,9 @@
 use anyhow::Result;
 use scratchpad_core::agent::block;
-use scratchpad_core::{Host, Pad, config};
+use scratchpad_core::{Caller, Host, config};
 
 use crate::date_argument::DateArgument;
+use crate::invocation::Invocation;
 use crate::output;
 
 #[derive(clap::Args)]
@@ -14,12 +15,12 @@ pub struct Args {
     host: Host,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    if config::is_off() {
+pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
+    if invocation.environment.is_off() {
         output::message(&format!("Agents get no block: {} is set.", config::OFF));
         return Ok(());
     }
-    let pad = Pad::load()?;
-    args.date.resolve(&pad)?;
-    output::data(&block::for_date(&pad, args.host, args.date.date.as_deref().unwrap_or_default())?.text)
+    let pad = invocation.pad()?;
+    let caller = Caller::new(&invocation.environment, Some(args.host));
+    output::data(&block::for_date(&pad, &caller, args.date.date.as_deref().unwrap_or_default())?.text)
 }

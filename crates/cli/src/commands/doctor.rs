@@ -1,13 +1,10 @@
 //! `scratchpad doctor`: checks the pad and each host's link, and says how to mend what is wrong.
 
-mod finding;
-mod links;
-mod pad;
-
 use anyhow::{Result, ensure};
+use scratchpad_app::doctor::{self, Verdict};
 use scratchpad_core::text::phrase::count;
 
-use self::finding::Verdict;
+use crate::invocation::Invocation;
 use crate::output;
 
 #[derive(clap::Args)]
@@ -17,10 +14,8 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let mut findings = pad::check();
-    findings.extend(links::check());
-
+pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
+    let findings = doctor::check(&invocation.environment);
     output::list(&findings, args.json, ToString::to_string)?;
     let faults = findings.iter().filter(|finding| finding.status == Verdict::Fault).count();
     ensure!(faults == 0, "found {}", count(faults, "fault"));

@@ -1,25 +1,27 @@
+use std::fs;
 use std::path::Path;
 use std::process::Command;
-use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
+use scratchpad_core::files::process;
 use scratchpad_core::files::text_file::TextFile;
 use scratchpad_core::pad::write;
-use scratchpad_core::{Pad, Page};
+use scratchpad_core::{Environment, Pad, Page};
 
 pub use crate::date_argument::DateArgument as Args;
+use crate::invocation::Invocation;
 use crate::output;
 
 /// The editor gets a copy, so that agents can go on writing while it is open.
-pub fn run(args: &Args) -> Result<()> {
-    let pad = Pad::load()?;
+pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
+    let pad = invocation.pad()?;
     let base = pad.page_to_write(args.resolve(&pad)?)?;
     base.file.ensure_decoded(&base.path)?;
     let mut copy =
         tempfile::Builder::new().prefix(&format!("{}-", base.day)).suffix(".md").tempfile()?.into_temp_path();
     fs::write(&copy, base.text())?;
 
-    let outcome = run_editor(&copy).and_then(|()| save(&pad, &base, &copy));
+    let outcome = run_editor(&invocation.environment, &copy).and_then(|()| save(&pad, &base, &copy));
     if outcome.is_err() && fs::read(&copy).is_ok_and(|edited| edited != base.text().as_bytes()) {
         copy.disable_cleanup(true);
         output::message(&format!("Your text is kept in {}", copy.display()));
@@ -27,11 +29,13 @@ pub fn run(args: &Args) -> Result<()> {
     outcome
 }
 
-fn run_editor(file: &Path) -> Result<()> {
-    let configured =
-        ["VISUAL", "EDITOR"].into_iter().find_map(|name| env::var(name).ok().filter(|value| !value.trim().is_empty()));
-    let editor = configured.unwrap_or_else(|| if cfg!(windows) { "notepad" } else { "vi" }.into());
-    let status = editor_command(&editor, file).status().with_context(|| format!("cannot run the editor {editor:?}"))?;
+fn run_editor(environment: &Environment, file: &Path) -> Result<()> {
+    let configured = ["VISUAL", "EDITOR"]
+        .into_iter()
+        .find_map(|name| environment.variable(name)?.to_str().filter(|value| !value.trim().is_empty()));
+    let editor = configured.unwrap_or(if cfg!(windows) { "notepad" } else { "vi" });
+    let status = process::run_on_terminal(&mut editor_command(editor, file))
+        .with_context(|| format!("cannot run the editor {editor:?}"))?;
     ensure!(status.success(), "the editor {editor:?} failed ({status}), so the day is unchanged");
     Ok(())
 }

@@ -1,11 +1,13 @@
 use anyhow::Result;
 use scratchpad_core::Pad;
 use scratchpad_core::formats::notes::Section;
+use scratchpad_core::formats::notes::id::NoteId;
 use scratchpad_core::text::phrase::excerpt;
 use scratchpad_memory::notes::actions::{self, Action, Done};
-use scratchpad_memory::notes::{Change, Ledger, Note, Step, undo};
+use scratchpad_memory::notes::{Change, Ledger, Note, Step, Version, undo};
 use serde_json::json;
 
+use crate::invocation::Invocation;
 use crate::output;
 
 #[derive(clap::Args)]
@@ -75,8 +77,8 @@ struct Place {
     topic: String,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let pad = Pad::load()?;
+pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
+    let pad = invocation.pad()?;
     let act = |Id { id }: &Id, action| actions::act(&pad, id, &action, None);
     let Done { id, version, what } = match &args.command {
         None => return list(&pad, args.json),
@@ -93,8 +95,12 @@ pub fn run(args: &Args) -> Result<()> {
     report(Some(id), what, version, args.json)
 }
 
-fn report(id: Option<String>, what: &str, version: Option<String>, json: bool) -> Result<()> {
-    output::data(&if json { json!({"id": id, "version": version}).to_string() } else { id.unwrap_or_default() })?;
+fn report(id: Option<NoteId>, what: &str, version: Option<Version>, json: bool) -> Result<()> {
+    output::data(&if json {
+        json!({"id": id, "version": version}).to_string()
+    } else {
+        id.unwrap_or_default().to_string()
+    })?;
     output::version(what, version.as_deref())
 }
 
@@ -130,7 +136,7 @@ fn show(pad: &Pad, id: &str, json: bool) -> Result<()> {
         note.evidence.iter().map(|evidence| format!("Evidence, {}: \"{}\"\n", evidence.source, evidence.quote)),
     );
     for change in ledger.changes().iter().rev() {
-        let own: Vec<Step> = change.steps.iter().filter(|step| step.id() == note.id).cloned().collect();
+        let own: Vec<Step> = change.steps.iter().filter(|step| *step.id() == note.id).cloned().collect();
         text.extend((!own.is_empty()).then(|| describe_change(&Change { steps: own, ..change.clone() })));
     }
     output::data(&if json { serde_json::to_string(note)? } else { text })

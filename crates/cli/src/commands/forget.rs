@@ -1,12 +1,13 @@
 use std::collections::BTreeSet;
 use std::io;
 
-use anyhow::{Result, ensure};
-use scratchpad_core::Pad;
-use scratchpad_core::pad::forget::{Forget, Matches};
+use anyhow::Result;
+use scratchpad_app::forget::{self, Outcome};
+use scratchpad_core::pad::forget::Matches;
 use scratchpad_core::text::phrase::{count, excerpt};
 
-use crate::{WrongCall, output};
+use crate::invocation::Invocation;
+use crate::output;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -18,35 +19,30 @@ pub struct Args {
     yes: bool,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let pad = Pad::load()?;
-    let forget = Forget::new(&pad, &args.text).map_err(WrongCall)?;
-    let matches = scratchpad_memory::forget::find(&pad, &forget)?;
+pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
+    let pad = invocation.pad()?;
     if let Some(heading) = &pad.config.only_under {
         output::message(&format!("Of each day, only what is under \"{heading}\" is searched."));
     }
-    let is_nowhere = matches.lines.is_empty() && matches.versions.is_empty();
-    if is_nowhere && pad.config.memory.transcripts {
-        output::message(
-            "That text is in no day and not in history, but a transcript that is still to be imported may hold it.",
-        );
-    } else if is_nowhere {
-        // An index may still hold a line that was deleted by hand.
-        scratchpad_search::erase(&pad)?;
+    let (outcome, errors) = forget::run(&pad, &args.text, |matches| {
+        show(matches)?;
+        Ok(args.yes || is_confirmed()?)
+    })?;
+    if let Outcome::NotFound = outcome {
         output::message("That text is in no day and not in history.");
-        return output::fail_on(&matches.errors);
+        return output::fail_on(&errors);
     }
-    show(&matches)?;
-    ensure!(args.yes || is_confirmed()?, "nothing was erased");
-    let errors = scratchpad_memory::forget::erase(&pad, &forget);
-    // Last, or a search in between would index the text again.
-    scratchpad_search::erase(&pad)?;
-    output::fail_on(&errors?)?;
+    output::fail_on(&errors)?;
     output::message("Erased. Git, backups, other machines' history and agents' transcripts may still hold it.");
     Ok(())
 }
 
 fn show(matches: &Matches) -> Result<()> {
+    if matches.is_empty() {
+        output::message(
+            "That text is in no day and not in history, but a transcript that is still to be imported may hold it.",
+        );
+    }
     for line in &matches.lines {
         output::data(&format!("{}:{}: {}", line.path.display(), line.number, excerpt(&line.text, 300)))?;
     }

@@ -1,9 +1,10 @@
 use anyhow::Result;
-use scratchpad_core::pad::history::{History, Kind};
-use scratchpad_core::{Day, Pad};
+use scratchpad_core::Day;
+use scratchpad_core::pad::history::{History, Kind, VersionId};
 use serde::Serialize;
 
 use crate::date_argument::DateArgument;
+use crate::invocation::Invocation;
 use crate::output;
 
 #[derive(clap::Args)]
@@ -17,7 +18,7 @@ pub struct Args {
 
 #[derive(Serialize)]
 struct Row {
-    version: String,
+    version: VersionId,
     date: Day,
     time: String,
     kind: Kind,
@@ -26,8 +27,8 @@ struct Row {
     local_time: String,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let pad = Pad::load()?;
+pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
+    let pad = invocation.pad()?;
     let day = args.date.resolve(&pad)?;
     let (mut rows, mut errors) = (Vec::new(), Vec::new());
     for version in History::of(&pad).versions(day)? {

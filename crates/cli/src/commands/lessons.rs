@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use scratchpad_core::Pad;
 use scratchpad_memory::lessons::{self, Lesson};
 
+use crate::invocation::Invocation;
 use crate::output;
 
 #[derive(clap::Args)]
@@ -33,10 +33,11 @@ enum Command {
     },
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let pad = Pad::load()?;
+pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
+    let pad = invocation.pad()?;
     match &args.command {
         Some(Command::Promote { id, to }) => {
+            let to = to.as_deref().map(|file| invocation.environment.absolute(file)).transpose()?;
             let (path, version) = lessons::promote(&pad, id, to.as_deref())?;
             output::version(&format!("Promoted to {}", path.display()), version.as_deref())
         }

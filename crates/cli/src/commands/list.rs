@@ -1,9 +1,10 @@
 use anyhow::Result;
+use scratchpad_core::Day;
 use scratchpad_core::text::phrase::{count, excerpt};
 use scratchpad_core::text::{cut, markdown};
-use scratchpad_core::{Day, Pad};
 use serde::Serialize;
 
+use crate::invocation::Invocation;
 use crate::output;
 
 #[derive(clap::Args)]
@@ -23,8 +24,8 @@ struct Row {
     opening: String,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let pad = Pad::load()?;
+pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
+    let pad = invocation.pad()?;
     let (mut rows, mut errors) = (Vec::new(), Vec::new());
     for date in pad.list()?.days {
         match pad.page(date) {

@@ -1,31 +1,27 @@
 use anyhow::Result;
-use scratchpad_core::Pad;
-use scratchpad_core::pad::conflicts::{self, Merged, Unmerged};
+use scratchpad_app::merge::{self, Report};
+use scratchpad_core::Day;
+use scratchpad_core::pad::conflicts::Merged;
 use scratchpad_core::text::phrase::count;
 
+use crate::invocation::Invocation;
 use crate::output;
 
-pub fn run() -> Result<()> {
-    let pad = Pad::load()?;
-    let (days, mut errors) = conflicts::find(&pad)?;
-    let (memory_files, memory_errors) = scratchpad_memory::merge::merge(&pad);
-    errors.extend(memory_errors);
+pub fn run(invocation: &Invocation) -> Result<()> {
+    let Report { days, memory_files, errors } = merge::run(&invocation.pad()?)?;
     for path in &memory_files {
         output::message(&format!("Merged {}.", path.display()));
     }
     if days.is_empty() && memory_files.is_empty() && errors.is_empty() {
         output::message("Nothing to merge.");
     }
-    for unmerged in &days {
-        match conflicts::merge(&pad, unmerged) {
-            Ok(merged) => report(unmerged, &merged),
-            Err(error) => errors.push(error),
-        }
+    for (day, merged) in &days {
+        report(*day, merged);
     }
     output::fail_on(&errors)
 }
 
-fn report(Unmerged { day, .. }: &Unmerged, merged: &Merged) {
+fn report(day: Day, merged: &Merged) {
     output::message(&format!("Merged {day}. `scratchpad history {day}` has the originals."));
     if merged.left_out > 0 {
         output::message(&format!("  Left out {} that an earlier change removed.", count(merged.left_out, "line")));

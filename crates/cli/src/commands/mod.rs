@@ -27,6 +27,8 @@ mod week;
 
 use anyhow::Result;
 
+use crate::invocation::Invocation;
+
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Print a day
@@ -80,31 +82,31 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, invocation: &Invocation) -> Result<()> {
         match self {
-            Self::Show(args) => show::run(&args),
-            Self::Add(args) => add::run(&args),
-            Self::Edit(args) => edit::run(&args),
-            Self::Open(args) => open::run(&args),
-            Self::List(args) => list::run(&args),
-            Self::Search(args) => search::run(&args),
-            Self::Context(args) => context::run(&args),
-            Self::Path(args) => path::run(&args),
-            Self::History(args) => history::run(&args),
-            Self::Undo(args) => undo::run(&args),
-            Self::Merge => merge::run(),
-            Self::Forget(args) => forget::run(&args),
-            Self::Week(args) => week::run(&args),
-            Self::Facts(args) => facts::run(&args),
-            Self::Lessons(args) => lessons::run(&args),
-            Self::Rollup(args) => rollup::run(&args),
-            Self::Status(args) => status::run(&args),
-            Self::Schedule(args) => schedule::run(&args),
-            Self::Reindex => reindex::run(),
-            Self::Serve(args) => serve::run(&args),
-            Self::Setup(args) => setup::run(&args),
-            Self::Doctor(args) => doctor::run(&args),
-            Self::Unlink(args) => unlink::run(&args),
+            Self::Show(args) => show::run(invocation, &args),
+            Self::Add(args) => add::run(invocation, &args),
+            Self::Edit(args) => edit::run(invocation, &args),
+            Self::Open(args) => open::run(invocation, &args),
+            Self::List(args) => list::run(invocation, &args),
+            Self::Search(args) => search::run(invocation, &args),
+            Self::Context(args) => context::run(invocation, &args),
+            Self::Path(args) => path::run(invocation, &args),
+            Self::History(args) => history::run(invocation, &args),
+            Self::Undo(args) => undo::run(invocation, &args),
+            Self::Merge => merge::run(invocation),
+            Self::Forget(args) => forget::run(invocation, &args),
+            Self::Week(args) => week::run(invocation, &args),
+            Self::Facts(args) => facts::run(invocation, &args),
+            Self::Lessons(args) => lessons::run(invocation, &args),
+            Self::Rollup(args) => rollup::run(invocation, &args),
+            Self::Status(args) => status::run(invocation, &args),
+            Self::Schedule(args) => schedule::run(invocation, &args),
+            Self::Reindex => reindex::run(invocation),
+            Self::Serve(args) => serve::run(invocation, &args),
+            Self::Setup(args) => setup::run(invocation, &args),
+            Self::Doctor(args) => doctor::run(invocation, &args),
+            Self::Unlink(args) => unlink::run(invocation, &args),
             Self::Completions(args) => completions::run(&args),
         }
     }

@@ -1,7 +1,7 @@
 use anyhow::Result;
-use scratchpad_core::Pad;
 use scratchpad_core::tasks::open_items;
 
+use crate::invocation::Invocation;
 use crate::output;
 
 #[derive(clap::Args)]
@@ -11,8 +11,8 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let pad = Pad::load()?;
+pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
+    let pad = invocation.pad()?;
     let (rows, errors) = open_items::list(&pad, &pad.list()?, pad.today()?);
     if rows.is_empty() && errors.is_empty() && !args.json {
         output::message(&format!("Nothing is open today, or in the {} written days before.", open_items::WINDOW));

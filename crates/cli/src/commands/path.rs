@@ -1,10 +1,10 @@
 use anyhow::Result;
-use scratchpad_core::Pad;
 
 pub use crate::date_argument::DateArgument as Args;
+use crate::invocation::Invocation;
 use crate::output;
 
-pub fn run(args: &Args) -> Result<()> {
-    let pad = Pad::load()?;
+pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
+    let pad = invocation.pad()?;
     output::data(&pad.path(args.resolve(&pad)?).to_string_lossy())
 }

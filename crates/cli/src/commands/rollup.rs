@@ -1,7 +1,7 @@
 use anyhow::{Result, ensure};
-use scratchpad_memory::Machine;
-use scratchpad_memory::rollup::{self, Options, Outcome, Report};
+use scratchpad_memory::rollup::{Options, Outcome};
 
+use crate::invocation::Invocation;
 use crate::output;
 
 #[derive(clap::Args)]
@@ -14,12 +14,9 @@ pub struct Args {
     backfill: bool,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     let options = Options { dry_run: args.dry_run, backfill: args.backfill };
-    let report = Machine::current().map_or_else(
-        |error| Report::of_error(&error),
-        |machine| rollup::run(&machine, options, scratchpad_search::refresh),
-    );
+    let report = scratchpad_app::rollup::run(&invocation.environment, options);
     report.warnings.iter().for_each(|warning| output::message(&format!("scratchpad: warning: {warning}")));
     output::data(&serde_json::to_string(&report)?)?;
     ensure!(report.status != Outcome::Error, "{}", report.message);

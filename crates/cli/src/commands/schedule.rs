@@ -3,6 +3,7 @@ use scratchpad_core::Pad;
 use scratchpad_memory::Machine;
 use scratchpad_memory::schedule::{self, Scheduler};
 
+use crate::invocation::Invocation;
 use crate::output;
 
 #[derive(clap::Args)]
@@ -32,8 +33,8 @@ enum SchedulerName {
     Launchd,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let (pad, machine) = (Pad::load()?, Machine::current()?);
+pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
+    let (pad, machine) = (invocation.pad()?, Machine::new(&invocation.environment)?);
     let scheduler = match args.scheduler {
         Some(SchedulerName::Systemd) => Scheduler::Systemd,
         Some(SchedulerName::Launchd) => Scheduler::Launchd,

@@ -1,10 +1,12 @@
 use std::io::{self, IsTerminal};
 
 use anyhow::Result;
-use scratchpad_core::Pad;
-use scratchpad_search::{DEFAULT_LIMIT, Hit, Request, Searcher, Source};
+use scratchpad_app::search::{self, Question};
+use scratchpad_core::Environment;
+use scratchpad_search::{DEFAULT_LIMIT, Hit, Searcher};
 
-use crate::{WrongCall, date_argument, output};
+use crate::invocation::Invocation;
+use crate::output;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -16,7 +18,7 @@ pub struct Args {
     limit: usize,
     /// Only days, weeks, facts, knowledge, playbook or episodes; may be repeated
     #[arg(long, value_delimiter = ',')]
-    source: Vec<Source>,
+    source: Vec<String>,
     /// Only lines of this date or later
     #[arg(long, value_name = "DATE", allow_negative_numbers = true)]
     since: Option<String>,
@@ -28,19 +30,16 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let pad = Pad::load()?;
-    let bound =
-        |date: &Option<String>| date.as_deref().map(|date| date_argument::resolve(&pad, Some(date))).transpose();
-    let request = Request {
+pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
+    let pad = invocation.pad()?;
+    let question = Question {
         query: args.query.join(" "),
         sources: args.source.clone(),
-        since: bound(&args.since)?,
-        until: bound(&args.until)?,
-        limit: args.limit,
+        since: args.since.clone().unwrap_or_default(),
+        until: args.until.clone().unwrap_or_default(),
+        limit: Some(args.limit),
     };
-    request.check().map_err(WrongCall)?;
-    let results = Searcher::default().search(&pad, &request)?;
+    let results = search::run(&mut Searcher::default(), &pad, &question, usize::MAX)?;
     for warning in &results.warnings {
         output::message(&format!("scratchpad: warning: {warning:#}"));
     }
@@ -50,12 +49,12 @@ pub fn run(args: &Args) -> Result<()> {
     if results.hits.is_empty() {
         output::message("No hits.");
     }
-    print(&results.hits)
+    print(&invocation.environment, &results.hits)
 }
 
 /// Not as `output::data`, which would take our colours for a note's control characters.
-fn print(hits: &[Hit]) -> Result<()> {
-    let is_coloured = io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+fn print(environment: &Environment, hits: &[Hit]) -> Result<()> {
+    let is_coloured = io::stdout().is_terminal() && environment.variable("NO_COLOR").is_none();
     let paint = |style: &str, text: &str| if is_coloured { format!("\x1b[{style}m{text}\x1b[0m") } else { text.into() };
     for hit in hits {
         output::verbatim(format_args!(

@@ -1,7 +1,7 @@
 use anyhow::Result;
-use scratchpad_core::Pad;
 use scratchpad_web::{Server, Token};
 
+use crate::invocation::Invocation;
 use crate::output;
 
 #[derive(clap::Args)]
@@ -17,9 +17,9 @@ pub struct Args {
     no_auth: bool,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let pad = Pad::load()?;
-    let token = (!args.no_auth).then(|| Token::load(&pad.config)).transpose()?;
+pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
+    let pad = invocation.pad()?;
+    let token = (!args.no_auth).then(|| Token::load(&invocation.environment)).transpose()?;
     let access = match &token {
         Some(token) => format!("This link signs in; scripts find the token in {}.", token.source),
         None => "There is no token: everyone on this machine can read and change the notes.".into(),
@@ -32,5 +32,5 @@ pub fn run(args: &Args) -> Result<()> {
     {
         output::message(&format!("scratchpad: warning: cannot open a browser: {error}"));
     }
-    server.run()
+    server.run(&invocation.environment)
 }

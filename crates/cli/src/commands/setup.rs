@@ -1,16 +1,18 @@
 //! `scratchpad setup`: links the pad into agent hosts.
 
-use std::env;
-use std::path::PathBuf;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::builder::PossibleValuesParser;
+use scratchpad_app::obsidian::{self, Adopted};
 use scratchpad_core::agent::block;
-use scratchpad_core::{Host, Pad, config};
+use scratchpad_core::{Caller, Environment, Host, Pad, config};
+use scratchpad_hosts::{Binaries, HostCli, Plan, as_text};
 use serde_json::json;
 
-use crate::hosts::{self, Binaries, HostCli, Plan, as_text};
-use crate::output;
+use crate::invocation::Invocation;
+use crate::{host_report, output};
 
 const OTHER_CLIENT: &str = "mcp";
 
@@ -34,20 +36,21 @@ fn target_names() -> PossibleValuesParser {
     PossibleValuesParser::new(Host::ALL.map(Host::name).into_iter().chain([OTHER_CLIENT]))
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
+    let environment = &invocation.environment;
     let is_named = |name: &str| args.targets.iter().any(|target| target == name);
     let binaries = Binaries::locate()?;
     // A broken config or a newer format is refused before anything is changed.
     let pad = match &args.obsidian {
-        Some(vault) => crate::obsidian::adopt(vault, args.dry_run)?,
-        None => Pad::load()?,
+        Some(vault) => adopt_vault(environment, vault, args.dry_run)?,
+        None => invocation.pad()?,
     };
     if args.template.is_some() {
         install_template(&pad, args.dry_run)?;
     }
 
     let is_wanted = |host: &Host| match args.targets.as_slice() {
-        [] => HostCli::find(*host).is_some(),
+        [] => HostCli::find(environment, *host).is_some(),
         _ => is_named(host.name()),
     };
     let wanted: Vec<Host> = Host::ALL.into_iter().filter(is_wanted).collect();
@@ -58,17 +61,36 @@ pub fn run(args: &Args) -> Result<()> {
             Host::ALL.map(Host::name).join(", ")
         ));
     }
-    hosts::for_each(&wanted, "link", |host| link(host, &binaries, args.dry_run))?;
+    host_report::for_each(&wanted, "link", |host| link(environment, host, &binaries, args.dry_run))?;
 
     if is_named(OTHER_CLIENT) {
-        return print_client_settings(&pad, &binaries);
+        return print_client_settings(environment, &pad, &binaries);
     }
     if args.dry_run {
         return Ok(());
     }
     output::message("A session that starts now is given:\n");
-    let block = block::start_up(&pad, wanted.first().copied().unwrap_or_default(), pad.today()?);
+    let block = block::start_up(&pad, &Caller::new(environment, wanted.first().copied()), pad.today()?);
     output::data(&block.text)
+}
+
+fn adopt_vault(environment: &Environment, vault: &Path, dry_run: bool) -> Result<Pad> {
+    let Adopted { pad, settings, is_in_vault } = obsidian::adopt(environment, vault, dry_run)?;
+    let listed: String = settings.iter().map(|(key, value)| format!("\n  {key} = {value:?}")).collect();
+    output::message(&format!(
+        "{} in {}:{listed}",
+        if dry_run { "Would set" } else { "Set" },
+        pad.config.path.display()
+    ));
+    if !is_in_vault {
+        output::message(&format!("{} is set and wins over the config: unset it to use the vault.", config::DIR));
+    }
+    if pad.config.only_under.is_none() {
+        output::message(
+            "Agents will see whole daily notes. To show them one section, add: only_under = \"Scratchpad\"",
+        );
+    }
+    Ok(pad)
 }
 
 fn install_template(pad: &Pad, dry_run: bool) -> Result<()> {
@@ -81,12 +103,12 @@ fn install_template(pad: &Pad, dry_run: bool) -> Result<()> {
     Ok(())
 }
 
-fn link(host: Host, binaries: &Binaries, dry_run: bool) -> Result<()> {
-    let cli = HostCli::require(host)?;
-    let files = Plan::write_files(host, binaries)?;
-    files.carry_out(dry_run)?;
+fn link(environment: &Environment, host: Host, binaries: &Binaries, dry_run: bool) -> Result<()> {
+    let cli = HostCli::require(environment, host)?;
+    let files = Plan::write_files(environment, host, binaries)?;
+    files.carry_out(dry_run, host_report::tell)?;
     let link = Plan::link(&cli)?;
-    link.carry_out(dry_run)?;
+    link.carry_out(dry_run, host_report::tell)?;
     if files.is_empty() && link.is_empty() {
         output::message("  already linked and up to date");
     }
@@ -96,11 +118,11 @@ fn link(host: Host, binaries: &Binaries, dry_run: bool) -> Result<()> {
     Ok(())
 }
 
-fn print_client_settings(pad: &Pad, binaries: &Binaries) -> Result<()> {
+fn print_client_settings(environment: &Environment, pad: &Pad, binaries: &Binaries) -> Result<()> {
     let mut server = json!({"command": binaries.server_path()});
     // Such clients seldom pass on a shell's variables, and would then use another folder.
     for name in config::VARIABLES {
-        let Some(value) = env::var_os(name).map(PathBuf::from) else { continue };
+        let Some(value) = environment.variables.get(OsStr::new(name)).map(PathBuf::from) else { continue };
         // Nor do they start in this folder, which a relative path needs.
         let value = match name {
             config::OFF => continue,
@@ -110,5 +132,5 @@ fn print_client_settings(pad: &Pad, binaries: &Binaries) -> Result<()> {
         };
         server["env"][name] = json!(as_text(value)?);
     }
-    output::data(&format!("{:#}", json!({"mcpServers": {hosts::NAME: server}})))
+    output::data(&format!("{:#}", json!({"mcpServers": {scratchpad_hosts::NAME: server}})))
 }

@@ -1,12 +1,12 @@
 use anyhow::Result;
-use scratchpad_core::Pad;
 use scratchpad_core::pad::page::lossy_warning;
 
 pub use crate::date_argument::DateArgument as Args;
+use crate::invocation::Invocation;
 use crate::output;
 
-pub fn run(args: &Args) -> Result<()> {
-    let pad = Pad::load()?;
+pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
+    let pad = invocation.pad()?;
     let page = pad.page(args.resolve(&pad)?)?;
     if page.file.is_lossy() {
         output::message(&format!("Warning: {}.", lossy_warning(page.day)));

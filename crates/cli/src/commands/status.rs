@@ -4,6 +4,7 @@ use scratchpad_core::text::phrase::count;
 use scratchpad_memory::Machine;
 use scratchpad_memory::status::{self, FailedDay, Run};
 
+use crate::invocation::Invocation;
 use crate::output;
 
 const TIME: &str = "%a %Y-%m-%d %H:%M";
@@ -15,8 +16,8 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let (pad, machine) = (Pad::load()?, Machine::current()?);
+pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
+    let (pad, machine) = (invocation.pad()?, Machine::new(&invocation.environment)?);
     let status = status::read(&pad, &machine, None)?;
     if args.json {
         return output::data(&serde_json::to_string(&status)?);

@@ -1,9 +1,9 @@
 use anyhow::Result;
-use scratchpad_core::Pad;
 use scratchpad_core::pad::history::History;
 use scratchpad_core::pad::undo;
 
 use crate::date_argument::DateArgument;
+use crate::invocation::Invocation;
 use crate::output;
 
 #[derive(clap::Args)]
@@ -15,8 +15,8 @@ pub struct Args {
     to: Option<String>,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let pad = Pad::load()?;
+pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
+    let pad = invocation.pad()?;
     let day = match (&args.to, &args.date.date) {
         (Some(version), None) => History::of(&pad).day_of(version)?,
         _ => None,

@@ -1,9 +1,10 @@
 use anyhow::Result;
+use scratchpad_core::Week;
 use scratchpad_core::text::phrase::count;
-use scratchpad_core::{Pad, Week};
 use scratchpad_memory::weeks::view::{self, DayView, WeekView};
 
-use crate::{WrongCall, output};
+use crate::invocation::Invocation;
+use crate::output;
 
 const BAR_CELLS: usize = 12;
 
@@ -17,9 +18,9 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let pad = Pad::load()?;
-    let week = Week::parse(args.week.as_deref().unwrap_or_default(), pad.today()?).map_err(WrongCall)?;
+pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
+    let pad = invocation.pad()?;
+    let week = Week::parse(args.week.as_deref().unwrap_or_default(), pad.today()?)?;
     let view = view::view(&pad, week)?;
     output::data(&if args.json { serde_json::to_string(&view.days)? } else { describe(&view) })?;
     if view.is_broken {

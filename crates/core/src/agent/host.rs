@@ -3,7 +3,9 @@
 use std::ffi::OsString;
 use std::str::FromStr;
 
-use anyhow::{Error, Result, anyhow};
+use anyhow::{Error, Result};
+
+use crate::failure::wrong_call;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Host {
@@ -61,7 +63,7 @@ impl Host {
             [joined] => joined.strip_prefix("--host="),
             _ => None,
         };
-        let name = name.ok_or_else(|| anyhow!("the only argument is --host NAME"))?;
+        let name = name.ok_or_else(|| wrong_call!("the only argument is --host NAME"))?;
         name.parse().map(Some)
     }
 }
@@ -73,6 +75,6 @@ impl FromStr for Host {
         Self::ALL
             .into_iter()
             .find(|host| host.name() == name)
-            .ok_or_else(|| anyhow!("unknown host {name:?}; use one of {}", Self::ALL.map(Self::name).join(", ")))
+            .ok_or_else(|| wrong_call!("unknown host {name:?}; use one of {}", Self::ALL.map(Self::name).join(", ")))
     }
 }

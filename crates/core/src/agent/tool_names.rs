@@ -2,3 +2,6 @@
 
 pub const READ: &str = "scratchpad_read";
 pub const WRITE: &str = "scratchpad_write";
+pub const SEARCH: &str = "memory_search";
+pub const GET: &str = "memory_get";
+pub const SAVE: &str = "memory_save";

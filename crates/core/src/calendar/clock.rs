@@ -4,30 +4,28 @@ use std::path::PathBuf;
 use std::{fmt, fs};
 
 use anyhow::{Context, Result};
-use chrono::{DateTime, Local, NaiveDateTime, NaiveTime, TimeDelta, Utc};
-use jiff::Timestamp;
-use jiff::tz::TimeZone;
+use chrono::{DateTime, Local, NaiveDateTime, NaiveTime, Utc};
+use chrono_tz::{TZ_VARIANTS, Tz};
 
 use super::day::Day;
 
-/// A named zone, from jiff's bundled rules. chrono-tz's tables take a millisecond to relocate at every start.
+/// A named zone, from the rules that chrono-tz bundles.
 #[derive(Clone, Debug)]
-pub struct Zone(TimeZone);
+pub struct Zone(Tz);
 
 impl Zone {
+    /// The case of the name does not matter.
     pub fn named(name: &str) -> Option<Self> {
-        TimeZone::get(name).ok().filter(|zone| !zone.is_unknown()).map(Self)
-    }
-
-    fn offset_at(&self, instant: DateTime<Utc>) -> TimeDelta {
-        let instant = Timestamp::from_second(instant.timestamp()).unwrap_or(Timestamp::MAX);
-        TimeDelta::seconds(self.0.to_offset(instant).seconds().into())
+        let in_other_case = || TZ_VARIANTS.iter().copied().find(|zone| zone.name().eq_ignore_ascii_case(name));
+        // The one name of the zone database that chrono-tz leaves out.
+        let placeholder = || name.eq_ignore_ascii_case("Factory").then_some(Tz::UTC);
+        name.parse().ok().or_else(in_other_case).or_else(placeholder).map(Self)
     }
 }
 
 impl fmt::Display for Zone {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(self.0.iana_name().unwrap_or_default())
+        formatter.write_str(self.0.name())
     }
 }
 
@@ -52,7 +50,7 @@ impl Clock {
     /// What a clock on the wall shows at `instant`.
     pub fn local(&self, instant: DateTime<Utc>) -> NaiveDateTime {
         match &self.zone {
-            Some(zone) => instant.naive_utc() + zone.offset_at(instant),
+            Some(zone) => instant.with_timezone(&zone.0).naive_local(),
             None => instant.with_timezone(&Local).naive_local(),
         }
     }
@@ -65,5 +63,23 @@ impl Clock {
 
     pub fn today(&self) -> Result<Day> {
         self.day_at(self.now()?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_zone_is_found_in_any_case_and_by_its_old_names() {
+        for (name, found) in [
+            ("europe/BERLIN", "Europe/Berlin"),
+            ("Asia/Calcutta", "Asia/Calcutta"),
+            ("est5edt", "EST5EDT"),
+            ("Factory", "UTC"),
+        ] {
+            assert_eq!(Zone::named(name).unwrap().to_string(), found);
+        }
+        assert!(Zone::named("Etc/Unknown").is_none());
     }
 }

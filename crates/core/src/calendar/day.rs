@@ -3,11 +3,12 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use chrono::{Datelike, NaiveDate, TimeDelta};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::failure::wrong_call;
 use crate::text::phrase::excerpt;
 
 const FORMS: &str = "YYYY-MM-DD (years 1000-9999), today, yesterday, tomorrow, or a signed offset such as -3 or +1";
@@ -44,7 +45,7 @@ impl Day {
             signed if signed.starts_with(['+', '-']) => signed.parse().ok().and_then(|days| today.offset(days)),
             other => Self::from_iso(other),
         };
-        day.ok_or_else(|| anyhow!("\"{}\" is not a date; use {FORMS}", excerpt(text, 24)))
+        day.ok_or_else(|| wrong_call!("\"{}\" is not a date; use {FORMS}", excerpt(text, 24)))
     }
 
     /// One day, or `FIRST..LAST` with both ends included.
@@ -54,10 +55,10 @@ impl Day {
         };
         ensure!(
             !first.trim().is_empty() && !last.trim().is_empty(),
-            "a range needs a date on both sides, as in -6..today; a date is {FORMS}"
+            wrong_call!("a range needs a date on both sides, as in -6..today; a date is {FORMS}")
         );
         let (first, last) = (Self::parse(first, today)?, Self::parse(last, today)?);
-        ensure!(first <= last, "the range runs backwards; use {last}..{first}");
+        ensure!(first <= last, wrong_call!("the range runs backwards; use {last}..{first}"));
         Ok(first..=last)
     }
 

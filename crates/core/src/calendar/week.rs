@@ -2,11 +2,12 @@
 
 use std::fmt;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use chrono::{Datelike, Days, NaiveDate, Weekday};
 use serde::{Serialize, Serializer};
 
 use super::day::Day;
+use crate::failure::wrong_call;
 use crate::text::phrase::excerpt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,7 +32,10 @@ impl Week {
     pub fn parse(text: &str, today: Day) -> Result<Self> {
         let by_date = || Day::parse(text, today).ok().map(Self::of);
         Self::from_iso(&text.trim().to_ascii_uppercase()).or_else(by_date).ok_or_else(|| {
-            anyhow!("\"{}\" is not a week; use YYYY-Www, or a date in it such as 2026-01-05 or -7", excerpt(text, 24))
+            wrong_call!(
+                "\"{}\" is not a week; use YYYY-Www, or a date in it such as 2026-01-05 or -7",
+                excerpt(text, 24)
+            )
         })
     }
 

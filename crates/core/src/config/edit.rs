@@ -3,7 +3,9 @@
 use anyhow::{Context, Result, ensure};
 use toml_edit::{DocumentMut, Item, Table};
 
-use super::Config;
+use super::environment::Environment;
+use super::settings::Config;
+use crate::failure::outdated;
 use crate::files::rewrite::Replacement;
 use crate::files::text_file::TextFile;
 use crate::text::lines;
@@ -18,8 +20,8 @@ pub struct Edited {
 
 impl Edited {
     /// Each key is `name` or `table.name`. Comments, order and line ends stay as they are.
-    pub fn with(settings: impl IntoIterator<Item = (&'static str, Value)>) -> Result<Self> {
-        let path = super::path()?;
+    pub fn with(environment: &Environment, settings: impl IntoIterator<Item = (&'static str, Value)>) -> Result<Self> {
+        let path = environment.config_path()?;
         let in_file = || format!("bad config {}", path.display());
         let file = TextFile::read(&path)?.unwrap_or_default();
         file.ensure_decoded(&path)?;
@@ -28,14 +30,14 @@ impl Edited {
             set(&mut document, key, value).with_context(in_file)?;
         }
         let text = document.to_string();
-        Ok(Self { config: Config::from_text(&path, &text)?, file, text })
+        Ok(Self { config: Config::from_text(environment, &text)?, file, text })
     }
 
     pub fn save(self) -> Result<Config> {
         if self.text != self.file.text() {
             let replacement =
                 Replacement::new(&self.config.path, self.file.stamp(), &self.file.bytes_with(&self.text)?)?;
-            ensure!(replacement.publish()?, "not written: the config has just changed; try again");
+            ensure!(replacement.publish()?, outdated!("not written: the config has just changed; try again"));
         }
         Ok(self.config)
     }

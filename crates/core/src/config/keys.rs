@@ -5,12 +5,16 @@ use chrono::NaiveTime;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
+use super::memory::Memory;
+use super::model::Model;
+use super::rollup::Rollup;
 use super::values::{clock_time, positive};
-use super::{Memory, Model, Rollup};
 use crate::calendar::clock::Zone;
 use crate::calendar::pattern::NamePattern;
 use crate::text::cut::Oversize;
 use crate::text::markdown::part::Title;
+
+pub const DEFAULT_TEMPLATE: &str = "daily-template.md";
 
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -37,7 +41,7 @@ impl Default for Keys {
         Self {
             dir: "~/scratchpad".into(),
             filename: NamePattern::default(),
-            template: super::DEFAULT_TEMPLATE.into(),
+            template: DEFAULT_TEMPLATE.into(),
             only_under: None,
             timezone: None,
             day_starts_at: NaiveTime::MIN,

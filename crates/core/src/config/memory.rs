@@ -1,11 +1,11 @@
 //! The `[memory]` table.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use serde::de::Error;
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 
-use super::values::positive;
+use super::environment::expand;
+use super::values::{absolute_path, positive};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -30,10 +30,11 @@ impl Default for Memory {
     }
 }
 
-/// A relative path would mean another file in each folder that an agent starts in.
-fn absolute_path<'de, D: Deserializer<'de>>(value: D) -> Result<Option<PathBuf>, D::Error> {
-    let path = super::expand(&String::deserialize(value)?).map_err(Error::custom)?;
-    if path.is_absolute() { Ok(Some(path)) } else { Err(Error::custom("must be an absolute path or start with ~/")) }
+impl Memory {
+    pub(super) fn with_home(self, home: &Path) -> Self {
+        let expanded = |path: Option<PathBuf>| path.map(|path| expand(&path.to_string_lossy(), home));
+        Self { model_dir: expanded(self.model_dir), rules_file: expanded(self.rules_file), ..self }
+    }
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! Kinds of value that several tables have.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 
 use chrono::NaiveTime;
 use serde::de::Error;
@@ -20,4 +21,14 @@ pub(super) fn clock_time<'de, D: Deserializer<'de>>(value: D) -> Result<NaiveTim
 
 pub(super) fn positive<'de, D: Deserializer<'de>>(value: D) -> Result<usize, D::Error> {
     NonZeroUsize::deserialize(value).map(NonZeroUsize::get)
+}
+
+/// A relative path would mean another file in each folder that an agent starts in. A `~` is left for later.
+pub(super) fn absolute_path<'de, D: Deserializer<'de>>(value: D) -> Result<Option<PathBuf>, D::Error> {
+    let path = PathBuf::from(String::deserialize(value)?);
+    if path.is_absolute() || path.starts_with("~") {
+        Ok(Some(path))
+    } else {
+        Err(Error::custom("must be an absolute path or start with ~/"))
+    }
 }

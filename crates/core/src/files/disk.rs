@@ -11,6 +11,8 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Context, Result, bail, ensure};
 use tempfile::TempPath;
 
+use crate::failure::refused;
+
 /// The extension of a file that a write has not yet renamed into place.
 pub const STAGED: &str = "scratchpad-tmp";
 
@@ -197,7 +199,10 @@ impl Staged {
         let existing = if_present(&target, fs::metadata(&target))?;
         match &existing {
             Some(metadata) => {
-                ensure!(!metadata.permissions().readonly(), "cannot write {}: it is read-only", path.display())
+                ensure!(
+                    !metadata.permissions().readonly(),
+                    refused!("cannot write {}: it is read-only", path.display())
+                )
             }
             None => create_dir(parent(&target))?,
         }

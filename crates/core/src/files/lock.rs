@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-use crate::refusal::Refusal;
+use crate::failure::busy;
 
 pub const LOCK_WAIT: Duration = Duration::from_secs(10);
 
@@ -33,11 +33,7 @@ impl Lock {
         thread::spawn(move || drop(sender.send(file.lock().map(|()| Self { _file: file }))));
         match receiver.recv_timeout(wait) {
             Ok(outcome) => outcome.with_context(cannot_lock),
-            Err(_) => bail!(Refusal::Busy(format!(
-                "another process has held the lock {} for {} s",
-                path.display(),
-                wait.as_secs()
-            ))),
+            Err(_) => bail!(busy!("another process has held the lock {} for {} s", path.display(), wait.as_secs())),
         }
     }
 }

@@ -1,9 +1,10 @@
-//! Reading, locking and rewriting a file, in whatever encoding it has.
+//! Reading, locking and rewriting a file, in whatever encoding it has; and running a program.
 
 pub mod copies;
 pub mod diff;
 pub mod disk;
 pub mod json_file;
 pub mod lock;
+pub mod process;
 pub mod rewrite;
 pub mod text_file;

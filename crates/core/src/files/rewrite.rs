@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::disk::{self, Staged, Stamp};
 use super::text_file::{FILE_BYTES, TextFile};
+use crate::failure::{busy, refused};
 
 const ATTEMPTS: usize = 20;
 
@@ -29,7 +30,7 @@ pub fn until_undisturbed<T>(file: impl std::fmt::Display, mut attempt: impl FnMu
             return Ok(outcome);
         }
     }
-    bail!("not written: another program keeps changing {file}; try again")
+    bail!(busy!("not written: another program keeps changing {file}; try again"))
 }
 
 /// Removes the file, unless it has changed since it was `read`. Gives whether it did.
@@ -48,8 +49,10 @@ impl<'a> Replacement<'a> {
     pub fn new(path: &'a Path, read: Option<Stamp>, bytes: &[u8]) -> Result<Self> {
         ensure!(
             bytes.len() <= FILE_BYTES,
-            "not written: {} would pass the limit of 16 MiB for one file; shorten it in an editor",
-            path.display()
+            refused!(
+                "not written: {} would pass the limit of 16 MiB for one file; shorten it in an editor",
+                path.display()
+            )
         );
         Ok(Self { path, read, staged: Staged::new(path, bytes)? })
     }

@@ -10,6 +10,7 @@ use similar::DiffTag;
 
 use super::diff::diff;
 use super::disk::{self, Stamp};
+use crate::failure::refused;
 
 pub const FILE_BYTES: usize = 16 << 20;
 
@@ -105,7 +106,7 @@ impl TextFile {
     }
 
     pub fn ensure_decoded(&self, path: &Path) -> Result<()> {
-        ensure!(!self.lossy, "{} is not valid UTF-8; save it as UTF-8 in an editor", path.display());
+        ensure!(!self.lossy, refused!("{} is not valid UTF-8; save it as UTF-8 in an editor", path.display()));
         Ok(())
     }
 
@@ -114,12 +115,12 @@ impl TextFile {
         let newline = self.encode(if self.line_end == LineEnd::Cr { "\r" } else { "\n" });
         ensure!(
             self.bytes.len().is_multiple_of(newline.len()),
-            "the file ends in half a UTF-16 character; save it as UTF-8 in an editor"
+            refused!("the file ends in half a UTF-16 character; save it as UTF-8 in an editor")
         );
         // It would start a line that no check has seen, such as a heading that ends the section.
         ensure!(
             self.line_end != LineEnd::Cr || !new.contains('\r'),
-            "not written: the text holds a carriage return, which ends a line in this file; use a newline"
+            refused!("not written: the text holds a carriage return, which ends a line in this file; use a newline")
         );
         if let Some(added) = new.strip_prefix(&self.text) {
             return Ok([self.bytes.as_slice(), &self.encode_lines(added)].concat());
@@ -136,7 +137,7 @@ impl TextFile {
             ensure!(
                 tag == DiffTag::Equal
                     || !(self.lossy && has_mark(&new_lines[added.clone()]) && has_mark(&old_lines[old.clone()])),
-                "a line to change is not valid UTF-8; save the file as UTF-8 in an editor"
+                refused!("a line to change is not valid UTF-8; save the file as UTF-8 in an editor")
             );
             for (offset, line) in new_lines[added].iter().enumerate() {
                 let raw = raw_lines.get(old.start + offset).filter(|_| tag == DiffTag::Equal);

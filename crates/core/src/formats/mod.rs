@@ -2,6 +2,7 @@
 
 pub mod citation;
 pub mod episode;
+pub mod memory_files;
 pub mod nights;
 pub mod notes;
 pub mod week_file;

@@ -11,7 +11,8 @@ use super::naming::{self, Listing};
 use super::page::Page;
 use super::template::Template;
 use crate::calendar::day::Day;
-use crate::config::Config;
+use crate::config::{Config, Environment};
+use crate::failure::refused;
 use crate::files::disk;
 use crate::files::lock::{LOCK_WAIT, Lock};
 use crate::files::text_file::TextFile;
@@ -28,8 +29,8 @@ pub struct Pad {
 
 impl Pad {
     /// The pad that the environment and the config file name.
-    pub fn load() -> Result<Self> {
-        Self::open(Config::load()?)
+    pub fn load(environment: &Environment) -> Result<Self> {
+        Self::open(Config::load(environment)?)
     }
 
     pub fn open(config: Config) -> Result<Self> {
@@ -122,8 +123,7 @@ impl Pad {
         let filename = &self.config.filename;
         ensure!(
             filename.is_unique(day),
-            "the `filename` pattern {:?} cannot tell {day} from other days",
-            filename.pattern()
+            refused!("the `filename` pattern {:?} cannot tell {day} from other days", filename.pattern())
         );
         Ok(self.path(day))
     }

@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use super::folder::Pad;
 use super::history::{self, History, Version};
 use crate::calendar::day::Day;
+use crate::failure::wrong_call;
 use crate::files::disk;
 use crate::files::text_file::with_lf;
 use crate::text::lines;
@@ -26,6 +27,12 @@ pub struct Matches {
     pub errors: Vec<anyhow::Error>,
 }
 
+impl Matches {
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty() && self.versions.is_empty()
+    }
+}
+
 #[derive(Debug)]
 pub struct Line {
     pub path: PathBuf,
@@ -41,7 +48,7 @@ pub struct Forget<'a> {
 impl<'a> Forget<'a> {
     pub fn new(pad: &'a Pad, text: &str) -> Result<Self> {
         let text = with_lf(text).trim().to_owned();
-        ensure!(!text.is_empty(), "give the text to forget");
+        ensure!(!text.is_empty(), wrong_call!("give the text to forget"));
         Ok(Self { pad, text })
     }
 

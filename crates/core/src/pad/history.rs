@@ -15,6 +15,7 @@ use crate::calendar::day::Day;
 use crate::files::diff::DIFF_TIME;
 use crate::files::text_file::LineEnd;
 use crate::files::{disk, json_file};
+use crate::text::id::text_id;
 use crate::text::markdown::fold;
 
 const HISTORY: &str = "history";
@@ -45,10 +46,15 @@ pub struct Reason {
     pub copies: Vec<ConflictCopy>,
 }
 
+text_id!(
+/// Names one change to a day.
+VersionId
+);
+
 /// One change to one day.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Version {
-    pub version: String,
+    pub version: VersionId,
     pub date: Day,
     pub time: DateTime<Utc>,
     pub kind: Kind,
@@ -137,7 +143,7 @@ impl<'a> History<'a> {
     /// Call with the pad's lock held. Gives the new file's path.
     pub(crate) fn record(&self, reason: &Reason, before: &Page, after: &str) -> Result<PathBuf> {
         let version = Version {
-            version: format!("{:08x}", fastrand::u32(..)),
+            version: VersionId::new(format!("{:08x}", fastrand::u32(..))),
             date: before.day,
             time: self.pad.config.clock.now()?,
             kind: reason.kind,

@@ -3,9 +3,10 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 
 use crate::calendar::day::Day;
+use crate::failure::refused;
 use crate::files::text_file::{TextFile, with_lf};
 use crate::text::lines;
 use crate::text::markdown::markers;
@@ -99,18 +100,23 @@ impl Page {
 
     /// Whether what stands in it may be changed, and not only added to.
     pub fn ensure_editable(&self) -> Result<()> {
-        self.file.ensure_decoded(&self.path).map_err(|error| anyhow!("only appends are taken: {error}"))?;
-        self.ensure_not_torn().map_err(|error| anyhow!("only appends are taken: {error}"))?;
+        self.file.ensure_decoded(&self.path).map_err(|error| refused!("only appends are taken: {error}"))?;
+        self.ensure_not_torn().map_err(|error| refused!("only appends are taken: {error}"))?;
         ensure!(
             !self.has_conflict_markers(),
-            "only appends are taken while {} has git conflict markers; `scratchpad merge` resolves them",
-            self.day
+            refused!(
+                "only appends are taken while {} has git conflict markers; `scratchpad merge` resolves them",
+                self.day
+            )
         );
         Ok(())
     }
 
     pub fn ensure_not_torn(&self) -> Result<()> {
-        ensure!(!self.is_torn, "a git conflict in {} reaches outside the section; resolve it in an editor", self.day);
+        ensure!(
+            !self.is_torn,
+            refused!("a git conflict in {} reaches outside the section; resolve it in an editor", self.day)
+        );
         Ok(())
     }
 
@@ -134,8 +140,10 @@ impl Page {
                 Self::new(self.day, PathBuf::new(), TextFile::decode(changed.clone().into()), self.only_under.clone());
             ensure!(
                 after.text().trim() == with_lf(text).trim() && (self.is_torn || !after.is_torn),
-                "not written: with the git conflict markers in the file, it would move the end of the section. \
+                refused!(
+                    "not written: with the git conflict markers in the file, it would move the end of the section. \
                  Resolve those in an editor first"
+                )
             );
         }
         self.file.bytes_with(&changed)

@@ -6,7 +6,7 @@ use super::folder::Pad;
 use super::history::{History, Kind, Version};
 use super::page::Page;
 use crate::calendar::day::Day;
-use crate::refusal::Refusal;
+use crate::failure::{missing, outdated, refused};
 use crate::text::lines;
 
 /// Reverts the day's last change, or all back to and including `to`. Gives the oldest one reverted.
@@ -15,8 +15,10 @@ pub fn undo(pad: &Pad, day: Day, to: Option<&str>, newest: Option<&str>) -> Resu
     let history = History::of(pad);
     let Some(last) = history.versions(day)?.next().transpose()? else {
         match history.days()?.last() {
-            Some(other) if *other != day => bail!("{day} has no change to undo; the latest day that has is {other}"),
-            _ => bail!("{day} has no change to undo"),
+            Some(other) if *other != day => {
+                bail!(refused!("{day} has no change to undo; the latest day that has is {other}"))
+            }
+            _ => bail!(refused!("{day} has no change to undo")),
         }
     };
     let read = || {
@@ -27,8 +29,8 @@ pub fn undo(pad: &Pad, day: Day, to: Option<&str>, newest: Option<&str>) -> Resu
     let mut reverted = None;
     let lock = pad.lock()?;
     if let Some(seen) = newest {
-        let is_newest = history.versions(day)?.next().transpose()?.is_some_and(|newest| newest.version == seen);
-        ensure!(is_newest, Refusal::Outdated(format!("not undone: {day} has changed since you saw it; look again")));
+        let is_newest = history.versions(day)?.next().transpose()?.is_some_and(|newest| *newest.version == *seen);
+        ensure!(is_newest, outdated!("not undone: {day} has changed since you saw it; look again"));
     }
     pad.change_locked(&lock, read, Some(Kind::Undo.into()), |page| {
         page.file.ensure_decoded(&page.path)?;
@@ -48,14 +50,14 @@ fn revert(history: &History, page: &Page, to: Option<&str>) -> Result<(String, V
         let current = if index == 0 && !page.exists() { &version.after } else { &text };
         text = lines::merge(&version.after, &version.before, current);
         // A write killed after its version was kept changed nothing, so there is nothing to revert.
-        if to.map_or(text != page.text(), |to| to == version.version) {
+        if to.map_or(text != page.text(), |to| *to == *version.version) {
             return Ok((text, version));
         }
     }
     match to {
         Some(to) => {
-            bail!(Refusal::Missing(format!("{day} has no version {to:?}; `scratchpad history {day}` lists them")))
+            bail!(missing!("{day} has no version {to:?}; `scratchpad history {day}` lists them"))
         }
-        None => bail!("{day} has no change to undo"),
+        None => bail!(refused!("{day} has no change to undo")),
     }
 }

@@ -1,8 +1,6 @@
 //! Append, replace and edit.
 
-use std::fmt;
-
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use serde::Deserialize;
 
 use super::change::Change;
@@ -10,6 +8,7 @@ use super::folder::Pad;
 use super::history::{History, Kind};
 use super::page::Page;
 use crate::calendar::day::Day;
+use crate::failure::{bad_content, missing, refused, wrong_call};
 use crate::files::text_file::with_lf;
 use crate::text::markdown::part::{self, Part, Title};
 use crate::text::markdown::{blocks, outline};
@@ -36,27 +35,19 @@ pub struct Write {
     pub heading: Option<Title>,
 }
 
-/// An edit's `old` is not there. A type of its own, because a caller may know where it is instead.
-#[derive(Debug)]
-pub struct OldNotFound {
-    place: String,
-}
-
-impl fmt::Display for OldNotFound {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "`old` was not found {}; read the day and copy the text exactly", self.place)
-    }
-}
-
-impl std::error::Error for OldNotFound {}
-
 impl Write {
     /// An empty `heading` or `old` is none: models fill optional arguments that way.
     pub fn new(mode: Mode, content: &str, heading: &str, old: &str) -> Result<Self> {
         ensure_within_limit(content.len().max(heading.len()).max(old.len()))?;
-        ensure!(mode != Mode::Append || !content.trim().is_empty(), "nothing to append: the content is empty");
-        ensure!(mode != Mode::Edit || !old.is_empty(), "mode \"edit\" needs `old`, the exact text to change");
-        ensure!(mode == Mode::Edit || old.is_empty(), "`old` only goes with mode \"edit\"");
+        ensure!(
+            mode != Mode::Append || !content.trim().is_empty(),
+            wrong_call!("nothing to append: the content is empty")
+        );
+        ensure!(
+            mode != Mode::Edit || !old.is_empty(),
+            wrong_call!("mode \"edit\" needs `old`, the exact text to change")
+        );
+        ensure!(mode == Mode::Edit || old.is_empty(), wrong_call!("`old` only goes with mode \"edit\""));
         Ok(Self {
             mode,
             content: with_lf(content).into(),
@@ -104,13 +95,11 @@ impl Write {
         let name = excerpt(&title.text, 80);
         ensure!(
             parts.len() < 2,
-            "{} has {} headings \"{name}\"; use mode \"edit\" without `heading`",
-            page.day,
-            parts.len()
+            refused!("{} has {} headings \"{name}\"; use mode \"edit\" without `heading`", page.day, parts.len())
         );
         let missing = || match heading_list(page.text()) {
-            Some(headings) => anyhow!("{} has no heading \"{name}\". Its headings: {headings}", page.day),
-            None => anyhow!("{} has no heading \"{name}\"; an append makes one", page.day),
+            Some(headings) => refused!("{} has no heading \"{name}\". Its headings: {headings}", page.day),
+            None => refused!("{} has no heading \"{name}\"; an append makes one", page.day),
         };
         parts.pop().map(Some).ok_or_else(missing)
     }
@@ -138,7 +127,7 @@ impl Write {
 
     fn append(&self, page: &Page) -> Result<String> {
         let after_gap = |text: &str, content: String| {
-            ensure!(!content.is_empty(), "nothing to append: the content only repeats the heading");
+            ensure!(!content.is_empty(), refused!("nothing to append: the content only repeats the heading"));
             Ok([text, lines::gap_after(text), &content].concat())
         };
         let Some(title) = &self.heading else {
@@ -179,11 +168,11 @@ impl Write {
                 let content = if starts_line { &part::demoted(&self.content, level) } else { &self.content };
                 Ok(text.replacen(&self.old, content, 1))
             }
-            (Some(_), _) => bail!(
+            (Some(_), _) => bail!(refused!(
                 "`old` occurs {} times {place}; include more of the text around it",
                 text.matches(&self.old).count().max(2)
-            ),
-            (None, _) => Err(OldNotFound { place }.into()),
+            )),
+            (None, _) => Err(missing!("`old` was not found {place}; read the day and copy the text exactly")),
         }
     }
 }
@@ -191,7 +180,7 @@ impl Write {
 pub fn ensure_within_limit(bytes: usize) -> Result<()> {
     ensure!(
         bytes <= WRITE_BYTES,
-        "not written: one write is limited to 1 MiB. Save the text elsewhere and note its path"
+        bad_content!("not written: one write is limited to 1 MiB. Save the text elsewhere and note its path")
     );
     Ok(())
 }

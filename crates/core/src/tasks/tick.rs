@@ -6,10 +6,10 @@ use anyhow::{Context, Result};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::calendar::day::Day;
+use crate::failure::outdated;
 use crate::pad::folder::Pad;
 use crate::pad::history::Kind;
 use crate::pad::page::Page;
-use crate::refusal::Refusal;
 use crate::text::lines;
 use crate::text::markdown::item::Task;
 use crate::text::markdown::task;
@@ -63,9 +63,8 @@ pub fn tick(pad: &Pad, day: Day, line: usize, revision: &str, done: bool) -> Res
     pad.change(day, Some(Kind::Edit.into()), |page| {
         page.ensure_editable()?;
         let found = checkboxes(page).into_iter().find(|found| found.line == line && found.revision() == revision);
-        let Checkbox { task, range, above, .. } = found.with_context(|| {
-            Refusal::Outdated(format!("not changed: {day} has changed since you saw it; look again"))
-        })?;
+        let Checkbox { task, range, above, .. } =
+            found.ok_or_else(|| outdated!("not changed: {day} has changed since you saw it; look again"))?;
         let mut text = page.text().to_owned();
         let states = if text[range.clone()].starts_with('[') { ["[ ]", "[x]"] } else { ["TODO", "DONE"] };
         if task.is_open == done {

@@ -1,6 +1,7 @@
 //! Lines, cutting, secrets and the structure of markdown. Nothing here knows a file or a date.
 
 pub mod cut;
+pub mod id;
 pub mod lines;
 pub mod markdown;
 pub mod phrase;

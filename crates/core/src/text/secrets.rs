@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use anyhow::{Result, bail};
 
+use crate::failure::refused;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Secret {
     pub range: Range<usize>,
@@ -102,10 +104,10 @@ pub fn ensure_none_new(added: &str, before: &str) -> Result<()> {
     }
     let known: std::collections::HashSet<&str> = find(before).into_iter().map(|secret| &before[secret.range]).collect();
     match found.into_iter().find(|secret| !known.contains(&added[secret.range.clone()])) {
-        Some(Secret { kind, .. }) => bail!(
+        Some(Secret { kind, .. }) => bail!(refused!(
             "not written: the text holds a credential ({kind}). Note where it is kept instead; \
              only the user may allow it, with `refuse_secrets = false`"
-        ),
+        )),
         None => Ok(()),
     }
 }

@@ -9,20 +9,18 @@ use anyhow::{Context, Result};
 use scratchpad_core::files::disk::{self, Stamp};
 use scratchpad_core::files::text_file::{TextFile, with_lf};
 use scratchpad_core::files::{json_file, rewrite};
+use scratchpad_core::formats::episode::{self, MessageId};
 use scratchpad_core::formats::nights;
 use scratchpad_core::text::phrase::{excerpt, printable};
-use scratchpad_core::text::{lines, secrets};
+use scratchpad_core::text::secrets;
 use scratchpad_core::{Day, Pad};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::Episodes;
 use super::tombstones::Tombstones;
 use super::transcript::Message;
-use super::{AGENT, Episodes, ID_COMMENT, PERSON};
 use crate::Machine;
-
-/// Anything longer is a pasted log or file.
-const MESSAGE_CHARS: usize = 20_000;
 
 #[derive(Debug, Default)]
 pub struct Imported {
@@ -83,7 +81,8 @@ fn import_all(pad: &Pad, machine: &Machine, imported: &mut Imported) -> Result<(
 
 /// Oldest first, so that conversations stand in about the order they were held.
 fn transcripts(machine: &Machine) -> Result<Vec<PathBuf>> {
-    let config = machine.variable("CLAUDE_CONFIG_DIR").map_or_else(|| machine.home.join(".claude"), PathBuf::from);
+    let config =
+        machine.environment.variable("CLAUDE_CONFIG_DIR").map_or_else(|| machine.home.join(".claude"), PathBuf::from);
     let mut files = Vec::new();
     for project in disk::entries(&config.join("projects"))?.iter().filter(|project| project.is_dir()) {
         files.extend(disk::entries(project)?);
@@ -123,27 +122,26 @@ fn append(pad: &Pad, machine: &Machine, episodes: &Episodes, day: Day, messages:
     // This machine may have had another name.
     let mut elsewhere = HashSet::new();
     for (_, other) in episodes.on(day).iter().filter(|(_, other)| *other != path) {
-        elsewhere.extend(ids_in(TextFile::read(other)?.unwrap_or_default().text()));
+        elsewhere.extend(episode::message_ids(TextFile::read(other)?.unwrap_or_default().text()));
     }
     let mut added = 0;
     rewrite::text(&path, |old| {
-        let mut ids: HashSet<String> = ids_in(old).collect();
+        let mut ids: HashSet<MessageId> = episode::message_ids(old).collect();
         let mut text = old.to_owned();
         added = 0;
         for message in messages {
-            let id = format!("{ID_COMMENT}{:016x} -->", xxh3_64(message.id.as_bytes()));
-            if elsewhere.contains(&id) || !ids.insert(id.clone()) {
+            let id = MessageId::new(&message.id);
+            if elsewhere.contains(&id) || !ids.insert(id) {
                 continue;
             }
-            if text.is_empty() {
-                text = format!("# Conversations of {day} on {}\n", machine.name);
-            }
-            let time = pad.config.clock.local(message.time).format("%H:%M");
-            let speaker = if message.is_person { PERSON } else { AGENT };
-            let project = excerpt(&cleaned(&message.project, &tombstones), 60);
-            let place = if project.is_empty() { project } else { format!(" in {project}") };
-            let said = quoted(&cleaned(&message.text, &tombstones));
-            text += &format!("{}## {time} {speaker}{place}\n{id}\n{said}", lines::gap_after(&text));
+            let stored = episode::Message {
+                id,
+                time: pad.config.clock.local(message.time).time(),
+                is_person: message.is_person,
+                project: &excerpt(&cleaned(&message.project, &tombstones), 60),
+                text: &cleaned(&message.text, &tombstones),
+            };
+            episode::append(&mut text, day, &machine.name, &stored);
             added += 1;
         }
         Ok(text)
@@ -151,18 +149,8 @@ fn append(pad: &Pad, machine: &Machine, episodes: &Episodes, day: Day, messages:
     Ok(added)
 }
 
-fn ids_in(episode: &str) -> impl Iterator<Item = String> {
-    episode.lines().filter(|line| line.starts_with(ID_COMMENT)).map(|line| line.trim_end().into())
-}
-
 /// Masked before anything is taken out, because a credential that lost a piece is no longer recognised.
 fn cleaned(text: &str, tombstones: &Tombstones) -> String {
     let text = tombstones.erase_from(secrets::mask(&with_lf(text)).into());
     printable(&text).replace("<!--", "<\\!--")
-}
-
-/// Quoted, so that nothing said can pass for a heading or an id of the file.
-fn quoted(text: &str) -> String {
-    let cut = text.char_indices().nth(MESSAGE_CHARS).map(|(end, _)| format!("{}\n[The rest was cut.]", &text[..end]));
-    cut.as_deref().unwrap_or(text).lines().map(|line| format!("> {line}").trim_end().to_owned() + "\n").collect()
 }

@@ -8,19 +8,11 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use scratchpad_core::files::disk;
-use scratchpad_core::formats::episode;
-pub use scratchpad_core::formats::episode::{dir, path};
+pub use scratchpad_core::formats::episode::path;
+use scratchpad_core::formats::memory_files::{Area, Content};
 use scratchpad_core::{Day, Pad};
 
 pub use self::import::{Imported, import};
-
-/// How a message's heading names its speaker, after the time.
-pub(crate) const PERSON: &str = "Person";
-const AGENT: &str = "Agent";
-
-/// Begins the comment that holds a message's id.
-const ID_COMMENT: &str = "<!-- scratch:message ";
 
 /// The episode files of each day, with their machines.
 pub struct Episodes(BTreeMap<Day, Vec<(String, PathBuf)>>);
@@ -29,11 +21,11 @@ impl Episodes {
     /// None, unless `memory.transcripts` is on: with it off, no conversation goes to a model.
     pub fn list(pad: &Pad) -> Result<Self> {
         let mut days = BTreeMap::<Day, Vec<_>>::new();
-        let paths = if pad.config.memory.transcripts { disk::entries(&dir(pad))? } else { Vec::new() };
-        for path in paths {
-            let stem = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".md"));
-            if let Some((day, machine)) = stem.and_then(episode::named) {
-                days.entry(day).or_default().push((machine.into(), path));
+        if pad.config.memory.transcripts {
+            for file in Area::Episodes.current_files(pad)? {
+                if let Content::Episode(day, machine) = file.content {
+                    days.entry(day).or_default().push((machine, file.path));
+                }
             }
         }
         Ok(Self(days))

@@ -7,12 +7,13 @@ use rust_stemmers::{Algorithm, Stemmer};
 use schemars::JsonSchema;
 use scratchpad_core::formats::citation::Citation;
 use scratchpad_core::formats::notes::Section;
+use scratchpad_core::formats::notes::id::NoteId;
 use scratchpad_core::text::secrets;
 use scratchpad_core::{Day, Pad};
 use serde::Serialize;
 
 use super::candidate::{self, Severity, Tag};
-use crate::notes::{Actor, Evidence, Note, derived_id, key};
+use crate::notes::{Actor, Evidence, Note, Origin, key};
 
 const FILLER: &str = "a an the to of and or in on at for it its is are be that this you your we i should must always any \
     anything first do does make sure please";
@@ -29,7 +30,7 @@ const DAYS_TO_PATTERN: usize = 3;
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Lesson {
-    pub id: String,
+    pub id: NoteId,
     /// A heuristic that has recurred on three days is a pattern.
     pub tag: Tag,
     /// Its first wording.
@@ -41,7 +42,7 @@ pub struct Lesson {
     wording: Wording,
     /// The id that each of its wordings would give it. Which comes first depends on the days that were read.
     #[serde(skip)]
-    ids: Vec<String>,
+    ids: Vec<NoteId>,
 }
 
 /// The stems that carry a line's meaning.
@@ -124,7 +125,7 @@ pub fn all(pad: &Pad, since: Option<Day>) -> Result<(Vec<Lesson>, Vec<anyhow::Er
                 (known.tag == Tag::Rule) == (found.tag == Tag::Rule) && known.wording.is_like(&wording)
             };
             let position = related.filter(|&position| is_it(&lessons[position])).min().unwrap_or(lessons.len());
-            let id = derived_id(&format!("{} {}", found.tag == Tag::Rule, key(&found.text)));
+            let id = NoteId::derived(&format!("{} {}", found.tag == Tag::Rule, key(&found.text)));
             if position == lessons.len() {
                 wording.stems.iter().for_each(|stem| by_stem.entry(stem.clone()).or_default().push(position));
                 lessons.push(Lesson {
@@ -148,7 +149,7 @@ pub fn all(pad: &Pad, since: Option<Day>) -> Result<(Vec<Lesson>, Vec<anyhow::Er
                 (lesson.tag.max(found.tag).max(recurred), lesson.severity.max(found.severity));
             lesson.evidence.push(Evidence {
                 date: day,
-                source: Citation::line(day, first_line + index).to_string(),
+                source: Origin::Lines(vec![Citation::line(day, first_line + index)]),
                 quote: line.into(),
             });
         }

@@ -7,16 +7,17 @@ mod template;
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use scratchpad_core::formats::notes::Section;
+use scratchpad_core::formats::notes::id::NoteId;
 use scratchpad_core::text::phrase::excerpt;
-use scratchpad_core::{Day, Pad, Refusal};
+use scratchpad_core::{Day, Pad, missing, refused};
 
 pub use self::candidate::{Severity, Tag};
 pub use self::group::Lesson;
 use self::group::Wording;
 pub use self::template::install_template;
-use crate::notes::{Actor, Ledger, Note, Step, derived_id};
+use crate::notes::{Actor, Ledger, Note, Step, Version};
 
 /// The lessons that are neither promoted nor dismissed, most often seen first.
 /// With `since`, no earlier day is read.
@@ -30,22 +31,22 @@ pub fn queue(pad: &Pad, since: Option<Day>) -> Result<(Vec<Lesson>, Vec<anyhow::
     Ok((lessons, errors))
 }
 
-/// Where it went, and the version that undoes it; `None` if it was there already.
-pub fn promote(pad: &Pad, id: &str, to: Option<&Path>) -> Result<(std::path::PathBuf, Option<String>)> {
+/// `to` is an absolute path. Gives where the lesson went, and the version that undoes it; `None` if it was there already.
+pub fn promote(pad: &Pad, id: &str, to: Option<&Path>) -> Result<(std::path::PathBuf, Option<Version>)> {
     let lesson = find(pad, id)?;
     let mut ledger = Ledger::open_to_add(pad)?;
     let (path, note) = if lesson.tag == Tag::Rule {
         let path = to.or(pad.config.memory.rules_file.as_deref());
         let path =
-            std::path::absolute(path.context("a rule needs a file: give --to FILE, or set `memory.rules_file`")?)?;
-        let name = rules_file::name(&path)?;
+            path.ok_or_else(|| refused!("a rule needs a file: give --to FILE, or set `memory.rules_file`"))?.to_owned();
+        let name = rules_file::name(pad, &path)?;
         let note = Note {
-            id: derived_id(&format!("{} {name}", lesson.id)),
+            id: NoteId::derived(&format!("{} {name}", lesson.id)),
             ..lesson.note(Section::StandingOrder, &name, Actor::Person)
         };
         (path, note)
     } else {
-        ensure!(to.is_none(), "--to is for a [RULE]; a pattern or heuristic goes to the playbook");
+        ensure!(to.is_none(), refused!("--to is for a [RULE]; a pattern or heuristic goes to the playbook"));
         let note = lesson.note(Section::Playbook, &lesson.text, Actor::Person);
         (scratchpad_core::formats::notes::File::Topics(Section::Playbook).path(pad), note)
     };
@@ -57,23 +58,25 @@ pub fn promote(pad: &Pad, id: &str, to: Option<&Path>) -> Result<(std::path::Pat
     let twin = wordings(ledger.state.notes.values()).into_iter().find(is_twin).map(|(twin, _)| twin.clone());
     let after = twin.clone().unwrap_or_else(|| note.confirmed(ledger.today));
     // The file first: after a kill in between, promoting again finds the line there and adds no second.
-    rules_file::follow(&Step::add(after.clone()))?;
+    rules_file::follow(pad, &Step::add(after.clone()))?;
     Ok((path, ledger.commit(Actor::Person, "promoted a lesson", vec![Step { before: twin, after: Some(after) }])?))
 }
 
 /// The version that undoes it; `None` if it was dismissed already.
-pub fn dismiss(pad: &Pad, id: &str) -> Result<Option<String>> {
+pub fn dismiss(pad: &Pad, id: &str) -> Result<Option<Version>> {
     let lesson = find(pad, id)?;
     let mut ledger = Ledger::open_to_add(pad)?;
     let note = Note {
-        id: derived_id(&format!("{} dismissed", lesson.id)),
+        id: NoteId::derived(&format!("{} dismissed", lesson.id)),
         ..lesson.note(Section::Dismissed, &lesson.tag.to_string(), Actor::Person)
     };
     let is_promotion =
         |(known, wording): &(&Note, Wording)| known.section != Section::Dismissed && lesson.is(known, wording);
     ensure!(
         !wordings(ledger.state.notes.values()).iter().any(is_promotion),
-        "that lesson is promoted; take that back first, with `scratchpad facts log` and `scratchpad facts undo`"
+        refused!(
+            "that lesson is promoted; take that back first, with `scratchpad facts log` and `scratchpad facts undo`"
+        )
     );
     let steps = (!ledger.state.notes.contains_key(&note.id)).then(|| Step::add(note));
     ledger.commit(Actor::Person, "dismissed a lesson", steps.into_iter().collect())
@@ -81,9 +84,7 @@ pub fn dismiss(pad: &Pad, id: &str) -> Result<Option<String>> {
 
 fn find(pad: &Pad, id: &str) -> Result<Lesson> {
     let lesson = group::all(pad, None)?.0.into_iter().find(|lesson| lesson.is_named(id));
-    lesson.with_context(|| {
-        Refusal::Missing(format!("there is no lesson \"{}\"; `scratchpad lessons` lists their ids", excerpt(id, 40)))
-    })
+    lesson.ok_or_else(|| missing!("there is no lesson \"{}\"; `scratchpad lessons` lists their ids", excerpt(id, 40)))
 }
 
 /// The patterns seen on two days or more. The rollup itself reports days that cannot be read.

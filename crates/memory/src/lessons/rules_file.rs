@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use scratchpad_core::config;
 use scratchpad_core::files::rewrite;
 use scratchpad_core::files::text_file::TextFile;
 use scratchpad_core::formats::notes::Section;
 use scratchpad_core::text::markdown::blocks;
+use scratchpad_core::{Pad, config, refused};
 
 use crate::notes::{Note, Step};
 
@@ -15,21 +15,21 @@ const START: &str = "<!-- daily-scratchpad:rules:start -->\n";
 const END: &str = "<!-- daily-scratchpad:rules:end -->";
 
 /// The file as a standing order's topic names it: from `~` if it can, because the log goes to machines with other homes.
-pub fn name(path: &Path) -> Result<String> {
+pub fn name(pad: &Pad, path: &Path) -> Result<String> {
     let spelled = |path: &Path| Some(path.to_str()?.to_owned());
-    let name = match path.strip_prefix(config::expand("~")?) {
+    let name = match path.strip_prefix(&pad.config.home) {
         Ok(below) => spelled(below).map(|below| format!("~/{below}")),
         Err(_) => spelled(path),
     };
     name.with_context(|| format!("{} is not valid Unicode", path.display()))
 }
 
-pub fn path_of(order: &Note) -> Result<PathBuf> {
-    config::expand(&order.topic)
+pub fn path_of(pad: &Pad, order: &Note) -> PathBuf {
+    config::expand(&order.topic, &pad.config.home)
 }
 
 /// Makes the file follow a step, if the step is about a standing order. Doing it twice changes nothing more.
-pub fn follow(step: &Step) -> Result<()> {
+pub fn follow(pad: &Pad, step: &Step) -> Result<()> {
     let order = |note: &Option<Note>| note.clone().filter(|note| note.section == Section::StandingOrder);
     let (before, after) = (order(&step.before), order(&step.after));
     let Some(order) = after.as_ref().or(before.as_ref()).filter(|_| before != after) else {
@@ -38,7 +38,7 @@ pub fn follow(step: &Step) -> Result<()> {
     // A comment in a rule could close the region, or hide what follows it.
     let [old, new] =
         [&before, &after].map(|note| note.as_ref().map(|note| format!("- {}", note.text.replace("<!--", "<\\!--"))));
-    change(&path_of(order)?, |lines| {
+    change(&path_of(pad, order), |lines| {
         lines.retain(|line| Some(line.trim_end()) != old.as_deref());
         lines.extend(new.clone().filter(|new| !lines.iter().any(|line| line.trim_end() == new)));
     })
@@ -47,8 +47,8 @@ pub fn follow(step: &Step) -> Result<()> {
 /// Revises the lines of the region, making or removing it as needed.
 pub fn change(path: &Path, revise: impl Fn(&mut Vec<String>)) -> Result<()> {
     let broken =
-        || format!("{} has only one of our two region markers; restore the other, or remove it", path.display());
-    rewrite::text(path, |text| revised(text, &revise).with_context(broken))
+        || refused!("{} has only one of our two region markers; restore the other, or remove it", path.display());
+    rewrite::text(path, |text| revised(text, &revise).ok_or_else(broken))
 }
 
 /// The lines of the region, each with its number in the file.

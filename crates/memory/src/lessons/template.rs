@@ -1,10 +1,10 @@
 //! The daily template that invites lessons.
 
 use anyhow::{Result, bail};
-use scratchpad_core::Pad;
 use scratchpad_core::files::disk;
 use scratchpad_core::files::text_file::TextFile;
 use scratchpad_core::text::markdown::part::Title;
+use scratchpad_core::{Pad, refused};
 
 const TEMPLATE: &str = "\
 # {{date}}
@@ -33,10 +33,10 @@ pub fn install_template(pad: &Pad, dry_run: bool) -> Result<bool> {
     };
     match TextFile::read(path)? {
         Some(file) if file.text().contains("Lesson Candidates") => return Ok(false),
-        Some(_) => bail!(
+        Some(_) => bail!(refused!(
             "{} is your own template, and stays. Move it away first, or add this to it:\n\n{text}",
             path.display()
-        ),
+        )),
         None if dry_run => {}
         None => disk::write(path, text.as_bytes())?,
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 use serde_json::Value;
 
-use super::{Failure, ModelClient, Outlook, Prompt, process};
+use super::{Failure, ModelClient, Outlook, Prompt, program};
 use crate::guard::Objection;
 
 /// No hook, server, tool or transcript. `--bare` would do as much, but ignores subscription logins.
@@ -31,15 +31,15 @@ pub fn call(
 ) -> Result<Result<String, Objection>, Failure> {
     let settings = client.settings;
     let words = if settings.command.is_empty() { &["claude".into()] } else { settings.command.as_slice() };
-    let mut command = process::command(client.machine, words)?;
+    let mut command = program::command(client.machine, words)?;
     // Without it, `@path` in a note uploads that file.
     command.env("CLAUDE_CODE_DISABLE_ATTACHMENTS", "1");
     command.args(FLAGS).args(["--system-prompt", &prompt.instructions, "--json-schema", &prompt.schema.to_string()]);
     command.args(settings.name.iter().map(|name| format!("--model={name}")));
 
-    let finished = process::run(command, prompt.input.clone(), timeout)?;
+    let finished = program::run(command, prompt.input.clone(), timeout)?;
     let Some(result) = result_in(&finished.stdout) else {
-        return finished.into_stdout().map(|_| Err(Objection::new("the reply is not Claude Code's result")));
+        return program::reply(finished).map(|_| Err(Objection::new("the reply is not Claude Code's result")));
     };
     let usage = &result["usage"];
     let tokens_in = INPUT_COUNTS.iter().filter_map(|count| usage[count].as_u64()).reduce(u64::saturating_add);

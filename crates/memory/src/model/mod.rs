@@ -2,7 +2,7 @@
 
 mod claude;
 mod openai;
-mod process;
+mod program;
 
 use std::thread;
 use std::time::Duration;
@@ -188,8 +188,8 @@ impl<'a> ModelClient<'a> {
             Provider::Claude => claude::call(self, prompt, timeout),
             Provider::Command | Provider::None => {
                 let input = format!("{}\n\n{}", prompt.instructions, prompt.input);
-                let command = process::command(self.machine, &self.settings.command);
-                command.and_then(|command| process::run(command, input, timeout)?.into_stdout()).map(Ok)
+                let command = program::command(self.machine, &self.settings.command);
+                command.and_then(|command| program::reply(program::run(command, input, timeout)?)).map(Ok)
             }
         };
         self.is_unavailable = reply.as_ref().is_err_and(|failure| failure.outlook == Outlook::Unavailable);

@@ -60,7 +60,7 @@ fn key(client: &ModelClient) -> Result<Option<String>, Failure> {
     let Some(name) = client.settings.api_key_env.as_deref().or(is_openai.then_some(OPENAI_KEY)) else {
         return Ok(None);
     };
-    let key = client.machine.variable(name).and_then(|key| key.to_str()).map(str::trim);
+    let key = client.machine.environment.variable(name).and_then(|key| key.to_str()).map(str::trim);
     match key.filter(|key| !key.is_empty() && HeaderValue::from_str(key).is_ok()) {
         Some(key) => Ok(Some(key.into())),
         None => Err(Failure::new(format!("the variable {name} holds no key"), Outlook::Unavailable)),
@@ -98,7 +98,7 @@ fn post(client: &ModelClient, key: Option<&str>, request: &Value, timeout: Durat
         .max_redirects(0);
     // ureq takes a proxy from this process's variables, which a scheduled job may not have.
     let names_proxy = |name: &OsString| name.to_string_lossy().to_ascii_lowercase().ends_with("_proxy");
-    if is_local(url) || !client.machine.variables.keys().any(names_proxy) {
+    if is_local(url) || !client.machine.environment.variables.keys().any(names_proxy) {
         config = config.proxy(None);
     }
     let mut post = config.build().new_agent().post(url).content_type("application/json");

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use scratchpad_core::Day;
+use scratchpad_core::formats::notes::id::NoteId;
 
 use super::proposal::{Action, Proposal};
 use crate::notes::{Actor, Ledger, Note, State, Step, key};
@@ -10,7 +11,7 @@ use crate::notes::{Actor, Ledger, Note, State, Step, key};
 /// One step per changed note, and how many proposals were skipped for the cap.
 pub fn steps(ledger: &Ledger, day: Day, proposals: &[Proposal]) -> (Vec<Step>, usize) {
     let mut state = ledger.state.clone();
-    let mut touched: Vec<String> = Vec::new();
+    let mut touched: Vec<NoteId> = Vec::new();
     let mut over_cap = 0;
     for proposal in proposals {
         let steps = match proposal.action {
@@ -23,12 +24,11 @@ pub fn steps(ledger: &Ledger, day: Day, proposals: &[Proposal]) -> (Vec<Step>, u
         }
         for step in steps {
             state.take(&step, Actor::Model, chrono::DateTime::default());
-            touched.push(step.id().into());
+            touched.push(step.id().clone());
         }
     }
-    let mut now: HashMap<&str, Option<Note>> =
-        touched.iter().map(|id| (id.as_str(), state.notes.get(id).cloned())).collect();
-    let net = |id: &String| Some(Step { after: now.remove(id.as_str())?, before: ledger.state.notes.get(id).cloned() });
+    let mut now: HashMap<&NoteId, Option<Note>> = touched.iter().map(|id| (id, state.notes.get(id).cloned())).collect();
+    let net = |id: &NoteId| Some(Step { after: now.remove(id)?, before: ledger.state.notes.get(id).cloned() });
     (touched.iter().filter_map(net).filter(|step| step.before != step.after).collect(), over_cap)
 }
 
@@ -96,5 +96,93 @@ fn revision(state: &State, day: Day, proposal: &Proposal) -> Vec<Step> {
             std::iter::once(merged).chain(others.iter().copied().map(Step::delete)).collect()
         }
         (_, []) => Vec::new(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use scratchpad_core::formats::citation::Citation;
+    use scratchpad_core::formats::notes::Section;
+    use scratchpad_core::{Config, Environment, Pad};
+
+    use super::*;
+    use crate::notes::{Evidence, Origin};
+
+    fn may(number: u32) -> Day {
+        Day::from_iso(&format!("2026-05-{number:02}")).unwrap()
+    }
+
+    fn evidence(day: Day, quote: &str) -> Evidence {
+        Evidence { date: day, source: Origin::Lines(vec![Citation::line(day, 1)]), quote: quote.into() }
+    }
+
+    fn note(text: &str, day: Day) -> Note {
+        Note::new(Section::About, "", text.into(), Actor::Model).with_evidence([evidence(day, text)])
+    }
+
+    /// It rests on a line of the 4th that says `text`.
+    fn proposal(action: Action, targets: &[&Note], text: &str) -> Proposal {
+        let targets = targets.iter().map(|&note| note.clone()).collect();
+        let (topic, evidence) = (String::new(), evidence(may(4), text));
+        Proposal { action, targets, section: Section::About, topic, text: text.into(), evidence, cited: text.into() }
+    }
+
+    /// The notes that `proposals` leave changed after the `earlier` steps, and how many passed a cap of 40 characters.
+    fn curated(earlier: &[Step], proposals: &[Proposal]) -> (Vec<Option<Note>>, usize) {
+        let home = tempfile::tempdir().unwrap();
+        let config = Config::from_text(&Environment::within(home.path()), "[memory]\nfacts_cap = 40").unwrap();
+        let pad = Pad::open(config).unwrap();
+        let mut ledger = Ledger::peek(&pad).unwrap();
+        earlier.iter().for_each(|step| ledger.state.take(step, Actor::Person, chrono::DateTime::default()));
+        let (steps, over_cap) = steps(&ledger, may(4), proposals);
+        (steps.into_iter().map(|step| step.after).collect(), over_cap)
+    }
+
+    #[test]
+    fn a_repeat_adds_evidence_and_no_note() {
+        let oslo = note("Lives in Oslo", may(1));
+        let (changed, _) = curated(&[Step::add(oslo.clone())], &[proposal(Action::Add, &[], "lives in Oslo.")]);
+        assert_eq!(changed, [Some(oslo.with_evidence([evidence(may(4), "lives in Oslo.")]))]);
+    }
+
+    #[test]
+    fn a_deleted_note_does_not_return_from_the_same_line() {
+        let oslo = note("Lives in Oslo", may(4));
+        let earlier = [Step::add(oslo.clone()), Step::delete(&oslo)];
+        assert_eq!(curated(&earlier, &[proposal(Action::Add, &[], "Lives in Oslo now")]).0, []);
+        assert_eq!(curated(&earlier, &[proposal(Action::Add, &[], "Has a cat")]).0.len(), 1);
+    }
+
+    #[test]
+    fn a_pinned_note_gets_only_a_reminder() {
+        let oslo = note("Lives in Oslo", may(1)).pinned(may(1));
+        let after = |action| curated(&[Step::add(oslo.clone())], &[proposal(action, &[&oslo], "Moved to Rome")]).0;
+        let reminder = Some("2026-05-04:1 says \"Moved to Rome\"".into());
+        assert_eq!(after(Action::Rewrite), [Some(Note { reminder, ..oslo.clone() })]);
+        assert_eq!(after(Action::Drop), []);
+    }
+
+    #[test]
+    fn an_older_day_or_an_older_view_changes_nothing() {
+        let (newer, seen) = (note("Lives in Oslo", may(9)), note("Has a cat", may(1)));
+        let earlier = [Step::add(newer.clone()), Step::add(Note { text: "Has a dog".into(), ..seen.clone() })];
+        let proposals = [proposal(Action::Stale, &[&newer], "left Oslo"), proposal(Action::Drop, &[&seen], "junk")];
+        assert_eq!(curated(&earlier, &proposals).0, []);
+    }
+
+    #[test]
+    fn a_merge_keeps_the_first_id_and_all_evidence() {
+        let (one, two) = (note("Lives in Oslo", may(1)), note("Home is Oslo", may(2)));
+        let earlier = [Step::add(one.clone()), Step::add(two.clone())];
+        let (changed, _) = curated(&earlier, &[proposal(Action::Merge, &[&one, &two], "Based in Oslo")]);
+        let [Some(kept), None] = changed.as_slice() else { panic!("{changed:?}") };
+        assert_eq!((&kept.id, kept.text.as_str(), kept.evidence.len()), (&one.id, "Based in Oslo", 3));
+    }
+
+    #[test]
+    fn what_passes_the_cap_is_counted_and_the_rest_goes_on() {
+        let proposals = [proposal(Action::Add, &[], &"long ".repeat(9)), proposal(Action::Add, &[], "Has a cat")];
+        let (changed, over_cap) = curated(&[], &proposals);
+        assert_eq!((changed.len(), over_cap), (1, 1));
     }
 }

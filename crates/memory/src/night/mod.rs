@@ -8,6 +8,7 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 use scratchpad_core::formats::notes::Section;
+use scratchpad_core::formats::notes::id::NoteId;
 use scratchpad_core::text::phrase::count;
 use scratchpad_core::{Day, Pad};
 
@@ -20,8 +21,7 @@ use crate::notes::{Actor, Ledger, Note, Step};
 pub struct Night<'a> {
     pad: &'a Pad,
     name: String,
-    /// The ids of the notes.
-    changed: HashSet<String>,
+    changed: HashSet<NoteId>,
     over_cap: usize,
 }
 
@@ -99,7 +99,7 @@ fn overdue(ledger: &Ledger, note: &Note) -> Option<Step> {
 /// Whether a person's last word on the note took its mark away, by undo or by hand. `unpin` only hands it back.
 fn was_unmarked(ledger: &Ledger, note: &Note) -> bool {
     let steps = ledger.changes().iter().flat_map(|change| change.steps.iter().map(move |step| (change.by, step)));
-    let Some((Actor::Person, Step { before: Some(before), .. })) = steps.rev().find(|(_, step)| step.id() == note.id)
+    let Some((Actor::Person, Step { before: Some(before), .. })) = steps.rev().find(|(_, step)| *step.id() == note.id)
     else {
         return false;
     };

@@ -49,7 +49,7 @@ impl<'a> Present<'a> {
     }
 
     pub fn note(&self, id: &str) -> Option<&'a Note> {
-        self.notes.iter().copied().find(|note| note.id == id)
+        self.notes.iter().copied().find(|note| *note.id == *id)
     }
 }
 

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::Present;
 use crate::excerpt::Excerpt;
 use crate::guard::{self, Claim, Objection};
-use crate::notes::{Evidence, Note};
+use crate::notes::{Evidence, Note, Origin};
 
 const MOST_PROPOSALS: usize = 8;
 
@@ -113,14 +113,17 @@ impl Reply {
         // A rewritten note keeps the paths and ids that it already had.
         let known: Vec<&str> = targets.iter().map(|note| note.text.as_str()).collect();
         let statement = self.claim.check_beside(sent, &known)?;
-        let source: Vec<String> = statement.citations.iter().map(ToString::to_string).collect();
         let cited = sent.lines.iter().filter(|line| self.claim.lines.contains(&line.number)).map(|line| line.text);
         Ok(Proposal {
             action: self.action,
             section,
             topic: if section.is_fact() { String::new() } else { self.topic },
             text: statement.text,
-            evidence: Evidence { date: sent.day, source: source.join(", "), quote: single_spaced(&self.claim.quote) },
+            evidence: Evidence {
+                date: sent.day,
+                source: Origin::Lines(statement.citations),
+                quote: single_spaced(&self.claim.quote),
+            },
             cited: single_spaced(&cited.collect::<Vec<_>>().join(" ")),
             targets,
         })

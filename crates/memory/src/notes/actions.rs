@@ -2,11 +2,12 @@
 
 use anyhow::{Result, ensure};
 use scratchpad_core::formats::notes::Section;
-use scratchpad_core::{Pad, Refusal};
+use scratchpad_core::formats::notes::id::NoteId;
+use scratchpad_core::{Pad, outdated};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::note::{checked_text, ensure_no_secret, topic_in};
-use super::{Actor, Ledger, Note, Step};
+use super::{Actor, Ledger, Note, Step, Version};
 
 pub enum Action<'a> {
     Confirm,
@@ -30,9 +31,9 @@ impl Action<'_> {
 }
 
 pub struct Done {
-    pub id: String,
+    pub id: NoteId,
     /// `None` if it was already so.
-    pub version: Option<String>,
+    pub version: Option<Version>,
     /// For the person, such as "Moved, and pinned".
     pub what: &'static str,
 }
@@ -61,7 +62,7 @@ pub fn act(pad: &Pad, id: &str, action: &Action, seen: Option<&str>) -> Result<D
     let (note, today) = (ledger.note(id)?.clone(), ledger.today);
     ensure!(
         seen.is_none_or(|seen| seen == revision(&note)),
-        Refusal::Outdated("not changed: the note has changed since you saw it; look again".into())
+        outdated!("not changed: the note has changed since you saw it; look again")
     );
     let before = Some(note.clone());
     let id = note.id.clone();

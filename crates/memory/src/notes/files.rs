@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use scratchpad_core::Pad;
+use scratchpad_core::files::disk;
 use scratchpad_core::files::rewrite::{self, Replacement};
 use scratchpad_core::files::text_file::TextFile;
-use scratchpad_core::files::{copies, disk};
+use scratchpad_core::formats::memory_files::{Area, Content, MemoryFile, Role};
 use scratchpad_core::formats::notes::file::{self, NoteLine, Parsed};
 use scratchpad_core::formats::notes::{File, Section};
 use scratchpad_core::text::markdown::markers;
@@ -28,10 +29,8 @@ impl OnDisk {
             source.ensure_decoded(path).map(|()| source)
         };
         let path = file.path(pad);
-        let copies = siblings(&path)?.into_iter().filter(|sibling| {
-            let original = sibling.file_name().and_then(|name| copies::original_name(name.to_str()?));
-            original.is_some_and(|original| path.ends_with(original))
-        });
+        let is_copy = |other: &MemoryFile| other.role == Role::ConflictCopy && other.content == Content::Notes(file);
+        let copies = Area::of_notes(file).files(pad)?.filter(is_copy).map(|copy| copy.path);
         let copies = copies.map(|copy| read(&copy).map(|source| (copy, source))).collect::<Result<_>>()?;
         Ok(Self { file, source: read(&path)?, path, copies })
     }
@@ -80,8 +79,4 @@ impl OnDisk {
         }
         Ok(())
     }
-}
-
-pub fn siblings(path: &std::path::Path) -> Result<Vec<PathBuf>> {
-    path.parent().map_or(Ok(Vec::new()), disk::entries)
 }

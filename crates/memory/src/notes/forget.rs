@@ -7,11 +7,12 @@ use anyhow::Result;
 use scratchpad_core::Pad;
 use scratchpad_core::files::text_file::TextFile;
 use scratchpad_core::files::{disk, rewrite};
-use scratchpad_core::formats::notes::{File, Section, file};
+use scratchpad_core::formats::memory_files::{Area, Content, MemoryFile, Role};
+use scratchpad_core::formats::notes::{Section, file};
 use scratchpad_core::pad::forget::{Forget, Line};
 use scratchpad_core::text::phrase::single_spaced;
 
-use super::files::{OnDisk, siblings};
+use super::files::OnDisk;
 use super::note::topic_in;
 use super::{Actor, Change, Ledger, Note, State, Step, log};
 use crate::lessons::rules_file;
@@ -19,7 +20,7 @@ use crate::lessons::rules_file;
 /// Changes nothing, so a hand edit that is not yet in the log is found in its file.
 pub fn find(pad: &Pad, forget: &Forget) -> Result<Vec<Line>> {
     let mut found = Vec::new();
-    for path in rendered(pad)? {
+    for MemoryFile { path, .. } in note_files(pad)? {
         let file = TextFile::read(&path)?.unwrap_or_default();
         let holding = (1..).zip(file.text().lines()).filter(|(_, line)| line.contains(forget.text()));
         found.extend(holding.map(|(number, text)| Line { path: path.clone(), number, text: text.into() }));
@@ -28,7 +29,7 @@ pub fn find(pad: &Pad, forget: &Forget) -> Result<Vec<Line>> {
     for path in log::files(pad)? {
         let notes: Vec<Note> =
             Change::read(&path)?.steps.into_iter().flat_map(|step| [step.before, step.after]).flatten().collect();
-        rules_files.extend(rules_files_of(notes.iter())?);
+        rules_files.extend(rules_files_of(pad, notes.iter()));
         let changed = notes.iter().find(|&note| without(Some(note.clone()), forget).as_ref() != Some(note));
         found.extend(changed.map(|note| Line { path, number: 1, text: note.text.clone() }));
     }
@@ -42,7 +43,7 @@ pub fn find(pad: &Pad, forget: &Forget) -> Result<Vec<Line>> {
 pub fn erase(pad: &Pad, forget: &Forget) -> Result<Vec<anyhow::Error>> {
     let mut ledger = Ledger::open(pad)?;
     let ever = ledger.state.notes.values().chain(ledger.state.deleted.values().map(|deleted| &deleted.note));
-    let errors = rules_files_of(ever)?.iter().filter_map(|path| erase_in_rules(path, forget).err()).collect();
+    let errors = rules_files_of(pad, ever).iter().filter_map(|path| erase_in_rules(path, forget).err()).collect();
     for path in log::files(pad)? {
         let mut change = Change::read(&path)?;
         let steps = change
@@ -66,13 +67,18 @@ pub fn erase(pad: &Pad, forget: &Forget) -> Result<Vec<anyhow::Error>> {
             Ok(text.replacen(&head, &forget.without(&head), 1))
         })?;
     }
-    for path in rendered(pad)?.iter().chain(&disk::entries(&log::dir(pad))?).filter(|path| is_leftover(path)) {
-        // All backups go: one may hold a note that was made from the text without repeating it.
+    for path in
+        disk::entries(&log::dir(pad))?.iter().filter(|path| path.extension().is_some_and(|it| it == disk::STAGED))
+    {
         disk::remove(path)?;
     }
-    // Such as the `facts.md.orig` of a merge tool.
-    for stray in rendered(pad)?.iter().filter(|path| ledger.files.iter().all(|own| own.path != **path)) {
-        rewrite::text(stray, |text| Ok(forget.without(text)))?;
+    for MemoryFile { path, content, role, .. } in note_files(pad)? {
+        match (content, role) {
+            (Content::Notes(_), Role::Current) => {}
+            // All backups go: one may hold a note that was made from the text without repeating it.
+            (_, Role::Backup | Role::Staged) => disk::remove(&path)?,
+            _ => rewrite::text(&path, |text| Ok(forget.without(text)))?,
+        }
     }
     Ok(errors)
 }
@@ -90,8 +96,8 @@ fn erase_in_rules(path: &Path, forget: &Forget) -> Result<()> {
     })
 }
 
-fn rules_files_of<'a>(notes: impl Iterator<Item = &'a Note>) -> Result<BTreeSet<PathBuf>> {
-    notes.filter(|note| note.section == Section::StandingOrder).map(rules_file::path_of).collect()
+fn rules_files_of<'a>(pad: &Pad, notes: impl Iterator<Item = &'a Note>) -> BTreeSet<PathBuf> {
+    notes.filter(|note| note.section == Section::StandingOrder).map(|order| rules_file::path_of(pad, order)).collect()
 }
 
 fn rules_with_it(path: &Path, forget: &Forget) -> Result<Vec<Line>> {
@@ -99,23 +105,13 @@ fn rules_with_it(path: &Path, forget: &Forget) -> Result<Vec<Line>> {
     Ok(holding.map(|(number, text)| Line { path: path.into(), number, text }).collect())
 }
 
-/// The files that we render, with their conflict copies, backups and what killed writes left.
-fn rendered(pad: &Pad) -> Result<Vec<PathBuf>> {
-    let mut paths = Vec::new();
-    for path in File::all().map(|file| file.path(pad)) {
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let is_ours = |other: &PathBuf| {
-            let name = other.file_name().unwrap_or_default().to_string_lossy();
-            name.trim_start_matches('.').strip_prefix(&*stem).is_some_and(|rest| rest.starts_with(['.', ' ']))
-                && other.is_file()
-        };
-        paths.extend(siblings(&path)?.into_iter().filter(is_ours));
+/// The facts, knowledge and playbook files, the person's own among them, with all their copies.
+fn note_files(pad: &Pad) -> Result<Vec<MemoryFile>> {
+    let mut files = Vec::new();
+    for area in [Area::Facts, Area::Knowledge, Area::Playbook] {
+        files.extend(area.files(pad)?.filter(|file| !file.path.is_dir()));
     }
-    Ok(paths)
-}
-
-fn is_leftover(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "bak" || extension == disk::STAGED)
+    Ok(files)
 }
 
 /// The topic of a standing order is a path, which has to stay.

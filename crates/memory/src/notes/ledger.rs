@@ -4,13 +4,14 @@ use anyhow::{Context, Result, bail};
 use scratchpad_core::files::lock::Lock;
 use scratchpad_core::formats::notes::File;
 use scratchpad_core::formats::notes::file::NoteLine;
+use scratchpad_core::formats::notes::id::NoteId;
 use scratchpad_core::text::phrase::{excerpt, grouped};
-use scratchpad_core::{Day, Pad, Refusal};
+use scratchpad_core::{Day, Pad, missing, refused};
 
 use super::files::OnDisk;
 use super::intake::{self, Intake};
 use super::state::State;
-use super::{Actor, Change, Note, Step, log};
+use super::{Actor, Change, Note, Step, Version, log};
 
 /// Holds the pad's lock while it lives, so keep it short, and never ask a model meanwhile.
 pub struct Ledger<'a> {
@@ -110,10 +111,8 @@ impl<'a> Ledger<'a> {
     }
 
     pub fn note(&self, id: &str) -> Result<&Note> {
-        let note = self.state.notes.get(&id.trim().to_lowercase()).filter(|note| note.section.file().is_some());
-        note.with_context(|| {
-            Refusal::Missing(format!("there is no note \"{}\"; `scratchpad facts` lists their ids", excerpt(id, 40)))
-        })
+        let note = self.state.notes.get(&NoteId::typed(id)).filter(|note| note.section.file().is_some());
+        note.ok_or_else(|| missing!("there is no note \"{}\"; `scratchpad facts` lists their ids", excerpt(id, 40)))
     }
 
     /// Oldest first.
@@ -127,7 +126,7 @@ impl<'a> Ledger<'a> {
     }
 
     /// Makes one version of the steps that change anything, and gives it; `None` if none does.
-    pub(crate) fn commit(&mut self, by: Actor, why: &str, steps: Vec<Step>) -> Result<Option<String>> {
+    pub(crate) fn commit(&mut self, by: Actor, why: &str, steps: Vec<Step>) -> Result<Option<Version>> {
         self.ensure_within_cap(&steps)?;
         let version = self.record(by, why, steps)?;
         // A kill here loses nothing: the next opening renders the files.
@@ -138,17 +137,17 @@ impl<'a> Ledger<'a> {
     pub(super) fn ensure_within_cap(&self, steps: &[Step]) -> Result<()> {
         let cap = self.pad.config.memory.facts_cap;
         if let Some(weight) = self.state.overweight(steps, cap) {
-            bail!(
+            bail!(refused!(
                 "the facts would have {} characters, over their cap of {}. Put it in a knowledge file such as \
                  knowledge/projects, shorten or delete another fact, or raise `memory.facts_cap`",
                 grouped(weight),
                 grouped(cap)
-            );
+            ));
         }
         Ok(())
     }
 
-    fn record(&mut self, by: Actor, why: &str, mut steps: Vec<Step>) -> Result<Option<String>> {
+    fn record(&mut self, by: Actor, why: &str, mut steps: Vec<Step>) -> Result<Option<Version>> {
         steps.retain(|step| step.before != step.after);
         if steps.is_empty() {
             return Ok(None);

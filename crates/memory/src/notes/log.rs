@@ -2,15 +2,22 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use anyhow::{Context, Result};
 use chrono::{DateTime, NaiveDateTime, TimeDelta, Utc};
 use schemars::JsonSchema;
-use scratchpad_core::Pad;
 use scratchpad_core::files::{disk, json_file};
+use scratchpad_core::formats::notes::id::NoteId;
+use scratchpad_core::{Pad, text_id};
 use serde::{Deserialize, Serialize};
 
 use super::Note;
+
+text_id!(
+/// Names one change to the notes.
+Version
+);
 
 const VERSION_TIME: &str = "%Y%m%dT%H%M%S%3f";
 
@@ -30,7 +37,7 @@ pub enum Actor {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Change {
     /// Sorts after every version that its machine knew.
-    pub version: String,
+    pub version: Version,
     pub time: DateTime<Utc>,
     pub by: Actor,
     pub why: String,
@@ -59,8 +66,10 @@ impl Step {
         Self { before: Some(note.clone()), after: None }
     }
 
-    pub fn id(&self) -> &str {
-        self.after.as_ref().or(self.before.as_ref()).map_or("", |note| &note.id)
+    /// Empty for a step with neither side, which only `forget` makes and never stores.
+    pub fn id(&self) -> &NoteId {
+        static NONE: LazyLock<NoteId> = LazyLock::new(NoteId::default);
+        self.after.as_ref().or(self.before.as_ref()).map_or(&NONE, |note| &note.id)
     }
 }
 
@@ -84,10 +93,10 @@ pub fn files(pad: &Pad) -> Result<Vec<PathBuf>> {
 }
 
 /// A new version. It follows `last` even if this clock is behind the one that made that.
-pub fn version_after(last: Option<&Change>, now: DateTime<Utc>) -> String {
+pub fn version_after(last: Option<&Change>, now: DateTime<Utc>) -> Version {
     let last = last.and_then(|last| NaiveDateTime::parse_from_str(last.version.split('-').next()?, VERSION_TIME).ok());
     let time = last.map_or(now.naive_utc(), |last| now.naive_utc().max(last + TimeDelta::milliseconds(1)));
-    format!("{}-{:06x}", time.format(VERSION_TIME), fastrand::u32(..1 << 24))
+    Version::new(format!("{}-{:06x}", time.format(VERSION_TIME), fastrand::u32(..1 << 24)))
 }
 
 impl Change {

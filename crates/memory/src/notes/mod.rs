@@ -1,6 +1,7 @@
 //! Facts, knowledge and the playbook. The change log is the truth, and the markdown is rendered from it.
 
 pub mod actions;
+mod evidence;
 mod files;
 pub mod forget;
 mod intake;
@@ -11,8 +12,9 @@ pub mod save;
 mod state;
 pub mod undo;
 
+pub use self::evidence::{Evidence, Origin};
 pub use self::ledger::Ledger;
-pub use self::log::{Actor, Change, Step};
-pub use self::note::{Evidence, Note};
-pub(crate) use self::note::{derived_id, key};
+pub use self::log::{Actor, Change, Step, Version};
+pub use self::note::Note;
+pub(crate) use self::note::key;
 pub(crate) use self::state::State;

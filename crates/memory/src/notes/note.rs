@@ -3,15 +3,15 @@
 use anyhow::{Result, ensure};
 use schemars::JsonSchema;
 use scratchpad_core::formats::notes::Section;
-use scratchpad_core::formats::notes::file::{self, ID_LENGTH, NoteLine};
+use scratchpad_core::formats::notes::file::{self, NoteLine};
+use scratchpad_core::formats::notes::id::NoteId;
 use scratchpad_core::text::markdown::item;
 use scratchpad_core::text::phrase::{excerpt, grouped, single_spaced};
 use scratchpad_core::text::secrets;
-use scratchpad_core::{Day, Pad, Refusal};
+use scratchpad_core::{Day, Pad, bad_content};
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
 
-use super::Actor;
+use super::{Actor, Evidence};
 
 const MOST_CHARS: usize = 10_000;
 const TOPIC_CHARS: usize = 80;
@@ -19,7 +19,7 @@ const MOST_EVIDENCE: usize = 12;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Note {
-    pub id: String,
+    pub id: NoteId,
     pub section: Section,
     pub topic: String,
     pub text: String,
@@ -38,19 +38,10 @@ pub struct Note {
     pub order: String,
 }
 
-/// The words are stored, so that they survive a later condensing of the day.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Evidence {
-    pub date: Day,
-    /// A citation such as `2026-05-04:3`, or the call that saved the note.
-    pub source: String,
-    pub quote: String,
-}
-
 impl Note {
     pub(crate) fn new(section: Section, topic: &str, text: String, by: Actor) -> Self {
         Self {
-            id: format_id(fastrand::u64(..)),
+            id: NoteId::random(),
             section,
             topic: topic_in(section, topic),
             text,
@@ -152,14 +143,11 @@ fn without_closing_marks(title: &str) -> &str {
 pub(super) fn checked_text(pad: &Pad, text: &str, topic: &str) -> Result<String> {
     ensure!(
         text.chars().nth(MOST_CHARS).is_none(),
-        Refusal::Invalid(format!(
-            "a note is limited to {} characters; note where the long text is instead",
-            grouped(MOST_CHARS)
-        ))
+        bad_content!("a note is limited to {} characters; note where the long text is instead", grouped(MOST_CHARS))
     );
     ensure_no_secret(pad, &format!("{text}\n{topic}"))?;
     let text = single_spaced(&item::item_text(text).unwrap_or(text).replace(char::is_control, " "));
-    ensure!(!text.chars().all(|c| "-*_ ".contains(c)), Refusal::Invalid("the note's text is empty".into()));
+    ensure!(!text.chars().all(|c| "-*_ ".contains(c)), bad_content!("the note's text is empty"));
     Ok(text)
 }
 
@@ -172,14 +160,4 @@ pub fn key(text: &str) -> String {
     let lowered = text.to_lowercase();
     let words = lowered.split_whitespace().map(|word| word.trim_matches(['.', ',', ';', ':', '!', '"', '`', '*']));
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
-}
-
-/// An id that two machines agree on, for what each may come across by itself.
-pub fn derived_id(from: &str) -> String {
-    format_id(xxh3_64(from.as_bytes()))
-}
-
-fn format_id(bits: u64) -> String {
-    const LETTERS: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
-    (0..ID_LENGTH).map(|place| char::from(LETTERS[(bits >> (5 * place) & 31) as usize])).collect()
 }

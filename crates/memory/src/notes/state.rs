@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 
 use chrono::{DateTime, Utc};
+use scratchpad_core::formats::notes::id::NoteId;
 
 use super::{Actor, Change, Note, Step};
 
 #[derive(Clone, Default)]
 pub struct State {
-    pub notes: HashMap<String, Note>,
-    pub deleted: HashMap<String, Deleted>,
+    pub notes: HashMap<NoteId, Note>,
+    pub deleted: HashMap<NoteId, Deleted>,
 }
 
 #[derive(Clone)]
@@ -43,10 +44,10 @@ impl State {
             }
             (_, Some(after)) => {
                 self.deleted.remove(id);
-                self.notes.insert(id.into(), after.clone());
+                self.notes.insert(id.clone(), after.clone());
             }
             (_, None) => {
-                let deleted = self.notes.remove(id).map(|note| (id.into(), Deleted { note, by, time }));
+                let deleted = self.notes.remove(id).map(|note| (id.clone(), Deleted { note, by, time }));
                 self.deleted.extend(deleted);
             }
         }
@@ -62,9 +63,9 @@ impl State {
     /// What the facts would take of their cap after `steps`, if that is more than they may.
     pub fn overweight(&self, steps: &[Step], cap: usize) -> Option<usize> {
         let now: usize = self.notes.values().map(Note::weight).sum();
-        let after: HashMap<&str, usize> =
+        let after: HashMap<&NoteId, usize> =
             steps.iter().map(|step| (step.id(), step.after.as_ref().map_or(0, Note::weight))).collect();
-        let untouched = self.notes.values().filter(|note| !after.contains_key(note.id.as_str())).map(Note::weight);
+        let untouched = self.notes.values().filter(|note| !after.contains_key(&note.id)).map(Note::weight);
         let then = untouched.chain(after.values().copied()).sum();
         // Hand edits can pass the cap, and the way back must stay open.
         (then > cap && then > now).then_some(then)

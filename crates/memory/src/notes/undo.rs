@@ -3,25 +3,26 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, bail, ensure};
+use scratchpad_core::formats::notes::id::NoteId;
 use scratchpad_core::text::phrase::excerpt;
-use scratchpad_core::{Pad, Refusal};
+use scratchpad_core::{Pad, missing, refused};
 
-use super::{Actor, Change, Ledger, Step};
+use super::{Actor, Change, Ledger, Step, Version};
 use crate::lessons::rules_file;
 
 /// `name` is a version or a night. Gives the new version.
-pub fn undo(pad: &Pad, name: &str) -> Result<Option<String>> {
+pub fn undo(pad: &Pad, name: &str) -> Result<Option<Version>> {
     let name = name.trim();
     let mut ledger = Ledger::open(pad)?;
-    let is_named = |change: &&Change| change.version == name || change.night.as_deref() == Some(name);
-    let mut reversals: BTreeMap<&str, Step> = BTreeMap::new();
+    let is_named = |change: &&Change| *change.version == *name || change.night.as_deref() == Some(name);
+    let mut reversals: BTreeMap<&NoteId, Step> = BTreeMap::new();
     for step in ledger.changes().iter().filter(is_named).flat_map(|change| &change.steps) {
         let reversal = reversals.entry(step.id()).or_insert_with(|| Step { before: None, after: step.before.clone() });
         reversal.before.clone_from(&step.after);
     }
     ensure!(
         !reversals.is_empty(),
-        Refusal::Missing(format!("there is no version \"{}\"; `scratchpad facts log` lists them", excerpt(name, 60)))
+        missing!("there is no version \"{}\"; `scratchpad facts log` lists them", excerpt(name, 60))
     );
     for (id, reversal) in &reversals {
         if ledger.state.notes.get(*id) != reversal.before.as_ref() {
@@ -29,14 +30,16 @@ pub fn undo(pad: &Pad, name: &str) -> Result<Option<String>> {
             let Some(Change { version, by, why, .. }) =
                 ledger.changes().iter().filter(touches).rfind(|change| !is_named(change))
             else {
-                bail!("not undone: {name} never took effect on note {id}");
+                bail!(refused!("not undone: {name} never took effect on note {id}"));
             };
-            bail!("not undone: note {id} was changed since, by version {version} ({by}: {why}). Undo that one first");
+            bail!(refused!(
+                "not undone: note {id} was changed since, by version {version} ({by}: {why}). Undo that one first"
+            ));
         }
     }
     let steps: Vec<Step> = reversals.into_values().collect();
     ledger.ensure_within_cap(&steps)?;
-    steps.iter().try_for_each(rules_file::follow)?;
+    steps.iter().try_for_each(|step| rules_file::follow(pad, step))?;
     ledger.commit(Actor::Person, &reason(name), steps)
 }
 
@@ -44,7 +47,7 @@ pub fn undo(pad: &Pad, name: &str) -> Result<Option<String>> {
 pub fn is_undone(ledger: &Ledger, name: &str) -> bool {
     let last_undo = |name: &str| {
         let why = reason(name);
-        ledger.changes().iter().rfind(|change| change.why == why).map(|change| change.version.as_str())
+        ledger.changes().iter().rfind(|change| change.why == why).map(|change| &*change.version)
     };
     // Each undo in the chain reverts the one before it. A log that was edited by hand could make it a circle.
     let chain = std::iter::successors(last_undo(name), |version| last_undo(version)).take(ledger.changes().len());

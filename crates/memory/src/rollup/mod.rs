@@ -7,9 +7,9 @@ mod report;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
+use scratchpad_core::Pad;
 use scratchpad_core::files::lock::Lock;
 use scratchpad_core::formats::nights::Schedule;
-use scratchpad_core::{Pad, config};
 
 use self::pass::Pass;
 pub use self::report::{DayReport, Outcome, Report};
@@ -24,24 +24,9 @@ pub struct Options {
     pub backfill: bool,
 }
 
-/// Rolls up the pad that the config names. It waits for any other run on that folder, however long it takes: the
-/// model's timeout bounds each one. `afterwards` follows a real run, and gives further warnings.
-pub fn run(machine: &Machine, options: Options, afterwards: impl FnOnce(&Pad) -> Vec<String>) -> Report {
-    if config::is_off() {
-        return Report::without_days(Outcome::SkippedEmpty, format!("{} is set, so nothing was done.", config::OFF));
-    }
-    let outcome = Pad::load().and_then(|pad| {
-        schedule::ensure_not_left_behind(&pad, machine)?;
-        let mut report = run_in_turn(&pad, machine, options)?;
-        if !options.dry_run {
-            report.warnings.extend(afterwards(&pad));
-        }
-        Ok(report)
-    });
-    outcome.unwrap_or_else(|error| Report::of_error(&error))
-}
-
-fn run_in_turn(pad: &Pad, machine: &Machine, options: Options) -> Result<Report> {
+/// It waits for any other run on that folder, however long it takes: the model's timeout bounds each one.
+pub fn run(pad: &Pad, machine: &Machine, options: Options) -> Result<Report> {
+    schedule::ensure_not_left_behind(pad, machine)?;
     if options.dry_run {
         let (report, _) = Pass::new(pad, machine, options)?.run()?;
         let message = format!("A dry run, which wrote and sent nothing. A real one would report: {}", report.message);

@@ -1,9 +1,11 @@
 //! What one day needs, judged from its text and its entry alone.
 
+use scratchpad_core::formats::week_file::entry::{COMPUTED, Entry, Marker, VERBATIM};
+use scratchpad_core::formats::week_file::summary::Summary;
+
 use super::report::Outcome;
 use crate::source::Source;
-use crate::summary::{Summary, computed, ticks, verbatim};
-use crate::weeks::entry::{COMPUTED, Entry, Marker, VERBATIM};
+use crate::summary::{computed, ticks, verbatim};
 
 /// What a run may do for a day.
 #[derive(Clone, Copy)]
@@ -38,7 +40,7 @@ pub fn assess(source: &Source, entry: Option<&Entry>, terms: Terms) -> Need {
     };
     let Some(record) = entry.intact() else {
         let flag = |entry| Need::Change(Some(entry), Effect::Remark("was edited by hand and its day changed: flagged"));
-        return entry.flagged(source).map_or(Need::Nothing, flag);
+        return entry.flagged(source.basis()).map_or(Need::Nothing, flag);
     };
     let marker = entry.marker();
     match marker {
@@ -65,12 +67,14 @@ pub fn assess(source: &Source, entry: Option<&Entry>, terms: Terms) -> Need {
 
     // Only ticks or line numbers changed, and code can follow those.
     let followed = match marker {
-        Some((_, reason)) => Entry::failed(source, record.attempts, reason, &computed::summarise(source).to_string()),
+        Some((_, reason)) => {
+            Entry::failed(source.basis(), record.attempts, reason, &computed::summarise(source).to_string())
+        }
         None if entry.is_by_model() => {
             let mut summary = Summary::parse(&entry.body);
             ticks::shift(&mut summary, record.from, source);
             ticks::reconcile(&mut summary, source);
-            Entry::new(source, &record.by, record.attempts, &summary.to_string())
+            Entry::new(source.basis(), &record.by, record.attempts, &summary.to_string())
         }
         None => word_for_word(source).unwrap_or_else(|| computed_entry(source)),
     };
@@ -95,9 +99,74 @@ fn handled(terms: Terms) -> Effect {
 }
 
 fn word_for_word(source: &Source) -> Option<Entry> {
-    verbatim::quote(source).map(|body| Entry::new(source, VERBATIM, 0, &body))
+    verbatim::quote(source).map(|body| Entry::new(source.basis(), VERBATIM, 0, &body))
 }
 
 fn computed_entry(source: &Source) -> Entry {
-    Entry::new(source, COMPUTED, 0, &computed::summarise(source).to_string())
+    Entry::new(source.basis(), COMPUTED, 0, &computed::summarise(source).to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use scratchpad_core::Day;
+
+    use super::*;
+    use crate::source::Document;
+
+    const BUSY: &str = "- fixed the parser\n- [ ] ship the importer\n- met the auditors\n";
+    const WITH_MODEL: Terms = Terms { has_model: true, is_stale: false, is_backfill: false };
+
+    fn source(text: &str) -> Source {
+        let day = Day::from_iso("2026-05-04").unwrap();
+        let document = (!text.is_empty()).then(|| Document { day, machine: None, first_line: 1, text: text.into() });
+        Source { day, has_file: document.is_some(), documents: document.into_iter().collect() }
+    }
+
+    /// In a word or two; for a change, who made the new entry.
+    fn need(text: &str, entry: Option<&Entry>, terms: Terms) -> String {
+        match assess(&source(text), entry, terms) {
+            Need::Nothing => "nothing".into(),
+            Need::Model => "model".into(),
+            Need::Retry => "retry".into(),
+            Need::Change(None, _) => "removal".into(),
+            Need::Change(Some(entry), _) => entry.intact().map_or("flag".into(), |record| format!("by {}", record.by)),
+        }
+    }
+
+    #[test]
+    fn a_day_without_an_entry() {
+        assert_eq!(need("", None, WITH_MODEL), "nothing");
+        assert_eq!(need("- lunch\n", None, WITH_MODEL), "by verbatim");
+        assert_eq!(need(BUSY, None, WITH_MODEL), "model");
+        assert_eq!(need(BUSY, None, Terms { is_stale: true, ..WITH_MODEL }), "by computed");
+        assert_eq!(need(BUSY, None, Terms { has_model: false, ..WITH_MODEL }), "by computed");
+    }
+
+    #[test]
+    fn only_new_words_ask_the_model_again() {
+        let entry = Entry::new(source(BUSY).basis(), "gemma", 1, "**Worked on**\n- The parser (2026-05-04:1)\n");
+        assert_eq!(need(BUSY, Some(&entry), WITH_MODEL), "nothing");
+        assert_eq!(need(&BUSY.replace("[ ]", "[x]"), Some(&entry), WITH_MODEL), "by gemma");
+        assert_eq!(need(&BUSY.replace("parser", "lexer"), Some(&entry), WITH_MODEL), "model");
+    }
+
+    #[test]
+    fn a_computed_entry_goes_to_the_model_if_it_failed_or_in_a_backfill() {
+        let failed = |attempts| Entry::failed(source(BUSY).basis(), attempts, "timeout", "");
+        assert_eq!(need(BUSY, Some(&failed(1)), WITH_MODEL), "retry");
+        assert_eq!(need(BUSY, Some(&failed(4)), WITH_MODEL), "nothing");
+        let computed = computed_entry(&source(BUSY));
+        assert_eq!(need(BUSY, Some(&computed), WITH_MODEL), "nothing");
+        assert_eq!(need(BUSY, Some(&computed), Terms { is_backfill: true, ..WITH_MODEL }), "model");
+        assert_eq!(need("", Some(&computed), WITH_MODEL), "removal");
+    }
+
+    #[test]
+    fn an_entry_edited_by_hand_is_flagged_once_and_never_replaced() {
+        let edited = Entry { body: "Mine.\n".into(), ..computed_entry(&source(BUSY)) };
+        let longer = format!("{BUSY}- one more\n");
+        assert_eq!(need(BUSY, Some(&edited), WITH_MODEL), "nothing");
+        assert_eq!(need(&longer, Some(&edited), WITH_MODEL), "flag");
+        assert_eq!(need(&longer, edited.flagged(source(&longer).basis()).as_ref(), WITH_MODEL), "nothing");
+    }
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use anyhow::Result;
+use scratchpad_core::formats::week_file::entry::Entry;
 use scratchpad_core::text::phrase::count;
 use scratchpad_core::{Day, Pad, Week};
 
@@ -18,7 +19,6 @@ use crate::night::Night;
 use crate::source::Source;
 use crate::summary::{computed, modelled};
 use crate::weeks::coverage::{self, Streak};
-use crate::weeks::entry::Entry;
 use crate::weeks::store::{self, Stored};
 
 pub struct Pass<'a> {
@@ -194,7 +194,7 @@ impl<'a> Pass<'a> {
         let notes = self.night.notes().map_err(|error| self.tally.day_failed(source.day, &error)).ok()?;
         match modelled::summarise(source, &chunks, &notes, client, patience) {
             Ok((summary, proposals)) => {
-                let entry = Entry::new(source, &client.author(), attempts, &summary.to_string());
+                let entry = Entry::new(source.basis(), &client.author(), attempts, &summary.to_string());
                 // Before the entry, which is what says that the day is done.
                 let is_unchanged = || Ok(Source::read(self.pad, source.day, self.episodes.on(source.day))? == *source);
                 let curated = self.night.curate(source.day, &proposals, is_unchanged);
@@ -208,7 +208,8 @@ impl<'a> Pass<'a> {
             }
             Err(failure) => {
                 self.tally.warnings.push(format!("{}: {}", source.day, failure.explained()));
-                let entry = Entry::failed(source, attempts, &failure.reason, &computed::summarise(source).to_string());
+                let entry =
+                    Entry::failed(source.basis(), attempts, &failure.reason, &computed::summarise(source).to_string());
                 edit(Some(entry), Outcome::RolledUpUnfolded, Some(failure.reason))
             }
         }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::env;
 use std::ffi::OsStr;
-use std::path::{self, Path};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use chrono::{Local, NaiveTime};
@@ -23,7 +23,7 @@ const FOLLOWS_CONFIG: &str = "DAILY_SCRATCHPAD_JOB_FOLLOWS_CONFIG";
 /// they could empty the weeks there, or send a diary to the model.
 pub fn ensure_not_left_behind(pad: &Pad, machine: &Machine) -> Result<()> {
     ensure!(
-        machine.variable(FOLLOWS_CONFIG).is_none() || pad.config.dir == pad.config.configured_dir,
+        machine.environment.variable(FOLLOWS_CONFIG).is_none() || pad.config.dir == pad.config.configured_dir,
         "the schedule is for {}, but the config now names another folder; run `scratchpad schedule install` again",
         pad.config.dir.display()
     );
@@ -44,22 +44,29 @@ impl Job {
     pub fn new(pad: &Pad, machine: &Machine, program: &Path) -> Result<Self> {
         let settings = &pad.config;
         let mut paths = vec![("HOME", machine.home.clone()), (config::DIR, settings.dir.clone())];
-        paths.extend(machine.variable(config::CONFIG).map(|_| (config::CONFIG, settings.path.clone())));
+        paths.extend(machine.environment.variable(config::CONFIG).map(|_| (config::CONFIG, settings.path.clone())));
         paths.extend((settings.dir == settings.configured_dir).then(|| (FOLLOWS_CONFIG, "1".into())));
         for name in FOLDERS {
-            paths.extend(machine.variable(name).map(path::absolute).transpose()?.map(|path| (name, path)));
+            paths.extend(
+                machine
+                    .environment
+                    .variable(name)
+                    .map(|folder| machine.environment.absolute(folder.as_ref()))
+                    .transpose()?
+                    .map(|path| (name, path)),
+            );
         }
         // `claude` and many a model's command start an interpreter that they look for on the PATH.
         let search_path =
-            env::split_paths(machine.variable("PATH").unwrap_or_default()).filter(|dir| dir.is_absolute());
+            env::split_paths(machine.environment.variable("PATH").unwrap_or_default()).filter(|dir| dir.is_absolute());
         let search_path = env::join_paths(search_path)?;
         paths.extend((!search_path.is_empty()).then(|| ("PATH", search_path.into())));
-        paths.extend(machine.variable("TZ").map(|zone| ("TZ", zone.into())));
+        paths.extend(machine.environment.variable("TZ").map(|zone| ("TZ", zone.into())));
         let variables = paths.iter().map(|(name, path)| Ok(((*name).into(), as_text(path.as_os_str())?)));
 
         let clock = &settings.clock;
         let (at, now) = (settings.rollup.at(clock), clock.now()?);
-        let named_by_variable = || Zone::named(machine.variable("TZ")?.to_str()?.trim_start_matches(':'));
+        let named_by_variable = || Zone::named(machine.environment.variable("TZ")?.to_str()?.trim_start_matches(':'));
         Ok(Self {
             program: as_text(program.as_os_str())?,
             variables: variables.collect::<Result<_>>()?,

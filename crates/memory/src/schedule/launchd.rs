@@ -68,7 +68,7 @@ pub fn stop(machine: &Machine) {
 pub fn variables(machine: &Machine, model: &Model) -> Vec<(String, String)> {
     let of_login = ["USER", "LOGNAME", "SHELL", "TMPDIR"]
         .into_iter()
-        .filter_map(|name| Some((name.into(), machine.variable(name)?.to_str()?.into())));
+        .filter_map(|name| Some((name.into(), machine.environment.variable(name)?.to_str()?.into())));
     let keys = model.api_key_env.as_deref().into_iter().chain(["OPENAI_API_KEY", "ANTHROPIC_API_KEY"]);
     let set = keys
         .filter_map(|name| Some((name.into(), control(machine, "launchctl", &["getenv", name]).ok()?.trim().into())));

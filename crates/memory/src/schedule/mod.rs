@@ -5,20 +5,23 @@ mod launchd;
 mod systemd;
 
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use scratchpad_core::Pad;
+use scratchpad_core::files::process::{self, Limits};
 use scratchpad_core::files::text_file::TextFile;
 use scratchpad_core::files::{disk, json_file};
 use scratchpad_core::formats::nights::Schedule;
 use scratchpad_core::text::phrase::excerpt;
+use scratchpad_core::{Pad, refused};
 
 use self::job::Job;
 use crate::Machine;
 use crate::model::ModelClient;
 
 pub(crate) use self::job::ensure_not_left_behind;
+
+const CONTROL_LIMITS: Limits = Limits { time: Duration::from_secs(60), bytes: 1 << 20 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scheduler {
@@ -94,10 +97,10 @@ fn write_and_start(
 ) -> Result<Installed> {
     let lock = pad.lock()?;
     if let Some(other) = owner(pad)?.filter(|owner| *owner != machine.name && !take_over) {
-        bail!(
+        bail!(refused!(
             "the machine {other} already runs the schedule for this folder, and two would write conflicting weeks. \
              Run `scratchpad schedule remove` there, or add --take-over here"
-        );
+        ));
     }
     let texts = match scheduler {
         Scheduler::Systemd => systemd::units(job).into(),
@@ -129,7 +132,8 @@ fn try_model(pad: &Pad, machine: &Machine, scheduler: Scheduler, job: &Job) -> O
         Scheduler::Launchd => (launchd::variables(machine, &pad.config.model), launchd::HOW_TO_SET_A_VARIABLE),
     };
     let variables = inherited.into_iter().chain(job.variables.clone()).map(|(name, value)| (name.into(), value.into()));
-    let as_job = Machine { variables: variables.collect(), ..machine.clone() };
+    let mut as_job = machine.clone();
+    as_job.environment.variables = variables.collect();
     let mut client = ModelClient::new(&pad.config.model, &as_job, 1)?;
     Some(client.probe().map(|()| client.destination()).map_err(|failure| {
         anyhow::anyhow!("{}. The job gets no variable from your shell; {how_to_set}", failure.explained())
@@ -157,8 +161,8 @@ pub fn remove(pad: &Pad, machine: &Machine, scheduler: Scheduler) -> Result<Vec<
 /// The output of one of the scheduler's own commands.
 fn control(machine: &Machine, program: &str, arguments: &[&str]) -> Result<String> {
     let call = format!("`{program} {}`", arguments.join(" "));
-    let output = machine.command(program)?.args(arguments).stdin(Stdio::null()).output();
+    let output = process::run(machine.command(program)?.args(arguments), "", CONTROL_LIMITS);
     let output = output.with_context(|| format!("cannot run {call}"))?;
-    ensure!(output.status.success(), "{call} failed: {}", excerpt(&String::from_utf8_lossy(&output.stderr), 300));
-    Ok(String::from_utf8_lossy(&output.stdout).into())
+    ensure!(output.status.success(), "{call} failed: {}", excerpt(&output.stderr, 300));
+    Ok(output.stdout)
 }

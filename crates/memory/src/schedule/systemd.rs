@@ -16,7 +16,7 @@ pub const HOW_TO_SET_A_VARIABLE: &str =
     "`systemctl --user import-environment NAME` passes one on until you log out, and ~/.config/environment.d for good";
 
 fn dir(machine: &Machine) -> PathBuf {
-    let config = machine.variable("XDG_CONFIG_HOME").map(PathBuf::from).filter(|dir| dir.is_absolute());
+    let config = machine.environment.variable("XDG_CONFIG_HOME").map(PathBuf::from).filter(|dir| dir.is_absolute());
     config.unwrap_or_else(|| machine.home.join(".config")).join("systemd/user")
 }
 

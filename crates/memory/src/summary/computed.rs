@@ -3,12 +3,12 @@
 use std::collections::{HashMap, HashSet};
 
 use scratchpad_core::formats::citation::{Citation, Cited};
+use scratchpad_core::formats::episode;
+use scratchpad_core::formats::week_file::summary::{Category, MORE, Summary};
 use scratchpad_core::tasks::open_items;
 use scratchpad_core::text::markdown::item;
 use scratchpad_core::text::phrase::count;
 
-use super::{Category, MORE, Summary};
-use crate::episodes::PERSON;
 use crate::guard::names;
 use crate::items::{self, Item, Kind};
 use crate::source::{Document, Source};
@@ -169,7 +169,7 @@ fn sort_note(item: &Item, words: &str, is_open: bool) -> Option<(Category, Rank,
 
 /// Of a conversation: decisions, and how each message begins. An agent's checklists are not the person's tasks.
 fn sort_speech(item: &Item, words: &str, opens_message: bool) -> Option<(Category, Rank, String)> {
-    let is_person = item.heading.is_some_and(|(_, title)| title.split(' ').nth(1) == Some(PERSON));
+    let is_person = item.heading.is_some_and(|(_, title)| episode::is_by_person(title));
     match label(words) {
         Some((Category::Decided, text)) => Some((Category::Decided, Rank::Plain, text.into())),
         _ if !opens_message => None,

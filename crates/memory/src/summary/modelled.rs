@@ -3,9 +3,10 @@
 
 use anyhow::Result;
 use scratchpad_core::formats::citation::Cited;
+use scratchpad_core::formats::week_file::summary::{Category, Summary, TOO_LONG};
 use serde::Deserialize;
 
-use super::{Category, Summary, TOO_LONG, computed, prompt, ticks};
+use super::{computed, prompt, ticks};
 use crate::excerpt::{Chunks, Excerpt};
 use crate::guard::{self, Claim, Objection};
 use crate::model::{Failure, ModelClient, Patience};

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use scratchpad_core::formats::citation::Cited;
+use scratchpad_core::formats::week_file::summary::{Category, Summary, is_own_remark};
 use scratchpad_core::text::markdown::task;
 
 use super::computed::{self, Candidate};
-use super::{Category, Summary, is_own_remark};
 use crate::source::Source;
 
 /// Moves the citations of the day's own file, whose text once started on the line `from`.

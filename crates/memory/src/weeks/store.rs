@@ -4,27 +4,25 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use scratchpad_core::files::copies;
 use scratchpad_core::files::disk::{self, Stamp};
 use scratchpad_core::files::lock::Lock;
 use scratchpad_core::files::rewrite::{self, Replacement};
 use scratchpad_core::files::text_file::TextFile;
+use scratchpad_core::formats::memory_files::{Area, Content, Role};
 use scratchpad_core::formats::week_file;
+use scratchpad_core::formats::week_file::file::{WeekFile, versions_in};
+pub use scratchpad_core::formats::week_file::path;
 use scratchpad_core::text::markdown::markers;
 use scratchpad_core::{Pad, Week};
-
-use super::file::WeekFile;
-pub use scratchpad_core::formats::week_file::{dir, path};
 
 /// The weeks that have a file, each with the conflict copies that a sync tool left beside it.
 pub fn list(pad: &Pad) -> Result<BTreeMap<Week, Vec<PathBuf>>> {
     let mut weeks = BTreeMap::<Week, Vec<PathBuf>>::new();
-    for path in disk::entries(&dir(pad))? {
-        let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
-        if let Some(week) = week_file::named(name) {
-            weeks.entry(week).or_default();
-        } else if let Some(week) = copies::original_name(name).and_then(|name| week_file::named(&name)) {
-            weeks.entry(week).or_default().push(path);
+    for file in Area::Weeks.files(pad)? {
+        match (file.content, file.role) {
+            (Content::Week(week), Role::Current) => drop(weeks.entry(week).or_default()),
+            (Content::Week(week), Role::ConflictCopy) => weeks.entry(week).or_default().push(file.path),
+            _ => {}
         }
     }
     Ok(weeks)
@@ -75,11 +73,6 @@ impl Stored {
     }
 }
 
-/// The week as `text` has it, or as each side of its git conflicts does; none if the header is broken.
-pub fn versions_in(week: Week, text: &str) -> Vec<WeekFile> {
-    markers::resolved(text).iter().filter_map(|version| WeekFile::parse(week, version)).collect()
-}
-
 /// Applies `revise`, which may run more than once, to the week as it is now. Gives the files that were set aside.
 pub fn change(
     pad: &Pad,
@@ -121,7 +114,7 @@ fn set_aside(pad: &Pad, week: Week, original: &Path) -> Result<Option<PathBuf>> 
         return Ok(None);
     };
     let name = format!("{week}-recovered-{}", pad.config.clock.now()?.format("%Y%m%dT%H%M%SZ"));
-    let mut path = dir(pad).join(format!("{name}.md"));
+    let mut path = week_file::dir(pad).join(format!("{name}.md"));
     let mut number = 1;
     while path.symlink_metadata().is_ok() {
         number += 1;
@@ -129,18 +122,4 @@ fn set_aside(pad: &Pad, week: Week, original: &Path) -> Result<Option<PathBuf>> 
     }
     disk::write(&path, &bytes)?;
     Ok(Some(path))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_committed_conflict_inside_another_gives_all_three_versions() {
-        let week = Week::from_iso("2026-W19").unwrap();
-        let nested = "<<<<<<< a\n<<<<<<< b\none\n=======\ntwo\n>>>>>>> c\n=======\nthree\n>>>>>>> d\n";
-        let versions = versions_in(week, &format!("{}## Compaction for 2026-05-04\n{nested}", WeekFile::new(week)));
-        let bodies = versions.into_iter().flat_map(|version| version.entries.into_values()).map(|entry| entry.body);
-        assert_eq!(bodies.collect::<Vec<_>>(), ["one\n", "three\n", "two\n", "three\n"]);
-    }
 }

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use chrono::{DateTime, Utc};
+use scratchpad_core::formats::week_file::entry::Marker;
 use scratchpad_core::{Day, Pad, Week};
 use serde::Serialize;
 
 use super::coverage;
-use super::entry::Marker;
 use super::store::{self, Stored};
 use crate::episodes::Episodes;
 use crate::items;

@@ -1,7 +1,7 @@
 //! Search by meaning, in a build without the `semantic` feature: every way in says so.
 
 use anyhow::{Result, bail};
-use scratchpad_core::Pad;
+use scratchpad_core::{Environment, Pad};
 
 use crate::Progress;
 use crate::index::catalog::Place;
@@ -9,7 +9,7 @@ use crate::index::{Folder, Index};
 
 pub enum Model {}
 
-pub fn fetch_model(pad: &Pad, _: Progress) -> Result<()> {
+pub fn fetch_model(pad: &Pad, _: &Environment, _: Progress) -> Result<()> {
     Model::load(pad).map(drop)
 }
 

@@ -2,14 +2,15 @@
 //!
 //! hf-hub would bring a second TLS library and an async runtime for three plain requests.
 
+use std::ffi::OsStr;
 use std::io::{Read, Write};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use scratchpad_core::Pad;
 use scratchpad_core::files::disk;
+use scratchpad_core::{Environment, Pad};
 use tempfile::NamedTempFile;
 use ureq::Agent;
 use ureq::tls::{RootCerts, TlsConfig};
@@ -23,14 +24,14 @@ const REVISION: &str = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41";
 const MOST_BYTES: u64 = 200 << 20;
 
 /// Makes sure that the model can be loaded, and downloads it unless the user named a folder.
-pub fn fetch_model(pad: &Pad, progress: Progress) -> Result<()> {
+pub fn fetch_model(pad: &Pad, environment: &Environment, progress: Progress) -> Result<()> {
     let loaded = Model::load(pad).map(drop);
     if loaded.is_ok() || pad.config.memory.model_dir.is_some() {
         return loaded;
     }
     let dir = model::dir(pad);
     disk::create_dir(&dir)?;
-    let hub = std::env::var("HF_ENDPOINT").ok().filter(|hub| !hub.is_empty()).unwrap_or_else(|| HUB.into());
+    let hub = environment.variable("HF_ENDPOINT").and_then(OsStr::to_str).unwrap_or(HUB);
     let agent = agent();
     for name in FILES {
         let url = format!("{}/sentence-transformers/{NAME}/resolve/{REVISION}/{name}", hub.trim_end_matches('/'));

@@ -2,18 +2,18 @@
 
 use chrono::{DateTime, Utc};
 use schemars::JsonSchema;
-use scratchpad_core::pad::history::History;
+use scratchpad_core::Day;
+use scratchpad_core::pad::history::{History, VersionId};
 use scratchpad_core::pad::undo;
 use scratchpad_core::pad::write::{Mode, Write};
 use scratchpad_core::tasks::open_items::{self, Listed, Place};
 use scratchpad_core::tasks::tick;
 use scratchpad_core::text::phrase::excerpt;
-use scratchpad_core::{Day, Pad};
 use serde::{Deserialize, Serialize};
 
 use super::{Date, Done, List};
 use crate::app::App;
-use crate::failure::{Answer, Failure};
+use crate::failure::Answer;
 use crate::routes::{Nothing, Output};
 
 #[derive(Serialize, JsonSchema)]
@@ -24,8 +24,8 @@ pub struct OpenItem {
     last: Place,
 }
 
-pub fn open(_: &App, _: Nothing, _: Nothing) -> Answer<List<OpenItem>> {
-    let pad = Pad::load()?;
+pub fn open(app: &App, _: Nothing, _: Nothing) -> Answer<List<OpenItem>> {
+    let pad = app.pad()?;
     let (items, errors) = open_items::list(&pad, &pad.list()?, pad.today()?);
     Ok(List::new(items.into_iter().map(|listed| OpenItem { last: listed.last.clone(), listed }), &errors))
 }
@@ -40,9 +40,9 @@ pub struct Append {
     heading: String,
 }
 
-pub fn append(_: &App, date: Date, Append { content, heading }: Append) -> Answer<Done> {
-    let (day, write) = (date.day()?, Write::new(Mode::Append, &content, &heading, "").map_err(Failure::bad)?);
-    write.apply(&Pad::load()?, day, |_| Ok(())).map_err(Failure::refused)?;
+pub fn append(app: &App, date: Date, Append { content, heading }: Append) -> Answer<Done> {
+    let (day, write) = (date.day()?, Write::new(Mode::Append, &content, &heading, "")?);
+    write.apply(&app.pad()?, day, |_| Ok(()))?;
     Ok(Done::saying(format!("Appended to {}.", write.destination(day))))
 }
 
@@ -64,17 +64,16 @@ pub struct Ticked {
 
 impl Output for Ticked {}
 
-pub fn tick(_: &App, date: Date, Tick { line, revision, done }: Tick) -> Answer<Ticked> {
+pub fn tick(app: &App, date: Date, Tick { line, revision, done }: Tick) -> Answer<Ticked> {
     let day = date.day()?;
-    let tick::Ticked { text, revision } =
-        tick::tick(&Pad::load()?, day, line, &revision, done).map_err(Failure::refused)?;
+    let tick::Ticked { text, revision } = tick::tick(&app.pad()?, day, line, &revision, done)?;
     let message = format!("{} \"{}\" on {day}.", if done { "Ticked" } else { "Unticked" }, excerpt(&text, 60));
     Ok(Ticked { message, revision })
 }
 
 #[derive(Serialize, JsonSchema)]
 pub struct Version {
-    version: String,
+    version: VersionId,
     date: Day,
     time: DateTime<Utc>,
     /// replace, edit, merge or undo.
@@ -82,10 +81,10 @@ pub struct Version {
     diff: String,
 }
 
-pub fn history(_: &App, date: Date, _: Nothing) -> Answer<List<Version>> {
+pub fn history(app: &App, date: Date, _: Nothing) -> Answer<List<Version>> {
     let (date, mut errors) = (date.day()?, Vec::new());
     let versions =
-        History::of(&Pad::load()?).versions(date)?.filter_map(|it| it.map_err(|error| errors.push(error)).ok());
+        History::of(&app.pad()?).versions(date)?.filter_map(|it| it.map_err(|error| errors.push(error)).ok());
     let listed = versions.map(|it| Version {
         diff: it.diff(),
         version: it.version,
@@ -105,8 +104,8 @@ pub struct Undo {
     newest: Option<String>,
 }
 
-pub fn undo(_: &App, date: Date, Undo { to, newest }: Undo) -> Answer<Done> {
+pub fn undo(app: &App, date: Date, Undo { to, newest }: Undo) -> Answer<Done> {
     let day = date.day()?;
-    let reverted = undo::undo(&Pad::load()?, day, to.as_deref(), newest.as_deref()).map_err(Failure::refused)?;
+    let reverted = undo::undo(&app.pad()?, day, to.as_deref(), newest.as_deref())?;
     Ok(Done::saying(format!("{day} is back to before that {}, with what was added since.", reverted.kind)))
 }

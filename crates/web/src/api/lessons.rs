@@ -1,13 +1,12 @@
 //! The lesson queue.
 
 use schemars::JsonSchema;
-use scratchpad_core::Pad;
 use scratchpad_memory::lessons::{self, Lesson};
 use serde::Deserialize;
 
 use super::{Done, Id, List};
 use crate::app::App;
-use crate::failure::{Answer, Failure};
+use crate::failure::Answer;
 use crate::routes::Nothing;
 
 /// A body with no keys. In particular, no request can name the file that a rule goes to.
@@ -15,16 +14,16 @@ use crate::routes::Nothing;
 #[serde(deny_unknown_fields)]
 pub struct NoKeys {}
 
-pub fn queue(_: &App, _: Nothing, _: Nothing) -> Answer<List<Lesson>> {
-    let (queue, errors) = lessons::queue(&Pad::load()?, None)?;
+pub fn queue(app: &App, _: Nothing, _: Nothing) -> Answer<List<Lesson>> {
+    let (queue, errors) = lessons::queue(&app.pad()?, None)?;
     Ok(List::new(queue, &errors))
 }
 
-pub fn promote(_: &App, Id { id }: Id, _: NoKeys) -> Answer<Done> {
-    let (path, version) = lessons::promote(&Pad::load()?, &id, None).map_err(Failure::refused)?;
+pub fn promote(app: &App, Id { id }: Id, _: NoKeys) -> Answer<Done> {
+    let (path, version) = lessons::promote(&app.pad()?, &id, None)?;
     Ok(Done::versioned(&format!("Promoted to {}.", path.display()), version))
 }
 
-pub fn dismiss(_: &App, Id { id }: Id, _: NoKeys) -> Answer<Done> {
-    Ok(Done::versioned("Dismissed.", lessons::dismiss(&Pad::load()?, &id).map_err(Failure::refused)?))
+pub fn dismiss(app: &App, Id { id }: Id, _: NoKeys) -> Answer<Done> {
+    Ok(Done::versioned("Dismissed.", lessons::dismiss(&app.pad()?, &id)?))
 }

@@ -10,7 +10,9 @@ mod status;
 use axum::http::Method;
 use schemars::JsonSchema;
 use scratchpad_core::Day;
+use scratchpad_core::formats::notes::id::NoteId;
 use scratchpad_core::text::phrase::excerpt;
+use scratchpad_memory::notes::Version;
 use serde::{Deserialize, Serialize};
 
 use crate::failure::{Answer, Failure};
@@ -88,10 +90,10 @@ pub struct Done {
     pub message: String,
     /// Of a change to the notes or lessons, for undoing it.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub version: Option<String>,
+    pub version: Option<Version>,
     /// Of the note.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub id: Option<String>,
+    pub id: Option<NoteId>,
 }
 
 impl Done {
@@ -99,7 +101,7 @@ impl Done {
         Self { message: message.into(), version: None, id: None }
     }
 
-    fn versioned(message: &str, version: Option<String>) -> Self {
+    fn versioned(message: &str, version: Option<Version>) -> Self {
         Self { message: if version.is_some() { message } else { "It was already so." }.into(), version, id: None }
     }
 }

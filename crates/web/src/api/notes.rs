@@ -1,7 +1,6 @@
 //! The lasting notes and their change log.
 
 use schemars::JsonSchema;
-use scratchpad_core::Pad;
 use scratchpad_core::formats::notes::Section;
 use scratchpad_memory::notes::actions::{self, Action};
 use scratchpad_memory::notes::{Change, Ledger, Note, undo};
@@ -9,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Done, Id, List};
 use crate::app::App;
-use crate::failure::{Answer, Failure};
+use crate::failure::Answer;
 use crate::routes::Nothing;
 
 #[derive(Serialize, JsonSchema)]
@@ -20,13 +19,13 @@ pub struct Fact {
     revision: String,
 }
 
-pub fn list(_: &App, _: Nothing, _: Nothing) -> Answer<List<Fact>> {
+pub fn list(app: &App, _: Nothing, _: Nothing) -> Answer<List<Fact>> {
     let fact = |note: &Note| Fact { revision: actions::revision(note), note: note.clone() };
-    Ok(List::new(Ledger::peek(&Pad::load()?)?.notes().into_iter().map(fact), &[]))
+    Ok(List::new(Ledger::peek(&app.pad()?)?.notes().into_iter().map(fact), &[]))
 }
 
-pub fn log(_: &App, _: Nothing, _: Nothing) -> Answer<List<Change>> {
-    Ok(List::new(Ledger::peek(&Pad::load()?)?.changes().iter().rev().cloned(), &[]))
+pub fn log(app: &App, _: Nothing, _: Nothing) -> Answer<List<Change>> {
+    Ok(List::new(Ledger::peek(&app.pad()?)?.changes().iter().rev().cloned(), &[]))
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -40,9 +39,9 @@ pub struct Add {
     text: String,
 }
 
-pub fn add(_: &App, _: Nothing, Add { section, topic, text }: Add) -> Answer<Done> {
-    let section = section.parse().map_err(Failure::bad)?;
-    done(actions::add(&Pad::load()?, section, &topic, &text))
+pub fn add(app: &App, _: Nothing, Add { section, topic, text }: Add) -> Answer<Done> {
+    let section = section.parse()?;
+    done(actions::add(&app.pad()?, section, &topic, &text))
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -51,16 +50,16 @@ pub struct Seen {
     revision: Option<String>,
 }
 
-pub fn confirm(_: &App, id: Id, Seen { revision }: Seen) -> Answer<Done> {
-    act(&id, &Action::Confirm, revision)
+pub fn confirm(app: &App, id: Id, Seen { revision }: Seen) -> Answer<Done> {
+    act(app, &id, &Action::Confirm, revision)
 }
 
-pub fn unpin(_: &App, id: Id, Seen { revision }: Seen) -> Answer<Done> {
-    act(&id, &Action::Unpin, revision)
+pub fn unpin(app: &App, id: Id, Seen { revision }: Seen) -> Answer<Done> {
+    act(app, &id, &Action::Unpin, revision)
 }
 
-pub fn delete(_: &App, id: Id, Seen { revision }: Seen) -> Answer<Done> {
-    act(&id, &Action::Delete, revision)
+pub fn delete(app: &App, id: Id, Seen { revision }: Seen) -> Answer<Done> {
+    act(app, &id, &Action::Delete, revision)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -70,8 +69,8 @@ pub struct Edit {
     revision: Option<String>,
 }
 
-pub fn edit(_: &App, id: Id, Edit { text, revision }: Edit) -> Answer<Done> {
-    act(&id, &Action::Edit(&text), revision)
+pub fn edit(app: &App, id: Id, Edit { text, revision }: Edit) -> Answer<Done> {
+    act(app, &id, &Action::Edit(&text), revision)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -84,8 +83,8 @@ pub struct Move {
     revision: Option<String>,
 }
 
-pub fn relocate(_: &App, id: Id, Move { section, topic, revision }: Move) -> Answer<Done> {
-    act(&id, &Action::Move(section.parse().map_err(Failure::bad)?, &topic), revision)
+pub fn relocate(app: &App, id: Id, Move { section, topic, revision }: Move) -> Answer<Done> {
+    act(app, &id, &Action::Move(section.parse()?, &topic), revision)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -95,15 +94,15 @@ pub struct Undo {
     version: String,
 }
 
-pub fn undo(_: &App, _: Nothing, Undo { version }: Undo) -> Answer<Done> {
-    Ok(Done::versioned("Undone.", undo::undo(&Pad::load()?, &version).map_err(Failure::refused)?))
+pub fn undo(app: &App, _: Nothing, Undo { version }: Undo) -> Answer<Done> {
+    Ok(Done::versioned("Undone.", undo::undo(&app.pad()?, &version)?))
 }
 
-fn act(Id { id }: &Id, action: &Action, revision: Option<String>) -> Answer<Done> {
-    done(actions::act(&Pad::load()?, id, action, revision.as_deref()))
+fn act(app: &App, Id { id }: &Id, action: &Action, revision: Option<String>) -> Answer<Done> {
+    done(actions::act(&app.pad()?, id, action, revision.as_deref()))
 }
 
 fn done(outcome: anyhow::Result<actions::Done>) -> Answer<Done> {
-    let actions::Done { id, version, what } = outcome.map_err(Failure::refused)?;
+    let actions::Done { id, version, what } = outcome?;
     Ok(Done { id: Some(id), ..Done::versioned(&format!("{what}."), version) })
 }

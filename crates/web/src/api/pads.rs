@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use scratchpad_core::text::markdown::blank;
 use scratchpad_core::text::phrase::{excerpt, printable};
 use scratchpad_core::{Day, Pad, Week};
-use scratchpad_memory::rollup::{self, Options, Outcome, Report};
+use scratchpad_memory::rollup::{Options, Outcome, Report};
 use scratchpad_memory::weeks::view::view;
 use serde::{Deserialize, Serialize};
 
@@ -43,20 +43,20 @@ enum Kind {
     Weekly,
 }
 
-pub fn daily(_: &App, _: Nothing, _: Nothing) -> Answer<ScratchPad> {
-    let pad = Pad::load()?;
+pub fn daily(app: &App, _: Nothing, _: Nothing) -> Answer<ScratchPad> {
+    let pad = app.pad()?;
     of_day(&pad, pad.today()?)
 }
 
-pub fn weekly(_: &App, _: Nothing, _: Nothing) -> Answer<ScratchPad> {
-    let pad = Pad::load()?;
+pub fn weekly(app: &App, _: Nothing, _: Nothing) -> Answer<ScratchPad> {
+    let pad = app.pad()?;
     of_week(&pad, Week::of(pad.today()?))
 }
 
-pub fn archive(_: &App, Period { r#type, period }: Period, _: Nothing) -> Answer<ScratchPad> {
+pub fn archive(app: &App, Period { r#type, period }: Period, _: Nothing) -> Answer<ScratchPad> {
     match r#type {
-        Kind::Daily => super::iso_day(&period).and_then(|day| of_day(&Pad::load()?, day)),
-        Kind::Weekly => iso_week(&period).and_then(|week| of_week(&Pad::load()?, week)),
+        Kind::Daily => super::iso_day(&period).and_then(|day| of_day(&app.pad()?, day)),
+        Kind::Weekly => iso_week(&period).and_then(|week| of_week(&app.pad()?, week)),
     }
 }
 
@@ -96,7 +96,7 @@ impl Output for Report {
 }
 
 pub fn rollup(app: &App, _: Nothing, Run { dry_run, backfill }: Run) -> Answer<Report> {
-    let report = rollup::run(&app.machine, Options { dry_run, backfill }, scratchpad_search::refresh);
+    let report = scratchpad_app::rollup::run(app.environment(), Options { dry_run, backfill });
     for warning in &report.warnings {
         // They go where the command puts them. With stderr closed, the report still counts.
         let _ = writeln!(io::stderr(), "scratchpad: warning: {}", printable(warning));

@@ -1,8 +1,9 @@
 //! Search, for the API and the page alike.
 
 use schemars::JsonSchema;
-use scratchpad_core::{Day, Pad};
-use scratchpad_search::{DEFAULT_LIMIT, Hit, Request, Results, Source};
+use scratchpad_app::search::Question;
+use scratchpad_core::Pad;
+use scratchpad_search::{Hit, Results, Source};
 use serde::{Deserialize, Serialize};
 
 use super::List;
@@ -36,21 +37,9 @@ pub struct Query {
 
 impl Query {
     pub fn run(&self, app: &App, pad: &Pad) -> Answer<Results> {
-        let today = pad.today()?;
-        let bound = |date: &str| (!date.trim().is_empty()).then(|| Day::parse(date, today)).transpose();
-        let sources = self.source.iter().flat_map(|names| names.split(',')).filter(|name| !name.is_empty());
-        let request = Request {
-            query: self.q.clone(),
-            sources: sources.map(str::parse).collect::<Result<_, _>>().map_err(Failure::bad)?,
-            since: bound(&self.since).map_err(Failure::bad)?,
-            until: bound(&self.until).map_err(Failure::bad)?,
-            limit: self.limit.unwrap_or(DEFAULT_LIMIT),
-        };
-        request.check().map_err(Failure::bad)?;
-        if request.limit > MOST_HITS {
-            return Err(Failure::bad(format!("the limit must be at most {MOST_HITS}")));
-        }
-        Ok(app.searcher().search(pad, &request)?)
+        let Self { q: query, source: sources, since, until, limit } = self.clone();
+        let question = Question { query, sources, since, until, limit };
+        Ok(scratchpad_app::search::run(&mut app.searcher(), pad, &question, MOST_HITS)?)
     }
 }
 
@@ -58,6 +47,6 @@ pub fn search(app: &App, _: Nothing, query: Query) -> Answer<List<Hit>> {
     if query.q.trim().is_empty() {
         return Err(Failure::bad("give the words to search for, as `q`"));
     }
-    let Results { hits, warnings } = query.run(app, &Pad::load()?)?;
+    let Results { hits, warnings } = query.run(app, &app.pad()?)?;
     Ok(List::new(hits, &warnings))
 }

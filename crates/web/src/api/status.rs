@@ -1,9 +1,9 @@
 //! The rollup's status, and the only two settings that a request can change.
 
 use schemars::JsonSchema;
-use scratchpad_core::config::edit::{Edited, Value};
-use scratchpad_core::{Pad, config};
-use scratchpad_memory::schedule;
+use scratchpad_app::settings::{ROLLUP_AT, Saved};
+use scratchpad_core::config;
+use scratchpad_core::config::edit::Value;
 use scratchpad_memory::status::{self, Status};
 use serde::Deserialize;
 
@@ -15,7 +15,7 @@ use crate::routes::{Nothing, Output};
 impl Output for Status {}
 
 pub fn status(app: &App, _: Nothing, _: Nothing) -> Answer<Status> {
-    Ok(status::read(&Pad::load()?, &app.machine, None)?)
+    Ok(status::read(&app.pad()?, &app.machine, None)?)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -32,20 +32,15 @@ pub fn settings(app: &App, _: Nothing, Settings { rollup_at, memory_enabled }: S
     let at = rollup_at
         .as_deref()
         .map(|at| config::time_of_day(at).ok_or_else(|| Failure::bad("`rollup_at` is a 24-hour time, such as 04:00")));
-    let at = at.transpose()?.map(|at| ("rollup.at", Value::from(at.format("%H:%M").to_string())));
+    let at = at.transpose()?.map(|at| (ROLLUP_AT, Value::from(at.format("%H:%M").to_string())));
     let settings = Vec::from_iter(at.into_iter().chain(memory_enabled.map(|is_on| ("memory.enabled", is_on.into()))));
     if settings.is_empty() {
         return Err(Failure::bad("give `rollup_at`, `memory_enabled` or both"));
     }
     let _turn = app.config_turn();
-    Pad::load()?;
-    let edited = Edited::with(settings)?;
-    let pad = Pad::open(edited.save().map_err(Failure::refused)?)?;
-    let saved = format!("Saved to {}.", pad.config.path.display());
-    if rollup_at.is_none() {
-        return Ok(Done::saying(saved));
-    }
-    Ok(Done::saying(match schedule::follow_config(&pad, &app.machine, &app.program) {
+    let Saved { path, schedule_moved } = scratchpad_app::settings::set(&app.machine, &app.program, settings)?;
+    let saved = format!("Saved to {}.", path.display());
+    Ok(Done::saying(match schedule_moved {
         Ok(true) => format!("{saved} The schedule has the new time."),
         Ok(false) => saved,
         Err(error) => format!("{saved} The schedule did not follow: {error:#}. Run `scratchpad schedule install`."),

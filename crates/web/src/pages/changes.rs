@@ -2,6 +2,7 @@
 
 use maud::{Markup, html};
 use scratchpad_core::Pad;
+use scratchpad_core::formats::notes::id::NoteId;
 use scratchpad_memory::notes::{Actor, Change, Ledger, Note, Step};
 use serde::Deserialize;
 use serde_json::json;
@@ -21,10 +22,11 @@ pub struct Position {
     before: Option<String>,
 }
 
-pub fn page(_: &App, _: Nothing, Position { before }: Position) -> Answer<Markup> {
-    let pad = Pad::load()?;
+pub fn page(app: &App, _: Nothing, Position { before }: Position) -> Answer<Markup> {
+    let pad = app.pad()?;
     let ledger = Ledger::peek(&pad)?;
-    let end = ledger.changes().partition_point(|change| before.as_ref().is_none_or(|before| change.version < *before));
+    let end =
+        ledger.changes().partition_point(|change| before.as_ref().is_none_or(|before| *change.version < **before));
     let (older, shown) = ledger.changes()[..end].split_at(end.saturating_sub(PER_PAGE));
     let content = html! {
         #changes data-live {
@@ -39,7 +41,7 @@ pub fn page(_: &App, _: Nothing, Position { before }: Position) -> Answer<Markup
 }
 
 /// With `only`, the steps of other notes are counted but not shown.
-pub fn change(pad: &Pad, change: &Change, only: Option<&str>, ledger: &Ledger) -> Markup {
+pub fn change(pad: &Pad, change: &Change, only: Option<&NoteId>, ledger: &Ledger) -> Markup {
     let shown = change.steps.iter().filter(|step| only.is_none_or(|id| step.id() == id));
     let label = if shown.clone().count() < change.steps.len() {
         format!("Undo all {}", change.steps.len())

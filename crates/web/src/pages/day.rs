@@ -29,13 +29,13 @@ const OPEN_ITEMS_UNFOLDED: usize = 8;
 const MOST_OPEN_ITEMS: usize = 200;
 const MOST_HEADINGS_OFFERED: usize = 20;
 
-pub fn today(_: &App, _: Nothing, lines: Lines) -> Answer<Markup> {
-    let pad = Pad::load()?;
+pub fn today(app: &App, _: Nothing, lines: Lines) -> Answer<Markup> {
+    let pad = app.pad()?;
     page(&pad, pad.today()?, &lines)
 }
 
-pub fn any(_: &App, date: Date, lines: Lines) -> Answer<Markup> {
-    date.day().and_then(|day| page(&Pad::load()?, day, &lines))
+pub fn any(app: &App, date: Date, lines: Lines) -> Answer<Markup> {
+    date.day().and_then(|day| page(&app.pad()?, day, &lines))
 }
 
 fn page(pad: &Pad, day: Day, lines: &Lines) -> Answer<Markup> {

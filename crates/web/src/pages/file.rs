@@ -1,7 +1,6 @@
 //! One of memory's files, at the lines that a hit or a citation points to.
 
 use maud::{Markup, html};
-use scratchpad_core::Pad;
 use serde::Deserialize;
 
 use super::layout::Layout;
@@ -15,8 +14,8 @@ pub struct Name {
     path: String,
 }
 
-pub fn page(_: &App, Name { path }: Name, Lines { lines }: Lines) -> Answer<Markup> {
-    let text = scratchpad_search::memory_file(&Pad::load()?, &path)?;
+pub fn page(app: &App, Name { path }: Name, Lines { lines }: Lines) -> Answer<Markup> {
+    let text = scratchpad_search::memory_file(&app.pad()?, &path)?;
     let text = text.ok_or_else(|| Failure::missing("memory has no such file"))?;
     let cited = markdown::span_of(&text, 1, lines.as_ref());
     Ok(Layout { title: &path, tab: None }.around(html! {

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use maud::{Markup, html};
-use scratchpad_core::pad::history::{History, Version};
+use scratchpad_core::pad::history::{History, Version, VersionId};
 use scratchpad_core::text::lines;
 use scratchpad_core::text::markdown::item;
 use scratchpad_core::text::phrase::excerpt;
@@ -28,8 +28,8 @@ pub fn panel(pad: &Pad, day: Day) -> Markup {
     }
 }
 
-fn change(pad: &Pad, version: &Version, newest: &str) -> Markup {
-    let label = if version.version == newest { "Undo" } else { "Undo this and all after it" };
+fn change(pad: &Pad, version: &Version, newest: &VersionId) -> Markup {
+    let label = if version.version == *newest { "Undo" } else { "Undo this and all after it" };
     let body = json!({"to": version.version, "newest": newest});
     let changed = [lines::gone(&version.after, &version.before), lines::gone(&version.before, &version.after)];
     let gist = changed.iter().flatten().next().map(|line| item::item_words(line).unwrap_or(line));

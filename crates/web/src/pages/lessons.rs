@@ -13,8 +13,8 @@ use crate::failure::Answer;
 use crate::markdown;
 use crate::routes::Nothing;
 
-pub fn page(_: &App, _: Nothing, _: Nothing) -> Answer<Markup> {
-    let pad = Pad::load()?;
+pub fn page(app: &App, _: Nothing, _: Nothing) -> Answer<Markup> {
+    let pad = app.pad()?;
     let (queue, errors) = lessons::queue(&pad, pad.today()?.offset(-DAYS_BACK))?;
     let content = html! {
         #lessons data-live {

@@ -43,8 +43,8 @@ pub fn around(title: &str, current: Option<MemoryTab>, content: Markup) -> Marku
     })
 }
 
-pub fn page(_: &App, _: Nothing, _: Nothing) -> Answer<Markup> {
-    let pad = Pad::load()?;
+pub fn page(app: &App, _: Nothing, _: Nothing) -> Answer<Markup> {
+    let pad = app.pad()?;
     let ledger = Ledger::peek(&pad)?;
     let notes = ledger.notes();
     let content = html! {

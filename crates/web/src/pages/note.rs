@@ -2,31 +2,31 @@
 
 use maud::{Markup, html};
 use scratchpad_core::Pad;
-use scratchpad_core::formats::citation::Citation;
 use scratchpad_core::formats::notes::Section;
 use scratchpad_core::formats::notes::file::SEEN;
+use scratchpad_core::formats::notes::id::NoteId;
 use scratchpad_core::text::phrase::excerpt;
-use scratchpad_memory::evidence::locate;
 use scratchpad_memory::notes::{Evidence, Ledger, Note, actions};
 use serde_json::json;
 
 use super::{changes, memory, widgets};
 use crate::api::Id;
 use crate::app::App;
-use crate::failure::{Answer, Failure};
+use crate::failure::Answer;
 use crate::routes::Nothing;
 use crate::{links, markdown};
 
 const VERSIONS_SHOWN: usize = 20;
 
-pub fn page(_: &App, Id { id }: Id, _: Nothing) -> Answer<Markup> {
-    let pad = Pad::load()?;
+pub fn page(app: &App, Id { id }: Id, _: Nothing) -> Answer<Markup> {
+    let pad = app.pad()?;
+    let id = NoteId::new(id);
     let ledger = Ledger::peek(&pad)?;
-    let versions = ledger.changes().iter().rev().filter(|change| change.steps.iter().any(|step| step.id() == id));
+    let versions = ledger.changes().iter().rev().filter(|change| change.steps.iter().any(|step| *step.id() == id));
     let versions: Vec<_> = versions.take(VERSIONS_SHOWN).collect();
     // A deleted note keeps its page, from which the delete can be undone.
     let note = match ledger.note(&id) {
-        Err(error) if versions.is_empty() => return Err(Failure::missing(error)),
+        Err(error) if versions.is_empty() => return Err(error.into()),
         note => note.ok(),
     };
     let content = html! {
@@ -100,7 +100,7 @@ pub fn evidence(pad: &Pad, evidence: &[Evidence]) -> Markup {
         @for each in evidence.iter().rev() {
             blockquote.evidence {
                 (markdown::line(&each.quote)) " "
-                @match (locate(pad, each), Citation::parse(&each.source)) {
+                @match (each.locate(pad), each.source.citation()) {
                     (Some(citation), _) => a.citation href=(links::citation(pad, &citation)) { (citation) },
                     (None, Some(_)) => a.citation href=(links::day(each.date)) { (each.date) ", which has changed since" },
                     (None, None) => span.citation { (each.source) ", " (each.date) },

@@ -16,7 +16,7 @@ use crate::routes::Nothing;
 const FIRST_HITS: usize = 20;
 
 pub fn page(app: &App, _: Nothing, query: Query) -> Answer<Markup> {
-    let pad = Pad::load()?;
+    let pad = app.pad()?;
     let query = Query { limit: query.limit.or(Some(FIRST_HITS)), ..query };
     let found = match (!query.q.trim().is_empty()).then(|| query.run(app, &pad)) {
         None => widgets::empty(

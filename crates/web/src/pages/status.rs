@@ -4,7 +4,7 @@ use maud::{Markup, html};
 use scratchpad_core::agent::block;
 use scratchpad_core::text::cut;
 use scratchpad_core::text::phrase::count;
-use scratchpad_core::{Host, Pad, Week, config};
+use scratchpad_core::{Caller, Host, Pad, Week, config};
 use scratchpad_memory::Machine;
 use scratchpad_memory::status::{self, Run, Status};
 use serde::Deserialize;
@@ -13,7 +13,7 @@ use serde_json::json;
 use super::layout::{Layout, Tab};
 use super::{DAYS_BACK, widgets};
 use crate::app::App;
-use crate::failure::{Answer, Failure};
+use crate::failure::Answer;
 use crate::routes::Nothing;
 use crate::{api, links, markdown};
 
@@ -23,11 +23,12 @@ pub struct Reader {
 }
 
 pub fn page(app: &App, _: Nothing, Reader { host }: Reader) -> Answer<Markup> {
-    let host = host.map_or(Ok(Host::default()), |name| name.parse()).map_err(Failure::bad)?;
-    let pad = Pad::load()?;
+    let host = host.map_or(Ok(Host::default()), |name| name.parse())?;
+    let pad = app.pad()?;
     let today = pad.today()?;
     let status = status::read(&pad, &app.machine, today.offset(-DAYS_BACK));
-    let block = (!config::is_off()).then(|| block::start_up(&pad, host, today).text);
+    let block = (!app.environment().is_off())
+        .then(|| block::start_up(&pad, &Caller::new(app.environment(), Some(host)), today).text);
     Ok(Layout { title: "Status", tab: Some(Tab::Status) }.around(html! {
         .narrow {
             header.title { h1 { "Status" } }

@@ -28,13 +28,13 @@ pub struct Name {
     week: String,
 }
 
-pub fn current(_: &App, _: Nothing, _: Nothing) -> Answer<Markup> {
-    let pad = Pad::load()?;
+pub fn current(app: &App, _: Nothing, _: Nothing) -> Answer<Markup> {
+    let pad = app.pad()?;
     page(&pad, Week::of(pad.today()?))
 }
 
-pub fn any(_: &App, Name { week }: Name, _: Nothing) -> Answer<Markup> {
-    iso_week(&week).and_then(|week| page(&Pad::load()?, week))
+pub fn any(app: &App, Name { week }: Name, _: Nothing) -> Answer<Markup> {
+    iso_week(&week).and_then(|week| page(&app.pad()?, week))
 }
 
 fn page(pad: &Pad, week: Week) -> Answer<Markup> {

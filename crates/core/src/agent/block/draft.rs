@@ -1,7 +1,7 @@
 //! Putting a block together within its limit.
 
 use super::memory;
-use crate::agent::host::Host;
+use crate::agent::caller::Caller;
 use crate::agent::limits::{self, BLOCK_UNITS};
 use crate::agent::tool_names::{READ, WRITE};
 use crate::calendar::day::Day;
@@ -39,10 +39,10 @@ pub struct Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(pad: &'a Pad, host: Host) -> Self {
+    pub fn new(pad: &'a Pad, caller: &'a Caller) -> Self {
         Self {
             pad,
-            prefix: pad.config.tool_prefix(host),
+            prefix: &caller.tool_prefix,
             lines: Vec::new(),
             problems: Vec::new(),
             facts: None,

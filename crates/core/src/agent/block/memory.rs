@@ -1,17 +1,17 @@
 //! What memory adds to the block, read from its markdown files alone.
 
 use std::collections::{BTreeMap, HashSet};
-use std::path::Path;
 
 use anyhow::{Error, Result};
 
 use crate::calendar::day::Day;
 use crate::calendar::week::Week;
 use crate::files::text_file::TextFile;
-use crate::files::{copies, disk};
+use crate::formats::memory_files::{Area, Content, MemoryFile};
 use crate::formats::notes::File;
 use crate::formats::notes::file::{self, UNCONFIRMED};
 use crate::formats::week_file;
+use crate::formats::week_file::entry::Entry;
 use crate::pad::folder::Pad;
 use crate::pad::page::Page;
 use crate::text::cut::{Oversize, Room};
@@ -120,20 +120,15 @@ fn item_words(line: &str) -> Option<&str> {
     Some(words.rsplit_once(" (").filter(|(_, note)| is_dated(note)).map_or(words, |(words, _)| words))
 }
 
-fn markdown_files(dir: &Path) -> Result<Vec<std::path::PathBuf>> {
-    let mut paths = disk::entries(dir)?;
-    paths.retain(|path| {
-        let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
-        name.ends_with(".md") && !name.starts_with('.') && copies::original_name(name).is_none()
-    });
-    Ok(paths)
-}
-
 /// The knowledge topics and playbook titles, a line per file.
 fn map(pad: &Pad, errors: &mut Vec<Error>) -> Option<String> {
-    let folders = ["knowledge", "playbook"].map(|folder| markdown_files(&pad.memory_dir().join(folder)));
-    let paths: Vec<_> =
-        folders.into_iter().filter_map(|paths| paths.map_err(|error| errors.push(error)).ok()).flatten().collect();
+    let mut paths = Vec::new();
+    for area in [Area::Knowledge, Area::Playbook] {
+        match area.current_files(pad) {
+            Ok(files) => paths.extend(files.map(|file| file.path)),
+            Err(error) => errors.push(error),
+        }
+    }
     let mut map = String::new();
     for path in &paths {
         let file = TextFile::read(path).map_err(|error| errors.push(error)).ok().flatten().unwrap_or_default();
@@ -151,12 +146,10 @@ fn map(pad: &Pad, errors: &mut Vec<Error>) -> Option<String> {
 
 /// The newest entries before today, newest first: one more than are shown, because one may be the carry-over's.
 fn summaries(pad: &Pad, today: Day) -> Result<Vec<(Day, String)>> {
-    let paths = disk::entries(&week_file::dir(pad))?;
-    // Lazily, because years of weeks are listed and one or two are read.
-    let weeks = paths.iter().rev().filter_map(|path| Some((week_file::named(path.file_name()?.to_str()?)?, path)));
     let mut found = Vec::new();
-    for (week, path) in weeks {
-        let file = TextFile::read(path)?.unwrap_or_default();
+    for MemoryFile { path, content, .. } in Area::Weeks.current_files(pad)?.rev() {
+        let Content::Week(week) = content else { continue };
+        let file = TextFile::read(&path)?.unwrap_or_default();
         found.extend(summaries_in(week, file.text()).into_iter().rev().filter(|(day, _)| *day < today));
         if found.len() > SUMMARIES {
             break;
@@ -169,9 +162,9 @@ fn summaries(pad: &Pad, today: Day) -> Result<Vec<(Day, String)>> {
 fn summaries_in(week: Week, text: &str) -> BTreeMap<Day, String> {
     let mut summaries = BTreeMap::new();
     for version in markers::resolved(text) {
-        for entry in week_file::entries(week, &version) {
-            let said = version[entry.body].lines().filter(|line| !line.trim().is_empty() && !line.starts_with("<!--"));
-            summaries.entry(entry.day).or_insert_with(|| said.flat_map(|line| [line, "\n"]).collect());
+        for span in week_file::entries(week, &version) {
+            let entry = Entry::parse(&span, &version);
+            summaries.entry(entry.day).or_insert_with(|| entry.said_lines().flat_map(|line| [line, "\n"]).collect());
         }
     }
     summaries

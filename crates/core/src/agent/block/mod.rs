@@ -8,7 +8,7 @@ use anyhow::Result;
 
 pub use self::draft::Block;
 use self::draft::Draft;
-use super::host::Host;
+use super::caller::Caller;
 use super::limits::BLOCK_UNITS;
 use crate::calendar::day::Day;
 use crate::config::OpenItems;
@@ -21,18 +21,18 @@ use crate::text::cut::{self, Room};
 const EARLIER_DAYS_NAMED: usize = 5;
 
 /// The block for `/scratchpad [date]`: that day alone or, with no date, the start-up block.
-pub fn for_date(pad: &Pad, host: Host, date: &str) -> Result<Block> {
+pub fn for_date(pad: &Pad, caller: &Caller, date: &str) -> Result<Block> {
     let today = pad.today()?;
     if date.trim().is_empty() {
-        Ok(start_up(pad, host, today))
+        Ok(start_up(pad, caller, today))
     } else {
-        Ok(one_day(pad, host, Day::parse(date, today)?, today))
+        Ok(one_day(pad, caller, Day::parse(date, today)?, today))
     }
 }
 
 /// Today or, while it is empty, the last written day.
-pub fn start_up(pad: &Pad, host: Host, today: Day) -> Block {
-    let mut draft = Draft::new(pad, host);
+pub fn start_up(pad: &Pad, caller: &Caller, today: Day) -> Block {
+    let mut draft = Draft::new(pad, caller);
     let listing = pad.scan(usize::MAX).unwrap_or_else(|error| {
         draft.problem(&error);
         Listing::default()
@@ -79,8 +79,8 @@ pub fn start_up(pad: &Pad, host: Host, today: Day) -> Block {
     }
 }
 
-pub fn one_day(pad: &Pad, host: Host, day: Day, today: Day) -> Block {
-    let mut draft = Draft::new(pad, host);
+pub fn one_day(pad: &Pad, caller: &Caller, day: Day, today: Day) -> Block {
+    let mut draft = Draft::new(pad, caller);
     let relation = if day == today { "today".into() } else { format!("today is {today}") };
     draft.say(format!("Daily scratchpad for {} ({relation}).{}", day.with_weekday(), draft.file(day)));
     draft.say_how_to_use("Change it");
@@ -98,18 +98,14 @@ pub fn one_day(pad: &Pad, host: Host, day: Day, today: Day) -> Block {
 }
 
 /// Whether an agent that got this day in a block got all of it.
-pub fn carries(pad: &Pad, page: &Page, today: Day) -> bool {
+pub fn carries(pad: &Pad, caller: &Caller, page: &Page, today: Day) -> bool {
     let hard_cap = pad.config.context.hard_cap;
     if !(Room { chars: hard_cap, units: BLOCK_UNITS }).holds(page.text()) {
         return false;
     }
-    // Near the limit it depends on the facts, and on the block's own words, which are longest on the default host.
+    // Near the limit it depends on the facts, and on the block's own words.
     let block = || {
-        if page.day == today {
-            start_up(pad, Host::default(), today)
-        } else {
-            one_day(pad, Host::default(), page.day, today)
-        }
+        if page.day == today { start_up(pad, caller, today) } else { one_day(pad, caller, page.day, today) }
     };
     (!pad.config.memory.enabled && cut::units(page.text()) <= BLOCK_UNITS / 2) || !block().is_cut
 }

@@ -1,10 +1,11 @@
 //! Reading a tool call's JSON arguments.
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
+use crate::failure::wrong_call;
 use crate::text::phrase::excerpt;
 use crate::text::secrets;
 
@@ -18,9 +19,9 @@ pub fn parse_arguments<T: DeserializeOwned>(mut arguments: Arguments) -> Result<
     serde_path_to_error::deserialize(Value::Object(arguments)).map_err(|error| {
         let message = error.to_string();
         if secrets::find(&message).is_empty() {
-            anyhow!("bad arguments: {}", excerpt(&message, 300))
+            wrong_call!("bad arguments: {}", excerpt(&message, 300))
         } else {
-            anyhow!("bad arguments: check their names and types")
+            wrong_call!("bad arguments: check their names and types")
         }
     })
 }

@@ -1,22 +1,22 @@
 //! The two tools, apart from any protocol.
 
 mod arguments;
-mod definitions;
 mod read;
 mod replace;
 mod seen;
 
-use anyhow::{Error, Result, anyhow, bail};
+use anyhow::{Error, Result, bail};
 use serde::Deserialize;
 
 pub use self::arguments::{Arguments, date_text, parse_arguments};
-pub use self::definitions::{Definition, INSTRUCTIONS, definitions};
 use self::seen::Seen;
 use super::block;
+use super::caller::Caller;
 use super::tool_names::{READ, WRITE};
 use crate::calendar::day::Day;
+use crate::failure::{Kind, missing, wrong_call};
 use crate::pad::folder::Pad;
-use crate::pad::write::{Mode, OldNotFound, Write, over_budget};
+use crate::pad::write::{Mode, Write, over_budget};
 use crate::tasks::open_items;
 use crate::text::phrase::excerpt;
 
@@ -60,7 +60,7 @@ impl Conversation {
     }
 
     /// An error's message is the whole result, and says how to mend the call.
-    pub fn call(&mut self, pad: &Pad, tool: &str, arguments: Arguments) -> Result<String> {
+    pub fn call(&mut self, pad: &Pad, caller: &Caller, tool: &str, arguments: Arguments) -> Result<String> {
         let today = pad.today()?;
         self.seen.follow(pad);
         let earlier_today = Some(std::mem::replace(&mut self.last_today, today)).filter(|&earlier| earlier != today);
@@ -68,26 +68,36 @@ impl Conversation {
             READ => parse_arguments(arguments)
                 .and_then(|ReadArguments { date }| read::read(pad, &mut self.seen, read::days(&date, today)?, today)),
             WRITE => parse_arguments(arguments)
-                .and_then(|arguments| self.write(pad, &arguments, today, earlier_today.is_some())),
-            _ => bail!("there is no tool {:?}", excerpt(tool, 60)),
+                .and_then(|arguments| self.write(pad, caller, &arguments, today, earlier_today.is_some())),
+            _ => bail!(wrong_call!("there is no tool {:?}", excerpt(tool, 60))),
         };
         let news = earlier_today
             .map(|earlier| format!("The date has changed from {earlier} to {today}.\n"))
             .unwrap_or_default();
         match outcome {
             Ok(result) => Ok(news + &result),
-            Err(error) => Err(anyhow!("{news}{}", pad.describe(&error))),
+            Err(error) => Err(Kind::of(&error).error(news + &pad.describe(&error))),
         }
     }
 
-    fn write(&mut self, pad: &Pad, arguments: &WriteArguments, today: Day, date_changed: bool) -> Result<String> {
+    fn write(
+        &mut self,
+        pad: &Pad,
+        caller: &Caller,
+        arguments: &WriteArguments,
+        today: Day,
+        date_changed: bool,
+    ) -> Result<String> {
         let day = Day::parse(&arguments.date, today)?;
         let write = Write::new(arguments.mode, &arguments.content, &arguments.heading, &arguments.old)?;
         let day_is_in_doubt = date_changed && Day::from_iso(arguments.date.trim()).is_none();
         let mut others_wrote = false;
         let change = write.apply(pad, day, |page| {
             others_wrote |= self.seen.observe(page);
-            if write.mode != Mode::Append && !self.seen.known(day).is_seen_whole && !block::carries(pad, page, today) {
+            if write.mode != Mode::Append
+                && !self.seen.known(day).is_seen_whole
+                && !block::carries(pad, caller, page, today)
+            {
                 self.seen.was_too_long(day);
             }
             match write.mode {
@@ -121,9 +131,11 @@ impl Conversation {
 
 /// A better error for an edit that missed its day: agents tick a carried-over item without naming its date.
 fn day_meant(pad: &Pad, write: &Write, day: Day, today: Day, error: &Error) -> Option<Error> {
-    error.downcast_ref::<OldNotFound>()?;
+    if Kind::of(error) != Kind::Missing {
+        return None;
+    }
     let (pages, _unreadable) = open_items::window(pad, &pad.list().ok()?, today);
     let holding: Vec<Day> = pages.iter().filter(|page| write.finds_old_in(page)).map(|page| page.day).collect();
     let other = holding.last().filter(|_| !holding.contains(&day))?;
-    Some(anyhow!("`old` was not found in {day}, but {other} has it; to change it there, give that `date`"))
+    Some(missing!("`old` was not found in {day}, but {other} has it; to change it there, give that `date`"))
 }

@@ -2,11 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
 use super::seen::Seen;
 use crate::agent::limits;
 use crate::calendar::day::Day;
+use crate::failure::wrong_call;
 use crate::pad::folder::Pad;
 use crate::pad::page::{Page, lossy_warning};
 use crate::pad::write::heading_list;
@@ -16,7 +17,7 @@ use crate::text::phrase::{count, grouped};
 /// A call that gives no range may not know that it can.
 pub fn days(date: &str, today: Day) -> Result<RangeInclusive<Day>> {
     Day::parse_range(date, today)
-        .map_err(|error| if date.contains("..") { error } else { anyhow!("{error}. A range looks like -6..today") })
+        .map_err(|error| if date.contains("..") { error } else { wrong_call!("{error}. A range looks like -6..today") })
 }
 
 pub fn read(pad: &Pad, seen: &mut Seen, days: RangeInclusive<Day>, today: Day) -> Result<String> {

@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 use super::seen::Seen;
 use crate::agent::limits;
 use crate::calendar::day::Day;
+use crate::failure::refused;
 use crate::pad::change::Change;
 use crate::pad::folder::Pad;
 use crate::pad::page::Page;
@@ -38,23 +39,23 @@ pub fn check(seen: &mut Seen, write: &Write, page: &Page, day_is_in_doubt: bool)
     if limits::READ.holds(text) {
         seen.showed(page);
         if text.trim().is_empty() {
-            bail!("Not replaced: {sign}. That day is now empty. Send the replace again if you mean it.");
+            bail!(refused!("Not replaced: {sign}. That day is now empty. Send the replace again if you mean it."));
         }
-        bail!("Not replaced: {sign}. {retry} The day is now:\n{}", framed("notes", text));
+        bail!(refused!("Not replaced: {sign}. {retry} The day is now:\n{}", framed("notes", text)));
     }
     let part = write.part(page)?.map(|part| &text[part.body(text)]).filter(|part| limits::READ.holds(part));
     let Some(part) = part else {
         let headings = heading_list(text).map(|headings| format!(" Its headings: {headings}")).unwrap_or_default();
-        bail!(
+        bail!(refused!(
             "Not replaced: {sign}. It is too long to show, so change a shorter part by `heading`, or use mode \"edit\".{headings}"
-        );
+        ));
     };
     // A day this long can never be seen whole. A part short enough for the result to quote needs no round trip.
     let is_routine = !day_is_in_doubt && !known.has_unseen_change && Room::chars(QUOTED_CHARS).holds(part);
     if is_routine || (seen.showed_part(day, part) && !day_is_in_doubt) {
         return Ok(());
     }
-    bail!("Not replaced: {sign}. {retry} That part is now:\n{}", framed("notes", part))
+    bail!(refused!("Not replaced: {sign}. {retry} That part is now:\n{}", framed("notes", part)))
 }
 
 /// The lines that end a replace's result. A resumed conversation can replace blindly with no sign of it,
@@ -103,4 +104,81 @@ fn reopened(pad: &Pad, change: &Change, today: Day) -> Option<String> {
     (!items.is_empty()).then(|| {
         format!("Reopened {}, whose tick went: {}", count(items.len(), "earlier item"), excerpt(&named.join(", "), 600))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+    use crate::config::Environment;
+    use crate::pad::write::Mode;
+
+    /// A pad whose day held `text` when an agent's server started.
+    struct Started {
+        pad: Pad,
+        day: Day,
+        seen: Seen,
+        _home: tempfile::TempDir,
+    }
+
+    impl Started {
+        fn with(text: &str) -> Self {
+            let home = tempfile::tempdir().unwrap();
+            let (pad, day) =
+                (Pad::load(&Environment::within(home.path())).unwrap(), Day::from_iso("2026-05-04").unwrap());
+            fs::create_dir(&pad.config.dir).unwrap();
+            fs::write(pad.path(day), text).unwrap();
+            Self { seen: Seen::at_start(&pad, day), pad, day, _home: home }
+        }
+
+        fn someone_writes(&self, text: &str) {
+            fs::write(self.pad.path(self.day), text).unwrap();
+        }
+
+        /// Why a replace is refused; empty if it is not.
+        fn refusal(&mut self, heading: &str, day_is_in_doubt: bool) -> String {
+            let (write, page) =
+                (Write::new(Mode::Replace, "- new", heading, "").unwrap(), self.pad.page(self.day).unwrap());
+            self.seen.observe(&page);
+            check(&mut self.seen, &write, &page, day_is_in_doubt)
+                .err()
+                .map(|error| error.to_string())
+                .unwrap_or_default()
+        }
+    }
+
+    #[test]
+    fn with_no_sign_a_replace_needs_no_read() {
+        let mut started = Started::with("- a\n");
+        started.someone_writes("- a\n\n");
+        assert_eq!(started.refusal("", false), "");
+    }
+
+    #[test]
+    fn each_sign_refuses_once_and_shows_the_day() {
+        let [mut changed, mut long, mut in_doubt] = [(); 3].map(|()| Started::with("- a\n"));
+        changed.someone_writes("- a\n- b\n");
+        long.seen.was_too_long(long.day);
+        for (started, is_in_doubt, sign) in [
+            (&mut changed, false, "someone else"),
+            (&mut long, false, "longer than"),
+            (&mut in_doubt, true, "no YYYY-MM-DD"),
+        ] {
+            let refusal = started.refusal("", is_in_doubt);
+            assert!(refusal.contains(sign) && refusal.contains("<notes>\n- a"), "{refusal}");
+            assert_eq!(started.refusal("", false), "");
+        }
+    }
+
+    #[test]
+    fn a_day_too_long_to_show_is_replaced_only_by_a_heading_that_was_shown() {
+        let mut started = Started::with("");
+        started.someone_writes(&format!("## Plan\n- a\n## Log\n{}", "- a long line\n".repeat(4000)));
+        for _ in 0..2 {
+            assert!(started.refusal("", false).contains("too long to show"));
+        }
+        assert!(started.refusal("Plan", false).ends_with("That part is now:\n<notes>\n- a\n</notes>"));
+        assert_eq!(started.refusal("Plan", false), "");
+    }
 }

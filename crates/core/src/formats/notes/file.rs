@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::id::{ID_LENGTH, NoteId};
 use super::section::{File, Section};
 use crate::text::lines;
 use crate::text::markdown::{blocks, item, outline};
@@ -21,7 +22,6 @@ pub const BY_AGENT: &str = "saved by an agent";
 pub const REMINDER: &str = "may be out of date";
 pub const SEEN: &str = "seen ";
 
-pub const ID_LENGTH: usize = 6;
 const SEAL_LENGTH: usize = 4;
 const ROLL: &str = "<!-- scratch:notes";
 
@@ -33,7 +33,7 @@ pub const GENERAL: &str = "General";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct NoteLine {
-    pub id: Option<String>,
+    pub id: Option<NoteId>,
     pub section: Section,
     /// Empty for a fact that stands directly under its section.
     pub topic: String,
@@ -51,7 +51,7 @@ pub struct Parsed {
     pub head: String,
     pub entries: Vec<NoteLine>,
     /// The ids that were rendered; `None` if the closing comment is gone.
-    pub roll: Option<Vec<String>>,
+    pub roll: Option<Vec<NoteId>>,
     /// It has two closing comments, so git has joined two files, and may have put lines under the wrong heading.
     pub is_union: bool,
 }
@@ -75,7 +75,7 @@ impl NoteLine {
     fn read(section: Section, topic: &str, text: &str) -> Self {
         let (first, rest) = text.split_at(text.find('\n').unwrap_or(text.len()));
         let entry = |id: Option<&str>, first: &str, marks: &str| Self {
-            id: id.map(Into::into),
+            id: id.map(NoteId::new),
             section,
             topic: topic.into(),
             text: format!("{}{rest}", first.trim()),
@@ -137,7 +137,7 @@ pub fn parse(file: File, text: &str) -> Parsed {
         let (line, is_literal) = (line.trim_end(), blocks::covers(&literal, start));
         if let Some(ids) = line.trim_start().strip_prefix(ROLL).and_then(|rest| rest.strip_suffix("-->")) {
             parsed.is_union |= parsed.roll.is_some();
-            parsed.roll.get_or_insert_default().extend(ids.split_whitespace().map(String::from));
+            parsed.roll.get_or_insert_default().extend(ids.split_whitespace().map(NoteId::new));
             continue;
         }
         let is_ours = split_comment(line).is_some();
@@ -269,7 +269,8 @@ mod tests {
     use super::*;
 
     fn numbered(entries: Vec<NoteLine>) -> Vec<NoteLine> {
-        let number = |(index, entry)| NoteLine { id: Some(format!("{index:06}")), is_sealed: true, ..entry };
+        let number =
+            |(index, entry)| NoteLine { id: Some(NoteId::new(format!("{index:06}"))), is_sealed: true, ..entry };
         entries.into_iter().enumerate().map(number).collect()
     }
 

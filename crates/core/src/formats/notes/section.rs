@@ -4,10 +4,11 @@ use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use anyhow::{Error, Result, anyhow};
+use anyhow::{Error, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::failure::wrong_call;
 use crate::pad::folder::Pad;
 use crate::text::phrase::excerpt;
 
@@ -105,12 +106,20 @@ impl File {
     }
 
     pub fn path(self, pad: &Pad) -> PathBuf {
-        let name = match self {
+        pad.memory_dir().join(self.relative_path())
+    }
+
+    /// Without its folder.
+    pub fn name(self) -> String {
+        self.relative_path().rsplit('/').next().unwrap_or_default().into()
+    }
+
+    fn relative_path(self) -> String {
+        match self {
             Self::Facts => "facts.md".into(),
             Self::Topics(Section::Playbook) => "playbook/patterns.md".into(),
             Self::Topics(section) => format!("{section}.md"),
-        };
-        pad.memory_dir().join(name)
+        }
     }
 }
 
@@ -126,6 +135,6 @@ impl FromStr for Section {
     fn from_str(name: &str) -> Result<Self> {
         let sought = name.trim().trim_end_matches(".md").to_lowercase().replace(['_', ' '], "-");
         let found = Self::nameable().find(|section| section.to_string() == sought);
-        found.ok_or_else(|| anyhow!("\"{}\" is not a section; use {}", excerpt(name, 40), Self::names().join(", ")))
+        found.ok_or_else(|| wrong_call!("\"{}\" is not a section; use {}", excerpt(name, 40), Self::names().join(", ")))
     }
 }

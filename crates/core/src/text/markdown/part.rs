@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::blocks;
 use super::outline::{self, Heading};
+use crate::failure::{refused, wrong_call};
 use crate::text::lines;
 
 /// A heading as someone names it: `Plan` or `## Plan`, in any case.
@@ -31,7 +32,7 @@ impl Title {
         // As it will read back: markdown drops closing marks.
         let as_heading = format!("# {text}");
         let text = outline::atx(&as_heading).map_or(text, |(_, text)| text);
-        ensure!(!text.is_empty() && !name.contains(['\n', '\r']), "a heading must be one line of text");
+        ensure!(!text.is_empty() && !name.contains(['\n', '\r']), wrong_call!("a heading must be one line of text"));
         Ok(Self { text: text.into(), level })
     }
 
@@ -55,7 +56,7 @@ impl Title {
     /// `text` with this heading added at the end, deeper than `parent_level`, and the new, empty part.
     pub fn create(&self, text: &str, parent_level: usize) -> Result<(String, Part)> {
         let level = self.level.unwrap_or(2).max(parent_level + 1);
-        ensure!(level <= 6, "markdown has no heading below level 6; leave `heading` out");
+        ensure!(level <= 6, refused!("markdown has no heading below level 6; leave `heading` out"));
         let text = format!("{text}{}{} {}\n", lines::gap_after(text), "#".repeat(level), self.text);
         let part = Part { level, extent: text.len()..text.len(), first_subheading: None };
         Ok((text, part))
@@ -116,15 +117,19 @@ impl Part {
             |heading: &Heading| heading.range.start < self.extent.start && self.extent.start <= heading.range.end;
         ensure!(
             headings.iter().any(is_ours),
-            "not written: it would close a code fence, comment or frontmatter that the file leaves open above the \
+            refused!(
+                "not written: it would close a code fence, comment or frontmatter that the file leaves open above the \
              section, and hide the section. Close that in an editor first"
+            )
         );
         ensure!(
             next.map_or(changed.len(), |next| next.range.start) == end
                 && (!blocks::ends_unclosed(&body) || blocks::ends_unclosed(&text[range])),
-            "not written: it would move the end of the section. Close every code fence and comment, \
+            refused!(
+                "not written: it would move the end of the section. Close every code fence and comment, \
              and use only headings below level {}",
-            self.level
+                self.level
+            )
         );
         Ok(changed)
     }

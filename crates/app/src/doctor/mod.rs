@@ -1,0 +1,14 @@
+//! Checking the pad and each host's link.
+
+mod finding;
+mod links;
+mod pad;
+
+pub use self::finding::{Finding, Verdict};
+use scratchpad_core::Environment;
+
+pub fn check(environment: &Environment) -> Vec<Finding> {
+    let mut findings = pad::check(environment);
+    findings.extend(links::check(environment));
+    findings
+}

@@ -1,0 +1,113 @@
+//! Checks of the config, the folders, the zone, the days and memory.
+
+use std::ffi::OsStr;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use scratchpad_core::calendar::clock::Clock;
+use scratchpad_core::pad::conflicts;
+use scratchpad_core::{Config, Environment, Pad, config};
+
+use super::finding::Finding;
+
+const ALL_SOUND: &str = "all readable, with no conflict copies or markers";
+const ZONE_FOLDERS: [&str; 3] = ["/usr/share/zoneinfo", "/share/zoneinfo", "/etc/zoneinfo"];
+
+pub fn check(environment: &Environment) -> Vec<Finding> {
+    let config = match Config::load(environment) {
+        Ok(config) => config,
+        Err(error) => {
+            return vec![Finding::fault("config", error, "correct that setting, or remove it for the default")];
+        }
+    };
+    let absence = if config.path.exists() { "" } else { " does not exist, so the defaults hold" };
+    let mut findings = vec![
+        Finding::ok("config", format!("{}{absence}", config.path.display())),
+        folder("folder", &config.dir, "make it a folder that you can write to, or set `dir` in the config"),
+        folder("history", &config.state_dir, "make it a folder that you can write to"),
+        zone(environment, &config.clock).unwrap_or_else(|error| {
+            Finding::fault("zone", error, "name a zone such as Europe/Berlin in TZ, or as `timezone` in the config")
+        }),
+    ];
+    if environment.is_off() {
+        findings.push(Finding::note("switch", format!("{} is set: agents started from here get nothing", config::OFF)));
+    }
+    match Pad::open(config) {
+        Ok(pad) => {
+            findings.extend(days(&pad).unwrap_or_else(|error| vec![unreadable(error)]));
+            findings.extend(memory(&pad));
+        }
+        Err(error) => {
+            findings.push(Finding::fault("format", error, "use a version that knows this folder, or set another `dir`"))
+        }
+    }
+    findings
+}
+
+fn folder(check: &'static str, path: &Path, mend: &str) -> Finding {
+    match ensure_writable(path) {
+        Ok(()) if path.exists() => Finding::ok(check, path.display()),
+        Ok(()) => Finding::ok(check, format!("{} will be made when it is first needed", path.display())),
+        Err(error) => Finding::fault(check, error, mend),
+    }
+}
+
+fn ensure_writable(path: &Path) -> Result<()> {
+    let nearest = path.ancestors().find(|place| place.symlink_metadata().is_ok()).unwrap_or(path);
+    ensure!(nearest.is_dir(), "{} is not a folder", nearest.display());
+    // Mode bits say nothing of ACLs or a read-only mount.
+    tempfile::tempfile_in(nearest).with_context(|| format!("cannot write in {}", nearest.display()))?;
+    Ok(())
+}
+
+fn zone(environment: &Environment, clock: &Clock) -> Result<Finding> {
+    let name = match (&clock.zone, environment.variable("TZ").and_then(OsStr::to_str)) {
+        (Some(zone), _) => format!("{zone}, from the config"),
+        (None, Some(zone)) if cfg!(unix) => {
+            // An unknown name is passed over in silence, and days then turn at the wrong hour.
+            ensure!(is_known(zone), "TZ is {zone:?}, which this system does not know");
+            format!("{zone}, from TZ")
+        }
+        (None, _) => "the system's".to_owned(),
+    };
+    let now = clock.now()?;
+    let time = clock.local(now).format("%H:%M");
+    Ok(Finding::ok("zone", format!("{name}; it is {time}, and today is {}", clock.day_at(now)?)))
+}
+
+fn is_known(zone: &str) -> bool {
+    let name = zone.trim_start_matches(':');
+    let is_rule = name.split(',').next().is_some_and(|head| !head.contains('/') && head.contains(char::is_numeric));
+    is_rule || name == "UTC" || ZONE_FOLDERS.iter().any(|folder| Path::new(folder).join(name).is_file())
+}
+
+fn days(pad: &Pad) -> Result<Vec<Finding>> {
+    let (unmerged, errors) = conflicts::find(pad)?;
+    let conflicts = unmerged.iter().map(|found| {
+        let copies = found.copies.iter().map(|copy| format!("the conflict copy {}", copy.display()));
+        let signs: Vec<_> = copies.chain(found.has_markers.then(|| "git conflict markers".to_owned())).collect();
+        Finding::fault("days", format!("{} has {}", found.day, signs.join(" and ")), "scratchpad merge")
+    });
+    let mut findings: Vec<_> = conflicts.chain(errors.into_iter().map(unreadable)).collect();
+    if findings.is_empty() {
+        findings.push(Finding::ok("days", ALL_SOUND));
+    }
+    Ok(findings)
+}
+
+fn memory(pad: &Pad) -> Vec<Finding> {
+    let (unmerged, errors) = scratchpad_memory::merge::find(pad);
+    let conflicts = unmerged.iter().map(|path| {
+        Finding::fault("memory", format!("{} has a conflict copy or markers", path.display()), "scratchpad merge")
+    });
+    let unreadable = errors.iter().map(|error| Finding::fault("memory", error, "repair that file"));
+    let mut findings: Vec<_> = conflicts.chain(unreadable).collect();
+    if findings.is_empty() && pad.memory_dir().exists() {
+        findings.push(Finding::ok("memory", ALL_SOUND));
+    }
+    findings
+}
+
+fn unreadable(error: anyhow::Error) -> Finding {
+    Finding::fault("days", error, "repair that file, or move it out of the folder")
+}

@@ -1,0 +1,28 @@
+//! Folding in all that a sync tool could not merge, in the days and in memory.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use scratchpad_core::pad::conflicts::{self, Merged};
+use scratchpad_core::{Day, Pad};
+
+pub struct Report {
+    pub days: Vec<(Day, Merged)>,
+    pub memory_files: Vec<PathBuf>,
+    /// Of what could not be checked or merged.
+    pub errors: Vec<anyhow::Error>,
+}
+
+pub fn run(pad: &Pad) -> Result<Report> {
+    let (unmerged, mut errors) = conflicts::find(pad)?;
+    let (memory_files, memory_errors) = scratchpad_memory::merge::merge(pad);
+    errors.extend(memory_errors);
+    let mut days = Vec::new();
+    for found in &unmerged {
+        match conflicts::merge(pad, found) {
+            Ok(merged) => days.push((found.day, merged)),
+            Err(error) => errors.push(error),
+        }
+    }
+    Ok(Report { days, memory_files, errors })
+}

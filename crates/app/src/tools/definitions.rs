@@ -1,0 +1,125 @@
+//! What a model is told about the tools. Every conversation pays for each word here.
+
+use scratchpad_core::agent::tool_names::{GET, READ, SAVE, SEARCH, WRITE};
+use scratchpad_core::formats::notes::Section;
+use scratchpad_search::{DEFAULT_LIMIT, Source};
+use serde_json::{Value, json};
+
+use super::memory::MOST_HITS;
+
+/// For clients that have no session-start hook.
+pub const INSTRUCTIONS: &str = "The user's daily scratchpad, shared by all their agents. \
+    Read today with scratchpad_read first, and keep it up to date with scratchpad_write.";
+
+#[derive(Debug)]
+pub struct Definition {
+    pub name: &'static str,
+    pub description: &'static str,
+    /// Flat JSON Schema: hosts rewrite `anyOf` and `oneOf`.
+    pub input_schema: Value,
+    pub is_read_only: bool,
+}
+
+pub fn of_the_pad() -> Vec<Definition> {
+    vec![
+        Definition {
+            name: READ,
+            description: "Read a day, or a range of days, of the user's daily scratchpad.",
+            input_schema: json!({
+                "type": "object",
+                "properties": {
+                    "date": {
+                        "type": "string",
+                        "description": "today (default), yesterday, tomorrow, YYYY-MM-DD, an offset (-3, +1), or a range (-6..today)"
+                    }
+                },
+                "additionalProperties": false
+            }),
+            is_read_only: true,
+        },
+        Definition {
+            name: WRITE,
+            description: "Write to the user's daily scratchpad, which all their agents share. Write when asked, or when \
+                something is clearly worth keeping. A day is an index, not a workspace: one terse line per item, carrying a \
+                reference (issue, repo#486, path, event) instead of restating it. Use `- [ ]` for what is still to do. \
+                The exception is a decision or thought with no other home: write that out. Future days are for planning, \
+                past days for corrections.",
+            input_schema: json!({
+                "type": "object",
+                "properties": {
+                    "content": {"type": "string", "description": "Markdown"},
+                    "date": {
+                        "type": "string",
+                        "description": "today (default), yesterday, tomorrow, YYYY-MM-DD, or an offset (-3, +1)"
+                    },
+                    "mode": {
+                        "type": "string",
+                        "enum": ["append", "replace", "edit"],
+                        "description": "append (default); replace overwrites the day (empty content clears it); \
+                            edit swaps `old` for content, as to tick a box"
+                    },
+                    "heading": {"type": "string", "description": "Confine the write to what is under this heading; append makes it if missing"},
+                    "old": {"type": "string", "description": "For edit: the exact text to change, which must occur once"}
+                },
+                "required": ["content"],
+                "additionalProperties": false
+            }),
+            is_read_only: false,
+        },
+    ]
+}
+
+pub fn of_memory() -> Vec<Definition> {
+    vec![
+        Definition {
+            name: SEARCH,
+            description: "Search all past days, weekly summaries and lasting notes. Use it before asking the user about \
+                earlier work. Gives the best lines, each after its ref.",
+            input_schema: json!({
+                "type": "object",
+                "properties": {
+                    "query": {"type": "string", "description": "Words, a question, an id or a \"phrase\"; may name a time (last week)"},
+                    "sources": {"type": "array", "items": {"type": "string", "enum": Source::NAMES}},
+                    "since": {"type": "string", "description": "YYYY-MM-DD or an offset (-30)"},
+                    "until": {"type": "string", "description": "Like since"},
+                    "limit": {"type": "integer", "description": format!("Default {DEFAULT_LIMIT}, at most {MOST_HITS}")}
+                },
+                "required": ["query"],
+                "additionalProperties": false
+            }),
+            is_read_only: true,
+        },
+        Definition {
+            name: GET,
+            description: "Read the text around a search hit, or a part of memory by name.",
+            input_schema: json!({
+                "type": "object",
+                "properties": {
+                    "ref": {
+                        "type": "string",
+                        "description": "A hit's ref, a date (that day and its summary), a week (2026-W19), or a topic from the memory map"
+                    }
+                },
+                "required": ["ref"],
+                "additionalProperties": false
+            }),
+            is_read_only: true,
+        },
+        Definition {
+            name: SAVE,
+            description: "Save one short thing that will stay true. Facts sections are given to every conversation, so keep \
+            them for the user's essentials; details go in knowledge, under a topic.",
+            input_schema: json!({
+                "type": "object",
+                "properties": {
+                    "text": {"type": "string", "description": "One sentence; a commitment needs its YYYY-MM-DD"},
+                    "section": {"type": "string", "enum": Section::names()},
+                    "topic": {"type": "string", "description": "For knowledge: the person, project or subject"}
+                },
+                "required": ["text", "section"],
+                "additionalProperties": false
+            }),
+            is_read_only: false,
+        },
+    ]
+}

@@ -1,0 +1,85 @@
+//! Memory's three tools, apart from any protocol.
+
+use anyhow::Result;
+use scratchpad_core::Pad;
+use scratchpad_core::agent::limits;
+use scratchpad_core::agent::tools::{Arguments, date_text, parse_arguments};
+use scratchpad_core::formats::notes::Section;
+use scratchpad_core::text::cut::Oversize;
+use scratchpad_core::text::phrase::count;
+use scratchpad_memory::notes::save::{self, Saved};
+use scratchpad_search::{Results, Searcher};
+use serde::Deserialize;
+
+use crate::search::Question;
+
+pub const MOST_HITS: usize = 50;
+const MOST_WARNINGS: usize = 3;
+const NO_WORDS: &str = "No hits: the query has no words. A time alone, such as \"last week\", lists its lines.";
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SearchArguments {
+    query: String,
+    #[serde(default)]
+    sources: Vec<String>,
+    #[serde(default, deserialize_with = "date_text")]
+    since: String,
+    #[serde(default, deserialize_with = "date_text")]
+    until: String,
+    limit: Option<usize>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct GetArguments {
+    #[serde(rename = "ref", deserialize_with = "date_text")]
+    reference: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SaveArguments {
+    text: String,
+    section: String,
+    #[serde(default)]
+    topic: String,
+}
+
+/// An error's message is the whole result, and says how to mend the call.
+pub fn search(searcher: &mut Searcher, pad: &Pad, arguments: Arguments) -> Result<String> {
+    let SearchArguments { query, sources, since, until, limit } = parse_arguments(arguments)?;
+    let question = Question { query, sources, since, until, limit };
+    let results = crate::search::run(searcher, pad, &question, MOST_HITS)?;
+    // An agent that hoped for all lines since a date must not conclude that there are none.
+    Ok(if !scratchpad_search::has_words(&question.query) { NO_WORDS.into() } else { describe(pad, &results) })
+}
+
+pub fn get(pad: &Pad, arguments: Arguments) -> Result<String> {
+    let GetArguments { reference } = parse_arguments(arguments)?;
+    scratchpad_search::get(pad, &reference)
+}
+
+pub fn save(pad: &Pad, arguments: Arguments) -> Result<String> {
+    let SaveArguments { text, section, topic } = parse_arguments(arguments)?;
+    Ok(match save::by_agent(pad, section.parse()?, &topic, &text)? {
+        Saved::Known(section, id) => format!("Already in {section}, as note {id}."),
+        Saved::New(Section::Rules, id) => {
+            format!("Saved as note {id}. Agents get a rule only after the user runs `scratchpad facts confirm {id}`.")
+        }
+        Saved::New(section, id) => format!("Saved to {section} as note {id}, unconfirmed."),
+    })
+}
+
+fn describe(pad: &Pad, Results { hits, warnings }: &Results) -> String {
+    let mut lines: Vec<String> =
+        warnings.iter().take(MOST_WARNINGS).map(|error| format!("Warning: {}", pad.describe(error))).collect();
+    if warnings.len() > MOST_WARNINGS {
+        lines.push(format!("And {}.", count(warnings.len() - MOST_WARNINGS, "more warning")));
+    }
+    lines.extend(hits.iter().map(|hit| format!("{} {}", hit.label(), hit.snippet(str::to_owned))));
+    if hits.is_empty() {
+        lines.push("No hits.".into());
+    }
+    limits::READ.cut(&lines.join("\n"), Oversize::Head).head.into()
+}

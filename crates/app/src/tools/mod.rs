@@ -1,0 +1,69 @@
+//! Which tools an agent gets, and where their calls go.
+
+mod definitions;
+mod memory;
+
+pub use self::definitions::Definition;
+use anyhow::{Result, ensure};
+use scratchpad_core::agent::tool_names::{GET, SAVE, SEARCH};
+use scratchpad_core::agent::tools::{Arguments, Conversation};
+use scratchpad_core::failure::Kind;
+use scratchpad_core::{Caller, Environment, Host, Pad, config, refused};
+use scratchpad_search::Searcher;
+
+/// The tools of one agent. The config is read anew for each call, as the hook reads it.
+pub struct Toolbox {
+    pub definitions: Vec<Definition>,
+    pub instructions: Option<&'static str>,
+    host: Option<Host>,
+    /// `None` while the config has been broken since the start.
+    conversation: Option<Conversation>,
+    searcher: Searcher,
+}
+
+impl Toolbox {
+    /// Never fails: one failed start disables a server in Claude Code for 15 minutes. Each call reports a broken config.
+    pub fn open(environment: &Environment, host: Option<Host>) -> Self {
+        let mut toolbox = Self {
+            definitions: Vec::new(),
+            instructions: None,
+            host,
+            conversation: None,
+            searcher: Searcher::default(),
+        };
+        if environment.is_off() {
+            return toolbox;
+        }
+        toolbox.definitions = definitions::of_the_pad();
+        // A host that we know has the hook, whose block says more than the instructions would.
+        toolbox.instructions = host.is_none().then_some(definitions::INSTRUCTIONS);
+        if let Ok(pad) = Pad::load(environment) {
+            toolbox.conversation = Conversation::start(&pad).ok();
+            if pad.config.memory.enabled {
+                toolbox.definitions.extend(definitions::of_memory());
+            }
+        }
+        toolbox
+    }
+
+    /// An error's message is the whole result, and says how to mend the call.
+    pub fn call(&mut self, environment: &Environment, tool: &str, arguments: Arguments) -> Result<String> {
+        ensure!(!environment.is_off(), refused!("the scratchpad is turned off by {}", config::OFF));
+        let (pad, caller) = (Pad::load(environment)?, Caller::new(environment, self.host));
+        let outcome = match tool {
+            SEARCH | GET | SAVE if !pad.config.memory.enabled => {
+                Err(refused!("memory is off; the user can turn it on with `memory.enabled` in the config"))
+            }
+            SEARCH => memory::search(&mut self.searcher, &pad, arguments),
+            GET => memory::get(&pad, arguments),
+            SAVE => memory::save(&pad, arguments),
+            _ => self.conversation(&pad)?.call(&pad, &caller, tool, arguments),
+        };
+        outcome.map_err(|error| Kind::of(&error).error(pad.describe(&error)))
+    }
+
+    fn conversation(&mut self, pad: &Pad) -> Result<&mut Conversation> {
+        let conversation = self.conversation.take().map_or_else(|| Conversation::start_late(pad), Ok)?;
+        Ok(self.conversation.insert(conversation))
+    }
+}

@@ -1,0 +1,32 @@
+//! Who asks.
+
+use std::ffi::OsStr;
+use std::path::PathBuf;
+
+use super::host::Host;
+use crate::config::{Environment, TOOL_PREFIX};
+
+#[derive(Clone, Debug)]
+pub struct Caller {
+    /// `None` for a person, or for a client that we do not know.
+    pub host: Option<Host>,
+    /// Where it works, if that is known.
+    pub folder: Option<PathBuf>,
+    /// The host's id for the conversation, where it gives one.
+    pub conversation: Option<String>,
+    /// What stands before our tools' names for it.
+    pub tool_prefix: String,
+}
+
+impl Caller {
+    pub fn new(environment: &Environment, host: Option<Host>) -> Self {
+        // An empty prefix is one too.
+        let chosen_prefix = environment.variables.get(OsStr::new(TOOL_PREFIX)).and_then(|prefix| prefix.to_str());
+        Self {
+            host,
+            folder: environment.working_dir.clone(),
+            conversation: None,
+            tool_prefix: chosen_prefix.unwrap_or(host.unwrap_or_default().tool_prefix()).into(),
+        }
+    }
+}

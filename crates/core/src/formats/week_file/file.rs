@@ -1,0 +1,117 @@
+//! The text of a week file.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fmt;
+
+use super::entry::Entry;
+use super::layout::{self, HEADING};
+use super::summary;
+use crate::calendar::day::Day;
+use crate::calendar::week::Week;
+use crate::text::lines;
+use crate::text::markdown::fold::fold;
+use crate::text::markdown::markers;
+
+const COVERAGE: &str = "<!-- scratch:coverage -->";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct WeekFile {
+    pub week: Week,
+    /// The title, and whatever a person wrote above the first entry.
+    pub preface: String,
+    pub coverage: Option<String>,
+    pub entries: BTreeMap<Day, Entry>,
+}
+
+impl WeekFile {
+    pub fn new(week: Week) -> Self {
+        Self { week, preface: format!("# {}\n", week.title()), coverage: None, entries: BTreeMap::new() }
+    }
+
+    /// `None` if the header is not this week's.
+    pub fn parse(week: Week, text: &str) -> Option<Self> {
+        let (first, rest) = text.split_once('\n').unwrap_or((text, ""));
+        if first.trim_end() != header(week) {
+            return None;
+        }
+        let mut file = Self::new(week);
+        let mut preface = String::new();
+        let entries = layout::entries(week, rest);
+        for line in rest[..entries.first().map_or(rest.len(), |first| first.start)].lines() {
+            match line.trim_end().strip_suffix(COVERAGE) {
+                Some(coverage) => file.coverage = Some(coverage.trim().into()),
+                None => preface.extend([line, "\n"]),
+            }
+        }
+        file.preface = lines::tidy(&preface);
+        entries.iter().for_each(|span| file.take_in(Entry::parse(span, rest)));
+        Some(file)
+    }
+
+    /// Joins another version of the week to this one, keeping all that a person wrote in either.
+    pub fn absorb(&mut self, other: Self) {
+        if self.preface != other.preface {
+            self.preface = fold(&self.preface, &other.preface, &HashSet::new());
+        }
+        other.entries.into_values().for_each(|entry| self.take_in(entry));
+    }
+
+    fn take_in(&mut self, theirs: Entry) {
+        let Some(ours) = self.entries.get_mut(&theirs.day) else {
+            self.entries.insert(theirs.day, theirs);
+            return;
+        };
+        match (ours.intact(), theirs.intact()) {
+            (None, None) if ours.body != theirs.body => ours.body = fold(&ours.body, &theirs.body, &HashSet::new()),
+            (Some(_), None) => *ours = theirs,
+            (Some(_), Some(_)) if theirs.is_by_model() && !ours.is_by_model() => *ours = theirs,
+            _ => {}
+        }
+    }
+
+    /// Whether there is nothing in it that a new file would not have.
+    pub fn is_blank(&self) -> bool {
+        self.entries.is_empty() && self.preface == Self::new(self.week).preface
+    }
+}
+
+/// The week as `text` has it, or as each side of its git conflicts does; none if the header is broken.
+pub fn versions_in(week: Week, text: &str) -> Vec<WeekFile> {
+    markers::resolved(text).iter().filter_map(|version| WeekFile::parse(week, version)).collect()
+}
+
+/// Whether a line holds a week or an episode together: a title, a heading, a label or a comment of ours.
+pub fn is_structure(line: &str) -> bool {
+    line.starts_with("# Week ")
+        || line.starts_with(HEADING)
+        || line.contains("<!-- scratch:")
+        || summary::is_label(line)
+}
+
+fn header(week: Week) -> String {
+    format!("<!-- scratch:weekly week={week} start={} end={} -->", week.start(), week.end())
+}
+
+impl fmt::Display for WeekFile {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}\n{}", header(self.week), self.preface)?;
+        if let Some(coverage) = &self.coverage {
+            writeln!(formatter, "\n{coverage} {COVERAGE}")?;
+        }
+        self.entries.values().try_for_each(|entry| write!(formatter, "\n{entry}"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_committed_conflict_inside_another_gives_all_three_versions() {
+        let week = Week::from_iso("2026-W19").unwrap();
+        let nested = "<<<<<<< a\n<<<<<<< b\none\n=======\ntwo\n>>>>>>> c\n=======\nthree\n>>>>>>> d\n";
+        let versions = versions_in(week, &format!("{}## Compaction for 2026-05-04\n{nested}", WeekFile::new(week)));
+        let bodies = versions.into_iter().flat_map(|version| version.entries.into_values()).map(|entry| entry.body);
+        assert_eq!(bodies.collect::<Vec<_>>(), ["one\n", "three\n", "two\n", "three\n"]);
+    }
+}

@@ -1,0 +1,98 @@
+//! Claude Code: a plugin, in a local marketplace.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use scratchpad_core::{Environment, Host};
+use serde::Deserialize;
+
+use super::binaries::Program;
+use super::files::embedded;
+use super::marketplace::{PLUGIN_ID, expand_plugin_root, marketplace_file, plugin_cache};
+use super::shell::Shell;
+use super::{Binaries, Call, Files, HostCli, Integration, Launch, Link, NAME, call, manifest};
+
+pub struct Claude;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Plugin {
+    id: String,
+    scope: String,
+    enabled: bool,
+    read_from_folder: Option<PathBuf>,
+    install_path: Option<PathBuf>,
+}
+
+#[derive(Deserialize)]
+struct Marketplace {
+    name: String,
+}
+
+impl Integration for Claude {
+    fn title(&self) -> &'static str {
+        "Claude Code"
+    }
+
+    fn files(&self, binaries: &Binaries) -> Result<Files> {
+        // On Windows too: Claude Code runs hooks in Git Bash.
+        let hook = Shell::Posix.line(&binaries.hook(Host::Claude))?;
+        let server = binaries.server(Host::Claude);
+        Ok(Files(vec![
+            marketplace_file(),
+            (
+                "plugin/.claude-plugin/plugin.json",
+                manifest::with_server(embedded!("plugin/.claude-plugin/plugin.json"), &server)?,
+            ),
+            ("plugin/hooks/hooks.json", manifest::with_hook(embedded!("plugin/hooks/hooks.json"), &hook)?),
+            ("plugin/commands/scratchpad.md", embedded!("plugin/commands/scratchpad.md").into()),
+        ]))
+    }
+
+    fn launch(&self, folder: &Path) -> Result<Launch> {
+        let hook = manifest::read_hook_line(&folder.join("hooks/hooks.json"))?;
+        let mut server: Program = manifest::read_server(&folder.join(".claude-plugin/plugin.json"))?;
+        server.command = expand_plugin_root(&server.command, folder)?;
+        Ok(Launch { hook: Shell::Posix.running(&expand_plugin_root(&hook, folder)?), server, server_variables: None })
+    }
+
+    fn link(&self, cli: &HostCli) -> Result<Option<Link>> {
+        let plugins: Vec<Plugin> = cli.list(&["plugin", "list", "--json"])?;
+        let ours = plugins.into_iter().find(|plugin| plugin.id == PLUGIN_ID && plugin.scope == "user");
+        Ok(ours.and_then(|plugin| {
+            let folder = plugin.read_from_folder.or(plugin.install_path)?;
+            Some(Link { folder, enabled: plugin.enabled })
+        }))
+    }
+
+    fn link_calls(&self, folder: &str) -> Vec<Call> {
+        vec![call(["plugin", "marketplace", "add", folder]), call(["plugin", "install", PLUGIN_ID])]
+    }
+
+    fn unlink_calls(&self, cli: &HostCli) -> Result<Vec<Call>> {
+        let mut calls = Vec::new();
+        if self.link(cli)?.is_some() {
+            calls.push(call(["plugin", "uninstall", PLUGIN_ID]));
+        }
+        let marketplaces: Vec<Marketplace> = cli.list(&["plugin", "marketplace", "list", "--json"])?;
+        if marketplaces.iter().any(|marketplace| marketplace.name == NAME) {
+            calls.push(call(["plugin", "marketplace", "remove", NAME]));
+        }
+        Ok(calls)
+    }
+
+    fn cached_copy(&self, environment: &Environment) -> Option<PathBuf> {
+        plugin_cache(environment, "CLAUDE_CONFIG_DIR", ".claude")
+    }
+
+    fn how_to_enable(&self) -> &'static str {
+        "turn the plugin on: claude plugin enable daily-scratchpad@daily-scratchpad"
+    }
+
+    fn left_to_do(&self) -> &'static [&'static str] {
+        &[
+            "restart Claude Code",
+            "to be spared a question at each note, allow mcp__plugin_daily-scratchpad_daily-scratchpad in /permissions",
+        ]
+    }
+}

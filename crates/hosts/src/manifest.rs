@@ -1,0 +1,79 @@
+//! The JSON manifests of plugins and extensions: pointing the checked-in ones at the installed
+//! binaries, and reading back what a host would run.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::NAME;
+use super::binaries::Program;
+
+/// `template` with our version, and its MCP server started as `server`.
+pub fn with_server(template: &str, server: &Program) -> Result<String> {
+    let mut manifest = versioned(template)?;
+    let entry = manifest["mcpServers"][NAME].as_object_mut().context("the built-in manifest names no server")?;
+    entry.insert("command".to_owned(), json!(server.command));
+    entry.insert("args".to_owned(), json!(server.args));
+    // Only the launcher needs it. Without it, the server runs in the same folder as the hook.
+    entry.remove("cwd");
+    Ok(render(&manifest))
+}
+
+/// `template` with every hook running `line`.
+pub fn with_hook(template: &str, line: &str) -> Result<String> {
+    let mut manifest: Value = serde_json::from_str(template)?;
+    let events = manifest["hooks"].as_object_mut().context("the built-in manifest names no hook")?;
+    for groups in events.values_mut() {
+        groups[0]["hooks"][0]["command"] = json!(line);
+    }
+    Ok(render(&manifest))
+}
+
+pub fn versioned(template: &str) -> Result<Value> {
+    let mut manifest: Value = serde_json::from_str(template)?;
+    manifest["version"] = json!(env!("CARGO_PKG_VERSION"));
+    Ok(manifest)
+}
+
+pub fn render(manifest: &Value) -> String {
+    format!("{manifest:#}\n")
+}
+
+pub fn read_server<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    read(path, &format!("/mcpServers/{NAME}"))
+}
+
+pub fn read_hook_line(path: &Path) -> Result<String> {
+    read(path, "/hooks/SessionStart/0/hooks/0/command")
+}
+
+pub fn read<T: DeserializeOwned>(path: &Path, pointer: &str) -> Result<T> {
+    let parse = || -> Result<T> {
+        let manifest: Value = serde_json::from_str(&fs::read_to_string(path)?)?;
+        let part = manifest.pointer(pointer).with_context(|| format!("it has no {pointer}"))?;
+        Ok(T::deserialize(part)?)
+    };
+    parse().with_context(|| format!("cannot read {}", path.display()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::files::embedded;
+
+    #[test]
+    fn checked_in_manifests_carry_the_crates_version() {
+        for template in [
+            embedded!("plugin/.claude-plugin/plugin.json"),
+            embedded!("plugin/.codex-plugin/plugin.json"),
+            embedded!("extensions/gemini/gemini-extension.json"),
+            embedded!("extensions/omp/package.json"),
+        ] {
+            let checked_in: Value = serde_json::from_str(template).unwrap();
+            assert_eq!(checked_in, versioned(template).unwrap());
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! The steps that link or unlink one host. A dry run prints the same steps that a real one takes.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use scratchpad_core::{Environment, Host};
+
+use super::binaries::as_text;
+use super::{Binaries, Call, Files, HostCli, files, folder_for, integration};
+
+pub struct Plan<'a> {
+    steps: Vec<Step<'a>>,
+    /// What only the user can do afterwards.
+    pub left_to_do: Vec<&'static str>,
+}
+
+enum Step<'a> {
+    Write(Files, PathBuf),
+    Run(&'a HostCli, Call),
+    RemoveCachedCopy(PathBuf),
+    RemoveFolder(PathBuf),
+}
+
+impl<'a> Plan<'a> {
+    /// Brings the host's folder up to date. It comes before [`Plan::link`], because a host
+    /// cannot say what it has linked while the linked files are missing.
+    pub fn write_files(environment: &Environment, host: Host, binaries: &Binaries) -> Result<Self> {
+        let folder = folder_for(environment, host)?;
+        let files = integration(host).files(binaries)?;
+        let step = (!files.are_in(&folder)).then_some(Step::Write(files, folder));
+        Ok(Self::of(step))
+    }
+
+    pub fn link(cli: &'a HostCli) -> Result<Self> {
+        let host = integration(cli.host());
+        let folder = folder_for(&cli.environment, cli.host())?;
+        let mut left_to_do = host.left_to_do().to_vec();
+        let calls = match host.link(cli)?.filter(|link| link.is_within(&folder)) {
+            Some(link) if link.enabled => host.refresh_calls(),
+            // The user turned it off, and an upgrade should not turn it back on.
+            Some(_) => {
+                left_to_do.insert(0, host.how_to_enable());
+                Vec::new()
+            }
+            None => [host.unlink_calls(cli)?, host.link_calls(as_text(&folder)?)].concat(),
+        };
+        let steps = calls.into_iter().map(|call| Step::Run(cli, call)).collect();
+        Ok(Self { steps, left_to_do })
+    }
+
+    /// Without `cli` the host is gone, and only files are left to remove.
+    pub fn unlink(environment: &Environment, host: Host, cli: Option<&'a HostCli>) -> Result<Self> {
+        let mut steps = Vec::new();
+        if let Some(cli) = cli {
+            let calls = integration(host).unlink_calls(cli)?;
+            steps.extend(calls.into_iter().map(|call| Step::Run(cli, call)));
+        }
+        let cached_copy = integration(host).cached_copy(environment);
+        steps.extend(cached_copy.filter(|copy| copy.exists()).map(Step::RemoveCachedCopy));
+        let folder = folder_for(environment, host)?;
+        steps.extend(folder.exists().then_some(Step::RemoveFolder(folder)));
+        Ok(Self::of(steps))
+    }
+
+    fn of(steps: impl IntoIterator<Item = Step<'a>>) -> Self {
+        Self { steps: steps.into_iter().collect(), left_to_do: Vec::new() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.steps.is_empty()
+    }
+
+    /// Tells each step, and takes it unless this is a dry run.
+    pub fn carry_out(&self, dry_run: bool, tell: impl Fn(&str)) -> Result<()> {
+        for step in &self.steps {
+            let (planned, done, object) = step.wording();
+            if dry_run {
+                tell(&format!("would {planned} {object}"));
+            } else {
+                step.take()?;
+                tell(&format!("{done} {object}"));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Step<'_> {
+    fn take(&self) -> Result<()> {
+        match self {
+            Self::Write(files, folder) => files.replace(folder),
+            Self::Run(cli, call) => cli.run(call).map(drop),
+            Self::RemoveCachedCopy(folder) => files::remove(folder),
+            Self::RemoveFolder(folder) => files::remove_with_empty_parents(folder),
+        }
+    }
+
+    fn wording(&self) -> (&'static str, &'static str, String) {
+        match self {
+            Self::Write(_, folder) => ("write", "wrote", folder.display().to_string()),
+            Self::Run(cli, call) => ("run", "ran", cli.describe(call)),
+            Self::RemoveCachedCopy(folder) | Self::RemoveFolder(folder) => {
+                ("remove", "removed", folder.display().to_string())
+            }
+        }
+    }
+}
