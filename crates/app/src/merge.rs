@@ -9,6 +9,8 @@ use scratchpad_core::{Day, Pad};
 pub struct Report {
     pub days: Vec<(Day, Merged)>,
     pub memory_files: Vec<PathBuf>,
+    /// Sentences on what else was done.
+    pub remarks: Vec<String>,
     /// Of what could not be checked or merged.
     pub errors: Vec<anyhow::Error>,
 }
@@ -24,5 +26,5 @@ pub fn run(pad: &Pad) -> Result<Report> {
             Err(error) => errors.push(error),
         }
     }
-    Ok(Report { days, memory_files, errors })
+    Ok(Report { days, memory_files, remarks: Vec::new(), errors })
 }

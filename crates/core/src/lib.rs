@@ -23,6 +23,7 @@ pub use calendar::week::Week;
 pub use config::{Config, Environment};
 pub use pad::folder::Pad;
 pub use pad::page::Page;
+pub use text::markdown::projects::{Project, Scope};
 
 #[cfg(test)]
 fn seeded() -> proptest::test_runner::Config {

@@ -8,16 +8,17 @@ use crate::invocation::Invocation;
 use crate::output;
 
 pub fn run(invocation: &Invocation) -> Result<()> {
-    let Report { days, memory_files, errors } = merge::run(&invocation.pad()?)?;
+    let Report { days, memory_files, remarks, errors } = merge::run(&invocation.pad()?)?;
     for path in &memory_files {
         output::message(&format!("Merged {}.", path.display()));
     }
-    if days.is_empty() && memory_files.is_empty() && errors.is_empty() {
+    if days.is_empty() && memory_files.is_empty() && remarks.is_empty() && errors.is_empty() {
         output::message("Nothing to merge.");
     }
     for (day, merged) in &days {
         report(*day, merged);
     }
+    remarks.iter().for_each(|remark| output::message(remark));
     output::fail_on(&errors)
 }
 

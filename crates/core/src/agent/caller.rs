@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use super::host::Host;
 use crate::config::{Environment, TOOL_PREFIX};
+use crate::text::markdown::projects::Project;
 
 #[derive(Clone, Debug)]
 pub struct Caller {
@@ -12,6 +13,8 @@ pub struct Caller {
     pub host: Option<Host>,
     /// Where it works, if that is known.
     pub folder: Option<PathBuf>,
+    /// `None` outside a project, and without `by_project`.
+    pub project: Option<Project>,
     /// The host's id for the conversation, where it gives one.
     pub conversation: Option<String>,
     /// What stands before our tools' names for it.
@@ -25,6 +28,7 @@ impl Caller {
         Self {
             host,
             folder: environment.working_dir.clone(),
+            project: None,
             conversation: None,
             tool_prefix: chosen_prefix.unwrap_or(host.unwrap_or_default().tool_prefix()).into(),
         }

@@ -7,4 +7,5 @@ pub mod item;
 pub mod markers;
 pub mod outline;
 pub mod part;
+pub mod projects;
 pub mod task;

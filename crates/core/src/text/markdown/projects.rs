@@ -1,0 +1,197 @@
+//! Which lines of a day belong to which project: those under a heading such as `## Project: ledger`.
+
+use std::cmp::Ordering;
+use std::collections::HashSet;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::ops::Range;
+
+use anyhow::Result;
+use serde::{Serialize, Serializer};
+
+use super::outline;
+use crate::text::phrase::{excerpt, single_spaced};
+
+const LABEL: &str = "Project:";
+/// The heading that follows the projects' sections, so that a line added at the end of the file is in none of them.
+pub const GENERAL: &str = "General";
+const NAME_CHARS: usize = 100;
+
+/// A project's name. Its case and spacing do not matter.
+#[derive(Clone, Debug)]
+pub struct Project {
+    name: String,
+    key: String,
+}
+
+/// Which part of a day is meant.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Scope {
+    /// The whole day.
+    All,
+    /// What is in no project's section.
+    General,
+    Project(Project),
+}
+
+/// A run of lines that belong to one project, or to none.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Stretch {
+    pub project: Option<Project>,
+    pub range: Range<usize>,
+    /// After its Project heading, if it starts with one.
+    pub body_start: usize,
+    /// Of the Project heading that it lies under; 0 in the general part.
+    pub level: usize,
+}
+
+impl Project {
+    /// `None` if `name` is blank.
+    pub fn named(name: &str) -> Option<Self> {
+        let name = excerpt(&single_spaced(&name.replace(char::is_control, " ")), NAME_CHARS);
+        (!name.is_empty()).then(|| Self { key: name.to_lowercase(), name })
+    }
+
+    /// The project that a heading with this title opens.
+    pub fn headed(title: &str) -> Option<Self> {
+        let (label, name) = title.split_at_checked(LABEL.len())?;
+        label.eq_ignore_ascii_case(LABEL).then(|| Self::named(name))?
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// `Project: ledger`.
+    pub fn title(&self) -> String {
+        format!("{LABEL} {}", self.name)
+    }
+}
+
+impl Scope {
+    /// A `project` argument: a name, `none` or `all`. `None` if it is blank.
+    pub fn parse(argument: &str) -> Option<Self> {
+        let project = Project::named(argument)?;
+        Some(match project.key.as_str() {
+            "all" => Self::All,
+            "none" => Self::General,
+            _ => Self::Project(project),
+        })
+    }
+
+    /// Whether a line of `project`, or of the general part, lies in it.
+    pub fn holds(&self, project: Option<&Project>) -> bool {
+        match self {
+            Self::All => true,
+            Self::General => project.is_none(),
+            Self::Project(own) => project == Some(own),
+        }
+    }
+}
+
+/// All of `text`, in order. A section runs to the next heading of its level or above; one inside another is its own.
+pub fn stretches(text: &str) -> Vec<Stretch> {
+    let mut stretches = vec![Stretch { project: None, range: 0..text.len(), body_start: 0, level: 0 }];
+    if !may_have_projects(text) {
+        return stretches;
+    }
+    let mut open: Vec<(usize, Project)> = Vec::new();
+    for heading in outline::headings(text) {
+        let (depth, opened) = (open.len(), Project::headed(heading.title));
+        open.retain(|(level, _)| *level < heading.level);
+        if opened.is_none() && open.len() == depth {
+            continue;
+        }
+        let body_start = if opened.is_some() { heading.range.end } else { heading.range.start };
+        open.extend(opened.map(|project| (heading.level, project)));
+        if let Some(last) = stretches.last_mut() {
+            last.range.end = heading.range.start;
+        }
+        let (level, project) = open.last().cloned().unzip();
+        stretches.push(Stretch {
+            project,
+            range: heading.range.start..text.len(),
+            body_start,
+            level: level.unwrap_or(0),
+        });
+    }
+    stretches
+}
+
+/// The project of the line at `offset`, given its text's [`stretches`].
+pub fn project_at(stretches: &[Stretch], offset: usize) -> Option<&Project> {
+    stretches[..stretches.partition_point(|stretch| stretch.range.start <= offset)].last()?.project.as_ref()
+}
+
+/// The projects that have a section in `text`, each once and in order.
+pub fn named_in(text: &str) -> Vec<Project> {
+    let mut seen = HashSet::new();
+    stretches(text)
+        .into_iter()
+        .filter_map(|stretch| stretch.project)
+        .filter(|project| seen.insert(project.clone()))
+        .collect()
+}
+
+/// Spares the markdown parser where no line could be a Project heading.
+pub fn may_have_projects(text: &str) -> bool {
+    let ends_label = |(colon, _): (usize, &str)| {
+        (colon + 1)
+            .checked_sub(LABEL.len())
+            .is_some_and(|start| text.as_bytes()[start..=colon].eq_ignore_ascii_case(LABEL.as_bytes()))
+    };
+    text.match_indices(':').any(ends_label)
+}
+
+impl PartialEq for Project {
+    fn eq(&self, other: &Self) -> bool {
+        self.key == other.key
+    }
+}
+
+impl Eq for Project {}
+
+impl Hash for Project {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key.hash(state);
+    }
+}
+
+impl Ord for Project {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.key.cmp(&other.key)
+    }
+}
+
+impl PartialOrd for Project {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl fmt::Display for Project {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.name.fmt(formatter)
+    }
+}
+
+impl Serialize for Project {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.name)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_section_runs_to_the_next_heading_of_its_level() {
+        let text = "top\n## PROJECT:Api\na\n### Plan\nb\n### project:  web \nc\n### Log\nd\n## General\n```\n## Project: code\n```\ne\n";
+        let stretches = stretches(text);
+        let of =
+            |line: &str| project_at(&stretches, text.find(&format!("{line}\n")).unwrap()).map_or("", Project::name);
+        assert_eq!(["top", "\na", "\nb", "\nc", "\nd", "\ne"].map(of), ["", "Api", "Api", "web", "Api", ""]);
+        assert_eq!(named_in(text), ["api", "WEB"].map(|name| Project::named(name).unwrap()));
+    }
+}
