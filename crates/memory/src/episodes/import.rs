@@ -13,7 +13,7 @@ use scratchpad_core::formats::episode::{self, MessageId};
 use scratchpad_core::formats::nights;
 use scratchpad_core::text::phrase::{excerpt, printable};
 use scratchpad_core::text::secrets;
-use scratchpad_core::{Day, Pad};
+use scratchpad_core::{Day, Pad, Project};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -134,14 +134,16 @@ fn append(pad: &Pad, machine: &Machine, episodes: &Episodes, day: Day, messages:
             if elsewhere.contains(&id) || !ids.insert(id) {
                 continue;
             }
-            let stored = episode::Message {
-                id,
+            let heading = episode::Heading {
                 time: pad.config.clock.local(message.time).time(),
                 is_person: message.is_person,
-                project: &excerpt(&cleaned(&message.project, &tombstones), 60),
-                text: &cleaned(&message.text, &tombstones),
+                project: Project::named(&excerpt(&cleaned(&message.project, &tombstones), 60)),
+                host: "claude".into(),
+                conversation: None,
+                branch: None,
             };
-            episode::append(&mut text, day, &machine.name, &stored);
+            let rendered = episode::render(&heading, id, &cleaned(&message.text, &tombstones));
+            episode::append(&mut text, day, &machine.name, &rendered);
             added += 1;
         }
         Ok(text)
