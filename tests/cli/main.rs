@@ -23,6 +23,7 @@ mod rollup;
 mod rollup_episodes;
 mod rollup_guard;
 mod rollup_mock;
+mod rollup_projects;
 mod search;
 mod search_index;
 #[cfg(feature = "semantic")]

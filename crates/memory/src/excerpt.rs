@@ -1,11 +1,12 @@
 //! A day as a model gets it: numbered lines, in chunks of a bounded size.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
-use scratchpad_core::Day;
 use scratchpad_core::formats::citation::Citation;
 use scratchpad_core::text::lines;
 use scratchpad_core::text::markdown::blocks;
+use scratchpad_core::{Day, Project};
 
 use crate::source::{Document, Source};
 
@@ -21,11 +22,12 @@ pub struct Excerpt<'a> {
     pub lines: Vec<Line<'a>>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Line<'a> {
     /// It runs on through the day's documents, so one integer names a line.
     pub number: usize,
     pub text: &'a str,
+    pub project: Option<Project>,
     document: &'a Document,
     index: usize,
 }
@@ -83,13 +85,15 @@ fn numbered(source: &Source) -> Vec<Line<'_>> {
     let mut number = 0;
     for document in &source.documents {
         let text = &document.text;
+        let projects = document.projects();
         let body_start = blocks::split_frontmatter(text).0.len();
         let mut comments = blocks::literal_ranges(text);
         comments.retain(|range| text[range.clone()].starts_with("<!--") && text[range.clone()].ends_with("-->\n"));
         for (index, (start, line)) in lines::with_offsets(text).enumerate() {
             number += 1;
             if start >= body_start && !blocks::covers(&comments, start) {
-                numbered.extend(pieces(line.trim_end()).map(|text| Line { number, text, document, index }));
+                let piece = |text| Line { number, text, project: projects.at(index).cloned(), document, index };
+                numbered.extend(pieces(line.trim_end()).map(piece));
             }
         }
     }
@@ -116,8 +120,32 @@ impl Line<'_> {
     }
 }
 
+impl Excerpt<'_> {
+    /// The projects that the lines with these numbers belong to, each once.
+    pub fn projects_of(&self, numbers: &[usize]) -> BTreeSet<&Project> {
+        self.lines
+            .iter()
+            .filter(|line| numbers.contains(&line.number))
+            .filter_map(|line| line.project.as_ref())
+            .collect()
+    }
+
+    pub fn projects(&self) -> BTreeSet<&Project> {
+        self.lines.iter().filter_map(|line| line.project.as_ref()).collect()
+    }
+}
+
 impl fmt::Display for Excerpt<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.lines.iter().try_for_each(|line| writeln!(formatter, "{}: {}", line.number, line.text))
+        let mut project = None;
+        for line in &self.lines {
+            // A chunk may start far below a Project heading, and a section ends with no mark of its own.
+            if line.project.as_ref() != project {
+                project = line.project.as_ref();
+                writeln!(formatter, "[{}]", project.map_or_else(|| "No project".into(), Project::title))?;
+            }
+            writeln!(formatter, "{}: {}", line.number, line.text)?;
+        }
+        Ok(())
     }
 }

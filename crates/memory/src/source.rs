@@ -8,8 +8,9 @@ use scratchpad_core::formats::citation::Citation;
 use scratchpad_core::formats::episode;
 use scratchpad_core::formats::week_file::entry::Basis;
 use scratchpad_core::text::markdown::item::{self, Task};
-use scratchpad_core::text::secrets;
-use scratchpad_core::{Day, Pad};
+use scratchpad_core::text::markdown::projects;
+use scratchpad_core::text::{lines, secrets};
+use scratchpad_core::{Day, Pad, Project};
 use xxhash_rust::xxh3::Xxh3;
 
 /// The only way from a day to a prompt or a summary, so that nothing unmasked or outside `only_under` gets there.
@@ -93,7 +94,33 @@ impl Source {
     }
 }
 
+/// The project of each line of a document: where each run of lines starts, counted from 0.
+pub struct LineProjects(Vec<(usize, Option<Project>)>);
+
+impl LineProjects {
+    pub fn at(&self, line: usize) -> Option<&Project> {
+        self.0[..self.0.partition_point(|(first, _)| *first <= line)].last()?.1.as_ref()
+    }
+
+    /// Whether a heading only says whose lines follow.
+    pub fn is_divider(&self, title: &str) -> bool {
+        let has_projects = self.0.iter().any(|(_, project)| project.is_some());
+        has_projects && (title.eq_ignore_ascii_case(projects::GENERAL) || Project::headed(title).is_some())
+    }
+}
+
 impl Document {
+    pub fn projects(&self) -> LineProjects {
+        // A heading that someone typed in a conversation files nothing.
+        if self.machine.is_some() {
+            return LineProjects(Vec::new());
+        }
+        let starts: Vec<usize> = lines::with_offsets(&self.text).map(|(start, _)| start).collect();
+        let line_at = |offset: usize| starts.partition_point(|&start| start < offset);
+        let stretches = projects::stretches(&self.text).into_iter();
+        LineProjects(stretches.map(|stretch| (line_at(stretch.range.start), stretch.project)).collect())
+    }
+
     /// Cites lines of the text, counted from 0.
     pub fn cite(&self, first: usize, last: usize) -> Citation {
         let machine = self.machine.clone();

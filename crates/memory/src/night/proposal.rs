@@ -1,6 +1,7 @@
 //! What a model may propose about the notes, and the checks that a proposal must pass.
 
 use anyhow::Result;
+use scratchpad_core::Project;
 use scratchpad_core::formats::notes::Section;
 use scratchpad_core::text::phrase::single_spaced;
 use scratchpad_core::text::secrets;
@@ -110,6 +111,19 @@ impl Reply {
         if !secrets::find(&self.topic).is_empty() {
             return Err(Objection::new("a topic holds a credential"));
         }
+        let projects = sent.projects_of(&self.claim.lines);
+        if let (1, Some(project)) = (projects.len(), projects.first()) {
+            let is_anothers = |note: &Note| {
+                let topic = Project::named(&note.topic).filter(|_| is_filed_by_project(note.section));
+                topic.is_some_and(|topic| topic != **project && sent.projects().contains(&topic))
+            };
+            if targets.iter().any(is_anothers) {
+                return Err(Objection::new("a proposal changes one project's note with the lines of another"));
+            }
+            if is_filed_by_project(section) {
+                self.topic = project.name().into();
+            }
+        }
         // A rewritten note keeps the paths and ids that it already had.
         let known: Vec<&str> = targets.iter().map(|note| note.text.as_str()).collect();
         let statement = self.claim.check_beside(sent, &known)?;
@@ -128,4 +142,9 @@ impl Reply {
             targets,
         })
     }
+}
+
+/// People and preferences keep their own topics, whichever project's line mentions them.
+fn is_filed_by_project(section: Section) -> bool {
+    matches!(section, Section::KnownProjects | Section::KnownTechnical | Section::KnownDecisions)
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use scratchpad_core::formats::citation::{Citation, Cited};
 use scratchpad_core::formats::episode;
-use scratchpad_core::formats::week_file::summary::{Category, MORE, Summary};
+use scratchpad_core::formats::week_file::summary::{Category, MORE, Summary, labelled};
 use scratchpad_core::tasks::open_items;
 use scratchpad_core::text::markdown::item;
 use scratchpad_core::text::phrase::count;
@@ -101,6 +101,7 @@ pub fn candidates(document: &Document) -> Vec<Candidate> {
     let open = open_items::in_days(std::iter::once((document.day, document.text.as_str())));
     let open: HashSet<usize> = open.iter().map(|item| item.found.index).collect();
     let items = items::parse(&document.text);
+    let projects = document.projects();
     let mut candidates = Vec::new();
     let mut topic = None;
     let mut turns = HashMap::new();
@@ -118,16 +119,21 @@ pub fn candidates(document: &Document) -> Vec<Candidate> {
         let Some((part, mut rank, text)) = sorted.filter(|_| !words.is_empty()) else { continue };
         let mut text = shortened(&text, LINE_CHARS);
         let mut citations = vec![document.cite(item.first, last)];
-        if let Some((line, title)) = item.heading.filter(|&(_, title)| document.machine.is_none() && is_topic(title)) {
+        let project = projects.at(item.first);
+        let heading = item.heading.filter(|_| document.machine.is_none());
+        let subject = heading.filter(|&(_, title)| is_topic(title) && !projects.is_divider(title));
+        if let Some((line, title)) = subject {
             text = format!("**{}** · {text}", shortened(title, HEADING_CHARS));
             // The heading is evidence only where the line takes a path or an id from it.
             if names::find(title).next().is_some() {
                 citations.insert(0, document.cite(line, line));
             }
-            if opens_topic && part == Category::WorkedOn {
-                rank = Rank::OpensTopic;
-            }
         }
+        let has_topic = subject.is_some() || (heading.is_some() && project.is_some());
+        if has_topic && opens_topic && part == Category::WorkedOn {
+            rank = Rank::OpensTopic;
+        }
+        let text = labelled(project, &text);
         if part == Category::WorkedOn {
             topic = item.heading;
         }

@@ -2,8 +2,8 @@
 //! One call asks for both, so a day is sent once, and both share its retries.
 
 use anyhow::Result;
-use scratchpad_core::formats::citation::Cited;
-use scratchpad_core::formats::week_file::summary::{Category, Summary, TOO_LONG};
+use scratchpad_core::formats::citation::{Citation, Cited};
+use scratchpad_core::formats::week_file::summary::{Category, Summary, TOO_LONG, labelled, split_label};
 use serde::Deserialize;
 
 use super::{computed, prompt, ticks};
@@ -47,7 +47,7 @@ pub fn summarise(
         let prompt = prompt::for_excerpt(excerpt, &present, most_lines.min(excerpt.lines.len()));
         let (lines, proposed) = client.ask(&prompt, patience, |reply| {
             let Reply { summary, notes } = guard::parse(reply)?;
-            Ok((checked(summary, excerpt)?, night::Reply::check_all(notes, excerpt, &present)?))
+            Ok((checked(summary, excerpt, source)?, night::Reply::check_all(notes, excerpt, &present)?))
         })?;
         summary.lines.extend(lines);
         proposals.extend(proposed);
@@ -60,16 +60,44 @@ pub fn summarise(
     Ok((summary, proposals))
 }
 
-fn checked(summary: Vec<Line>, excerpt: &Excerpt) -> Result<Vec<(Category, Cited)>, Objection> {
+fn checked(summary: Vec<Line>, excerpt: &Excerpt, source: &Source) -> Result<Vec<(Category, Cited)>, Objection> {
     if !(1..=MOST_LINES).contains(&summary.len()) {
         return Err(Objection::new("the reply has no statement, or too many"));
     }
     let mut lines = Vec::new();
     for (number, Line { part, claim }) in (1..).zip(summary) {
-        let line = (part, claim.check(excerpt).map_err(|objection| objection.at("statement", number))?);
-        if !lines.contains(&line) {
-            lines.push(line);
+        let mut statement = claim.check(excerpt).map_err(|objection| objection.at("statement", number))?;
+        let projects = excerpt.projects_of(&claim.lines);
+        let kept = if projects.len() > 1 {
+            own_words(&statement, source)
+        } else {
+            statement.text = labelled(projects.first().copied(), without_labels(&statement.text));
+            vec![(part, statement)]
+        };
+        for line in kept {
+            if !lines.contains(&line) {
+                lines.push(line);
+            }
         }
     }
     Ok(lines)
+}
+
+/// The cited lines decide a statement's project, whatever the model says.
+fn without_labels(mut text: &str) -> &str {
+    while let Some((_, rest)) = split_label(text) {
+        text = rest;
+    }
+    text
+}
+
+/// The lines that a statement cites, in their own words. One about two projects would carry each into the other's block.
+fn own_words(statement: &Cited, source: &Source) -> Vec<(Category, Cited)> {
+    let is_cited = |own: &Citation| {
+        let overlaps = |cited: &Citation| cited.first <= own.last && own.first <= cited.last;
+        statement.citations.iter().any(|cited| cited.machine == own.machine && overlaps(cited))
+    };
+    let candidates = source.documents.iter().flat_map(computed::candidates);
+    let cited = candidates.filter(|candidate| candidate.line.citations.last().is_some_and(is_cited));
+    cited.map(|candidate| (candidate.part, candidate.line)).collect()
 }

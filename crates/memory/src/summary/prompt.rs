@@ -16,6 +16,10 @@ Answer with JSON only: an object whose \"summary\" is a list of statements, each
 use no others, and join no words with a slash.
 Keep outcomes and reasons, and leave out routine.";
 
+const ABOUT_PROJECTS: &str = "
+A line in square brackets says which project the lines after it belong to. Keep each statement and proposal to one \
+project, and do not start it with the project's name. The topic of knowledge about a project is the project's name.";
+
 pub fn for_excerpt(excerpt: &Excerpt, present: &Present, most_lines: usize) -> Prompt {
     let line = json!({
         "type": "object",
@@ -28,8 +32,9 @@ pub fn for_excerpt(excerpt: &Excerpt, present: &Present, most_lines: usize) -> P
         "required": ["lines", "part", "quote", "text"],
         "additionalProperties": false,
     });
+    let projects = if excerpt.projects().is_empty() { "" } else { ABOUT_PROJECTS };
     Prompt {
-        instructions: format!("{INSTRUCTIONS} Give 1 to {most_lines} statements.\n{}", night::INSTRUCTIONS),
+        instructions: format!("{INSTRUCTIONS} Give 1 to {most_lines} statements.\n{}{projects}", night::INSTRUCTIONS),
         input: format!("{present}\nNotes of {}:\n{excerpt}", excerpt.day.with_weekday()),
         schema: json!({
             "type": "object",

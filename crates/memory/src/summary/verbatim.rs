@@ -1,6 +1,8 @@
 //! Days too short to summarise.
 
 use scratchpad_core::formats::citation::Cited;
+use scratchpad_core::formats::week_file::summary::labelled;
+use scratchpad_core::text::markdown::item;
 
 use crate::excerpt::CHUNK_CHARS;
 use crate::items::{self, Kind};
@@ -23,12 +25,23 @@ pub fn quote(source: &Source) -> Option<String> {
     let mut last_heading = None;
     for (document, item) in items {
         let cited = |text: &str, first, last| Cited { text: text.into(), citations: vec![document.cite(first, last)] };
-        if let Some((line, title)) = item.heading.filter(|_| item.heading != last_heading) {
-            lines.push(cited(&format!("**{}**", title.replace('\n', " ")), line, line).to_string());
+        let projects = document.projects();
+        let project = projects.at(item.first);
+        let heading = item.heading.filter(|&(_, title)| item.heading != last_heading && !projects.is_divider(title));
+        if let Some((line, title)) = heading {
+            let title = labelled(project, &format!("**{}**", title.replace('\n', " ")));
+            lines.push(cited(&title, line, line).to_string());
         }
         last_heading = item.heading;
-        let end = if item.kind == Kind::Code { "\n" } else { "" };
-        lines.push(cited(&format!("{}{end}", item.text), item.first, item.last).to_string());
+        let text = match item.kind {
+            Kind::Code if project.is_some() => labelled(project, &format!("\n{}\n", item.text)),
+            Kind::Code => format!("{}\n", item.text),
+            _ => {
+                let words = item::item_words(item.text).unwrap_or(item.text);
+                format!("{}{}", &item.text[..item.text.len() - words.len()], labelled(project, words))
+            }
+        };
+        lines.push(cited(&text, item.first, item.last).to_string());
     }
     Some(lines.join("\n\n").lines().map(|line| format!("> {line}").trim_end().to_owned() + "\n").collect())
 }
@@ -39,7 +52,8 @@ mod tests {
     use proptest::test_runner::{Config, RngSeed};
     use scratchpad_core::formats::week_file::entry::{Entry, Marker, VERBATIM};
     use scratchpad_core::formats::week_file::file::WeekFile;
-    use scratchpad_core::{Day, Week};
+    use scratchpad_core::formats::week_file::summary::with_projects;
+    use scratchpad_core::{Day, Project, Week};
 
     use crate::source::{Document, Source};
     use crate::summary::{computed, verbatim};
@@ -52,6 +66,21 @@ mod tests {
             Source { day, documents: vec![Document { day, machine: None, first_line: 1, text }], has_file: true };
         assert_eq!(Entry::new(source.basis(), VERBATIM, 0, &verbatim::quote(&source).unwrap()).marker(), None);
         assert_eq!(Entry::failed(source.basis(), 1, "why", "").marker(), Some((Marker::Failed, "why")));
+    }
+
+    #[test]
+    fn quoted_lines_keep_their_project() {
+        let day = Day::from_iso("2026-05-04").unwrap();
+        let owners = |text: &str| {
+            let documents = vec![Document { day, machine: None, first_line: 1, text: text.into() }];
+            let body = verbatim::quote(&Source { day, documents, has_file: true }).unwrap();
+            let lines = with_projects(&body).into_iter().filter(|(line, _)| *line != ">");
+            let owner = |project: Option<Project>| project.map_or("-".into(), |project| project.to_string());
+            lines.map(|(_, project)| owner(project)).collect::<Vec<_>>().join("|")
+        };
+        assert_eq!(owners("## Project: api\n### Plan\n- [ ] a\n## General\nb\n"), "api|api|-");
+        assert_eq!(owners("## Project: api\n```\nx (2026-05-04:1)\n```\n## General\nb\n"), "api|api|api|api|api|-");
+        assert_eq!(owners("## Project: a** · \\*b\nc\n"), "a** · \\*b");
     }
 
     const PIECES: &str = "(- |- \\[ \\] |## Compaction for 2026-05-05|```|<!--|-->|<<<<<<< a|=======|>>>>>>> b|Decided: \

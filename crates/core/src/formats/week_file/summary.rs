@@ -5,9 +5,13 @@ use std::fmt;
 use serde::Deserialize;
 
 use crate::formats::citation::Cited;
+use crate::text::markdown::item;
+use crate::text::markdown::projects::Project;
 
 /// The parts of an entry, in their order.
 const LABELS: [&str; 3] = ["**Worked on**", "**Decided**", "**Left unfinished**"];
+
+const LABEL_END: &str = "** ·";
 
 /// How the item that counts what a part leaves out begins.
 pub const MORE: &str = "… and ";
@@ -42,6 +46,41 @@ pub fn is_scaffolding(line: &str) -> bool {
 /// Whether a cited line only points at lines, and says nothing from them.
 pub fn is_own_remark(text: &str) -> bool {
     text == TOO_LONG || text.trim_start_matches("- ").starts_with(MORE)
+}
+
+/// `text` after the label of its project, if it has one: `**Project: ledger** · text`.
+pub fn labelled(project: Option<&Project>, text: &str) -> String {
+    let Some(project) = project else { return text.into() };
+    let title = project.title().replace('\\', "\\\\").replace('*', "\\*");
+    format!("**{title}{LABEL_END} {text}")
+}
+
+/// The project whose label `text` starts with, and the rest of it.
+pub fn split_label(text: &str) -> Option<(Project, &str)> {
+    let (title, rest) = text.strip_prefix("**")?.split_once(LABEL_END)?;
+    let pieces: Vec<String> = title.split("\\\\").map(|piece| piece.replace("\\*", "*")).collect();
+    Some((Project::headed(&pieces.join("\\"))?, rest.trim_start()))
+}
+
+/// Every line of an entry's body, in order and without its line end, with the project that it belongs to.
+pub fn with_projects(entry_body: &str) -> Vec<(&str, Option<Project>)> {
+    let mut lines = Vec::new();
+    let mut project = None;
+    // Quoted code has its label on a line above it, and its citation on a line below.
+    let mut is_in_code = false;
+    for line in entry_body.lines() {
+        let unquoted = line.trim_start_matches(['>', ' ', '\t']);
+        if is_in_code {
+            is_in_code = Cited::parse(line).is_none_or(|cited| cited.text.trim_end() != ">");
+        } else if let Some((labelled, rest)) = split_label(item::item_words(line).unwrap_or(unquoted)) {
+            is_in_code = rest.is_empty() && line.starts_with('>');
+            project = Some(labelled);
+        } else if item::indent(line) == 0 {
+            project = None;
+        }
+        lines.push((line, project.clone()));
+    }
+    lines
 }
 
 #[derive(Debug, Default, PartialEq, Eq)]
