@@ -60,6 +60,10 @@ tasks:
     desc: Run the benchmarks on a release build
     cmd: cargo bench --locked --bench bench -- {{.CLI_ARGS}}
 
+  soak:
+    desc: Look for lost lines in long random histories and under injected faults (needs Linux, git and strace)
+    cmd: cargo bench --locked --bench soak -- {{.CLI_ARGS}}
+
   dist:
     desc: Build the release archive for this platform into dist/
     cmd: bash scripts/dist

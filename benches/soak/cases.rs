@@ -1,0 +1,173 @@
+//! The commands that change something, and the pad that they start from. A new command needs one row in [`CASES`].
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::harness::{Home, TODAY};
+use crate::strace::Call;
+
+/// What a person can see of one part of the pad. Ids and versions, which are random, are left out.
+pub type View = fn(&Home) -> String;
+
+pub struct Case {
+    pub name: &'static str,
+    /// Adds what the command needs to the [`lived_in`] pad, and gives the call.
+    pub prepare: fn(&Home) -> Call,
+    /// Where its change shows.
+    pub views: &'static [View],
+    pub nature: Nature,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Nature {
+    /// One change, which is made or not. A person repeats the command only if it was not.
+    Once,
+    /// The same, but on the day's last version, so the merge before the rerun is given no copy to fold in.
+    OnLastVersion,
+    /// Many changes. A failure may leave some made, and it is always run again.
+    Stepwise,
+}
+
+pub const CASES: &[Case] = &[
+    once("add", &[days], |_| command(&["add", "--heading", "Log", "--", "- a new line"])),
+    once("add to a new day", &[days], |_| command(&["add", "--date", "+1", "--", "- a new line"])),
+    once("tool append", &[days], |_| Call::Tool(json!({"content": "- a new line"}))),
+    once("tool replace", &[days], |_| {
+        Call::Tool(json!({"mode": "replace", "content": "## Plan\n- [ ] call the bank\n## Log\n- all in short"}))
+    }),
+    once("tool edit", &[days], |_| {
+        Call::Tool(json!({"mode": "edit", "old": "- fixed the parser", "content": "- it parses"}))
+    }),
+    once("edit", &[days], |home| {
+        home.put("edited", home.day(TODAY).replace("- fixed the parser", "- it parses"));
+        command(&["edit"])
+    }),
+    Case { name: "undo", prepare: |_| command(&["undo"]), views: &[days], nature: Nature::OnLastVersion },
+    Case {
+        name: "undo --to",
+        prepare: |home| command(&["undo", "--to", &first(home, &["history"], "version")]),
+        views: &[days],
+        nature: Nature::OnLastVersion,
+    },
+    stepwise("merge", &[days, copies, notes], |home| {
+        home.put(format!("scratchpad/{TODAY}{COPY}"), home.day(TODAY) + "- only in the copy\n");
+        home.put_day("2026-05-02", "<<<<<<< HEAD\n- ours\n=======\n- theirs\n>>>>>>> origin/main\n");
+        for file in ["facts", "weeks/2026-W18"] {
+            let text = fs::read(home.pad().join(format!("memory/{file}.md"))).unwrap();
+            home.put(format!("scratchpad/memory/{file}{COPY}"), text);
+        }
+        command(&["merge"])
+    }),
+    stepwise("forget", &[secret, days, notes], |_| command(&["forget", "--yes", SECRET])),
+    once("facts add", &[notes], |_| command(&["facts", "add", "preferences", "Likes tea"])),
+    once("facts edit", &[notes], |home| command(&["facts", "edit", &first(home, &["facts"], "id"), "Lives in Graz"])),
+    once("facts delete", &[notes], |home| command(&["facts", "delete", &first(home, &["facts"], "id")])),
+    once("facts undo", &[notes], |home| command(&["facts", "undo", &first(home, &["facts", "log"], "version")])),
+    once("lessons promote --to", &[rules, lessons], |home| {
+        let file = home.path().join("AGENTS.md");
+        command(&["lessons", "promote", &first(home, &["lessons"], "id"), "--to", file.to_str().unwrap()])
+    }),
+    stepwise("rollup", &[weeks, notes], |home| {
+        home.put_day("2026-04-24", "- [PATTERN] Bisect first\n");
+        home.put_day("2026-05-02", "- [PATTERN] Bisect first\n- [x] paid the rent\n");
+        command(&["rollup"])
+    }),
+];
+
+/// The end of a conflict copy's name.
+const COPY: &str = ".sync-conflict-20260504-090000-ABCDEFG.md";
+const SECRET: &str = "zanzibar";
+
+/// The line of the conflict copy that arrives after the fault.
+pub const LATE_LINE: &str = "- from the laptop";
+
+const fn once(name: &'static str, views: &'static [View], prepare: fn(&Home) -> Call) -> Case {
+    Case { name, prepare, views, nature: Nature::Once }
+}
+
+const fn stepwise(name: &'static str, views: &'static [View], prepare: fn(&Home) -> Call) -> Case {
+    Case { name, prepare, views, nature: Nature::Stepwise }
+}
+
+/// Two days, a version in history, two notes, a lesson, a week and an index. Each of them has the secret.
+pub fn lived_in() -> Home {
+    let mut home = Home::new();
+    home.set_variable("EDITOR", "cp edited");
+    home.put("AGENTS.md", "My own rules.\n");
+    home.put_day("2026-05-03", format!("- [RULE] Verify before announcing\n- flew to {SECRET}\n- read mail\n"));
+    home.put_day(TODAY, format!("## Plan\n\n- [ ] call the bank\n- a draft\n\n## Log\n\n- back from {SECRET}\n"));
+    home.server().edit("- a draft", "- the final text").unwrap();
+    home.ok(&["add", "--", "- fixed the parser"]);
+    home.ok(&["facts", "add", "about", "Lives in Linz"]);
+    home.ok(&["facts", "add", "people", &format!("Ana is in {SECRET}")]);
+    home.ok(&["rollup"]);
+    home.ok(&["search", SECRET]);
+    home
+}
+
+fn command(arguments: &[&str]) -> Call {
+    Call::Command(arguments.iter().map(ToString::to_string).collect())
+}
+
+fn first(home: &Home, list: &[&str], key: &str) -> String {
+    home.json(&[list, &["--json"]].concat())[0][key].as_str().unwrap().into()
+}
+
+/// Each line that says something, after its day.
+pub fn days(home: &Home) -> String {
+    let mut lines = String::new();
+    for (name, text) in files_in(home, "").iter().filter(|(name, _)| name.len() == "2026-05-04.md".len()) {
+        let said = text.lines().filter(|line| !line.is_empty() && *line != LATE_LINE);
+        lines.extend(said.map(|line| format!("{name}: {line}\n")));
+    }
+    lines
+}
+
+fn copies(home: &Home) -> String {
+    let paths = home.files().into_iter().map(|(path, _)| format!("{}\n", path.display()));
+    paths.filter(|path| path.contains("sync-conflict")).collect()
+}
+
+fn weeks(home: &Home) -> String {
+    files_in(home, "memory/weeks")
+        .into_iter()
+        .filter(|(name, _)| !name.starts_with('.'))
+        .map(|(_, text)| text)
+        .collect()
+}
+
+fn secret(home: &Home) -> String {
+    let folders = home.files_with(SECRET).into_iter().map(|path| path.iter().take(2).collect::<std::path::PathBuf>());
+    folders.map(|folder| format!("the secret is in {}\n", folder.display())).collect()
+}
+
+fn rules(home: &Home) -> String {
+    fs::read_to_string(home.path().join("AGENTS.md")).unwrap()
+}
+
+fn notes(home: &Home) -> String {
+    texts_listed(home, "facts")
+}
+
+fn lessons(home: &Home) -> String {
+    texts_listed(home, "lessons")
+}
+
+fn texts_listed(home: &Home, command: &str) -> String {
+    let run = home.cli(&[command, "--json"]);
+    match serde_json::from_str::<Vec<Value>>(&run.stdout) {
+        Ok(items) => items.iter().map(|item| format!("{command}: {}\n", item["text"])).collect(),
+        Err(_) => format!("`{command}` fails: {}", run.stderr),
+    }
+}
+
+/// The names and texts of the files in a folder of the pad, by name.
+fn files_in(home: &Home, folder: &str) -> Vec<(String, String)> {
+    let entries = fs::read_dir(home.pad().join(folder)).unwrap().map(Result::unwrap);
+    let file =
+        |entry: fs::DirEntry| Some((entry.file_name().into_string().ok()?, fs::read_to_string(entry.path()).ok()?));
+    let mut files: Vec<_> = entries.filter_map(file).collect();
+    files.sort();
+    files
+}

@@ -1,0 +1,161 @@
+//! The three machines, the table of operations, and those operations that concern a whole machine.
+
+use chrono::{DateTime, TimeDelta, Utc};
+use fastrand::Rng;
+use serde_json::json;
+
+use super::git::Git;
+use super::ledger::Ledger;
+use super::machine::{DAYS, Machine};
+use super::syncthing::Syncthing;
+use super::text::COMMON_WORD;
+use super::{Checked, Transport};
+
+pub struct Operation {
+    pub name: &'static str,
+    pub weight: usize,
+    pub is_always_used: bool,
+    run: fn(&mut World) -> Checked,
+}
+
+const fn always(name: &'static str, weight: usize, run: fn(&mut World) -> Checked) -> Operation {
+    Operation { name, weight, is_always_used: true, run }
+}
+
+const fn sometimes(name: &'static str, weight: usize, run: fn(&mut World) -> Checked) -> Operation {
+    Operation { name, weight, is_always_used: false, run }
+}
+
+/// One that finds nothing to work on writes something instead.
+pub const OPERATIONS: &[Operation] = &[
+    always("append", 14, World::append),
+    always("sync", 18, World::sync),
+    always("merge", 2, World::merge),
+    sometimes("append_again", 7, World::append_again),
+    sometimes("remove_line", 6, World::remove_line),
+    sometimes("reword_line", 3, World::reword_line),
+    sometimes("insert_line", 2, World::insert_line),
+    sometimes("tick", 4, World::tick),
+    sometimes("condense", 4, World::condense),
+    sometimes("undo_last", 2, World::undo_last),
+    sometimes("undo_to", 2, World::undo_to),
+    sometimes("undo_only", 2, World::undo_only),
+    sometimes("add_note", 3, World::add_note),
+    sometimes("change_note", 3, World::change_note),
+    sometimes("undo_note", 2, World::undo_note),
+    sometimes("forget", 4, World::forget),
+    sometimes("rollup", 4, World::rollup),
+    sometimes("search", 3, World::search),
+    sometimes("move_clock", 4, World::move_clock),
+];
+
+pub enum Network {
+    Git(Git),
+    Syncthing(Syncthing),
+}
+
+pub struct World {
+    pub machines: [Machine; 3],
+    pub network: Network,
+    pub ledger: Ledger,
+    pub log: Vec<String>,
+    /// The present step's dice, machine and day.
+    pub rng: Rng,
+    pub at: usize,
+    pub day: &'static str,
+}
+
+impl World {
+    pub fn new(transport: Transport) -> Self {
+        let machines = ['A', 'B', 'C'].map(Machine::new);
+        let network = match transport {
+            Transport::Git => Network::Git(Git::new(&machines)),
+            Transport::Syncthing => Network::Syncthing(Syncthing::default()),
+        };
+        let (ledger, log) = Default::default();
+        Self { machines, network, ledger, log, rng: Rng::with_seed(0), at: 0, day: DAYS[0] }
+    }
+
+    pub fn step(&mut self, operation: &Operation, seed: u64) -> Checked {
+        self.rng.seed(seed);
+        self.at = self.rng.usize(..self.machines.len());
+        self.day = DAYS[usize::from(self.rng.usize(..4) == 0)];
+        for machine in &mut self.machines {
+            machine.set_time(machine.now + TimeDelta::seconds(1));
+        }
+        (operation.run)(self)?;
+        self.check_days()
+    }
+
+    pub fn machine(&mut self) -> &mut Machine {
+        &mut self.machines[self.at]
+    }
+
+    pub fn say(&mut self, what: impl AsRef<str>) {
+        self.log.push(format!("{}: {}", self.machines[self.at].name, what.as_ref()));
+    }
+
+    fn sync(&mut self) -> Checked {
+        if matches!(self.network, Network::Git(_)) {
+            return self.run_recipe();
+        }
+        let other = (self.at + self.rng.usize(1..3)) % 3;
+        self.meet(other)?;
+        // Now and then the copies lie there while the work goes on.
+        if self.rng.usize(..4) > 0 { self.merge() } else { Ok(()) }
+    }
+
+    pub fn run_recipe(&mut self) -> Checked {
+        self.say("sync by the git recipe");
+        let Network::Git(git) = &mut self.network else { unreachable!() };
+        git.sync(&mut self.machines[self.at])?;
+        self.learn("a sync")
+    }
+
+    pub fn meet(&mut self, other: usize) -> Checked {
+        let Network::Syncthing(syncthing) = &mut self.network else { unreachable!() };
+        let copies = syncthing.sync(&mut self.machines, [self.at, other], &mut self.rng);
+        self.say(format!("sync with {}{}", self.machines[other].name, copies.concat()));
+        self.check_days()
+    }
+
+    pub fn merge(&mut self) -> Checked {
+        self.say("merge");
+        let machine = self.machine();
+        machine.ok(&["merge"])?;
+        for day in DAYS {
+            let is_copy = |name: &String, _: &mut _| name.starts_with(day) && name.contains("conflict");
+            let folded: Vec<usize> = machine.seen.extract_if(.., is_copy).flat_map(|(_, seen)| seen).collect();
+            machine.seen_in(day).extend(folded);
+        }
+        self.check_merged()?;
+        self.learn("a merge")
+    }
+
+    fn rollup(&mut self) -> Checked {
+        self.say("rollup");
+        self.machine().ok(&["rollup"])?;
+        self.learn("a rollup")
+    }
+
+    /// The machine must now have erased what it has heard to be forgotten.
+    fn learn(&mut self, occasion: &str) -> Checked {
+        let machine = self.machine();
+        machine.learnt = machine.heard.clone();
+        self.check_erased(occasion)
+    }
+
+    /// It fills the index, which must later give up what is forgotten.
+    fn search(&mut self) -> Checked {
+        self.say("memory_search");
+        self.machine().call("memory_search", json!({"query": COMMON_WORD})).map(drop)
+    }
+
+    fn move_clock(&mut self) -> Checked {
+        let start: DateTime<Utc> = format!("{}T10:00:00Z", DAYS[1]).parse().unwrap();
+        let now = start + TimeDelta::minutes(self.rng.i64(-2 * 24 * 60..3 * 24 * 60));
+        self.say(format!("set the clock to {now}"));
+        self.machine().set_time(now);
+        Ok(())
+    }
+}
