@@ -1,7 +1,9 @@
 //! One run of the command line, and who asks for it.
 
 use anyhow::Result;
-use scratchpad_core::{Environment, Pad};
+use scratchpad_core::{Caller, Environment, Pad, Place};
+
+use crate::output;
 
 pub struct Invocation {
     pub environment: Environment,
@@ -12,7 +14,16 @@ impl Invocation {
         Self { environment: Environment::of_this_process() }
     }
 
+    /// The pad of the working folder, and the person there.
+    pub fn open(&self) -> Result<(Pad, Caller)> {
+        let (pad, caller) = Place::find(&self.environment)?.open(&self.environment, None)?;
+        if let Some(warning) = &caller.warning {
+            output::message(&format!("scratchpad: warning: {warning}"));
+        }
+        Ok((pad, caller))
+    }
+
     pub fn pad(&self) -> Result<Pad> {
-        Pad::load(&self.environment)
+        Ok(self.open()?.0)
     }
 }

@@ -17,10 +17,10 @@ pub mod tasks;
 pub mod text;
 
 pub use agent::caller::Caller;
-pub use agent::host::Host;
+pub use agent::projects::Place;
 pub use calendar::day::Day;
 pub use calendar::week::Week;
-pub use config::{Config, Environment};
+pub use config::{Config, Environment, Host};
 pub use pad::folder::Pad;
 pub use pad::page::Page;
 pub use text::markdown::projects::{Project, Scope};

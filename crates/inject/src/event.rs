@@ -1,12 +1,14 @@
 //! The hosts' hook events, and the answers they take.
 
 use std::io;
+use std::path::PathBuf;
 
 use anyhow::Result;
 use scratchpad_core::agent::block::{self, Block};
+use scratchpad_core::agent::projects::in_agents_folder;
 use scratchpad_core::formats::nights;
 use scratchpad_core::text::phrase::excerpt;
-use scratchpad_core::{Caller, Environment, Host, Pad};
+use scratchpad_core::{Caller, Environment, Host, Place};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -19,6 +21,7 @@ pub struct Event {
     hook_event_name: Option<String>,
     source: Option<String>,
     session_id: Option<String>,
+    cwd: Option<PathBuf>,
     command_args: Option<String>,
 }
 
@@ -39,8 +42,13 @@ impl Event {
             SLASH_COMMAND => self.command_args.as_deref().unwrap_or_default(),
             _ => return Ok(None),
         };
-        let pad = Pad::load(environment)?;
-        let caller = Caller { conversation: self.session_id.clone(), ..Caller::new(environment, Some(host)) };
+        let environment = &in_agents_folder(environment, Some(host), self.cwd.as_deref());
+        let place = Place::find(environment)?;
+        if place.is_off {
+            return Ok(None);
+        }
+        let (pad, caller) = place.open(environment, Some(host))?;
+        let caller = Caller { conversation: self.session_id.clone(), ..caller };
         let Block { text, warning, .. } = block::for_date(&pad, &caller, date)?;
         // Missed nights are for the person alone: the block stays the same for the same files and date.
         let warning =

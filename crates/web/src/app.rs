@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result};
-use scratchpad_core::{Environment, Pad};
+use scratchpad_core::{Caller, Environment, Host, Pad, Place};
 use scratchpad_memory::Machine;
 use scratchpad_search::Searcher;
 
@@ -31,8 +31,13 @@ impl App {
         &self.machine.environment
     }
 
+    /// The pad of the folder that `serve` was started in, and a caller there.
+    pub fn open(&self, host: Option<Host>) -> Result<(Pad, Caller)> {
+        Place::find(self.environment())?.open(self.environment(), host)
+    }
+
     pub fn pad(&self) -> Result<Pad> {
-        Pad::load(self.environment())
+        Ok(self.open(None)?.0)
     }
 
     pub fn searcher(&self) -> MutexGuard<'_, Searcher> {

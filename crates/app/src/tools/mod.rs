@@ -5,10 +5,11 @@ mod memory;
 
 pub use self::definitions::Definition;
 use anyhow::{Result, ensure};
+use scratchpad_core::agent::projects::in_agents_folder;
 use scratchpad_core::agent::tool_names::{GET, SAVE, SEARCH};
 use scratchpad_core::agent::tools::{Arguments, Conversation};
 use scratchpad_core::failure::Kind;
-use scratchpad_core::{Caller, Environment, Host, Pad, config, refused};
+use scratchpad_core::{Environment, Host, Pad, Place, config, refused};
 use scratchpad_search::Searcher;
 
 /// The tools of one agent. The config is read anew for each call, as the hook reads it.
@@ -31,13 +32,15 @@ impl Toolbox {
             conversation: None,
             searcher: Searcher::default(),
         };
-        if environment.is_off() {
+        let environment = &in_agents_folder(environment, host, None);
+        let place = Place::find(environment);
+        if environment.is_off() || place.as_ref().is_ok_and(|place| place.is_off) {
             return toolbox;
         }
         toolbox.definitions = definitions::of_the_pad();
         // A host that we know has the hook, whose block says more than the instructions would.
         toolbox.instructions = host.is_none().then_some(definitions::INSTRUCTIONS);
-        if let Ok(pad) = Pad::load(environment) {
+        if let Ok((pad, _)) = place.and_then(|place| place.open(environment, host)) {
             toolbox.conversation = Conversation::start(&pad).ok();
             if pad.config.memory.enabled {
                 toolbox.definitions.extend(definitions::of_memory());
@@ -49,7 +52,10 @@ impl Toolbox {
     /// An error's message is the whole result, and says how to mend the call.
     pub fn call(&mut self, environment: &Environment, tool: &str, arguments: Arguments) -> Result<String> {
         ensure!(!environment.is_off(), refused!("the scratchpad is turned off by {}", config::OFF));
-        let (pad, caller) = (Pad::load(environment)?, Caller::new(environment, self.host));
+        let environment = &in_agents_folder(environment, self.host, None);
+        let place = Place::find(environment)?;
+        ensure!(!place.is_off, refused!("the scratchpad is turned off in this folder"));
+        let (pad, caller) = place.open(environment, self.host)?;
         let outcome = match tool {
             SEARCH | GET | SAVE if !pad.config.memory.enabled => {
                 Err(refused!("memory is off; the user can turn it on with `memory.enabled` in the config"))
@@ -59,7 +65,11 @@ impl Toolbox {
             SAVE => memory::save(&pad, arguments),
             _ => self.conversation(&pad)?.call(&pad, &caller, tool, arguments),
         };
-        outcome.map_err(|error| Kind::of(&error).error(pad.describe(&error)))
+        let warning = caller.warning.map(|warning| format!("Warning: {warning}.\n")).unwrap_or_default();
+        match outcome {
+            Ok(result) => Ok(warning + &result),
+            Err(error) => Err(Kind::of(&error).error(warning + &pad.describe(&error))),
+        }
     }
 
     fn conversation(&mut self, pad: &Pad) -> Result<&mut Conversation> {

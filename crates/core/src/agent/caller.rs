@@ -3,8 +3,8 @@
 use std::ffi::OsStr;
 use std::path::PathBuf;
 
-use super::host::Host;
-use crate::config::{Environment, TOOL_PREFIX};
+use super::repository::Repository;
+use crate::config::{Environment, Host, TOOL_PREFIX};
 use crate::text::markdown::projects::Project;
 
 #[derive(Clone, Debug)]
@@ -15,6 +15,11 @@ pub struct Caller {
     pub folder: Option<PathBuf>,
     /// `None` outside a project, and without `by_project`.
     pub project: Option<Project>,
+    pub repository: Option<Repository>,
+    /// Whether agents get nothing here, by the variable or by the config.
+    pub is_off: bool,
+    /// What stood in the way of finding its project.
+    pub warning: Option<String>,
     /// The host's id for the conversation, where it gives one.
     pub conversation: Option<String>,
     /// What stands before our tools' names for it.
@@ -22,6 +27,7 @@ pub struct Caller {
 }
 
 impl Caller {
+    /// One in no project. `Place::open` gives the one of a folder.
     pub fn new(environment: &Environment, host: Option<Host>) -> Self {
         // An empty prefix is one too.
         let chosen_prefix = environment.variables.get(OsStr::new(TOOL_PREFIX)).and_then(|prefix| prefix.to_str());
@@ -29,6 +35,9 @@ impl Caller {
             host,
             folder: environment.working_dir.clone(),
             project: None,
+            repository: None,
+            is_off: environment.is_off(),
+            warning: None,
             conversation: None,
             tool_prefix: chosen_prefix.unwrap_or(host.unwrap_or_default().tool_prefix()).into(),
         }

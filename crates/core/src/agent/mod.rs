@@ -2,7 +2,8 @@
 
 pub mod block;
 pub mod caller;
-pub mod host;
 pub mod limits;
+pub mod projects;
+pub mod repository;
 pub mod tool_names;
 pub mod tools;

@@ -11,13 +11,14 @@ use anyhow::{Context, Result};
 pub const DIR: &str = "DAILY_SCRATCHPAD_DIR";
 pub const CONFIG: &str = "DAILY_SCRATCHPAD_CONFIG";
 pub const OFF: &str = "DAILY_SCRATCHPAD_OFF";
+pub const PROJECT: &str = "DAILY_SCRATCHPAD_PROJECT";
 pub const TOOL_PREFIX: &str = "DAILY_SCRATCHPAD_TOOL_PREFIX";
 pub const TOKEN: &str = "DAILY_SCRATCHPAD_TOKEN";
 pub const CLOCK_FILE: &str = "DAILY_SCRATCHPAD_CLOCK_FILE";
 
 /// What a host must pass to both the hook and the server for the two to agree.
-pub const VARIABLES: [&str; 9] =
-    [DIR, CONFIG, OFF, TOOL_PREFIX, CLOCK_FILE, "TZ", "XDG_STATE_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"];
+pub const VARIABLES: [&str; 10] =
+    [DIR, CONFIG, OFF, PROJECT, TOOL_PREFIX, CLOCK_FILE, "TZ", "XDG_STATE_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"];
 
 const APPLICATION: &str = "daily-scratchpad";
 

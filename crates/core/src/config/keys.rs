@@ -7,6 +7,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::memory::Memory;
 use super::model::Model;
+use super::projects::{Projects, by_name};
 use super::rollup::Rollup;
 use super::values::{clock_time, positive};
 use crate::calendar::clock::Zone;
@@ -30,6 +31,9 @@ pub struct Keys {
     #[serde(deserialize_with = "clock_time")]
     pub day_starts_at: NaiveTime,
     pub refuse_secrets: bool,
+    pub by_project: bool,
+    #[serde(deserialize_with = "by_name")]
+    pub projects: Projects,
     pub context: Budgets,
     pub memory: Memory,
     pub rollup: Rollup,
@@ -46,6 +50,8 @@ impl Default for Keys {
             timezone: None,
             day_starts_at: NaiveTime::MIN,
             refuse_secrets: true,
+            by_project: false,
+            projects: Projects::new(),
             context: Budgets::default(),
             memory: Memory::default(),
             rollup: Rollup::default(),
@@ -61,12 +67,14 @@ pub struct Budgets {
     #[serde(deserialize_with = "positive")]
     pub hard_cap: usize,
     pub oversize: Oversize,
-    pub open_items: OpenItems,
+    /// Unless it is set, they are listed in a project and counted outside one.
+    pub open_items: Option<OpenItems>,
+    pub handover: bool,
 }
 
 impl Default for Budgets {
     fn default() -> Self {
-        Self { soft_budget: 1500, hard_cap: 6000, oversize: Oversize::Head, open_items: OpenItems::Count }
+        Self { soft_budget: 1500, hard_cap: 6000, oversize: Oversize::Head, open_items: None, handover: false }
     }
 }
 

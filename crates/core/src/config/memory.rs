@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::environment::expand;
+use super::host::Host;
 use super::values::{absolute_path, positive};
 
 #[derive(Clone, Debug, Deserialize)]
@@ -20,13 +21,23 @@ pub struct Memory {
     #[serde(deserialize_with = "absolute_path")]
     pub model_dir: Option<PathBuf>,
     pub transcripts: bool,
+    /// Whose conversations `transcripts` imports.
+    pub transcript_hosts: Vec<Host>,
     #[serde(deserialize_with = "absolute_path")]
     pub rules_file: Option<PathBuf>,
 }
 
 impl Default for Memory {
     fn default() -> Self {
-        Self { enabled: false, facts_cap: 4000, semantic: false, model_dir: None, transcripts: false, rules_file: None }
+        Self {
+            enabled: false,
+            facts_cap: 4000,
+            semantic: false,
+            model_dir: None,
+            transcripts: false,
+            transcript_hosts: vec![Host::Claude],
+            rules_file: None,
+        }
     }
 }
 

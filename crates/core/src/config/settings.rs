@@ -1,6 +1,7 @@
 //! The settings that hold for one call.
 
-use std::path::PathBuf;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
@@ -8,10 +9,13 @@ use super::environment::{CLOCK_FILE, CONFIG, DIR, Environment, expand};
 use super::keys::{Budgets, Keys};
 use super::memory::Memory;
 use super::model::Model;
+use super::projects::Projects;
 use super::rollup::Rollup;
 use crate::calendar::clock::Clock;
 use crate::calendar::pattern::NamePattern;
+use crate::files::real_path::real_path;
 use crate::files::text_file::TextFile;
+use crate::text::markdown::projects::Project;
 
 #[derive(Clone, Debug)]
 pub struct Config {
@@ -28,10 +32,16 @@ pub struct Config {
     pub only_under: Option<String>,
     pub clock: Clock,
     pub refuse_secrets: bool,
+    pub by_project: bool,
+    pub projects: Projects,
+    /// Whether `dir` is a project's own pad, and not the shared one.
+    pub is_own_pad: bool,
     pub context: Budgets,
     pub memory: Memory,
     pub rollup: Rollup,
     pub model: Model,
+    /// The `template` key, which may be relative to any pad.
+    template_name: PathBuf,
 }
 
 impl Config {
@@ -59,16 +69,30 @@ impl Config {
         ensure!(configured_dir.is_absolute(), "{}: `dir` must be an absolute path or start with ~/", in_file());
         let dir = environment.path_variable(DIR)?.unwrap_or_else(|| configured_dir.clone());
         keys.model.check(&path, &dir).with_context(in_file)?;
+        let projects: Projects =
+            keys.projects.into_iter().map(|(project, settings)| (project, settings.with_home(home))).collect();
+        for own in projects.values().filter_map(|settings| settings.dir.as_ref()) {
+            keys.model.check(&path, own).with_context(in_file)?;
+            let (own, shared) = (real_path(own), real_path(&configured_dir));
+            ensure!(
+                !own.starts_with(&shared) && !shared.starts_with(&own),
+                "{}: a project's `dir` must lie apart from the shared pad, where every agent may look",
+                in_file()
+            );
+        }
+        let template_name = expand(&keys.template, home);
         let clock_file = environment.path_variable(CLOCK_FILE)?;
-        Ok(Self {
+        let config = Self {
             home: home.to_owned(),
             state_dir: environment.state_dir()?,
             cache_dir: environment.cache_dir()?,
             filename: keys.filename,
-            template: dir.join(expand(&keys.template, home)),
+            template: dir.join(&template_name),
             only_under: keys.only_under,
             clock: Clock { zone: keys.timezone, day_starts_at: keys.day_starts_at, file: clock_file },
             refuse_secrets: keys.refuse_secrets,
+            by_project: keys.by_project,
+            is_own_pad: false,
             context: keys.context,
             memory: keys.memory.with_home(home),
             rollup: keys.rollup,
@@ -76,6 +100,44 @@ impl Config {
             path,
             dir,
             configured_dir,
-        })
+            projects,
+            template_name,
+        };
+        // A variable that names a project's pad does not lift that pad's limits.
+        let named_by_variable = config.own_dirs().find(|own| real_path(own) == real_path(&config.dir));
+        Ok(named_by_variable.map(|own| config.of_own_pad(own)).unwrap_or(config))
+    }
+
+    /// The settings of the pad that a project has to itself in `dir`.
+    pub fn of_own_pad(&self, dir: &Path) -> Self {
+        let mut owners = self.projects.values().filter(|settings| settings.dir.as_deref() == Some(dir));
+        let model = if owners.all(|settings| settings.model) { self.model.clone() } else { Model::default() };
+        Self {
+            dir: dir.to_owned(),
+            configured_dir: dir.to_owned(),
+            template: dir.join(&self.template_name),
+            is_own_pad: true,
+            // Every project's agents may read the one rules file.
+            memory: Memory { rules_file: None, ..self.memory.clone() },
+            model,
+            ..self.clone()
+        }
+    }
+
+    /// The settings of every pad, this one first. Call it on what [`Self::load`] gave.
+    pub fn of_every_pad(&self) -> Vec<Self> {
+        let own: BTreeSet<&Path> = self.own_dirs().filter(|own| *own != self.dir).collect();
+        std::iter::once(self.clone()).chain(own.into_iter().map(|own| self.of_own_pad(own))).collect()
+    }
+
+    /// Whether a project is off, or has a pad of its own that is not this one.
+    pub fn keeps_apart(&self, project: &Project) -> bool {
+        self.projects
+            .get(project)
+            .is_some_and(|settings| settings.is_apart() && settings.dir.as_ref() != Some(&self.dir))
+    }
+
+    fn own_dirs(&self) -> impl Iterator<Item = &Path> {
+        self.projects.values().filter_map(|settings| settings.dir.as_deref())
     }
 }

@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use anyhow::Result;
 use chrono::NaiveTime;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
@@ -23,12 +24,20 @@ pub(super) fn positive<'de, D: Deserializer<'de>>(value: D) -> Result<usize, D::
     NonZeroUsize::deserialize(value).map(NonZeroUsize::get)
 }
 
-/// A relative path would mean another file in each folder that an agent starts in. A `~` is left for later.
 pub(super) fn absolute_path<'de, D: Deserializer<'de>>(value: D) -> Result<Option<PathBuf>, D::Error> {
-    let path = PathBuf::from(String::deserialize(value)?);
+    checked_path(String::deserialize(value)?).map(Some)
+}
+
+pub(super) fn absolute_paths<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Vec<PathBuf>>, D::Error> {
+    Vec::<String>::deserialize(value)?.into_iter().map(checked_path).collect::<Result<_, _>>().map(Some)
+}
+
+/// A relative path would mean another file in each folder that an agent starts in. A `~` is left for later.
+fn checked_path<E: Error>(text: String) -> Result<PathBuf, E> {
+    let path = PathBuf::from(text);
     if path.is_absolute() || path.starts_with("~") {
-        Ok(Some(path))
+        Ok(path)
     } else {
-        Err(Error::custom("must be an absolute path or start with ~/"))
+        Err(E::custom("must be an absolute path or start with ~/"))
     }
 }

@@ -6,5 +6,6 @@ pub mod disk;
 pub mod json_file;
 pub mod lock;
 pub mod process;
+pub mod real_path;
 pub mod rewrite;
 pub mod text_file;

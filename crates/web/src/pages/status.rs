@@ -4,7 +4,7 @@ use maud::{Markup, html};
 use scratchpad_core::agent::block;
 use scratchpad_core::text::cut;
 use scratchpad_core::text::phrase::count;
-use scratchpad_core::{Caller, Host, Pad, Week, config};
+use scratchpad_core::{Host, Pad, Week, config};
 use scratchpad_memory::Machine;
 use scratchpad_memory::status::{self, Run, Status};
 use serde::Deserialize;
@@ -24,11 +24,10 @@ pub struct Reader {
 
 pub fn page(app: &App, _: Nothing, Reader { host }: Reader) -> Answer<Markup> {
     let host = host.map_or(Ok(Host::default()), |name| name.parse())?;
-    let pad = app.pad()?;
+    let (pad, caller) = app.open(Some(host))?;
     let today = pad.today()?;
     let status = status::read(&pad, &app.machine, today.offset(-DAYS_BACK));
-    let block = (!app.environment().is_off())
-        .then(|| block::start_up(&pad, &Caller::new(app.environment(), Some(host)), today).text);
+    let block = (!caller.is_off).then(|| block::start_up(&pad, &caller, today).text);
     Ok(Layout { title: "Status", tab: Some(Tab::Status) }.around(html! {
         .narrow {
             header.title { h1 { "Status" } }
@@ -129,7 +128,7 @@ fn what_agents_get(current: Host, block: Option<&str>) -> Markup {
                 pre.block { (block) }
                 p.muted { (count(cut::length(block), "character")) ", at the start of every conversation." }
             },
-            None => p.muted { "Nothing: " code { (config::OFF) } " is set." },
+            None => p.muted { "Nothing: " code { (config::OFF) } " is set, or this folder is off." },
         }
     }
 }

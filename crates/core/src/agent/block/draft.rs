@@ -44,7 +44,7 @@ impl<'a> Draft<'a> {
             pad,
             prefix: &caller.tool_prefix,
             lines: Vec::new(),
-            problems: Vec::new(),
+            problems: caller.warning.iter().cloned().collect(),
             facts: None,
             extras: Vec::new(),
         }

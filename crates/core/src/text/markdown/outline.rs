@@ -31,6 +31,31 @@ pub fn atx(line: &str) -> Option<(usize, &str)> {
 /// Markdown lets a fence or comment that someone forgot to close swallow the headings after it, which would pull a
 /// diary into our section. So wherever that may have happened, a line that looks like a heading is one.
 pub fn headings(text: &str) -> Vec<Heading<'_>> {
+    plain_headings(text).unwrap_or_else(|| parsed_headings(text))
+}
+
+/// The headings of a text in which each line speaks for itself, as in most days. The hook then needs no markdown parser.
+fn plain_headings(text: &str) -> Option<Vec<Heading<'_>>> {
+    let mut found = Vec::new();
+    for (start, line) in lines::with_offsets(text) {
+        let words = line.trim();
+        let is_underline = !words.is_empty() && words.bytes().all(|byte| matches!(byte, b'-' | b'='));
+        if is_underline
+            || words.starts_with('<')
+            || line.contains('\r')
+            || ["```", "~~~"].iter().any(|fence| words.starts_with(fence))
+        {
+            return None;
+        }
+        if let Some((level, title)) = atx(line) {
+            let is_unmistakable = line.starts_with('#') && line[level..].starts_with(' ');
+            found.push(is_unmistakable.then_some(Heading { level, title, range: start..start + line.len() })?);
+        }
+    }
+    Some(found)
+}
+
+fn parsed_headings(text: &str) -> Vec<Heading<'_>> {
     let conflicts = markers::conflicts(text);
     let blocks = blocks::parse(text);
     let fences_are_odd = blocks.last().is_some_and(|last| last.is_top_level && last.kind == Kind::Unclosed);
@@ -95,6 +120,8 @@ fn heading<'a>(
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
     use crate::text::markdown::blocks::{DEEPEST_LIST, literal_ranges};
 
@@ -113,6 +140,15 @@ mod tests {
         ] {
             let found: Vec<_> = headings(text).iter().map(|heading| (heading.level, heading.title)).collect();
             assert_eq!(found, expected, "{text:?}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 5000, ..crate::seeded() })]
+
+        #[test]
+        fn the_short_way_finds_the_same_headings(text in "(\n|\n|\n# |\n## |- |1\\. |> |  |\t|\u{a0}|#|a|```|<!--|<div>|-->|-|=|\\[a\\]: |\"){0,16}") {
+            prop_assert_eq!(headings(&text), parsed_headings(&text));
         }
     }
 

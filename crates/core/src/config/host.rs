@@ -4,10 +4,12 @@ use std::ffi::OsString;
 use std::str::FromStr;
 
 use anyhow::{Error, Result};
+use serde::{Deserialize, Serialize};
 
 use crate::failure::wrong_call;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Host {
     #[default]
     Claude,

@@ -1,0 +1,23 @@
+//! The folder that an agent works in, as its host tells the hook and the server.
+
+use std::path::Path;
+
+use crate::config::{Environment, Host};
+
+/// Claude Code's start folder. A `cd` moves the folder of its later hooks, but not that of its server.
+const CLAUDE_START_FOLDER: &str = "CLAUDE_PROJECT_DIR";
+
+/// `environment` with the agent's folder as its working folder. `given` is what the host's event or call names.
+pub fn in_agents_folder(environment: &Environment, host: Option<Host>, given: Option<&Path>) -> Environment {
+    // Another host that was started from Claude Code inherits the variable.
+    let start_folder = environment.variable(CLAUDE_START_FOLDER).filter(|_| host == Some(Host::Claude)).map(Path::new);
+    let told = start_folder.or(given).filter(|folder| folder.is_absolute());
+    // A client that knows no project, such as a desktop app, starts its servers at the root or at HOME.
+    let is_stand_in = |folder: &Path| {
+        folder.parent().is_none() || (host.is_none() && environment.home().is_ok_and(|home| home == folder))
+    };
+    let own = environment.working_dir.as_deref().filter(|folder| !is_stand_in(folder));
+    let mut moved = environment.clone();
+    moved.working_dir = told.or(own).map(Path::to_owned);
+    moved
+}
