@@ -162,3 +162,117 @@ fn nobody_is_sent_to_merge_what_it_would_refuse() {
     }
     lacks(&home.cli(&["merge"]).stderr, &["Nothing to merge"]);
 }
+
+#[test]
+fn a_line_that_another_machine_wrote_again_stays() {
+    let clones = Clones::new();
+    let (desk, laptop) = (&clones.desk, &clones.laptop);
+    desk.ok(&["add", "- start\n- [ ] call the bank"]);
+    desk.server().edit("- [ ] call the bank\n", "").unwrap();
+    clones.sync();
+    laptop.ok(&["add", "- [ ] call the bank"]);
+    desk.ok(&["add", "- another"]);
+    let (ours, theirs) = (desk.day(TODAY), laptop.day(TODAY));
+    assert_eq!([laptop, desk, laptop].map(Clones::run_recipe), [true; 3]);
+    for home in [desk, laptop] {
+        assert_eq!(home.day(TODAY), "- start\n\n- another\n\n- [ ] call the bank\n");
+    }
+
+    // The same by a conflict copy, where nothing proves anything.
+    desk.put_day(TODAY, ours);
+    desk.put_day(COPIES[0], theirs);
+    has(&desk.cli(&["merge"]).stderr, &["Kept 2 lines", "cannot tell", "written again: - [ ] call the bank"]);
+    has(&desk.day(TODAY), &["- another", "- [ ] call the bank"]);
+}
+
+#[test]
+fn by_git_condensed_lines_stay_away_whichever_machine_merges() {
+    for (config, frame) in [("", ""), ("only_under = \"Pad\"", "diary\n## Pad\n")] {
+        let clones = Clones::new();
+        let (desk, laptop) = (&clones.desk, &clones.laptop);
+        [desk, laptop].iter().for_each(|home| home.set_config(config));
+        desk.put_day(TODAY, format!("{frame}- long one\n- [ ] ship\n- long two\n"));
+        clones.sync();
+        desk.put_day(TODAY, format!("{frame}- short\n"));
+        laptop.put_day(TODAY, format!("{frame}- long one\n- [x] ship\n- long two\n- new\n"));
+        clones.sync();
+        assert_eq!(desk.day(TODAY), format!("{frame}- [x] ship\n- new\n- short\n"));
+    }
+}
+
+#[test]
+fn without_git_markers_are_folded_and_every_line_stays() {
+    let home = Home::new();
+    home.put("scratchpad/.git/HEAD", "");
+    home.put_day(TODAY, MARKED);
+    let merge = run(home.command(CLI).env("PATH", home.path()).arg("merge"), b"");
+    has(&merge.stderr, &["Kept 2 lines"]);
+    assert_eq!((merge.code, home.day(TODAY).as_str()), (Some(0), "- a\n- [x] ship\n- mine\n- theirs\n"));
+}
+
+#[test]
+fn a_condense_is_still_known_after_appends_but_one_changed_word_proves_nothing() {
+    for (old, merged) in [("- one\n- two\n", ""), ("- one\n", "- one\n")] {
+        let home = Home::new();
+        home.put_day(TODAY, old);
+        home.server().replace("- short").unwrap();
+        home.ok(&["add", "- later"]);
+        home.put_day(COPIES[0], format!("{old}- theirs\n"));
+        home.ok(&["merge"]);
+        assert_eq!(home.day(TODAY), format!("- short\n\n- later\n{merged}- theirs\n"));
+    }
+}
+
+#[test]
+fn forgetting_something_else_costs_no_line() {
+    for other_day in [TODAY, "2026-05-01"] {
+        let home = Home::new();
+        home.ok(&["add", "- keep\n- again"]);
+        home.server().replace("- keep").unwrap();
+        home.put_day(COPIES[0], home.day(TODAY));
+        home.ok(&["add", "- again"]);
+        home.ok(&["add", "--date", other_day, "--", "- hunter2"]);
+        home.ok(&["forget", "--yes", "hunter2"]);
+        home.ok(&["merge"]);
+        has(&home.day(TODAY), &["- again"]);
+    }
+}
+
+#[test]
+fn two_machines_that_each_start_a_project_keep_general_last() {
+    let section = |name: &str| format!("## Project: {name}\n### Log\n- done\n- in {name}\n\n");
+    for start in ["", "- start\n\n"] {
+        let clones = Clones::new();
+        if !start.is_empty() {
+            clones.desk.put_day(TODAY, start);
+            clones.sync();
+        }
+        let [desk, laptop] = ["a", "b"].map(|name| format!("{start}{}## General\n- from {name}\n", section(name)));
+        clones.desk.put_day(TODAY, &desk);
+        clones.laptop.put_day(TODAY, &laptop);
+        clones.sync();
+        let by_copy = Home::new();
+        by_copy.put_day(TODAY, laptop);
+        by_copy.put_day(COPIES[0], desk);
+        by_copy.ok(&["merge"]);
+        let expected = format!("{start}{}{}## General\n- from b\n- from a\n", section("b"), section("a"));
+        for home in [&clones.desk, &by_copy] {
+            assert_eq!(home.day(TODAY).replace("\n\n", "\n"), expected.replace("\n\n", "\n"));
+        }
+    }
+}
+
+#[test]
+fn merge_clears_away_what_killed_writes_left() {
+    let home = Home::new();
+    home.ok(&["add", "- a"]);
+    for kept in ["mine.scratchpad-tmp", "inner/.scratchpad/format", "inner/.2026-05-01.md.scratchpad-tmp"] {
+        home.put(home.pad().join(kept), "1");
+    }
+    let before = home.files();
+    for left in [".2026-05-01.md", "2026/05/.01.md", "memory/weeks/.2026-W18.md", ".scratchpad/log/.1.json"] {
+        home.put(home.pad().join(format!("{left}.scratchpad-tmp")), "half");
+    }
+    home.ok(&["merge"]);
+    assert_eq!(home.files(), before);
+}

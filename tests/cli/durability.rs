@@ -1,6 +1,8 @@
 //! No acknowledged line is lost: many writers, kills, a full disk, and random histories.
 
 use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::Write;
 use std::thread;
 use std::time::Duration;
 
@@ -63,6 +65,42 @@ fn two_hundred_kills_lose_no_acknowledged_write_and_tear_no_file() {
     has(&everything, &written.iter().map(String::as_str).collect::<Vec<_>>());
     home.ok(&["add", "- after"]);
     assert_eq!(home.pad().read_dir().unwrap().count(), 2, "the next write clears what a killed one left");
+}
+
+/// What a kill leaves on either side of the day's rename.
+#[test]
+fn a_killed_change_is_in_history_only_if_it_landed() {
+    for (day, versions) in [("- one\n- two\n", 0), ("- one\n- two\n- by hand\n", 0), ("- short\n", 1)] {
+        let home = Home::new();
+        home.put_day(TODAY, "- one\n- two\n");
+        home.server().replace("- short").unwrap();
+        let version = home.path().join(home.files_with("\"before\"").remove(0));
+        fs::remove_file(version.with_extension("appended")).unwrap();
+        fs::rename(&version, version.with_extension("pending")).unwrap();
+        home.put_day(TODAY, day);
+        let listed = || home.json(&["history", "--json"]).as_array().unwrap().len();
+        assert_eq!(listed(), versions);
+        home.put_day("2026-05-04 (conflicted copy)", "- short\n- theirs\n");
+        home.ok(&["merge"]);
+        has(&home.day(TODAY), &[day, "- theirs"]);
+        assert_eq!((listed(), version.exists()), (versions + 1, versions == 1));
+    }
+}
+
+#[test]
+fn an_append_waits_for_an_editor_that_saves_in_place() {
+    for first_part in ["", "- old\n"] {
+        let home = Home::new();
+        let mut server = home.server();
+        server.append("- old").unwrap();
+        let mut saving = File::create(home.day_path(TODAY)).unwrap();
+        saving.write_all(first_part.as_bytes()).unwrap();
+        server.send("tools/call", json!({"name": "scratchpad_write", "arguments": {"content": "- agent"}}));
+        thread::sleep(Duration::from_millis(40));
+        saving.write_all(&b"- old\n- typed\n"[first_part.len()..]).unwrap();
+        assert_eq!(server.receive().unwrap()["isError"], false);
+        assert_eq!(home.day(TODAY), "- old\n- typed\n\n- agent\n");
+    }
 }
 
 /// A limit on file size fails a write part-way as a full disk does, and needs no privileges.

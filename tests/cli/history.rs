@@ -35,6 +35,79 @@ fn undo_to_a_version_goes_back_through_the_later_ones() {
     assert_eq!(home.day(TODAY), "- first\n\n- between\n\n- after\n");
 }
 
+const LONG: &str =
+    "## Plan\n- [ ] ship\n- [ ] call\n- a long plan\n\n## Log\n- a long log\n\n## Blocked\n- on review\n";
+
+fn newest_version(home: &Home) -> String {
+    home.json(&["history", "--json"])[0]["version"].as_str().unwrap().into()
+}
+
+#[test]
+fn undo_leaves_later_lines_under_their_headings() {
+    for condensed in ["## Plan\n- short plan\n\n## Log\n- short log", "- all in short"] {
+        let home = Home::new();
+        home.put_day(TODAY, LONG);
+        home.server().replace(condensed).unwrap();
+        home.ok(&["add", "--heading", "Log", "--", "- later"]);
+        home.ok(&["undo"]);
+        let expected = LONG.replace("long log\n", "long log\n- later\n");
+        assert_eq!(home.day(TODAY).replace("\n\n", "\n"), expected.replace("\n\n", "\n"));
+    }
+}
+
+#[test]
+fn undo_tells_apart_two_projects_subheadings_of_one_name() {
+    let home = Home::new();
+    home.put_day(TODAY, "## Project: a\n### Log\n- old a\n## Project: b\n### Log\n- old b\n## General\n");
+    home.server().edit("### Log\n- old a\n## Project: b\n### Log\n- old b", "### Log\n- short").unwrap();
+    home.put_day(TODAY, "## Project: a\n### Log\n- short\n- new a\n## Project: c\n### Log\n- new c\n## General\n");
+    home.ok(&["undo"]);
+    assert_eq!(
+        home.day(TODAY),
+        "## Project: a\n### Log\n- old a\n- new a\n## Project: b\n### Log\n- old b\n## Project: c\n### Log\n- new c\n## General\n"
+    );
+}
+
+#[test]
+fn undo_only_reverts_one_change_and_keeps_the_later_ones() {
+    for condensed in ["## Plan\n- [ ] ship\n- [ ] call\n\n## Log\n- short", "- [ ] call\n- short\n- [ ] ship"] {
+        let home = Home::new();
+        home.put_day(TODAY, LONG);
+        let mut server = home.server();
+        server.replace(condensed).unwrap();
+        let replace = newest_version(&home);
+        server.edit("[ ] ship", "[x] ship").unwrap();
+        server.edit("[ ] call", "[x] call").unwrap();
+        let ticked = home.day(TODAY);
+        home.set_time("2026-05-09T10:00:00Z");
+        home.ok(&["undo", "--only", &replace]);
+        assert_eq!(home.day(TODAY), LONG.replace("[ ]", "[x]"));
+        let again = home.cli(&["undo", "--only", &replace]);
+        assert_eq!((again.code, home.day(TODAY)), (Some(1), LONG.replace("[ ]", "[x]")));
+        home.ok(&["undo", TODAY]);
+        assert_eq!(home.day(TODAY), ticked);
+    }
+}
+
+#[test]
+fn undo_only_refuses_when_a_later_change_touched_the_same_line() {
+    let home = Home::new();
+    home.put_day(TODAY, "- a\n- b\n");
+    let mut server = home.server();
+    let versions = [("- a", "- first"), ("- b", "- second"), ("first", "third")].map(|(old, new)| {
+        server.edit(old, new).unwrap();
+        newest_version(&home)
+    });
+    let site = home.site(&[]);
+    let undo = |body| site.post(&format!("/days/{TODAY}/undo"), &body);
+    has(&undo(json!({"only": versions[0]})).text(409), &["- first", "--to"]);
+    undo(json!({"only": versions[1], "to": versions[1]})).text(400);
+    undo(json!({"only": "none"})).text(404);
+    assert_eq!(home.day(TODAY), "- third\n- second\n");
+    undo(json!({"only": versions[1]})).text(200);
+    assert_eq!(home.day(TODAY), "- third\n- b\n");
+}
+
 #[test]
 fn nothing_to_undo_is_said_plainly() {
     let home = Home::new();

@@ -16,6 +16,7 @@ mod memory_block;
 mod night;
 mod obsidian;
 mod open_items;
+mod presence;
 mod protocol;
 mod released;
 mod replace;

@@ -45,7 +45,6 @@ fn it_exits_0_when_stdin_closes_and_answers_what_came_before() {
     assert_eq!((unused.code, unused.stdout.as_str()), (Some(0), ""));
 
     let mut server = home.server();
-    server.send_line("not json");
     for number in 0..20 {
         server.send("tools/call", json!({"name": "scratchpad_write", "arguments": {"content": format!("- {number}")}}));
     }
@@ -54,6 +53,39 @@ fn it_exits_0_when_stdin_closes_and_answers_what_came_before() {
     assert_eq!(results.iter().filter(|result| result["isError"] == false).count(), 20);
     assert_eq!(server.child.wait().unwrap().code(), Some(0));
     assert_eq!(home.day(TODAY), (0..20).map(|number| format!("- {number}\n")).collect::<Vec<_>>().join("\n"));
+}
+
+#[test]
+fn a_request_that_cannot_be_read_gets_an_error_and_the_next_one_works() {
+    let home = Home::new();
+    let call = |id: &str, content: &[u8]| {
+        let start =
+            r#"{"method":"tools/call","params":{"name":"scratchpad_write","_meta":{"id":0},"arguments":{"content":"#;
+        [start.as_bytes(), content, format!(r#"}}}},"jsonrpc":"2.0", "id" : {id}}}"#).as_bytes()].concat()
+    };
+    let nest = "[".repeat(100_000) + &"]".repeat(100_000);
+    let too_long = format!(r#"{{"id":8,"method":"ping","params":"{}"}}"#, "x".repeat(17 << 20));
+    let faults = [
+        (call("2", b"\"caf\xe9\""), json!(2), -32700),
+        (call("\"three\"", b"\"a \\\"id\\\":9\tb\""), json!("three"), -32700),
+        (call("4", nest.as_bytes()), json!(4), -32700),
+        (br#"{"jsonrpc":"2.0","id":5,"method":"tools/ca"#.to_vec(), json!(5), -32700),
+        (br#"{"jsonrpc":"2.0","method":"ping","id":6"#.to_vec(), Value::Null, -32700),
+        (b"not json".to_vec(), Value::Null, -32700),
+        (br#"{"jsonrpc":"2.0","id":7,"method":3}"#.to_vec(), json!(7), -32600),
+        (too_long.into_bytes(), json!(8), -32600),
+    ];
+    let client =
+        json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "a", "version": "1"}});
+    let mut lines =
+        vec![json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": client}).to_string().into()];
+    lines.extend(faults.iter().map(|(line, ..)| line.clone()));
+    lines.extend([Vec::new(), call("9", b"\"- fine\""), Vec::new()]);
+    let stdout = run(&mut home.command(MCP), &lines.join(&b'\n')).stdout;
+    let replies = stdout.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let errors = replies.filter_map(|reply| Some((reply["id"].clone(), reply["error"]["code"].as_i64()?)));
+    assert_eq!(errors.collect::<Vec<_>>(), faults.map(|(_, id, code)| (id, code)));
+    assert_eq!(home.day(TODAY), "- fine\n");
 }
 
 #[test]

@@ -128,6 +128,8 @@ fn after_two_missed_nights_the_hook_tells_the_person_and_not_the_agent() {
     fs::remove_dir_all(home.pad()).unwrap();
     assert_eq!(roll(home, &[]), "error:", "a folder that has gone missing is not an empty one");
     installed.ok(&REMOVE);
+    has(&message_at("2026-06-01T12:00:00Z"), &["is gone"]);
+    fs::create_dir_all(home.pad().join(".scratchpad")).unwrap();
     assert_eq!(message_at("2026-06-01T12:00:00Z"), "");
 }
 

@@ -3,6 +3,7 @@
 //! `main` opens the `Toolbox` of `app`, and `Server` offers it through rmcp. Every failure, a panic too, becomes an error
 //! result that the model can read. This crate knows the protocol, and nothing of what a day is.
 
+mod input;
 mod server;
 mod surrogates;
 
@@ -39,7 +40,7 @@ fn serve(host: Option<Host>) -> Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     let outcome = runtime.block_on(async {
         let (stdin, stdout) = rmcp::transport::stdio();
-        match server.serve((surrogates::without_lone_surrogates(stdin), stdout)).await {
+        match server.serve((input::checked(stdin), stdout)).await {
             Ok(running) => Ok(running.waiting().await.map(drop)?),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(error.into()),

@@ -1,31 +1,9 @@
 //! Half of an emoji, as a JavaScript host sends it when a string was cut there.
 //!
-//! To serde_json it is a syntax error, and rmcp does not answer those: the host would wait for ever.
+//! To serde_json it is a syntax error, which would cost the whole call.
 
-use rmcp::transport::async_rw::DEFAULT_MAX_LINE_LENGTH;
-use tokio::io::{self, AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader, DuplexStream, Stdin};
-
-/// The lines of `stdin`, with U+FFFD for each lone surrogate.
-pub fn without_lone_surrogates(stdin: Stdin) -> DuplexStream {
-    let (sender, receiver) = io::duplex(64 << 10);
-    // However it ends, the receiver sees the end of its input.
-    tokio::spawn(forward(BufReader::new(stdin), sender));
-    receiver
-}
-
-async fn forward(mut stdin: BufReader<Stdin>, mut sender: DuplexStream) -> io::Result<()> {
-    loop {
-        let mut line = Vec::new();
-        // A longer line goes on in pieces, for rmcp to refuse.
-        if (&mut stdin).take(DEFAULT_MAX_LINE_LENGTH as u64).read_until(b'\n', &mut line).await? == 0 {
-            return Ok(());
-        }
-        replace_lone_surrogates(&mut line);
-        sender.write_all(&line).await?;
-    }
-}
-
-fn replace_lone_surrogates(json: &mut [u8]) {
+/// Puts U+FFFD in the place of each.
+pub fn replace_lone_surrogates(json: &mut [u8]) {
     let mut at = 0;
     while let Some(&byte) = json.get(at) {
         at += match escaped_unit(&json[at..]) {

@@ -76,7 +76,10 @@ impl Home {
     pub fn put(&self, path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) {
         let path = self.path().join(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, bytes).unwrap();
+        let mut file = fs::File::create(path).unwrap();
+        file.write_all(bytes.as_ref()).unwrap();
+        // As a sync tool does. Otherwise the next write would wait to see whether an editor is still saving.
+        file.set_modified(std::time::SystemTime::now()).unwrap();
     }
 
     pub fn put_day(&self, date: &str, bytes: impl AsRef<[u8]>) {

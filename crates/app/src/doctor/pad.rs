@@ -21,9 +21,13 @@ pub fn check(environment: &Environment) -> Vec<Finding> {
         }
     };
     let absence = if config.path.exists() { "" } else { " does not exist, so the defaults hold" };
+    let pad = Pad::open_even_if_gone(config.clone());
     let mut findings = vec![
         Finding::ok("config", format!("{}{absence}", config.path.display())),
-        folder("folder", &config.dir, "make it a folder that you can write to, or set `dir` in the config"),
+        match pad.as_ref().map(Pad::ensure_present) {
+            Ok(Err(error)) => Finding::fault("folder", error, "bring the pad back, or start anew"),
+            _ => folder("folder", &config.dir, "make it a folder that you can write to, or set `dir` in the config"),
+        },
         folder("history", &config.state_dir, "make it a folder that you can write to"),
         zone(environment, &config.clock).unwrap_or_else(|error| {
             Finding::fault("zone", error, "name a zone such as Europe/Berlin in TZ, or as `timezone` in the config")
@@ -32,7 +36,8 @@ pub fn check(environment: &Environment) -> Vec<Finding> {
     if environment.is_off() {
         findings.push(Finding::note("switch", format!("{} is set: agents started from here get nothing", config::OFF)));
     }
-    match Pad::open(config) {
+    match pad {
+        Ok(pad) if pad.ensure_present().is_err() => {}
         Ok(pad) => {
             findings.extend(days(&pad).unwrap_or_else(|error| vec![unreadable(error)]));
             findings.extend(memory(&pad));

@@ -2,13 +2,15 @@ use anyhow::Result;
 use scratchpad_app::merge::{self, Report};
 use scratchpad_core::Day;
 use scratchpad_core::pad::conflicts::Merged;
-use scratchpad_core::text::phrase::count;
+use scratchpad_core::text::phrase::{count, excerpt};
 
 use crate::invocation::Invocation;
 use crate::output;
 
+const LINES_QUOTED: usize = 10;
+
 pub fn run(invocation: &Invocation) -> Result<()> {
-    let Report { days, memory_files, remarks, errors } = merge::run(&invocation.pad()?)?;
+    let Report { days, memory_files, remarks, errors } = merge::run(&invocation.pad()?, &invocation.environment)?;
     for path in &memory_files {
         output::message(&format!("Merged {}.", path.display()));
     }
@@ -26,6 +28,18 @@ fn report(day: Day, merged: &Merged) {
     output::message(&format!("Merged {day}. `scratchpad history {day}` has the originals."));
     if merged.left_out > 0 {
         output::message(&format!("  Left out {} that an earlier change removed.", count(merged.left_out, "line")));
+    }
+    if merged.undecided > 0 {
+        output::message(&format!(
+            "  Kept {} that a side lacked: merge cannot tell a new line from one that was removed there.",
+            count(merged.undecided, "line")
+        ));
+    }
+    for line in merged.once_removed.iter().take(LINES_QUOTED) {
+        output::message(&format!("    Once removed here, but perhaps written again: {}", excerpt(line, 80)));
+    }
+    if merged.once_removed.len() > LINES_QUOTED {
+        output::message(&format!("    And {} more like these.", merged.once_removed.len() - LINES_QUOTED));
     }
     for copy in &merged.kept_copies {
         output::message(&format!(

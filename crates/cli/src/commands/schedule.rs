@@ -1,5 +1,5 @@
 use anyhow::{Context, Result};
-use scratchpad_core::Pad;
+use scratchpad_core::{Config, Pad};
 use scratchpad_memory::Machine;
 use scratchpad_memory::schedule::{self, Scheduler};
 
@@ -34,7 +34,11 @@ enum SchedulerName {
 }
 
 pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
-    let (pad, machine) = (invocation.pad()?, Machine::new(&invocation.environment)?);
+    let pad = match args.action {
+        Action::Install { .. } => invocation.pad()?,
+        Action::Remove => Pad::open_even_if_gone(Config::load(&invocation.environment)?)?,
+    };
+    let machine = Machine::new(&invocation.environment)?;
     let scheduler = match args.scheduler {
         Some(SchedulerName::Systemd) => Scheduler::Systemd,
         Some(SchedulerName::Launchd) => Scheduler::Launchd,

@@ -1,6 +1,6 @@
 use anyhow::Result;
 use scratchpad_core::pad::history::History;
-use scratchpad_core::pad::undo;
+use scratchpad_core::pad::undo::{self, Target};
 
 use crate::date_argument::DateArgument;
 use crate::invocation::Invocation;
@@ -13,19 +13,27 @@ pub struct Args {
     /// Go back to before this version, which `scratchpad history` lists
     #[arg(long, value_name = "VERSION")]
     to: Option<String>,
+    /// Revert this version alone, and keep the later ones
+    #[arg(long, value_name = "VERSION", conflicts_with = "to")]
+    only: Option<String>,
 }
 
 pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     let pad = invocation.pad()?;
-    let day = match (&args.to, &args.date.date) {
+    let target = Target::new(args.to.as_deref(), args.only.as_deref())?;
+    let day = match (target.version(), &args.date.date) {
         (Some(version), None) => History::of(&pad).day_of(version)?,
         _ => None,
     };
     let day = day.map_or_else(|| args.date.resolve(&pad), Ok)?;
-    let reverted = undo::undo(&pad, day, args.to.as_deref(), None)?;
-    let later = if args.to.is_some() { " and all after it" } else { "" };
+    let reverted = undo::undo(&pad, day, target, None)?;
+    let (later, kept) = match target {
+        Target::Last => ("", "lines added since"),
+        Target::BackTo(_) => (" and all after it", "lines added since"),
+        Target::Only(_) => ("", "later changes"),
+    };
     output::message(&format!(
-        "Reverted the {} {} of {day}{later}; lines added since stay. `scratchpad undo {day}` reverts this.",
+        "Reverted the {} {} of {day}{later}; {kept} stay. `scratchpad undo {day}` reverts this.",
         reverted.kind, reverted.version
     ));
     Ok(())

@@ -1,6 +1,7 @@
 //! The one way to read a file and the one way to write one.
 
 use std::ffi::{OsStr, OsString};
+use std::fmt;
 use std::fs::{self, DirBuilder, File, Metadata};
 use std::io::{self, ErrorKind, Read, Write};
 #[cfg(unix)]
@@ -53,6 +54,17 @@ impl Stamp {
 
     pub fn of(path: &Path) -> Option<Self> {
         fs::metadata(path).ok().as_ref().map(Self::new)
+    }
+
+    /// Like [`Self::of`], but a file that cannot be looked at is not taken for a missing one.
+    pub fn checked(path: &Path) -> Result<Option<Self>> {
+        Ok(if_present(path, fs::metadata(path))?.as_ref().map(Self::new))
+    }
+
+    /// How long ago the file was written in place; `None` if it was renamed into place or given its time since.
+    pub fn since_written_in_place(&self, now: SystemTime) -> Option<Duration> {
+        let written = self.changed().filter(|&changed| Some(changed) == self.modified)?;
+        Some(now.duration_since(written).unwrap_or_else(|ahead| ahead.duration()))
     }
 
     /// Whether any change after `now` gives another stamp. Within one tick of the file system's clock, it may not.
@@ -182,6 +194,28 @@ pub fn remove(path: &Path) -> Result<()> {
     }
 }
 
+/// Whether it is named as a write names its temporary file.
+pub fn is_staged(path: &Path) -> bool {
+    let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    is_hidden && path.extension().is_some_and(|extension| extension == STAGED)
+}
+
+/// The one error of a write after which the new contents stand.
+#[derive(Debug)]
+pub struct Unconfirmed {
+    path: PathBuf,
+    cause: io::Error,
+}
+
+impl fmt::Display for Unconfirmed {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (path, cause) = (self.path.display(), &self.cause);
+        write!(formatter, "{path} was written, but the disk did not confirm it, so a power cut may undo that: {cause}")
+    }
+}
+
+impl std::error::Error for Unconfirmed {}
+
 /// Removes what a killed write to `path` may have left.
 pub fn remove_staged(path: &Path) -> Result<()> {
     remove(&staging_path(&target(path)?))
@@ -213,6 +247,8 @@ impl Staged {
             let (mut file, temporary) =
                 tempfile::Builder::new().prefix(name).rand_bytes(0).tempfile_in(parent(&target))?.into_parts();
             file.write_all(bytes)?;
+            // A time of its own shows the next writer that this is no editor's save under way, so it need not wait.
+            let _ = file.set_modified(SystemTime::now());
             if let Some(metadata) = existing {
                 // Only root may give a file away; anyone else ends up owning what they write.
                 #[cfg(unix)]
@@ -226,17 +262,23 @@ impl Staged {
         Ok(Self { temporary, target })
     }
 
+    /// After any error but [`Unconfirmed`], the file is as it was.
     pub fn publish(self) -> Result<()> {
         let renamed = self.temporary.persist(&self.target).map_err(io::Error::from);
-        renamed
-            .and_then(|()| sync_parent(&self.target))
-            .with_context(|| format!("cannot write {}", self.target.display()))
+        renamed.with_context(|| format!("cannot write {}", self.target.display()))?;
+        // On a journalling file system, syncing the renamed file commits the rename too.
+        let synced = sync_parent(&self.target).or_else(|_| File::open(&self.target)?.sync_all());
+        Ok(synced.map_err(|cause| Unconfirmed { path: self.target, cause })?)
     }
 }
 
 /// A rename onto a link would replace the link, so writes go to what it leads to.
 fn target(path: &Path) -> Result<PathBuf> {
-    if !path.is_symlink() {
+    let is_link = match path.symlink_metadata() {
+        Err(error) if error.kind() == ErrorKind::NotFound => false,
+        outcome => outcome.with_context(|| format!("cannot write {}", path.display()))?.is_symlink(),
+    };
+    if !is_link {
         return Ok(path.to_owned());
     }
     path.canonicalize().with_context(|| format!("cannot follow the link {}", path.display()))

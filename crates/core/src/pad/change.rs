@@ -6,7 +6,7 @@ use super::folder::Pad;
 use super::history::{History, Reason};
 use super::page::Page;
 use crate::calendar::day::Day;
-use crate::files::disk;
+use crate::files::disk::{Stamp, Unconfirmed};
 use crate::files::lock::Lock;
 use crate::files::rewrite::{self, Replacement};
 
@@ -29,7 +29,8 @@ impl Pad {
     ) -> Result<Change> {
         // A refused or empty first write should not leave a folder behind.
         if !self.own_dir().exists() {
-            let before = self.page_to_write(day)?;
+            self.ensure_present()?;
+            let before = rewrite::between_saves(|| self.page_to_write(day), |page| page.file.stamp())?;
             let after = revise(&before)?;
             if after == before.text() {
                 return Ok(Change { before, after });
@@ -47,21 +48,24 @@ impl Pad {
         reason: Option<Reason>,
         mut revise: impl FnMut(&Page) -> Result<String>,
     ) -> Result<Change> {
+        let history = History::of(self);
         rewrite::until_undisturbed("the day's file", || {
-            let before = read()?;
+            let before = rewrite::between_saves(&read, |page| page.file.stamp())?;
+            // An append does not depend on history, and a change that does will fail to record.
+            let _ = history.settle(before.day);
             let after = revise(&before)?;
             let stage = || Replacement::new(&before.path, before.file.stamp(), &before.bytes_with(&after)?);
             let replacement = (after != before.text()).then(stage).transpose()?;
             let reason = reason.as_ref().filter(|reason| replacement.is_some() || !reason.copies.is_empty());
-            let version = reason.map(|reason| History::of(self).record(reason, &before, &after)).transpose()?;
-            let is_current = match replacement {
-                Some(replacement) => replacement.publish()?,
-                None => disk::Stamp::of(&before.path) == before.file.stamp(),
+            let pending = reason.map(|reason| history.record(reason, &before, &after)).transpose()?;
+            let is_made = match replacement {
+                Some(replacement) => replacement.publish(),
+                None => Stamp::checked(&before.path).map(|stamp| stamp == before.file.stamp()),
             };
-            if !is_current {
-                version.map(|path| disk::remove(&path)).transpose()?;
+            if let Some(pending) = pending {
+                pending.end(is_made.as_ref().map_or_else(|error| error.is::<Unconfirmed>(), |is_made| *is_made));
             }
-            Ok(is_current.then_some(Change { before, after }))
+            Ok(is_made?.then_some(Change { before, after }))
         })
     }
 }

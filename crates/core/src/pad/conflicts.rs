@@ -9,10 +9,13 @@ use super::folder::Pad;
 use super::history::{ConflictCopy, History, Kind, Reason};
 use super::naming::Listing;
 use super::page::Page;
+use super::removals::{self, Lines, Removals};
 use crate::calendar::day::Day;
+use crate::config::Environment;
+use crate::files::git;
 use crate::files::rewrite::{self, Replacement};
-use crate::text::markdown::fold::{self, fold};
-use crate::text::markdown::{blocks, markers};
+use crate::text::markdown::fold::fold;
+use crate::text::markdown::markers;
 
 /// One day's unmerged versions.
 #[derive(Debug)]
@@ -24,8 +27,12 @@ pub struct Unmerged {
 
 #[derive(Debug, Default)]
 pub struct Merged {
-    /// Lines not taken over, because history shows that they were removed on purpose.
+    /// Lines not taken over, because git or history proves that they were removed.
     pub left_out: usize,
+    /// Lines that stay although a side lacks them, because nothing shows whether they are new or were removed.
+    pub undecided: usize,
+    /// Those among them that this machine once removed.
+    pub once_removed: Vec<String>,
     /// Copies that stay, emptied of our section, because the rest of them is not ours to merge.
     pub kept_copies: Vec<PathBuf>,
 }
@@ -60,11 +67,11 @@ pub fn find(pad: &Pad) -> Result<(Vec<Unmerged>, Vec<anyhow::Error>)> {
 }
 
 /// Folds the day's markers and copies into it. The originals go to history.
-pub fn merge(pad: &Pad, unmerged: &Unmerged) -> Result<Merged> {
+pub fn merge(pad: &Pad, environment: &Environment, unmerged: &Unmerged) -> Result<Merged> {
     let day = unmerged.day;
+    let stages = unmerged.has_markers.then(|| git_stages(pad, environment, day)).flatten();
     let lock = pad.lock()?;
     let copies = unmerged.copies.iter().map(|path| pad.page_at(day, path.clone())).collect::<Result<Vec<_>>>()?;
-    let removals = Removals::of(pad, day)?;
     let original = |copy: &Page| ConflictCopy {
         name: copy.path.file_name().unwrap_or_default().to_string_lossy().into(),
         text: copy.text().into(),
@@ -82,13 +89,14 @@ pub fn merge(pad: &Pad, unmerged: &Unmerged) -> Result<Merged> {
                 source.ensure_not_torn()?;
                 versions.extend(markers::resolved(source.text()));
             }
-            merged.left_out = 0;
-            let folded = versions.into_iter().reduce(|ours, theirs| {
-                let left_out = removals.only_in_stale_side(&ours, &theirs);
-                merged.left_out += left_out.len();
-                fold(&ours, &theirs, &left_out)
-            });
-            Ok(folded.unwrap_or_default())
+            if !page.exists() {
+                versions.remove(0);
+            }
+            // Git's base says nothing about a copy, or about the sides of an older conflict that was committed.
+            let stages = stages.as_ref().filter(|_| copies.is_empty() && versions.len() == 2);
+            let text;
+            (text, merged) = join(pad, day, &versions, stages)?;
+            Ok(text)
         },
     )?;
 
@@ -105,49 +113,44 @@ pub fn merge(pad: &Pad, unmerged: &Unmerged) -> Result<Merged> {
     Ok(merged)
 }
 
-/// What each of a day's changes removed and added, newest first.
-struct Removals(Vec<[HashSet<u64>; 2]>);
-
-impl Removals {
-    fn of(pad: &Pad, day: Day) -> Result<Self> {
-        let history = History::of(pad);
-        let mut appended_since = HashSet::new();
-        let mut changes = Vec::new();
-        for (version, appended) in history.versions(day)?.zip(history.appended(day)?) {
-            let version = version?;
-            appended_since.extend(appended);
-            let (before, after) = (units(&version.before), keys(&version.after));
-            let added = &after - &before.iter().map(|unit| unit.key).collect();
-            let removed =
-                before.iter().filter(|unit| !after.contains(&unit.key) && !appended_since.contains(&unit.words));
-            match version.kind {
-                Kind::Replace | Kind::Edit => changes.push([removed.map(|unit| unit.key).collect(), added]),
-                // Undoing a merge takes lines out too, but nobody condensed them.
-                Kind::Undo => changes.push([HashSet::new(), added]),
-                Kind::Merge => {}
-            }
-        }
-        Ok(Self(changes))
-    }
-
-    /// The lines that one side has only because it never got the change that removed them.
-    /// A side that holds something which that change or a later one added did get it, and has the line anew.
-    fn only_in_stale_side(&self, ours: &str, theirs: &str) -> HashSet<u64> {
-        let (ours, theirs) = (keys(ours), keys(theirs));
-        let mut stale = HashSet::new();
-        for (side, other) in [(&ours, &theirs), (&theirs, &ours)] {
-            for [removed, _] in self.0.iter().take_while(|[_, added]| added.is_disjoint(side)) {
-                stale.extend(removed.iter().filter(|key| side.contains(key) && !other.contains(key)));
-            }
-        }
-        stale
-    }
+/// The day's text in git's merge base, and on its two sides.
+fn git_stages(pad: &Pad, environment: &Environment, day: Day) -> Option<[String; 3]> {
+    let git::Unmerged { base, ours, theirs } = git::unmerged(|| environment.command("git"), &pad.path(day))?;
+    let files = [base, ours, theirs];
+    let are_plain = files.iter().all(|file| markers::conflicts(file.text()).is_empty());
+    are_plain.then(|| files.map(|file| pad.page_from(day, file).text().to_owned()))
 }
 
-fn units(text: &str) -> Vec<fold::Unit<'_>> {
-    fold::units(blocks::split_frontmatter(text).1)
-}
+/// One text with every line of the `versions`, but for those that were provably removed.
+fn join(pad: &Pad, day: Day, versions: &[String], stages: Option<&[String; 3]>) -> Result<(String, Merged)> {
+    let sides: Vec<Lines> = versions.iter().map(|text| Lines::new(text)).collect();
+    let stages = stages.map(|texts| texts.each_ref().map(|text| Lines::new(text)));
+    let removals = sides.iter().map(|side| match &stages {
+        Some(stages) => Ok(removals::by_base(side, stages)),
+        None => removals::by_history(&History::of(pad), day, side, &sides),
+    });
+    let removals: Vec<Removals> = removals.collect::<Result<_>>()?;
 
-fn keys(text: &str) -> HashSet<u64> {
-    units(text).iter().map(|unit| unit.key).collect()
+    let mut left_out: HashSet<u64> = removals.iter().flat_map(|of_side| &of_side.proven).copied().collect();
+    left_out.retain(|line| {
+        let is_new_nowhere =
+            sides.iter().zip(&removals).all(|(side, of)| side.count(*line) == 0 || of.proven.contains(line));
+        is_new_nowhere && sides.iter().any(|side| side.count(*line) == 0)
+    });
+    let text = versions.iter().cloned().reduce(|ours, theirs| fold(&ours, &theirs, &left_out)).unwrap_or_default();
+
+    let keys = |lines: &Lines| lines.units().iter().map(|unit| unit.key).collect::<HashSet<u64>>();
+    let (folded, keys_of_sides) = (Lines::new(&text), Vec::from_iter(sides.iter().map(keys)));
+    let all_keys: HashSet<u64> = keys_of_sides.iter().flatten().copied().collect();
+    let left_out_count = all_keys.difference(&keys(&folded)).count().min(left_out.len());
+    let mut merged = Merged { left_out: left_out_count, ..Merged::default() };
+    for unit in folded.units().iter().filter(|unit| stages.is_none() && !left_out.contains(&unit.exact)) {
+        if keys_of_sides.iter().any(|keys| !keys.contains(&unit.key)) {
+            merged.undecided += 1;
+            if removals.iter().any(|of_side| of_side.possible.contains(&unit.exact)) {
+                merged.once_removed.push(unit.text.into());
+            }
+        }
+    }
+    Ok((text, merged))
 }

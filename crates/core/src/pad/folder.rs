@@ -9,16 +9,19 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::naming::{self, Listing};
 use super::page::Page;
+use super::presence;
 use super::template::Template;
 use crate::calendar::day::Day;
 use crate::config::{Config, Environment};
 use crate::failure::refused;
 use crate::files::disk;
 use crate::files::lock::{LOCK_WAIT, Lock};
+use crate::files::real_path::real_path;
 use crate::files::text_file::TextFile;
 use crate::text::markdown::part::Title;
 
 const FORMAT: u32 = 1;
+pub(super) const OWN_DIR: &str = ".scratchpad";
 
 #[derive(Debug)]
 pub struct Pad {
@@ -33,7 +36,15 @@ impl Pad {
         Self::open(Config::load(environment)?)
     }
 
+    /// Fails if the pad was in use and is now gone.
     pub fn open(config: Config) -> Result<Self> {
+        let pad = Self::open_even_if_gone(config)?;
+        pad.ensure_present()?;
+        Ok(pad)
+    }
+
+    /// For what a person needs in order to deal with a pad that is gone, such as changing `dir`.
+    pub fn open_even_if_gone(config: Config) -> Result<Self> {
         let only_under = config.only_under.as_deref().map(Title::parse).transpose()?;
         let pad = Self { config, only_under, template: OnceLock::new() };
         let path = pad.own_dir().join("format");
@@ -50,9 +61,25 @@ impl Pad {
         Ok(pad)
     }
 
+    /// An unmounted or renamed pad must not be taken for an empty one, or get a new one in its place.
+    pub fn ensure_present(&self) -> Result<()> {
+        if self.own_dir().exists() {
+            presence::note_in_use(&self.config);
+            return Ok(());
+        }
+        ensure!(
+            !presence::is_gone(&self.config, || self.folder_key())?,
+            "the pad in {} is gone, though this machine has used it. Mount it or move it back, or set `dir` in the \
+             config to where it is now. To start anew on purpose, create the folder {}",
+            self.config.dir.display(),
+            self.own_dir().display()
+        );
+        Ok(())
+    }
+
     /// Our own files in the pad folder.
     pub fn own_dir(&self) -> PathBuf {
-        self.config.dir.join(".scratchpad")
+        self.config.dir.join(OWN_DIR)
     }
 
     /// All that is derived from the days.
@@ -62,8 +89,8 @@ impl Pad {
 
     /// A name for the folder, the same however it is spelled, for what is kept about it elsewhere.
     pub fn folder_key(&self) -> String {
-        let dir = self.config.dir.canonicalize().unwrap_or_else(|_| self.config.dir.clone());
-        format!("{:016x}", xxh3_64(dir.as_os_str().as_encoded_bytes()))
+        // A folder that is gone keeps its name for as long as the links that led to it are there.
+        presence::key(&real_path(&self.config.dir))
     }
 
     /// A name for the settings that decide what in the folder is a day's text.
@@ -98,6 +125,11 @@ impl Pad {
     pub fn page_at(&self, day: Day, path: PathBuf) -> Result<Page> {
         let file = TextFile::read(&path)?;
         Ok(Page::new(day, path, file.unwrap_or_default(), self.only_under.clone()))
+    }
+
+    /// A version of `day` that comes from elsewhere than the folder.
+    pub(super) fn page_from(&self, day: Day, file: TextFile) -> Page {
+        Page::new(day, self.path(day), file, self.only_under.clone())
     }
 
     /// Like [`Self::page`], but gives the head of a file that is over the size limit.
@@ -167,7 +199,11 @@ impl Pad {
     /// Waits for this pad's other writers. The first call creates the folder.
     pub fn lock(&self) -> Result<Lock> {
         let dir = self.own_dir();
-        disk::create_dir(&dir)?;
+        if !dir.exists() {
+            self.ensure_present()?;
+            disk::create_dir(&dir)?;
+            presence::note_in_use(&self.config);
+        }
         let lock = Lock::acquire(&dir.join("lock"), LOCK_WAIT).context("not written")?;
         if !dir.join("format").exists() {
             disk::write(&dir.join(".gitignore"), b"*lock\n")?;

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use similar::TextDiff;
@@ -13,15 +13,22 @@ use super::folder::Pad;
 use super::page::Page;
 use crate::calendar::day::Day;
 use crate::files::diff::DIFF_TIME;
+use crate::files::disk::Unconfirmed;
 use crate::files::text_file::LineEnd;
 use crate::files::{disk, json_file};
 use crate::text::id::text_id;
+use crate::text::lines;
 use crate::text::markdown::fold;
 
 const HISTORY: &str = "history";
 /// Holds the path of the pad folder that a history is of.
 const OWNER: &str = "folder";
+const LANDED: &str = "json";
+/// A version is kept before its change is made, and has this extension until it is known to have landed.
+const PENDING: &str = "pending";
 const APPENDED: &str = "appended";
+/// Opens a list of appended lines that has been kept ever since its version landed.
+const COMPLETE: &str = "complete\n";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -84,18 +91,55 @@ impl<'a> History<'a> {
 
     /// The days that have versions, oldest first.
     pub fn days(&self) -> Result<Vec<Day>> {
-        Ok(disk::entries(&self.view())?.iter().filter_map(|dir| Day::from_iso(dir.file_name()?.to_str()?)).collect())
+        let dirs = disk::entries(&self.view())?;
+        let days = dirs.iter().filter_map(|dir| Day::from_iso(dir.file_name()?.to_str()?));
+        Ok(days.filter(|&day| !self.files(day).is_ok_and(|files| files.is_empty())).collect())
     }
 
+    fn dir(&self, day: Day) -> PathBuf {
+        self.view().join(day.to_string())
+    }
+
+    /// Of the changes that landed, oldest first.
     fn files(&self, day: Day) -> Result<Vec<PathBuf>> {
-        let mut files = disk::entries(&self.view().join(day.to_string()))?;
-        files.retain(|file| is_version(file));
+        let mut files = disk::entries(&self.dir(day))?;
+        files.retain(|file| is_version(file) && !(is_pending(file) && self.never_landed(file).unwrap_or(false)));
         Ok(files)
+    }
+
+    /// Whether the day shows no trace of a pending change. When in doubt, the old text is kept.
+    fn never_landed(&self, pending: &Path) -> Result<bool> {
+        let Version { date, before, after, copies, .. } = Version::read(pending)?;
+        let page = self.pad.page(date)?;
+        let text = page.text();
+        if text == after || text == before {
+            return Ok(text != after);
+        }
+        if !page.exists() {
+            return Ok(!self.pad.is_beyond_template(&page, &before));
+        }
+        // Someone has added to the day since.
+        let has_nothing_new = lines::gone(&after, text) == lines::gone(&after, &before);
+        Ok(copies.is_empty() && has_nothing_new && lines::gone(&before, text).is_empty())
+    }
+
+    /// Decides about what a killed change left, while the day can still tell. Call with the pad's lock held.
+    pub(crate) fn settle(&self, day: Day) -> Result<()> {
+        for file in disk::entries(&self.dir(day))? {
+            if disk::is_staged(&file) || (is_pending(&file) && self.never_landed(&file)?) {
+                disk::remove(&file)?;
+            } else if is_pending(&file) {
+                fs::rename(&file, file.with_extension(LANDED))?;
+            }
+        }
+        Ok(())
     }
 
     /// The day's versions, newest first, each read only when it is reached.
     pub fn versions(&self, day: Day) -> Result<impl Iterator<Item = Result<Version>> + use<>> {
-        Ok(self.files(day)?.into_iter().rev().map(|file| Version::read(&file)))
+        // One that was pending may have landed since it was listed.
+        let read = |file: PathBuf| Version::read(&file).or_else(|_| Version::read(&file.with_extension(LANDED)));
+        Ok(self.files(day)?.into_iter().rev().map(read))
     }
 
     /// The day that has this version.
@@ -124,24 +168,26 @@ impl<'a> History<'a> {
     }
 
     /// Remembers hashes of what was appended after the day's last version, so that a merge can tell a line that
-    /// was written again from one that a stale copy still has. A hint only: it is not synced, and may fail.
+    /// was written again from one that a stale copy still has. If that fails the list goes, and
+    /// without one a merge leaves nothing out.
     pub(crate) fn note_appended(&self, day: Day, content: &str) -> Result<()> {
         let Some(last) = self.files(day)?.pop() else { return Ok(()) };
         let hashes: String = fold::units(content).iter().skip(1).map(|unit| format!("{:x}\n", unit.words)).collect();
-        Ok(disk::open_private(&last.with_extension(APPENDED))?.write_all(hashes.as_bytes())?)
+        let list = last.with_extension(APPENDED);
+        append(&list, &hashes).or_else(|_| disk::remove(&list))
     }
 
-    /// For each of [`Self::versions`], the hashes of the lines that were appended after it.
-    pub(crate) fn appended(&self, day: Day) -> Result<Vec<Vec<u64>>> {
+    /// For each of [`Self::versions`], the hashes of the lines that were appended after it; `None` if not all are known.
+    pub(crate) fn appended(&self, day: Day) -> Result<Vec<Option<Vec<u64>>>> {
         let hashes = |file: &PathBuf| {
-            let text = fs::read_to_string(file.with_extension(APPENDED)).unwrap_or_default();
-            text.lines().filter_map(|hash| u64::from_str_radix(hash, 16).ok()).collect()
+            let text = fs::read_to_string(file.with_extension(APPENDED)).ok()?;
+            text.strip_prefix(COMPLETE)?.lines().map(|hash| u64::from_str_radix(hash, 16).ok()).collect()
         };
         Ok(self.files(day)?.iter().rev().map(hashes).collect())
     }
 
-    /// Call with the pad's lock held. Gives the new file's path.
-    pub(crate) fn record(&self, reason: &Reason, before: &Page, after: &str) -> Result<PathBuf> {
+    /// Keeps the old text of a change that is about to be made. Call with the pad's lock held.
+    pub(crate) fn record(&self, reason: &Reason, before: &Page, after: &str) -> Result<Pending> {
         let version = Version {
             version: VersionId::new(format!("{:08x}", fastrand::u32(..))),
             date: before.day,
@@ -154,7 +200,7 @@ impl<'a> History<'a> {
         };
         // Clocks can stand still or step back, so the order is counted.
         let order = self.files(before.day)?.last().and_then(|file| name_parts(file)).map_or(0, |(order, _)| order) + 1;
-        let path = self.view().join(before.day.to_string()).join(format!("{order:08}-{}.json", version.version));
+        let path = self.dir(before.day).join(format!("{order:08}-{}.{PENDING}", version.version));
         let keep = || {
             if !self.folder.join(OWNER).exists() {
                 disk::write(
@@ -164,17 +210,46 @@ impl<'a> History<'a> {
             }
             version.write(&path)
         };
-        keep().context("not written: cannot keep the old text in history")?;
-        Ok(path)
+        if let Err(error) = keep() {
+            Pending(path).end(false);
+            let cause =
+                if error.is::<Unconfirmed>() { "the disk did not confirm it".into() } else { format!("{error:#}") };
+            bail!("not written: cannot keep the old text in history: {cause}");
+        }
+        Ok(Pending(path))
     }
 }
 
+/// The file of a version whose change is under way.
+pub(crate) struct Pending(PathBuf);
+
+impl Pending {
+    /// A failure here does not alter what happened to the day, and is left to [`History::settle`].
+    pub fn end(self, has_landed: bool) {
+        if !has_landed {
+            let _ = disk::remove(&self.0);
+        } else if fs::rename(&self.0, self.0.with_extension(LANDED)).is_ok() {
+            let _ = append(&self.0.with_extension(APPENDED), COMPLETE);
+        }
+    }
+}
+
+fn append(file: &Path, text: &str) -> Result<()> {
+    Ok(disk::open_private(file)?.write_all(text.as_bytes())?)
+}
+
+fn is_pending(file: &Path) -> bool {
+    file.extension().is_some_and(|extension| extension == PENDING)
+}
+
+/// Whether the file holds a [`Version`], landed or pending.
 pub fn is_version(file: &Path) -> bool {
     name_parts(file).is_some()
 }
 
 fn name_parts(file: &Path) -> Option<(u64, &str)> {
-    let (order, version) = file.file_name()?.to_str()?.strip_suffix(".json")?.split_once('-')?;
+    file.extension().filter(|&extension| extension == LANDED || extension == PENDING)?;
+    let (order, version) = file.file_stem()?.to_str()?.split_once('-')?;
     Some((order.parse().ok()?, version))
 }
 

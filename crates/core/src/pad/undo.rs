@@ -6,12 +6,41 @@ use super::folder::Pad;
 use super::history::{History, Kind, Version};
 use super::page::Page;
 use crate::calendar::day::Day;
-use crate::failure::{missing, outdated, refused};
-use crate::text::lines;
+use crate::failure::{missing, outdated, refused, wrong_call};
+use crate::text::markdown::three_way;
+use crate::text::phrase::excerpt;
 
-/// Reverts the day's last change, or all back to and including `to`. Gives the oldest one reverted.
+/// Which of a day's changes to revert.
+#[derive(Clone, Copy, Debug)]
+pub enum Target<'a> {
+    Last,
+    /// This version and all after it.
+    BackTo(&'a str),
+    /// This version, and no later one.
+    Only(&'a str),
+}
+
+impl<'a> Target<'a> {
+    pub fn new(to: Option<&'a str>, only: Option<&'a str>) -> Result<Self> {
+        match (to, only) {
+            (None, None) => Ok(Self::Last),
+            (Some(version), None) => Ok(Self::BackTo(version)),
+            (None, Some(version)) => Ok(Self::Only(version)),
+            (Some(_), Some(_)) => Err(wrong_call!("give `to` or `only`, not both")),
+        }
+    }
+
+    pub fn version(self) -> Option<&'a str> {
+        match self {
+            Self::Last => None,
+            Self::BackTo(version) | Self::Only(version) => Some(version),
+        }
+    }
+}
+
+/// Gives the oldest change that it reverted.
 /// With `newest`, it is refused unless that is still the day's last version.
-pub fn undo(pad: &Pad, day: Day, to: Option<&str>, newest: Option<&str>) -> Result<Version> {
+pub fn undo(pad: &Pad, day: Day, target: Target, newest: Option<&str>) -> Result<Version> {
     let history = History::of(pad);
     let Some(last) = history.versions(day)?.next().transpose()? else {
         match history.days()?.last() {
@@ -34,30 +63,54 @@ pub fn undo(pad: &Pad, day: Day, to: Option<&str>, newest: Option<&str>) -> Resu
     }
     pad.change_locked(&lock, read, Some(Kind::Undo.into()), |page| {
         page.file.ensure_decoded(&page.path)?;
-        let (text, version) = revert(&history, page, to)?;
+        let (text, version) = revert(&history, page, target)?;
         reverted = Some(version);
         Ok(text)
     })?;
     reverted.context("nothing was undone")
 }
 
-fn revert(history: &History, page: &Page, to: Option<&str>) -> Result<(String, Version)> {
+fn revert(history: &History, page: &Page, target: Target) -> Result<(String, Version)> {
     let day = page.day;
     let mut text = page.text().to_owned();
     for (index, version) in history.versions(day)?.enumerate() {
         let version = version?;
         // A deleted file is brought back whole.
         let current = if index == 0 && !page.exists() { &version.after } else { &text };
-        text = lines::merge(&version.after, &version.before, current);
-        // A write killed after its version was kept changed nothing, so there is nothing to revert.
-        if to.map_or(text != page.text(), |to| *to == *version.version) {
+        let is_named = target.version().is_some_and(|name| *name == *version.version);
+        text = match target {
+            Target::Only(_) if is_named => without_only(&version, current)?,
+            Target::Only(_) => continue,
+            Target::Last | Target::BackTo(_) => three_way::merge(&version.after, &version.before, current),
+        };
+        // A change that has been reverted by hand leaves nothing to undo.
+        if is_named || (target.version().is_none() && text != page.text()) {
             return Ok((text, version));
         }
     }
-    match to {
+    match target.version() {
         Some(to) => {
             bail!(missing!("{day} has no version {to:?}; `scratchpad history {day}` lists them"))
         }
         None => bail!(refused!("{day} has no change to undo")),
     }
+}
+
+/// `current` without that one change.
+fn without_only(version: &Version, current: &str) -> Result<String> {
+    let Version { version: name, date, kind, .. } = version;
+    let [after, before] = three_way::with_later_ticks(&version.after, &version.before, current);
+    if let Some(line) = three_way::overlap(&after, &before, current) {
+        bail!(refused!(
+            "not undone: the {kind} {name} wrote \"{}\", which has been changed or removed since. Undo that later \
+             change first, or both with `scratchpad undo {date} --to {name}`",
+            excerpt(line, 80)
+        ));
+    }
+    let text = three_way::merge(&after, &before, current);
+    ensure!(
+        text.trim_end() != current.trim_end(),
+        refused!("not undone: {date} is already as it was before the {kind} {name}")
+    );
+    Ok(text)
 }

@@ -83,6 +83,18 @@ pub fn merge(base: &str, wanted: &str, current: &str) -> String {
     merged.into_iter().flat_map(|line| [line, "\n"]).collect()
 }
 
+/// The first line of `base` that both `wanted` and `current` have changed, unless they did so alike.
+pub fn overlap<'a>(base: &'a str, wanted: &str, current: &str) -> Option<&'a str> {
+    let base: Vec<&str> = base.lines().collect();
+    let [wanted, current] = [wanted, current].map(|text| text.lines().collect::<Vec<_>>());
+    let changed = |side: &[&str]| -> HashSet<usize> {
+        diff(&base, side).into_iter().filter(|(tag, ..)| *tag != DiffTag::Equal).flat_map(|(_, old, _)| old).collect()
+    };
+    let in_both = &changed(&wanted) & &changed(&current);
+    let first = in_both.into_iter().filter(|&index| !base[index].trim().is_empty()).min()?;
+    (wanted != current).then_some(base[first])
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -4,7 +4,7 @@ use chrono::{DateTime, Utc};
 use schemars::JsonSchema;
 use scratchpad_core::Day;
 use scratchpad_core::pad::history::{History, VersionId};
-use scratchpad_core::pad::undo;
+use scratchpad_core::pad::undo::{self, Target};
 use scratchpad_core::pad::write::{Mode, Write};
 use scratchpad_core::tasks::open_items::{self, Listed, Place};
 use scratchpad_core::tasks::tick;
@@ -100,12 +100,18 @@ pub fn history(app: &App, date: Date, _: Nothing) -> Answer<List<Version>> {
 pub struct Undo {
     /// Go back to before this version. Without it, the last change is reverted.
     to: Option<String>,
+    /// Revert this version alone, and keep the later ones. Refused if they changed the same lines.
+    only: Option<String>,
     /// Refuse unless this is still the day's last version.
     newest: Option<String>,
 }
 
-pub fn undo(app: &App, date: Date, Undo { to, newest }: Undo) -> Answer<Done> {
+pub fn undo(app: &App, date: Date, Undo { to, only, newest }: Undo) -> Answer<Done> {
     let day = date.day()?;
-    let reverted = undo::undo(&app.pad()?, day, to.as_deref(), newest.as_deref())?;
-    Ok(Done::saying(format!("{day} is back to before that {}, with what was added since.", reverted.kind)))
+    let target = Target::new(to.as_deref(), only.as_deref())?;
+    let kind = undo::undo(&app.pad()?, day, target, newest.as_deref())?.kind;
+    Ok(Done::saying(match target {
+        Target::Only(_) => format!("That {kind} of {day} is reverted, and later changes stay."),
+        Target::Last | Target::BackTo(_) => format!("{day} is back to before that {kind}, with what was added since."),
+    }))
 }

@@ -1,12 +1,15 @@
 //! Joining two versions of a day that have no known ancestor.
 
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use similar::DiffTag;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+use super::blocks;
 use super::item::{self, Task};
-use super::{blocks, outline};
+use super::outline::{self, Heading};
+use super::projects::{GENERAL, Project};
 use crate::files::diff::diff;
 use crate::text::lines;
 
@@ -14,15 +17,19 @@ use crate::text::lines;
 const DEEPEST: usize = 64;
 
 /// A line, or a whole code fence, which must never be thinned out line by line.
+#[derive(Default)]
 pub struct Unit<'a> {
     /// With the blank lines before it.
     source: &'a str,
-    text: &'a str,
+    pub text: &'a str,
     /// Of its words: the same for a task and its ticked twin.
     pub words: u64,
     /// Of its words and of all that it stands under: heading, parent item or table header.
     pub key: u64,
-    is_heading: bool,
+    /// Of its key and its very text, which a tick changes.
+    pub exact: u64,
+    /// Its level and title, if it is a heading.
+    heading: Option<(usize, &'a str)>,
     children: Vec<usize>,
 }
 
@@ -37,20 +44,22 @@ enum Rank {
 /// The units of `text`. The first is the root, which has no text.
 pub fn units(text: &str) -> Vec<Unit<'_>> {
     let mut fences = blocks::closed_fences(text).into_iter().peekable();
-    let mut units = vec![Unit { source: "", text: "", words: 0, key: 0, is_heading: true, children: Vec::new() }];
+    let headings = outline::headings(text).into_iter().filter(|heading| !is_day_title(text, heading));
+    let headings: HashMap<usize, Heading> = headings.map(|heading| (heading.range.start, heading)).collect();
+    let mut units = vec![Unit::default()];
     let mut parents: Vec<(Rank, usize)> = Vec::new();
     let mut taken = 0;
     for (start, line) in lines::with_offsets(text) {
         if start < taken || line.trim().is_empty() {
             continue;
         }
-        let end = fences.next_if(|fence| fence.start == start).map_or(start + line.len(), |fence| fence.end);
+        let fence = fences.next_if(|fence| fence.start == start);
+        let heading = headings.get(&start).filter(|_| fence.is_none());
+        let end = fence.or(heading.map(|heading| heading.range.clone())).map_or(start + line.len(), |range| range.end);
         let (source, own) = (&text[taken..end], text[start..end].strip_suffix('\n').unwrap_or(&text[start..end]));
         let is_in_table = start == taken && units.last().is_some_and(|last| last.text.starts_with('|'));
-        let rank = match outline::atx(line) {
-            // A title that only one side has must not set all their lines apart.
-            Some((1, _)) if units.len() == 1 => Rank::Indent(0),
-            Some((level, _)) => Rank::Heading(level),
+        let rank = match heading {
+            Some(heading) => Rank::Heading(heading.level),
             None if is_in_table && line.starts_with('|') => Rank::TableRow,
             None => Rank::Indent(item::indent(line).min(DEEPEST)),
         };
@@ -66,11 +75,30 @@ pub fn units(text: &str) -> Vec<Unit<'_>> {
             text: own,
             words,
             key,
-            is_heading: matches!(rank, Rank::Heading(_)),
+            exact: xxh3_64_with_seed(own.trim().as_bytes(), key),
+            heading: heading.map(|heading| (heading.level, heading.title)),
             children: Vec::new(),
         });
     }
     units
+}
+
+/// Whether the heading is a `# Title` that opens the day. One that only one side has must not set all its lines apart.
+pub(super) fn is_day_title(text: &str, heading: &Heading) -> bool {
+    let is_section = || Project::headed(heading.title).is_some() || heading.title.eq_ignore_ascii_case(GENERAL);
+    let is_first = || blocks::split_frontmatter(&text[..heading.range.start]).1.trim_start().is_empty();
+    heading.level == 1 && !is_section() && is_first()
+}
+
+/// Moves General behind the last project among `sections`, so that the end of the day stays in no project.
+pub(super) fn keep_general_last<'a, T>(sections: &mut [T], title: impl Fn(&T) -> &'a str) {
+    let general = sections.iter().rposition(|section| title(section).eq_ignore_ascii_case(GENERAL));
+    let project = sections.iter().rposition(|section| Project::headed(title(section)).is_some());
+    if let (Some(general), Some(project)) = (general, project)
+        && general < project
+    {
+        sections[general..=project].rotate_left(1);
+    }
 }
 
 fn words_hash(text: &str) -> u64 {
@@ -78,7 +106,7 @@ fn words_hash(text: &str) -> u64 {
 }
 
 /// `ours`, with what only `theirs` has put where it stood. A tick wins over its unticked twin.
-/// A unit whose key is in `left_out` is dropped, unless something under it stays.
+/// A unit whose [`Unit::exact`] is in `left_out` is dropped, unless something under it stays.
 pub fn fold(ours: &str, theirs: &str, left_out: &HashSet<u64>) -> String {
     let (our_frontmatter, ours) = blocks::split_frontmatter(ours);
     let (their_frontmatter, theirs) = blocks::split_frontmatter(theirs);
@@ -87,19 +115,22 @@ pub fn fold(ours: &str, theirs: &str, left_out: &HashSet<u64>) -> String {
     folded
 }
 
+/// The units of each side that have one key.
+type Twins<'a> = [&'a [usize]; 2];
+
 struct Folding<'a> {
     sides: [Vec<Unit<'a>>; 2],
     left_out: &'a HashSet<u64>,
 }
 
 impl Folding<'_> {
-    /// Writes out what stands under `parents`, which are the units of each side that have one key.
-    fn children(&self, parents: [&[usize]; 2], folded: &mut String) {
+    /// Writes out what stands under `parents`.
+    fn children(&self, parents: Twins, folded: &mut String) {
         // Lines before subheadings, or they would be filed under one.
         for headings in [false, true] {
             let [ours, theirs] = [0, 1].map(|side| {
                 let all = parents[side].iter().flat_map(|&parent| &self.sides[side][parent].children).copied();
-                all.filter(|&child| self.sides[side][child].is_heading == headings).collect::<Vec<_>>()
+                all.filter(|&child| self.sides[side][child].heading.is_some() == headings).collect::<Vec<_>>()
             });
             if !(ours.is_empty() && theirs.is_empty()) {
                 self.siblings(&ours, &theirs, folded);
@@ -125,33 +156,49 @@ impl Folding<'_> {
                 None => drop(only_theirs.insert(unit)),
             }
         }
+        let mut order: Vec<Twins> = Vec::new();
         for (tag, our_range, their_range) in diff(&our_keys, &their_keys) {
             for unit in &ours[our_range] {
-                self.unit([std::slice::from_ref(unit), twins.get(unit).map_or(&[], Vec::as_slice)], folded);
+                order.push([std::slice::from_ref(unit), twins.get(unit).map_or(&[], Vec::as_slice)]);
             }
             for unit in theirs[their_range].iter().filter(|unit| tag != DiffTag::Equal && only_theirs.contains(unit)) {
-                self.unit([&[], std::slice::from_ref(unit)], folded);
+                order.push([&[], std::slice::from_ref(unit)]);
             }
+        }
+        let heading = |twins: &Twins| self.units(*twins).next().and_then(|unit| unit.heading).unwrap_or_default();
+        if !only_theirs.is_empty() {
+            keep_general_last(&mut order, |twins| heading(twins).1);
+            // After a heading of a higher level it would become part of that one's section.
+            order.sort_by_key(|twins| Reverse(heading(twins).0));
+        }
+        let mut follows_project = false;
+        for twins in order {
+            let (title, start) = (heading(&twins).1, folded.len());
+            self.unit(twins, follows_project && title.eq_ignore_ascii_case(GENERAL), folded);
+            follows_project |= folded.len() > start && Project::headed(title).is_some();
         }
     }
 
-    fn unit(&self, twins: [&[usize]; 2], folded: &mut String) {
-        let all = || (0..2).flat_map(|side| twins[side].iter().map(move |&unit| &self.sides[side][unit]));
-        let Some(first) = all().next() else { return };
-        let ticked = all().find(|unit| Task::parse(unit.text).is_some_and(|task| !task.is_open));
+    fn units(&self, twins: Twins) -> impl Iterator<Item = &Unit<'_>> {
+        (0..2).flat_map(move |side| twins[side].iter().map(move |&unit| &self.sides[side][unit]))
+    }
+
+    fn unit(&self, twins: Twins, must_stay: bool, folded: &mut String) {
+        let Some(first) = self.units(twins).next() else { return };
+        let staying = || self.units(twins).filter(|unit| !self.left_out.contains(&unit.exact));
+        let ticked = staying().find(|unit| Task::parse(unit.text).is_some_and(|task| !task.is_open));
+        let shown = ticked.or(staying().next());
         let source = first.source.strip_suffix('\n').unwrap_or(first.source);
         let blanks = if folded.is_empty() { "" } else { &source[..source.len() - first.text.len()] };
         let start = folded.len();
-        // Two tables, or a table and a line, would run together.
-        let gap = if first.text.starts_with('|') && !first.children.is_empty() && blanks.is_empty() {
-            lines::gap_after(folded)
-        } else {
-            ""
-        };
-        folded.extend([gap, blanks, ticked.unwrap_or(first).text, "\n"]);
+        // A table or an underlined heading would run together with the line before it.
+        let is_table = first.text.starts_with('|') && !first.children.is_empty();
+        let is_underlined = first.heading.is_some() && first.text.contains('\n');
+        let gap = if (is_table || is_underlined) && blanks.is_empty() { lines::gap_after(folded) } else { "" };
+        folded.extend([gap, blanks, shown.unwrap_or(first).text, "\n"]);
         let own_end = folded.len();
         self.children(twins, folded);
-        if folded.len() == own_end && self.left_out.contains(&first.key) {
+        if folded.len() == own_end && shown.is_none() && !must_stay {
             folded.truncate(start);
         }
     }
@@ -174,6 +221,10 @@ mod tests {
             ("- a\n  - done\n", "- b\n  - done\n", "- a\n  - done\n- b\n  - done\n"),
             ("- a\n- b\n", "- a\n  - child\n", "- a\n  - child\n- b\n"),
             ("|a|\n|-|\n|1|\n", "|a|\n|-|\n|2|\n\n|b|\n|-|\n", "|a|\n|-|\n|1|\n|2|\n\n|b|\n|-|\n"),
+            ("## A\n- 1\n", "### B\n- 2\n", "### B\n- 2\n## A\n- 1\n"),
+            ("A\n--\n- 1\n\nB\n--\n- 2\n", "A\n--\n- 3\n", "A\n--\n- 1\n- 3\n\nB\n--\n- 2\n"),
+            ("# Project: a\n- 1\n", "- 2\n", "- 2\n# Project: a\n- 1\n"),
+            ("## General\n## A\n", "## A\n## Project: b\n", "## A\n## Project: b\n## General\n"),
             ("```\na\n```\n", "```\nb\n```\n", "```\na\n```\n```\nb\n```\n"),
             ("---\nid: 1\n---\na\n", "---\nid: 1\n---\nb\n", "---\nid: 1\n---\na\nb\n"),
         ] {
@@ -183,7 +234,7 @@ mod tests {
 
     #[test]
     fn a_new_child_keeps_its_removed_parent() {
-        let left_out = HashSet::from([units("- b")[1].key, units("- c")[1].key]);
+        let left_out = HashSet::from([units("- b")[1].exact, units("- c")[1].exact]);
         assert_eq!(fold("- a\n", "- a\n- b\n  - why\n- c\n", &left_out), "- a\n- b\n  - why\n");
     }
 

@@ -9,3 +9,4 @@ pub mod outline;
 pub mod part;
 pub mod projects;
 pub mod task;
+pub mod three_way;

@@ -1,0 +1,67 @@
+//! Telling a pad that is unmounted or renamed from one that was never started.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::config::Config;
+use crate::files::disk;
+
+/// What systems and file managers put into a folder that a person would call empty.
+const LITTER: [&str; 5] = [".DS_Store", ".localized", "desktop.ini", "Thumbs.db", "lost+found"];
+
+/// A name for a path, in what is kept about it elsewhere.
+pub fn key(dir: &Path) -> String {
+    format!("{:016x}", xxh3_64(dir.as_os_str().as_encoded_bytes()))
+}
+
+/// By the path as the config spells it, because a link cannot be followed once it is gone.
+fn record(config: &Config) -> PathBuf {
+    config.state_dir.join("pads").join(key(&config.dir.components().collect::<PathBuf>()))
+}
+
+/// Remembers that this machine uses the pad. A state folder that cannot be written must not stop a read or an append.
+pub fn note_in_use(config: &Config) {
+    let path = record(config);
+    let write = || {
+        path.parent().map(disk::create_dir).transpose()?;
+        anyhow::Ok(disk::open_private(&path)?.write_all(config.dir.as_os_str().as_encoded_bytes())?)
+    };
+    if !path.exists() {
+        let _ = write();
+    }
+}
+
+/// Whether the folder is missing or empty, although this machine has used a pad there.
+pub fn is_gone(config: &Config, folder_key: impl FnOnce() -> String) -> Result<bool> {
+    let mut is_empty = true;
+    disk::visit_names(&config.dir, |name| {
+        is_empty = LITTER.iter().any(|litter| name == *litter);
+        Ok(is_empty)
+    })?;
+    if !is_empty {
+        return Ok(false);
+    }
+    // Version 0.1.0 kept no record, but it made these only for a pad that it had written to.
+    let key = folder_key();
+    let (history, rollup) = (config.state_dir.join("history").join(&key), config.state_dir.join("rollup").join(&key));
+    for sign in [record(config), history, rollup.join("last-good-run.json"), rollup.join("transcripts.json")] {
+        if disk::if_present(&sign, fs::metadata(&sign))?.is_some() {
+            return Ok(true);
+        }
+    }
+    // A pad that was only searched has no folder of ours, so deleting its days leaves it empty.
+    let index = config.cache_dir.join("index").join(&key);
+    Ok(fs::metadata(index).is_ok_and(|index| !was_emptied_since(&config.dir, &index)))
+}
+
+/// A mount point is older than the index and unchanged since; a folder made in a pad's place is newer.
+fn was_emptied_since(dir: &Path, index: &fs::Metadata) -> bool {
+    let (Ok(dir), Ok(indexed)) = (fs::metadata(dir), index.created().or_else(|_| index.modified())) else {
+        return false;
+    };
+    dir.modified().is_ok_and(|modified| modified >= indexed) && !dir.created().is_ok_and(|created| created > indexed)
+}

@@ -1,0 +1,96 @@
+//! Which lines a merge may leave out: those that one side provably removed, and another has only from before.
+//!
+//! Lines are counted by [`Unit::exact`], so one that was ticked, reworded or moved since is a new line, and stays.
+
+use std::collections::{HashMap, HashSet};
+
+use anyhow::Result;
+
+use super::history::{History, Kind};
+use crate::calendar::day::Day;
+use crate::text::markdown::blocks;
+use crate::text::markdown::fold::{self, Unit};
+
+/// The lines of one version of a day.
+pub struct Lines<'a> {
+    units: Vec<Unit<'a>>,
+    counts: HashMap<u64, usize>,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let mut units = fold::units(blocks::split_frontmatter(text).1);
+        units.remove(0);
+        let mut counts = HashMap::new();
+        units.iter().for_each(|unit| *counts.entry(unit.exact).or_default() += 1);
+        Self { units, counts }
+    }
+
+    pub fn units(&self) -> &[Unit<'a>] {
+        &self.units
+    }
+
+    pub fn count(&self, line: u64) -> usize {
+        self.counts.get(&line).copied().unwrap_or(0)
+    }
+
+    fn missing_from(&self, other: &Lines) -> HashSet<u64> {
+        self.counts.keys().copied().filter(|&line| other.count(line) == 0).collect()
+    }
+
+    /// Whether it has the line, and not more often than `earlier` had: one more would be new.
+    fn has_only_from(&self, earlier: &Lines, line: u64) -> bool {
+        (1..=earlier.count(line)).contains(&self.count(line))
+    }
+}
+
+/// What is known about the lines that one side has.
+#[derive(Default)]
+pub struct Removals {
+    /// It has them from before they were removed.
+    pub proven: HashSet<u64>,
+    /// This machine removed them once, but they may have been written again.
+    pub possible: HashSet<u64>,
+}
+
+/// By git's merge base: the lines of `side` that both of git's versions started with, and one no longer has.
+pub fn by_base(side: &Lines, [base, ours, theirs]: &[Lines; 3]) -> Removals {
+    let removed = &base.missing_from(ours) | &base.missing_from(theirs);
+    let proven = removed.into_iter().filter(|&line| side.has_only_from(base, line)).collect();
+    Removals { proven, possible: HashSet::new() }
+}
+
+/// By this machine's history, for `side` against all `sides`.
+///
+/// A side that never got a change got none of the later ones either. Two things show that it did not get one:
+/// - Another side is still just what the change made of the day. Had this side got it, they would not be in conflict.
+/// - It has all of the several lines that the change removed, and none of those that it put in their place.
+pub fn by_history(history: &History, day: Day, side: &Lines, sides: &[Lines]) -> Result<Removals> {
+    let words: HashSet<u64> = side.units.iter().map(|unit| unit.words).collect();
+    let mut removals = Removals::default();
+    let mut may_be_behind = true;
+    for (age, (version, appended)) in history.versions(day)?.zip(history.appended(day)?).enumerate() {
+        let version = version?;
+        let (before, after) = (Lines::new(&version.before), Lines::new(&version.after));
+        let (removed, added) = (before.missing_from(&after), after.missing_from(&before));
+        let old_words: HashSet<u64> = after.units.iter().map(|unit| unit.words).collect();
+        let has_nothing_appended = |new: &[u64]| new.iter().all(|it| !words.contains(it) || old_words.contains(it));
+        may_be_behind &= appended.as_deref().is_some_and(has_nothing_appended);
+        // What a merge adds comes from the other side, which has it without having got the merge.
+        may_be_behind &= version.kind == Kind::Merge || added.iter().all(|&line| side.count(line) == 0);
+        // Undoing a merge takes lines out too, but nobody condensed them.
+        if !matches!(version.kind, Kind::Replace | Kind::Edit) {
+            continue;
+        }
+        removals.possible.extend(removed.iter().filter(|&&line| side.count(line) > 0));
+        let is_latest = age == 0 && appended.is_some_and(|new| new.is_empty());
+        let is_still_a_side = is_latest && sides.iter().any(|other| other.counts == after.counts);
+        let is_as_before = removed.len() > 1
+            && removed.iter().all(|&line| side.count(line) > 0)
+            && sides.iter().any(|other| added.iter().any(|&line| other.count(line) > 0));
+        if may_be_behind && (is_still_a_side || is_as_before) {
+            removals.proven.extend(removals.possible.iter().filter(|&&line| side.has_only_from(&before, line)));
+        }
+    }
+    Ok(removals)
+}

@@ -1,0 +1,98 @@
+//! The client's lines on their way to rmcp, which gives no reply to one that it cannot parse: the host would wait for ever.
+
+use rmcp::model::{ClientJsonRpcMessage, ErrorCode, RequestId};
+use rmcp::transport::async_rw::DEFAULT_MAX_LINE_LENGTH;
+use serde_json::json;
+use tokio::io::{self, AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader, DuplexStream, Stdin};
+
+use crate::surrogates::replace_lone_surrogates;
+
+/// The lines of `stdin` that rmcp can take. Each of the others is answered with an error.
+pub fn checked(stdin: Stdin) -> DuplexStream {
+    let (sender, receiver) = io::duplex(64 << 10);
+    // However it ends, the receiver sees the end of its input.
+    tokio::spawn(forward(BufReader::new(stdin), sender));
+    receiver
+}
+
+async fn forward(mut stdin: BufReader<Stdin>, mut sender: DuplexStream) -> io::Result<()> {
+    loop {
+        let mut line = read_piece(&mut stdin).await?;
+        if line.is_empty() {
+            return Ok(());
+        }
+        replace_lone_surrogates(&mut line);
+        let fault = if is_unfinished(&line) {
+            while is_unfinished(&read_piece(&mut stdin).await?) {}
+            Some((ErrorCode::INVALID_REQUEST, "it is over the limit of 16 MiB".to_owned()))
+        } else {
+            fault_in(&line)
+        };
+        match fault {
+            Some((code, cause)) => {
+                let error = json!({"code": code, "message": format!("the request was not carried out: {cause}")});
+                let reply = json!({"jsonrpc": "2.0", "id": request_id(&line), "error": error});
+                // Each write holds the process's stdout, so this cannot land inside one of rmcp's replies.
+                let mut stdout = io::stdout();
+                stdout.write_all(format!("{reply}\n").as_bytes()).await?;
+                stdout.flush().await?;
+            }
+            None => sender.write_all(&line).await?,
+        }
+    }
+}
+
+/// Up to the end of the line, or as much as one line may hold.
+async fn read_piece(stdin: &mut BufReader<Stdin>) -> io::Result<Vec<u8>> {
+    let mut piece = Vec::new();
+    stdin.take(DEFAULT_MAX_LINE_LENGTH as u64).read_until(b'\n', &mut piece).await?;
+    Ok(piece)
+}
+
+fn is_unfinished(piece: &[u8]) -> bool {
+    piece.len() == DEFAULT_MAX_LINE_LENGTH && !piece.ends_with(b"\n")
+}
+
+fn fault_in(line: &[u8]) -> Option<(ErrorCode, String)> {
+    let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii();
+    if line.is_empty() {
+        return None;
+    }
+    let error = serde_json::from_slice::<ClientJsonRpcMessage>(line).err()?;
+    if !error.is_data() {
+        return Some((ErrorCode::PARSE_ERROR, format!("its JSON cannot be read: {error}")));
+    }
+    // Without an id it may be a notification that rmcp knows how to pass over.
+    request_id(line).map(|_| (ErrorCode::INVALID_REQUEST, "it is not a JSON-RPC request of MCP".to_owned()))
+}
+
+/// The `id` of the outermost object, found without parsing what stands around it.
+fn request_id(line: &[u8]) -> Option<RequestId> {
+    let (mut depth, mut is_in_string, mut at) = (0_usize, false, 0);
+    while let Some(&byte) = line.get(at) {
+        match byte {
+            b'\\' if is_in_string => at += 1,
+            b'"' if !is_in_string
+                && depth == 1
+                && let Some(id) = id_at(&line[at..]) =>
+            {
+                return Some(id);
+            }
+            b'"' => is_in_string = !is_in_string,
+            b'{' | b'[' if !is_in_string => depth += 1,
+            b'}' | b']' if !is_in_string => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        at += 1;
+    }
+    None
+}
+
+fn id_at(member: &[u8]) -> Option<RequestId> {
+    let value = member.strip_prefix(br#""id""#)?.trim_ascii_start().strip_prefix(b":")?;
+    let mut values = serde_json::Deserializer::from_slice(value).into_iter();
+    let id = values.next()?.ok()?;
+    // A number at the very end may have lost digits, and would name another request.
+    let is_whole = matches!(id, RequestId::String(_)) || !value[values.byte_offset()..].trim_ascii().is_empty();
+    is_whole.then_some(id)
+}
