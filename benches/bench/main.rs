@@ -16,6 +16,7 @@ mod server;
 #[allow(dead_code, reason = "shared with the tests, which use all of it")]
 #[path = "../../tests/cli/harness/site.rs"]
 mod site;
+mod standup;
 mod timing;
 mod web;
 
@@ -32,6 +33,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("start", server::start),
     ("append", server::append),
     ("rollup", rollup::run),
+    ("report", standup::run),
     ("notes", notes::run),
     ("search", search::run),
     ("pages", web::pages),

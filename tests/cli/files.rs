@@ -50,7 +50,8 @@ fn line_ends_and_trailing_spaces_do_not_change_what_is_open() {
     let home = Home::new();
     for line_end in ["\n", "\r\n", "\r", " \n"] {
         home.put_day(TODAY, "# Plan\n- [ ] ship\n  - child\n".replace('\n', line_end));
-        let expected = json!([{"date": TODAY, "line": 2, "text": "ship", "age_days": 0, "children": ["  - child"]}]);
+        let expected = json!([{"date": TODAY, "line": 2, "text": "ship", "age_days": 0, "children": ["  - child"],
+            "id": "w6dxz", "project": null}]);
         assert_eq!(home.json(&["open", "--json"]), expected);
     }
 }

@@ -214,7 +214,8 @@ fn a_newer_format_is_refused_by_everything_and_left_as_it_is() {
         let arguments = match command {
             // These never open the folder.
             "completions" | "schedule" | "unlink" => continue,
-            "add" | "search" => "word",
+            "add" | "search" | "done" | "drop" => "word",
+            "move" => "word --to +1",
             "forget" => "--yes pool",
             "facts add" => "about word",
             "facts edit" => "sqwamc word",

@@ -20,6 +20,7 @@ mod presence;
 mod protocol;
 mod released;
 mod replace;
+mod report;
 mod rollup;
 mod rollup_episodes;
 mod rollup_guard;
@@ -30,6 +31,7 @@ mod search_index;
 #[cfg(feature = "semantic")]
 mod search_semantic;
 mod search_tools;
+mod tasks;
 mod time;
 mod tools;
 mod vaults;

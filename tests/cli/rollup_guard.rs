@@ -111,7 +111,7 @@ fn ticks_and_short_days_cost_no_call() {
     roll(&home, &[]);
     has(&week(&home, WEEK), &["> - [ ] one (2026-05-02:1)", "still has to go out"]);
 
-    home.put_day(YESTERDAY, NOTES.replace("[ ] ship the importer", "[x] ship the importer ✅ 2026-05-04"));
+    home.put_day(YESTERDAY, NOTES.replace("[ ] ship the importer", "[x] ship the importer ✅ 2026-05-03"));
     assert_eq!(roll(&home, &[]), "rolled_up: 05-03 rolled_up");
     has(&week(&home, WEEK), &["Mended ZAP-462", "- Done: ship the importer"]);
     lacks(&week(&home, WEEK), &["Left unfinished"]);

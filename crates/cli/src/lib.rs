@@ -8,6 +8,7 @@ mod date_argument;
 mod host_report;
 mod invocation;
 mod output;
+mod task_argument;
 
 use std::ffi::OsString;
 use std::process::ExitCode;

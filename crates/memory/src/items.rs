@@ -77,12 +77,6 @@ impl<'a> Item<'a> {
             _ => item::item_text(self.text).unwrap_or(self.text.trim_start_matches([' ', '\t', '>'])),
         }
     }
-
-    /// Closed without being done.
-    pub fn is_cancelled(&self) -> bool {
-        let state = item::item_text(self.text).unwrap_or_default();
-        matches!(self.kind, Kind::Task(_)) && (state.starts_with("[-]") || state.starts_with("CANCEL"))
-    }
 }
 
 #[cfg(test)]

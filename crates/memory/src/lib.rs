@@ -20,7 +20,7 @@ pub mod rollup;
 pub mod schedule;
 pub mod source;
 pub mod status;
-mod summary;
+pub mod summary;
 pub mod weeks;
 
 pub use machine::Machine;

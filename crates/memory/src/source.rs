@@ -7,10 +7,12 @@ use scratchpad_core::files::text_file::TextFile;
 use scratchpad_core::formats::citation::Citation;
 use scratchpad_core::formats::episode;
 use scratchpad_core::formats::week_file::entry::Basis;
+use scratchpad_core::tasks::line::{TaskLine, task_lines};
+use scratchpad_core::tasks::subjects::{PadSubjects, Subjects};
 use scratchpad_core::text::markdown::item::{self, Task};
-use scratchpad_core::text::markdown::projects;
+use scratchpad_core::text::markdown::{projects, stamps};
 use scratchpad_core::text::{lines, secrets};
-use scratchpad_core::{Day, Pad, Project};
+use scratchpad_core::{Day, Pad, Page, Project};
 use xxhash_rust::xxh3::Xxh3;
 
 /// The only way from a day to a prompt or a summary, so that nothing unmasked or outside `only_under` gets there.
@@ -31,21 +33,22 @@ pub struct Document {
     /// The line of the file on which the text starts.
     pub first_line: usize,
     pub text: String,
+    pub subjects: Subjects,
+    /// Every conversation names its folder, but that files its lines only with `by_project`.
+    files_messages_by_project: bool,
 }
 
 impl Source {
     /// `episodes` are the day's files, each with its machine.
     pub fn read(pad: &Pad, day: Day, episodes: &[(String, PathBuf)]) -> Result<Self> {
         let page = pad.page(day)?;
-        let document =
-            |machine, first_line, text: &str| Document { day, machine, first_line, text: secrets::mask(text).into() };
         let mut documents = Vec::new();
         if pad.has_content(&page) {
-            documents.push(document(None, page.first_line(), page.text()));
+            documents.push(Document::of_page(pad, &page));
         }
         for (machine, path) in episodes {
             let file = TextFile::read(path)?.filter(|file| episode::has_messages(file.text()));
-            documents.extend(file.map(|file| document(Some(machine.clone()), 1, file.text())));
+            documents.extend(file.map(|file| Document::of_episode(pad, day, machine, file.text())));
         }
         Ok(Self { day, has_file: page.exists() || !documents.is_empty(), documents })
     }
@@ -80,6 +83,20 @@ impl Source {
         })
     }
 
+    /// Whether it differs only in ticks from the text that had this [`Self::hash_without_ticks`].
+    pub fn differs_only_in_ticks(&self, unticked: u64) -> bool {
+        unticked == self.hash_without_ticks() || unticked == self.older_hash_without_ticks()
+    }
+
+    /// As entries of version 0.1.0 store it, which knew fewer markers and stamps.
+    fn older_hash_without_ticks(&self) -> u64 {
+        const UNKNOWN: [&str; 6] = ["[!]", "[?]", "[>]", "WAITING", "WAIT", "IN-PROGRESS"];
+        self.hash_by(|line| match Task::parse(line).filter(|task| !UNKNOWN.contains(&task.marker)) {
+            Some(task) => format!("{}[]{}", item::indent(line), stamps::unstamped(task.text)),
+            None => line.into(),
+        })
+    }
+
     fn hash_by(&self, normalise: impl Fn(&str) -> String) -> u64 {
         let mut hasher = Xxh3::new();
         for document in &self.documents {
@@ -110,10 +127,51 @@ impl LineProjects {
 }
 
 impl Document {
+    pub fn of_page(pad: &Pad, page: &Page) -> Self {
+        Self {
+            day: page.day,
+            machine: None,
+            first_line: page.first_line(),
+            text: secrets::mask(page.text()).into(),
+            subjects: PadSubjects::of(pad).on(page.day),
+            files_messages_by_project: false,
+        }
+    }
+
+    fn of_episode(pad: &Pad, day: Day, machine: &str, text: &str) -> Self {
+        Self {
+            day,
+            machine: Some(machine.into()),
+            first_line: 1,
+            text: secrets::mask(text).into(),
+            subjects: Subjects::default(),
+            files_messages_by_project: pad.config.by_project,
+        }
+    }
+
+    /// A day's own text, from its first line and with no template.
+    #[cfg(test)]
+    pub fn of(day: Day, text: &str) -> Self {
+        Self {
+            day,
+            machine: None,
+            first_line: 1,
+            text: text.into(),
+            subjects: Subjects::default(),
+            files_messages_by_project: false,
+        }
+    }
+
+    pub fn task_lines(&self) -> Vec<TaskLine<'_>> {
+        task_lines(self.day, &self.text, &self.subjects)
+    }
+
     pub fn projects(&self) -> LineProjects {
-        // A heading that someone typed in a conversation files nothing.
         if self.machine.is_some() {
-            return LineProjects(Vec::new());
+            let messages = if self.files_messages_by_project { episode::messages(&self.text) } else { Vec::new() };
+            return LineProjects(
+                messages.into_iter().map(|message| (message.lines.start, message.heading.project)).collect(),
+            );
         }
         let starts: Vec<usize> = lines::with_offsets(&self.text).map(|(start, _)| start).collect();
         let line_at = |offset: usize| starts.partition_point(|&start| start < offset);

@@ -4,6 +4,7 @@ pub mod add;
 mod completions;
 mod context;
 mod doctor;
+mod done;
 mod edit;
 mod facts;
 mod forget;
@@ -11,9 +12,11 @@ mod history;
 mod lessons;
 mod list;
 mod merge;
+mod r#move;
 mod open;
 mod path;
 mod reindex;
+mod report;
 mod rollup;
 mod schedule;
 mod search;
@@ -26,6 +29,7 @@ mod unlink;
 mod week;
 
 use anyhow::Result;
+use scratchpad_core::tasks::close::Outcome;
 
 use crate::invocation::Invocation;
 
@@ -39,6 +43,14 @@ pub enum Command {
     Edit(edit::Args),
     /// List unticked items, with their age
     Open(open::Args),
+    /// Tick tasks, on whatever day they stand
+    Done(done::Args),
+    /// Close tasks that will not be done
+    Drop(done::Args),
+    /// Take tasks, with the lines under them, to another day
+    Move(r#move::Args),
+    /// Print what was done, what is open and what is coming up, as markdown to send
+    Report(report::Args),
     /// List the days on disk, oldest first
     List(list::Args),
     /// Find lines in days and memory, best first
@@ -88,6 +100,10 @@ impl Command {
             Self::Add(args) => add::run(invocation, &args),
             Self::Edit(args) => edit::run(invocation, &args),
             Self::Open(args) => open::run(invocation, &args),
+            Self::Done(args) => done::run(invocation, &args, Outcome::Done),
+            Self::Drop(args) => done::run(invocation, &args, Outcome::Dropped),
+            Self::Move(args) => r#move::run(invocation, &args),
+            Self::Report(args) => report::run(invocation, &args),
             Self::List(args) => list::run(invocation, &args),
             Self::Search(args) => search::run(invocation, &args),
             Self::Context(args) => context::run(invocation, &args),

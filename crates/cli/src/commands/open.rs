@@ -1,11 +1,21 @@
 use anyhow::Result;
-use scratchpad_core::tasks::open_items;
+use scratchpad_core::tasks::days;
+use scratchpad_core::tasks::open_items::{self, Listed, WINDOW};
+use scratchpad_core::tasks::upcoming::{self, Planned};
+use scratchpad_core::text::phrase::count;
+use scratchpad_core::{Project, Scope};
 
 use crate::invocation::Invocation;
 use crate::output;
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// Also list those that last stood before the last 14 written days
+    #[arg(long)]
+    all: bool,
+    /// Only this project's, or `none` for the general part's
+    #[arg(long, value_name = "NAME")]
+    project: Option<String>,
     /// Print one JSON array
     #[arg(long)]
     json: bool,
@@ -13,13 +23,47 @@ pub struct Args {
 
 pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     let pad = invocation.pad()?;
-    let (rows, errors) = open_items::list(&pad, &pad.list()?, pad.today()?);
+    let (today, listing) = (pad.today()?, pad.list()?);
+    let scope = args.project.as_deref().and_then(Scope::parse).unwrap_or(Scope::All);
+    let (pages, mut errors) = days::up_to(&pad, &listing, today, usize::MAX);
+    let (later, later_errors) = upcoming::pages(&pad, &listing, today);
+    errors.extend(later_errors);
+    days::ensure_known(&scope, pages.iter().chain(&later))?;
+
+    let mut items = open_items::listed(&pad, &pages, today);
+    items.retain(|item| scope.holds(item.project.as_ref()));
+    let (rows, older): (Vec<_>, Vec<_>) = items.into_iter().partition(|item| args.all || !item.is_older);
     if rows.is_empty() && errors.is_empty() && !args.json {
-        output::message(&format!("Nothing is open today, or in the {} written days before.", open_items::WINDOW));
+        output::message(&match older.len() {
+            0 => "Nothing is open.".into(),
+            _ => format!("Nothing is open today, or in the {WINDOW} written days before."),
+        });
     }
-    output::list(&rows, args.json, |row| {
-        let children: String = row.children.iter().map(|child| format!("\n{:18}{child}", "")).collect();
-        format!("{} {:>4}d  {}{children}", row.date, row.age_days, row.text)
-    })?;
+    output::list(&rows, args.json, row)?;
+    if !older.is_empty() {
+        output::message(&format!("{}: `scratchpad open --all` lists all.", count(older.len(), "older open item")));
+    }
+    let mut planned = upcoming::lines(&pad, &later);
+    planned.retain(|line| scope.holds(line.project.as_ref()));
+    if !planned.is_empty() && !args.json {
+        output::data(if rows.is_empty() { "Coming up:" } else { "\nComing up:" })?;
+        output::list(&planned, false, planned_row)?;
+    }
     output::fail_on(&errors)
+}
+
+fn row(item: &Listed) -> String {
+    let children: String = item.children.iter().map(|child| format!("\n{:25}{child}", "")).collect();
+    let place = place(item.project.as_ref(), item.under.as_deref());
+    format!("{}  {} {:>4}d  {}{place}{children}", item.id, item.date, item.age_days, item.text)
+}
+
+fn planned_row(line: &Planned) -> String {
+    let (id, weekday) = (line.id.as_deref().unwrap_or_default(), line.date.date().format("%a"));
+    format!("{id:5}  {}   {weekday}  {}{}", line.date, line.text, place(line.project.as_ref(), None))
+}
+
+fn place(project: Option<&Project>, under: Option<&str>) -> String {
+    let names: Vec<&str> = project.map(Project::name).into_iter().chain(under).collect();
+    if names.is_empty() { String::new() } else { format!("  [{}]", names.join(" › ")) }
 }

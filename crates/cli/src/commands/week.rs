@@ -38,7 +38,10 @@ fn describe(view: &WeekView) -> String {
     let busiest = view.days.iter().filter_map(|day| day.items).max().unwrap_or(0).max(BAR_CELLS);
     let chart: String = view.days.iter().map(|day| row(day, busiest)).collect();
     let coverage = view.coverage.as_ref().map(|line| format!("\n{line}\n")).unwrap_or_default();
-    let entry = |day: &DayView| Some(format!("\n## {}\n\n{}", day.date.with_weekday(), day.entry.as_ref()?));
+    let entry = |day: &DayView| {
+        let parts: Vec<String> = day.entry.iter().cloned().chain(day.done_elsewhere_list()).collect();
+        (!parts.is_empty()).then(|| format!("\n## {}\n\n{}", day.date.with_weekday(), parts.join("\n")))
+    };
     let entries: String = view.days.iter().filter_map(entry).collect();
     format!("# {} ({})\n\n{chart}{coverage}{entries}", view.week.title(), view.week)
 }
@@ -47,9 +50,10 @@ fn row(day: &DayView, busiest: usize) -> String {
     let bar = "█".repeat((day.items.unwrap_or(0) * BAR_CELLS).div_ceil(busiest));
     let numbers = match day.items {
         None => "unreadable".into(),
-        Some(0) => String::new(),
-        Some(items) if day.tasks == 0 => count(items, "item"),
-        Some(items) => format!("{}, {} of {} done", count(items, "item"), day.done, count(day.tasks, "task")),
+        Some(items) => {
+            let items = (items > 0).then(|| count(items, "item"));
+            Vec::from_iter(items.into_iter().chain(day.progress().describe())).join(", ")
+        }
     };
     format!("{}  {bar:·<BAR_CELLS$}  {numbers}", day.date.date().format("%a %m-%d")).trim_end().to_owned() + "\n"
 }

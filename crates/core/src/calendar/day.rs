@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use anyhow::{Result, ensure};
-use chrono::{Datelike, NaiveDate, TimeDelta};
+use chrono::{Datelike, NaiveDate, TimeDelta, Weekday};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -45,7 +45,19 @@ impl Day {
             signed if signed.starts_with(['+', '-']) => signed.parse().ok().and_then(|days| today.offset(days)),
             other => Self::from_iso(other),
         };
-        day.ok_or_else(|| wrong_call!("\"{}\" is not a date; use {FORMS}", excerpt(text, 24)))
+        day.ok_or_else(|| {
+            let meant = today.both_named(text).map(|[last, next]| format!(": it could mean {last} or {next}"));
+            wrong_call!("\"{}\" is not a date{}; use {FORMS}", excerpt(text, 24), meant.unwrap_or_default())
+        })
+    }
+
+    /// The two nearest days, one on each side, that have the weekday which `text` names. Today counts as one of them.
+    fn both_named(self, text: &str) -> Option<[Self; 2]> {
+        let weekday: Weekday = text.split_whitespace().next_back()?.parse().ok()?;
+        let since = i64::from(self.0.weekday().days_since(weekday));
+        let is_past = since == 0 && text.trim_start().to_ascii_lowercase().starts_with("last");
+        let last = self.offset(if is_past { -7 } else { -since })?;
+        Some([last, last.offset(7)?])
     }
 
     /// One day, or `FIRST..LAST` with both ends included.
@@ -118,6 +130,19 @@ mod tests {
         for text in texts.split('|') {
             let error = Day::parse(text, today()).unwrap_err().to_string();
             assert!(error.contains("YYYY-MM-DD"), "{text}: {error}");
+        }
+    }
+
+    #[test]
+    fn a_weekday_is_refused_with_the_two_dates_it_could_mean() {
+        for (text, dates) in [
+            ("Friday", "2026-02-27 or 2026-03-06"),
+            ("next mon", "2026-02-23 or 2026-03-02"),
+            ("sunday", "2026-03-01 or 2026-03-08"),
+            ("last sunday", "2026-02-22 or 2026-03-01"),
+        ] {
+            let error = Day::parse(text, today()).unwrap_err().to_string();
+            assert!(error.contains(dates), "{text}: {error}");
         }
     }
 

@@ -52,6 +52,11 @@ impl Page {
         Self { day, path, file, only_under, section, visible, is_torn }
     }
 
+    /// The day as it would be read once its text is `text`.
+    pub fn with_text(&self, text: &str) -> Result<Self> {
+        Ok(Self::new(self.day, self.path.clone(), TextFile::decode(self.bytes_with(text)?), self.only_under.clone()))
+    }
+
     /// The day's text: all that is ever shown, changed or derived from.
     pub fn text(&self) -> &str {
         &self.file.text()[self.visible.clone()]

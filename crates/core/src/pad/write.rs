@@ -111,7 +111,7 @@ impl Write {
         self.mode == Mode::Replace && self.heading.is_none() && !own.is_empty() && !given.is_empty() && own != given
     }
 
-    fn revise(&self, page: &Page) -> Result<String> {
+    pub fn revise(&self, page: &Page) -> Result<String> {
         if self.mode == Mode::Append {
             return self.append(page);
         }

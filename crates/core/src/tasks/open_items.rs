@@ -2,28 +2,34 @@
 
 use std::collections::{HashMap, HashSet};
 
-use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::tick;
+use super::line::TaskId;
+use super::tracked::{self, Tracked};
+use super::{days, tick};
 use crate::calendar::day::Day;
 use crate::pad::folder::Pad;
 use crate::pad::naming::Listing;
 use crate::pad::page::Page;
 use crate::text::markdown::item::{self, Task};
+use crate::text::markdown::projects::Project;
 use crate::text::markdown::task;
+use crate::text::phrase::excerpt;
 
-/// How many written days before today are looked at.
+/// How many written days before today are looked at, unless all are asked for.
 pub const WINDOW: usize = 14;
 
 /// An open task where it first stood.
 #[derive(Clone, Debug)]
 pub struct OpenItem<'a> {
+    pub id: TaskId,
     pub day: Day,
-    pub key: String,
+    pub project: Option<Project>,
+    /// The parent item or heading that says what it is about.
+    pub under: Option<&'a str>,
     pub found: task::Located<'a>,
-    /// The day and line index where it last stood. Only a tick there closes it.
+    /// The day and line index where it last stands.
     pub last: (Day, usize),
 }
 
@@ -36,9 +42,18 @@ pub struct Listed {
     pub text: String,
     pub age_days: i64,
     pub children: Vec<String>,
+    pub id: TaskId,
+    /// Null in the general part.
+    #[schemars(with = "Option<String>")]
+    pub project: Option<Project>,
     /// Where it last stood, which is where to tick it.
     #[serde(skip)]
     pub last: Place,
+    #[serde(skip)]
+    pub under: Option<String>,
+    /// Whether it last stood before the window.
+    #[serde(skip)]
+    pub is_older: bool,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -50,6 +65,17 @@ pub struct Place {
 }
 
 impl<'a> OpenItem<'a> {
+    fn of(task: &Tracked<'a>) -> Option<Self> {
+        task.is_open().then(|| Self {
+            id: task.id(),
+            day: task.first.day,
+            project: task.project.clone(),
+            under: task.under(),
+            found: task.first.found.clone(),
+            last: (task.last().day, task.last().found.index),
+        })
+    }
+
     /// The lines under it, but for open tasks, which are items of their own, and what is under those.
     pub fn children(&self) -> impl Iterator<Item = &'a str> {
         let mut own_item_depth = None;
@@ -64,48 +90,41 @@ impl<'a> OpenItem<'a> {
 
 /// The days that open items come from, oldest first. Those that cannot be read are returned apart.
 pub fn window(pad: &Pad, listing: &Listing, today: Day) -> (Vec<Page>, Vec<anyhow::Error>) {
-    let newest_first = std::iter::once(pad.page_or_head(today)).chain(pad.written_before(listing, today).take(WINDOW));
-    let (pages, errors): (Vec<_>, Vec<_>) = newest_first.partition(Result::is_ok);
-    let written = pages.into_iter().flatten().filter(|page| page.day != today || pad.has_content(page));
-    (written.rev().collect(), errors.into_iter().filter_map(Result::err).collect())
+    days::up_to(pad, listing, today, WINDOW)
 }
 
-/// The open items of `days`, which come oldest first, in the order they were written.
-///
-/// A tick closes the item on its own day and all earlier ones. The same text unticked on a later day is
-/// a new item: chores recur.
-pub fn in_days<'a>(days: impl DoubleEndedIterator<Item = (Day, &'a str)>) -> Vec<OpenItem<'a>> {
-    let mut closed = HashSet::new();
-    let mut open: HashMap<String, (Day, task::Located, (Day, usize))> = HashMap::new();
-    for (day, text) in days.rev() {
-        let (unticked, ticked): (Vec<_>, Vec<_>) = task::tasks(text).into_iter().partition(|found| found.task.is_open);
-        closed.extend(ticked.iter().map(|found| found.task.key()));
-        for found in unticked.into_iter().rev() {
-            let key = found.task.key();
-            if !closed.contains(&key) {
-                let last = open.get(&key).map_or((day, found.index), |(.., last)| *last);
-                open.insert(key, (day, found, last));
-            }
-        }
-    }
-    let mut items: Vec<OpenItem> =
-        open.into_iter().map(|(key, (day, found, last))| OpenItem { day, key, found, last }).collect();
-    items.sort_unstable_by_key(|item| (item.day, item.found.index));
-    items
+/// The first day of the window, if the pad has days before it. It reads none of them, so they may hold no open item.
+pub fn has_days_before(listing: &Listing, window: &[Page]) -> Option<Day> {
+    let first = window.first().filter(|_| window.len() >= WINDOW)?.day;
+    listing.days.iter().any(|day| *day < first).then_some(first)
 }
 
-pub fn in_pages(pages: &[Page]) -> Vec<OpenItem<'_>> {
-    in_days(pages.iter().map(|page| (page.day, page.text())))
+/// Where the window starts among `pages`, which are written days up to `today`. `None` if it holds them all.
+pub fn window_start(pages: &[Page], today: Day) -> Option<Day> {
+    let earlier = pages.partition_point(|page| page.day < today);
+    (earlier > WINDOW).then(|| pages[earlier - WINDOW].day)
 }
 
-/// What is open as of `today`, oldest first, and the errors of days that could not be read.
+/// The open items of `pages`, which come oldest first, in the order they were written.
+pub fn in_pages<'a>(pad: &Pad, pages: &'a [Page]) -> Vec<OpenItem<'a>> {
+    days::tasks(pad, pages).iter().filter_map(OpenItem::of).collect()
+}
+
+/// What is open in today's window, oldest first, and the errors of days that could not be read.
 pub fn list(pad: &Pad, listing: &Listing, today: Day) -> (Vec<Listed>, Vec<anyhow::Error>) {
     let (pages, errors) = window(pad, listing, today);
-    let days: HashMap<Day, _> =
-        pages.iter().map(|page| (page.day, (page.first_line(), tick::checkboxes(page)))).collect();
-    let listed = in_pages(&pages).into_iter().filter_map(|item| {
+    (listed(pad, &pages, today), errors)
+}
+
+/// The open items of `pages`, which are written days up to `today`, oldest first.
+pub fn listed(pad: &Pad, pages: &[Page], today: Day) -> Vec<Listed> {
+    let window_start = window_start(pages, today);
+    let days: HashMap<Day, _> = pages.iter().map(|page| (page.day, (page.first_line(), page))).collect();
+    let mut checkboxes = HashMap::new();
+    let listed = in_pages(pad, pages).into_iter().filter_map(|item| {
         let (date, index) = item.last;
-        let (first_line, boxes) = days.get(&date)?;
+        let (first_line, page) = days.get(&date)?;
+        let boxes = checkboxes.entry(date).or_insert_with(|| tick::checkboxes(page));
         let last = &boxes[boxes.binary_search_by_key(&(first_line + index), |found| found.line).ok()?];
         Some(Listed {
             date: item.day,
@@ -114,19 +133,24 @@ pub fn list(pad: &Pad, listing: &Listing, today: Day) -> (Vec<Listed>, Vec<anyho
             age_days: today.days_since(item.day),
             children: item.children().map(Into::into).collect(),
             last: Place { date, line: last.line, revision: last.revision() },
+            is_older: Some(date) < window_start,
+            under: item.under.map(|under| excerpt(under, 40)),
+            id: item.id,
+            project: item.project,
         })
     });
-    (listed.collect(), errors)
+    listed.collect()
 }
 
 /// The items of days before `day` that a tick on `day` had closed while its text was `before`, and that are open now.
-pub fn reopened<'a>(pages: &'a [Page], day: Day, before: &str) -> Vec<OpenItem<'a>> {
+pub fn reopened<'a>(pad: &Pad, pages: &'a [Page], day: Day, before: &str) -> Vec<OpenItem<'a>> {
     let mut then: Vec<(Day, &str)> =
         pages.iter().filter(|page| page.day != day).map(|page| (page.day, page.text())).collect();
     then.insert(then.partition_point(|&(other, _)| other < day), (day, before));
-    let was_open: HashSet<(Day, String)> =
-        in_days(then.into_iter()).into_iter().map(|item| (item.day, item.key)).collect();
-    let mut items = in_pages(pages);
-    items.retain(|item| item.day < day && !was_open.contains(&(item.day, item.key.clone())));
+    let tasks = tracked::track(days::lines(pad, then));
+    let was_open: HashSet<(Day, usize)> =
+        tasks.iter().filter(|task| task.is_open()).map(|task| (task.first.day, task.first.found.index)).collect();
+    let mut items = in_pages(pad, pages);
+    items.retain(|item| item.day < day && !was_open.contains(&(item.day, item.found.index)));
     items
 }

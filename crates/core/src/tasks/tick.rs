@@ -12,7 +12,8 @@ use crate::pad::history::Kind;
 use crate::pad::page::Page;
 use crate::text::lines;
 use crate::text::markdown::item::Task;
-use crate::text::markdown::task;
+use crate::text::markdown::stamps;
+use crate::text::markdown::task::{self, Located};
 
 /// A task as someone sees it.
 #[derive(Debug)]
@@ -22,6 +23,7 @@ pub struct Checkbox<'a> {
     pub line: usize,
     /// Of its box or keyword, in the day's text.
     pub range: Range<usize>,
+    found: Located<'a>,
     above: u64,
 }
 
@@ -39,13 +41,17 @@ pub fn checkboxes(page: &Page) -> Vec<Checkbox<'_>> {
     let mut above = Xxh3::new();
     let boxes = lines::with_offsets(page.text()).enumerate().filter_map(|(index, (start, line))| {
         let found = tasks.next_if(|found| found.index == index);
-        above.update(found.as_ref().map_or(line.trim_end(), |found| found.task.text).as_bytes());
+        match &found {
+            Some(found) => above.update(stamps::without_own(found.task.text).as_bytes()),
+            None => above.update(line.trim_end().as_bytes()),
+        }
         above.update(b"\n");
         found.map(|found| Checkbox {
             task: found.task,
             line: first_line + index,
             range: start + found.state().start..start + found.state().end,
             above: above.digest(),
+            found,
         })
     });
     boxes.collect()
@@ -57,23 +63,46 @@ pub struct Ticked {
     pub revision: String,
 }
 
-/// Closes or opens the task on `line`, if it still has that `revision`.
+/// Closes or opens the task on `line`, if it still has that `revision`. On another day than today it gets a stamp.
 pub fn tick(pad: &Pad, day: Day, line: usize, revision: &str, done: bool) -> Result<Ticked> {
+    let stamp_day = Some(pad.today()?).filter(|today| *today != day);
     let mut ticked = None;
     pad.change(day, Some(Kind::Edit.into()), |page| {
         page.ensure_editable()?;
         let found = checkboxes(page).into_iter().find(|found| found.line == line && found.revision() == revision);
-        let Checkbox { task, range, above, .. } =
+        let Checkbox { task, found, above, .. } =
             found.ok_or_else(|| outdated!("not changed: {day} has changed since you saw it; look again"))?;
         let mut text = page.text().to_owned();
-        let states = if text[range.clone()].starts_with('[') { ["[ ]", "[x]"] } else { ["TODO", "DONE"] };
         if task.is_open == done {
-            text.replace_range(range, states[usize::from(done)]);
+            let line = if done { as_done(&found, stamp_day) } else { as_open(&found) };
+            text.replace_range(found.range(), &line);
         }
-        ticked = Some(Ticked { text: task.text.into(), revision: format_revision(above, !done) });
+        ticked = Some(Ticked { text: stamps::without_own(task.text), revision: format_revision(above, !done) });
         Ok(text)
     })?;
     ticked.context("nothing was ticked")
+}
+
+/// Its line once it is done, with a stamp if that is on `stamp_day`.
+pub(super) fn as_done(found: &Located, stamp_day: Option<Day>) -> String {
+    marked(found, ["[x]", "DONE"], stamp_day.map(|day| (stamps::DONE, day)))
+}
+
+pub(super) fn as_dropped(found: &Located, stamp_day: Option<Day>) -> String {
+    marked(found, ["[-]", "CANCELLED"], stamp_day.map(|day| (stamps::DROPPED, day)))
+}
+
+fn as_open(found: &Located) -> String {
+    marked(found, ["[ ]", "TODO"], None)
+}
+
+/// A box stays a box, and a keyword a keyword, so that Logseq still reads its own tasks.
+pub(super) fn marked(found: &Located, [boxed, keyword]: [&str; 2], stamp: Option<(&str, Day)>) -> String {
+    let text = match stamp {
+        Some((opening, day)) => stamps::with_own(found.task.text, &format!("{opening}{day})")),
+        None => stamps::without_own(found.task.text),
+    };
+    found.rewritten(if found.task.marker.starts_with('[') { boxed } else { keyword }, &text)
 }
 
 fn format_revision(above: u64, is_open: bool) -> String {

@@ -61,7 +61,7 @@ pub fn assess(source: &Source, entry: Option<&Entry>, terms: Terms) -> Need {
             _ => Need::Nothing,
         };
     }
-    if record.unticked != source.hash_without_ticks() {
+    if !source.differs_only_in_ticks(record.unticked) {
         return new_entry(source, terms);
     }
 
@@ -118,7 +118,7 @@ mod tests {
 
     fn source(text: &str) -> Source {
         let day = Day::from_iso("2026-05-04").unwrap();
-        let document = (!text.is_empty()).then(|| Document { day, machine: None, first_line: 1, text: text.into() });
+        let document = (!text.is_empty()).then(|| Document::of(day, text));
         Source { day, has_file: document.is_some(), documents: document.into_iter().collect() }
     }
 

@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use scratchpad_core::formats::citation::{Citation, Cited};
 use scratchpad_core::formats::episode;
 use scratchpad_core::formats::week_file::summary::{Category, MORE, Summary, labelled};
-use scratchpad_core::tasks::open_items;
-use scratchpad_core::text::markdown::item;
+use scratchpad_core::tasks::tracked;
+use scratchpad_core::text::markdown::item::{self, State};
 use scratchpad_core::text::phrase::count;
 
 use crate::guard::names;
@@ -35,7 +35,7 @@ const PLAIN_HEADINGS: [&str; 8] = ["notes", "log", "tasks", "today", "done", "pl
 
 /// What stays when a part is too long, best first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Rank {
+pub enum Rank {
     /// So that every topic of the day shows.
     OpensTopic,
     Marked,
@@ -50,7 +50,13 @@ pub struct Candidate {
     pub part: Category,
     pub line: Cited,
     pub is_task: bool,
-    rank: Rank,
+    pub is_code: bool,
+    /// Of its first line, from 0.
+    pub index: usize,
+    /// All that it says, with no label.
+    pub words: String,
+    pub subject: Option<String>,
+    pub rank: Rank,
     /// How many lines of its part came before it under its heading. Headings take turns, or the first would fill the part.
     turn: usize,
 }
@@ -98,8 +104,7 @@ pub fn spans(citations: impl Iterator<Item = Citation>) -> Vec<Citation> {
 }
 
 pub fn candidates(document: &Document) -> Vec<Candidate> {
-    let open = open_items::in_days(std::iter::once((document.day, document.text.as_str())));
-    let open: HashSet<usize> = open.iter().map(|item| item.found.index).collect();
+    let unfinished = unfinished(document);
     let items = items::parse(&document.text);
     let projects = document.projects();
     let mut candidates = Vec::new();
@@ -113,11 +118,11 @@ pub fn candidates(document: &Document) -> Vec<Candidate> {
         };
         let opens_topic = topic != item.heading;
         let sorted = match document.machine {
-            None => sort_note(item, &words, open.contains(&item.first)),
+            None => sort_note(item, &words, unfinished.contains(&item.first)),
             Some(_) => sort_speech(item, &words, opens_topic),
         };
-        let Some((part, mut rank, text)) = sorted.filter(|_| !words.is_empty()) else { continue };
-        let mut text = shortened(&text, LINE_CHARS);
+        let Some((part, mut rank, words)) = sorted.filter(|_| !words.is_empty()) else { continue };
+        let mut text = shortened(&words, LINE_CHARS);
         let mut citations = vec![document.cite(item.first, last)];
         let project = projects.at(item.first);
         let heading = item.heading.filter(|_| document.machine.is_none());
@@ -139,9 +144,32 @@ pub fn candidates(document: &Document) -> Vec<Candidate> {
         }
         let is_task = matches!(item.kind, Kind::Task(_));
         let turn = *turns.entry((item.heading, part)).and_modify(|turn| *turn += 1).or_insert(0);
-        candidates.push(Candidate { part, line: Cited { text, citations }, is_task, rank, turn });
+        candidates.push(Candidate {
+            part,
+            line: Cited { text, citations },
+            is_task,
+            is_code: item.kind == Kind::Code,
+            index: item.first,
+            words,
+            subject: subject.map(|(_, title)| shortened(title, HEADING_CHARS)),
+            rank,
+            turn,
+        });
     }
     candidates
+}
+
+/// A line of each task that was still open when its day ended. One with a later stamp counts on that later day.
+fn unfinished(document: &Document) -> HashSet<usize> {
+    let tasks = tracked::track(document.task_lines());
+    let lines = tasks.iter().filter_map(|task| match task.closing {
+        None => Some(&task.first),
+        Some(closing) if closing.day > document.day || closing.state == State::Moved => {
+            task.lines().rfind(|line| line.state() != State::Open)
+        }
+        Some(_) => None,
+    });
+    lines.map(|line| line.found.index).collect()
 }
 
 /// Whether `next` is only the rest of a sentence that an editor wrapped.
@@ -155,13 +183,15 @@ fn continues(item: &Item, next: &Item) -> bool {
         && (item::indent(next.text) > 0 || next.words().starts_with(char::is_lowercase))
 }
 
-fn sort_note(item: &Item, words: &str, is_open: bool) -> Option<(Category, Rank, String)> {
+fn sort_note(item: &Item, words: &str, is_unfinished: bool) -> Option<(Category, Rank, String)> {
     let under = item.heading.and_then(|(_, title)| part_named(title));
     Some(match (item.kind, label(words), under) {
+        (Kind::Task(_), ..) if is_unfinished => (Category::Unfinished, Rank::Marked, words.into()),
         // The unticked twin of a ticked task, or a repeat.
-        (Kind::Task(task), ..) if task.is_open && !is_open => return None,
-        (Kind::Task(task), ..) if task.is_open => (Category::Unfinished, Rank::Marked, words.into()),
-        (Kind::Task(_), ..) if item.is_cancelled() => (Category::Decided, Rank::Plain, format!("Dropped: {words}")),
+        (Kind::Task(task), ..) if matches!(task.state(), State::Open | State::Moved) => return None,
+        (Kind::Task(task), ..) if task.state() == State::Dropped => {
+            (Category::Decided, Rank::Plain, format!("Dropped: {words}"))
+        }
         (Kind::Task(_), ..) => (Category::WorkedOn, Rank::Marked, format!("Done: {words}")),
         (Kind::Code, ..) => (Category::WorkedOn, Rank::Detail, words.into()),
         (_, Some((part, text)), _) => (part, Rank::Marked, text.into()),

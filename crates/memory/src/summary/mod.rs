@@ -1,7 +1,8 @@
 //! Making the summary of a day: word for word, computed, or by a model.
 
-pub mod computed;
-pub mod modelled;
+pub(crate) mod computed;
+pub mod digest;
+pub(crate) mod modelled;
 mod prompt;
-pub mod ticks;
-pub mod verbatim;
+pub(crate) mod ticks;
+pub(crate) mod verbatim;

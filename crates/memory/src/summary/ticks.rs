@@ -19,7 +19,7 @@ pub fn shift(summary: &mut Summary, from: usize, source: &Source) {
     }
 }
 
-/// Afterwards every open task is among the unfinished, and no closed one is.
+/// Afterwards every open task is among the unfinished, and none that was closed on its own day is.
 pub fn reconcile(summary: &mut Summary, source: &Source) {
     let Some(own) = source.own() else { return };
     let mut tasks = computed::candidates(own);
@@ -27,6 +27,14 @@ pub fn reconcile(summary: &mut Summary, source: &Source) {
     let line_of = |task: &Candidate| task.line.citations.last().map_or(0, |citation| citation.first);
     let open: BTreeSet<usize> = tasks.iter().filter(|task| task.part == Category::Unfinished).map(line_of).collect();
     let all: BTreeSet<usize> = task::tasks(&own.text).iter().map(|found| own.first_line + found.index).collect();
+    // The model's sentence for a task that was closed on a later day would still call it open.
+    let closed_later: BTreeSet<usize> = own
+        .task_lines()
+        .iter()
+        .filter(|line| !line.found.task.is_open)
+        .map(|line| own.first_line + line.found.index)
+        .filter(|line| open.contains(line))
+        .collect();
     let cited_tasks = |line: &Cited| -> BTreeSet<usize> {
         let own_file = line.citations.iter().filter(|citation| citation.machine.is_none());
         own_file.flat_map(|citation| all.range(citation.first..=citation.last)).copied().collect()
@@ -38,7 +46,7 @@ pub fn reconcile(summary: &mut Summary, source: &Source) {
     summary.lines.retain(|(part, line)| {
         let cited = cited_tasks(line);
         let is_wrong = match part {
-            Category::Unfinished => !cited.is_subset(&open),
+            Category::Unfinished => !cited.is_subset(&open) || !cited.is_disjoint(&closed_later),
             Category::WorkedOn => !cited.is_empty() && cited.is_subset(&open),
             Category::Decided => line.text.contains("Dropped: ") && !cited.is_disjoint(&open),
         };

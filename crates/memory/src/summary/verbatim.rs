@@ -61,9 +61,8 @@ mod tests {
     #[test]
     fn a_day_that_quotes_a_marker_has_not_failed() {
         let day = Day::from_iso("2026-05-04").unwrap();
-        let text = "**weekly fold FAILED**: again\n".into();
-        let source =
-            Source { day, documents: vec![Document { day, machine: None, first_line: 1, text }], has_file: true };
+        let text = "**weekly fold FAILED**: again\n";
+        let source = Source { day, documents: vec![Document::of(day, text)], has_file: true };
         assert_eq!(Entry::new(source.basis(), VERBATIM, 0, &verbatim::quote(&source).unwrap()).marker(), None);
         assert_eq!(Entry::failed(source.basis(), 1, "why", "").marker(), Some((Marker::Failed, "why")));
     }
@@ -72,7 +71,7 @@ mod tests {
     fn quoted_lines_keep_their_project() {
         let day = Day::from_iso("2026-05-04").unwrap();
         let owners = |text: &str| {
-            let documents = vec![Document { day, machine: None, first_line: 1, text: text.into() }];
+            let documents = vec![Document::of(day, text)];
             let body = verbatim::quote(&Source { day, documents, has_file: true }).unwrap();
             let lines = with_projects(&body).into_iter().filter(|(line, _)| *line != ">");
             let owner = |project: Option<Project>| project.map_or("-".into(), |project| project.to_string());
@@ -92,7 +91,7 @@ mod tests {
         #[test]
         fn no_day_can_forge_or_break_the_structure_of_its_week(text in PIECES) {
             let day = Day::from_iso("2026-05-04").unwrap();
-            let documents = vec![Document { day, machine: None, first_line: 1, text }];
+            let documents = vec![Document::of(day, &text)];
             let source = Source { day, documents, has_file: true };
             let body = verbatim::quote(&source).unwrap_or_else(|| computed::summarise(&source).to_string());
             let mut file = WeekFile::new(Week::of(day));

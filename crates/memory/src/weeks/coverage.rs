@@ -1,9 +1,10 @@
 //! The line that closes a finished week.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
-use scratchpad_core::tasks::open_items;
-use scratchpad_core::text::markdown::task;
+use chrono::NaiveDate;
+use scratchpad_core::tasks::tracked::{self, Tracked};
+use scratchpad_core::text::markdown::item::State;
 use scratchpad_core::text::phrase::count;
 use scratchpad_core::{Day, Week};
 
@@ -25,18 +26,47 @@ impl Streak {
     }
 }
 
-/// How many of the days' distinct tasks are closed by the last of them, and how many there are.
-pub fn tasks_done(days: &[&Document]) -> (usize, usize) {
-    let all: HashSet<String> =
-        days.iter().flat_map(|day| task::tasks(&day.text)).map(|found| found.task.key()).collect();
-    let open = open_items::in_days(days.iter().map(|day| (day.day, day.text.as_str())));
-    (all.len() - open.len(), all.len())
+/// A dropped task is neither done nor left to do, so it is not among `tasks`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Progress {
+    pub tasks: usize,
+    pub done: usize,
+    pub dropped: usize,
+}
+
+impl Progress {
+    /// How `tasks` stood at the end of `day`.
+    pub fn as_of<'a, 'b: 'a>(day: NaiveDate, tasks: impl Iterator<Item = &'a Tracked<'b>>) -> Self {
+        let mut progress = Self::default();
+        for task in tasks {
+            let closing = task.closing.filter(|closing| closing.day.date() <= day);
+            let state = closing.map_or(State::Open, |closing| closing.state);
+            progress.tasks += usize::from(state != State::Dropped);
+            progress.done += usize::from(state == State::Done);
+            progress.dropped += usize::from(state == State::Dropped);
+        }
+        progress
+    }
+
+    /// `1 of 3 tasks done, 2 dropped`; `None` with no tasks.
+    pub fn describe(self) -> Option<String> {
+        let done = format!("{} of {} done", self.done, count(self.tasks, "task"));
+        match (self.tasks, self.dropped) {
+            (0, 0) => None,
+            (0, dropped) => Some(format!("{} dropped", count(dropped, "task"))),
+            (_, 0) => Some(done),
+            (_, dropped) => Some(format!("{done}, {dropped} dropped")),
+        }
+    }
 }
 
 pub fn line(week: Week, written: &[&Document], streak: &Streak) -> String {
-    let (done, all) = tasks_done(written);
+    let tasks = tracked::track(written.iter().flat_map(|day| day.task_lines()));
+    // A chore that came back counts once, as it last stood.
+    let distinct: HashMap<_, _> = tasks.iter().map(|task| ((task.id(), &task.first.words), task)).collect();
+    let progress = Progress::as_of(week.end(), distinct.into_values());
     let current = if streak.last.is_some_and(|last| last.date() == week.end()) { streak.length } else { 0 };
-    let tasks = if all == 0 { String::new() } else { format!(" · {done} of {} done", count(all, "task")) };
+    let tasks = progress.describe().map(|tasks| format!(" · {tasks}")).unwrap_or_default();
     format!(
         "Coverage: {} of 7 days written{tasks} · current streak {}, longest {}",
         written.len(),

@@ -1,18 +1,28 @@
 //! A week as it is shown. Reading it writes nothing.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::Result;
 use chrono::{DateTime, Utc};
 use scratchpad_core::formats::week_file::entry::Marker;
-use scratchpad_core::{Day, Pad, Week};
+use scratchpad_core::formats::week_file::summary::labelled;
+use scratchpad_core::tasks::tracked::{self, Tracked};
+use scratchpad_core::tasks::{days, upcoming};
+use scratchpad_core::text::markdown::item::State;
+use scratchpad_core::text::markdown::stamps;
+use scratchpad_core::text::secrets;
+use scratchpad_core::{Day, Pad, Page, Project, Week};
 use serde::Serialize;
 
-use super::coverage;
+use super::coverage::Progress;
 use super::store::{self, Stored};
 use crate::episodes::Episodes;
 use crate::items;
 use crate::source::Source;
+
+/// How many written days back a task may stand and still be credited to the day of its stamp.
+const DAYS_SEARCHED: usize = 365;
 
 #[derive(Debug)]
 pub struct WeekView {
@@ -36,6 +46,9 @@ pub struct DayView {
     pub items: Option<usize>,
     pub tasks: usize,
     pub done: usize,
+    pub dropped: usize,
+    /// The tasks that were done on this day, but stand on another. No entry has them under this day.
+    pub done_elsewhere: Vec<DoneElsewhere>,
     /// Markdown, whose lines [`scratchpad_core::formats::citation::Cited::parse`] splits from their citations.
     pub entry: Option<String>,
     pub edited_by_hand: bool,
@@ -44,24 +57,77 @@ pub struct DayView {
     pub marker: Option<Marker>,
 }
 
+#[derive(Debug, Serialize)]
+pub struct DoneElsewhere {
+    /// The day on which it stands.
+    pub date: Day,
+    pub text: String,
+    pub project: Option<Project>,
+}
+
+impl DayView {
+    /// As markdown, to follow the entry.
+    pub fn done_elsewhere_list(&self) -> Option<String> {
+        let line =
+            |task: &DoneElsewhere| format!("- {} (from {})\n", labelled(task.project.as_ref(), &task.text), task.date);
+        let lines: String = self.done_elsewhere.iter().map(line).collect();
+        (!lines.is_empty()).then(|| format!("**Done, from other days**\n{lines}"))
+    }
+
+    pub fn progress(&self) -> Progress {
+        Progress { tasks: self.tasks, done: self.done, dropped: self.dropped }
+    }
+}
+
+/// The days around the week whose text names a day of it, as a stamp does.
+fn stamped_pages(pad: &Pad, week: Week) -> Result<Vec<Page>> {
+    let (listing, dates) = (pad.list()?, Vec::from_iter(week.days().map(|day| day.to_string())));
+    let Some(last) = week.days().last() else { return Ok(Vec::new()) };
+    // A day of another week that cannot be read is reported with that week.
+    let (mut pages, _unreadable) = days::up_to(pad, &listing, last, DAYS_SEARCHED);
+    pages.extend(days::after(pad, &listing, last, upcoming::DAYS_AHEAD).0);
+    pages.retain(|page| dates.iter().any(|date| page.text().contains(date)));
+    Ok(pages)
+}
+
 pub fn view(pad: &Pad, week: Week) -> Result<WeekView> {
     let copies = store::list(pad)?.remove(&week).unwrap_or_default();
     let Stored { file, is_broken, text, .. } = Stored::read(pad, week, &copies)?;
     let (episodes, mut errors) = (Episodes::list(pad)?, Vec::new());
+    let stamped = stamped_pages(pad, week)?;
+    let stamped = days::tasks(pad, &stamped);
     let days = week.days().map(|date| {
         let source = Source::read(pad, date, episodes.on(date)).map_err(|error| errors.push(error)).ok();
         let own = source.as_ref().and_then(Source::own);
-        let (done, tasks) = coverage::tasks_done(own.as_slice());
+        let own_tasks = tracked::track(own.iter().flat_map(|own| own.task_lines()));
+        let is_done_that_day =
+            |task: &&Tracked| task.closing.is_some_and(|closing| (closing.state, closing.day) == (State::Done, date));
+        let ticked_here: HashSet<_> =
+            own_tasks.iter().filter(|own| !own.is_open()).map(|own| (&own.first.words, &own.project)).collect();
+        let is_ticked_here = |task: &Tracked| ticked_here.contains(&(&task.first.words, &task.project));
+        let elsewhere: Vec<&Tracked> =
+            stamped.iter().filter(is_done_that_day).filter(|task| !is_ticked_here(task)).collect();
+        let ids: HashSet<_> = elsewhere.iter().map(|task| task.id()).collect();
+        let is_counted = |own: &&Tracked| !ids.contains(&own.id());
+        let counted = own_tasks.iter().filter(is_counted).chain(elsewhere.iter().copied());
+        let Progress { tasks, done, dropped } = Progress::as_of(date.date(), counted);
+        let done_elsewhere = elsewhere.iter().map(|task| DoneElsewhere {
+            date: task.first.day,
+            text: secrets::mask(&stamps::without_own(task.text())).into(),
+            project: task.project.clone(),
+        });
         let entry = file.entries.get(&date);
         DayView {
             date,
             items: source.as_ref().map(|_| own.map_or(0, |own| items::parse(&own.text).len())),
             tasks,
             done,
+            dropped,
+            done_elsewhere: done_elsewhere.collect(),
             entry: entry.map(|entry| entry.body.clone()),
             edited_by_hand: entry.is_some_and(|entry| entry.intact().is_none()),
             changed_since: entry.and_then(|entry| entry.record.as_ref()).zip(source.as_ref()).is_some_and(
-                |(made_from, now)| (made_from.unticked, made_from.from) != (now.hash_without_ticks(), now.first_line()),
+                |(made_from, now)| !now.differs_only_in_ticks(made_from.unticked) || made_from.from != now.first_line(),
             ),
             marker: entry.and_then(|entry| Some(entry.marker()?.0)),
         }

@@ -7,11 +7,11 @@ use maud::{Markup, html};
 use scratchpad_core::pad::naming::Listing;
 use scratchpad_core::pad::page::lossy_warning;
 use scratchpad_core::tasks::open_items::{self, Listed};
-use scratchpad_core::tasks::tick;
+use scratchpad_core::tasks::{days, tick};
 use scratchpad_core::text::cut;
 use scratchpad_core::text::markdown::outline::{self, Heading};
 use scratchpad_core::text::markdown::part::Title;
-use scratchpad_core::text::phrase::grouped;
+use scratchpad_core::text::phrase::{count, grouped};
 use scratchpad_core::{Day, Pad, Page, Week};
 use serde_json::json;
 
@@ -27,6 +27,8 @@ use crate::routes::Nothing;
 
 const OPEN_ITEMS_UNFOLDED: usize = 8;
 const MOST_OPEN_ITEMS: usize = 200;
+/// Written days. The page must not get slower as the years add up; `scratchpad open --all` reads them all.
+const DAYS_SEARCHED: usize = 365;
 const MOST_HEADINGS_OFFERED: usize = 20;
 
 pub fn today(app: &App, _: Nothing, lines: Lines) -> Answer<Markup> {
@@ -76,11 +78,12 @@ fn notes(pad: &Pad, listing: &Listing, page: &Page, today: Day, Lines { lines }:
     let mut namesakes = HashMap::new();
     let shown = tick::checkboxes(page).into_iter().take_while(|found| found.range.end <= markdown::SHOWN_BYTES);
     let boxes = shown.map(|found| {
-        let number = namesakes.entry(found.task.text).and_modify(|seen| *seen += 1).or_insert(0);
-        let id = id_of(("task", found.task.text, *number));
+        let number = namesakes.entry(found.task.key()).and_modify(|seen| *seen += 1).or_insert(0);
+        let id = id_of(("task", found.task.key(), *number));
         let state = match &page.text()[found.range.clone()] {
             "[ ]" | "[x]" | "[X]" | "TODO" | "DONE" => None,
             "[/]" => Some("doing"),
+            "[>]" => Some("moved"),
             "[-]" => Some("cancelled"),
             keyword => Some(keyword),
         };
@@ -177,28 +180,38 @@ fn budget(pad: &Pad, page: &Page) -> Markup {
 
 /// Those first written today are in the day beside them.
 fn open(pad: &Pad, listing: &Listing, today: Day) -> Markup {
-    let (mut items, errors) = open_items::list(pad, listing, today);
-    items.retain(|item| item.date < today);
+    let (pages, errors) = days::up_to(pad, listing, today, DAYS_SEARCHED);
+    let unread = open_items::has_days_before(listing, &pages).filter(|_| pages.len() >= DAYS_SEARCHED);
+    let mut items = open_items::listed(pad, &pages, today);
+    let older = items.iter().filter(|item| item.is_older).count();
+    items.retain(|item| item.date < today && !item.is_older);
     items.sort_by_key(|item| item.age_days);
     let left_out = items.split_off(items.len().min(MOST_OPEN_ITEMS)).len();
     let (unfolded, folded) = items.split_at(items.len().min(OPEN_ITEMS_UNFOLDED));
     html! {
         h2 { "Open from earlier days" }
         (widgets::notices(&errors))
-        @if items.is_empty() { p.muted { "Nothing is left over." } }
+        @if items.is_empty() && older == 0 && unread.is_none() { p.muted { "Nothing is left over." } }
         (open_list(unfolded))
         @if !folded.is_empty() { details #older-items { summary { (folded.len()) " older" } (open_list(folded)) } }
         @if left_out > 0 { p.muted { code { "scratchpad open" } " lists " (grouped(left_out)) " more." } }
+        @if older > 0 || unread.is_some() {
+            p.muted {
+                @if older > 0 { (count(older, "older open item")) ". " }
+                @if let Some(first) = unread { "Days before " (first) " are not counted here. " }
+                code { "scratchpad open --all" } " lists all."
+            }
+        }
     }
 }
 
 fn open_list(items: &[Listed]) -> Markup {
     html! {
         ul.open {
-            @for Listed { date, line, text, age_days, last, .. } in items {
+            @for Listed { id, date, line, text, age_days, last, project, .. } in items {
                 li {
-                    (checkbox(&id_of(("open", text)), last.date, last.line, &last.revision, text, false))
-                    span { (markdown::line(text)) }
+                    (checkbox(&id_of(("open", id)), last.date, last.line, &last.revision, text, false))
+                    span { (markdown::line(text)) @if let Some(project) = project { " " span.chip { (project) } } }
                     a.age href=(links::at_lines(&links::day(*date), *line, *line)) title=(widgets::relative(*age_days)) {
                         (age_days) " d"
                     }

@@ -40,9 +40,10 @@ pub fn any(app: &App, Name { week }: Name, _: Nothing) -> Answer<Markup> {
 fn page(pad: &Pad, week: Week) -> Answer<Markup> {
     let (today, view) = (pad.today()?, view(pad, week)?);
     let neighbour = |days| week.days().next()?.offset(days).map(|day| links::week(Week::of(day)));
-    let shown: Vec<&DayView> = view.days.iter().filter(|day| day.entry.is_some() || day.items != Some(0)).collect();
+    let shown: Vec<&DayView> = view.days.iter().filter(|day| has_notes(day) || day.done > 0).collect();
     let waiting = shown
         .iter()
+        .filter(|day| has_notes(day))
         .filter(|day| day.date < today && (day.entry.is_none() || (day.changed_since && !day.edited_by_hand)))
         .count();
     Ok(Layout { title: &week.title(), tab: Some(Tab::Week) }.around(html! {
@@ -70,6 +71,10 @@ fn page(pad: &Pad, week: Week) -> Answer<Markup> {
             @for day in shown { (entry(pad, day, today)) }
         }
     }))
+}
+
+fn has_notes(day: &DayView) -> bool {
+    day.entry.is_some() || day.items != Some(0)
 }
 
 fn chart(days: &[DayView]) -> Markup {
@@ -106,9 +111,11 @@ fn entry(pad: &Pad, day: &DayView, today: Day) -> Markup {
             }
             @match &day.entry {
                 Some(text) => (markdown::render(text, Extras { inserts: citations(pad, text, day), cited: 0..0 })),
+                None if !has_notes(day) => {},
                 None if day.date < today => p.muted { "Not rolled up yet." },
                 None => p.muted { "It gets its entry once the day is over." },
             }
+            @if let Some(list) = day.done_elsewhere_list() { (markdown::render(&list, Extras { inserts: Vec::new(), cited: 0..0 })) }
         }
     }
 }

@@ -59,9 +59,12 @@ pub fn start_up(pad: &Pad, caller: &Caller, today: Day) -> Block {
     let carried = earlier.last().filter(|_| written_today.is_empty() && is_readable);
     match pad.config.context.open_items.unwrap_or(OpenItems::Count) {
         OpenItems::Off => {}
-        style => {
-            draft.say_all(open::describe(style, &open_items::in_pages(&pages), today, carried.map(|page| page.day)))
-        }
+        style => draft.say_all(open::describe(
+            style,
+            &open_items::in_pages(pad, &pages),
+            today,
+            carried.map(|page| page.day),
+        )),
     }
     if pad.config.memory.enabled {
         draft.add_memory(earlier, today, carried.map(|page| page.day));

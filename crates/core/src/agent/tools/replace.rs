@@ -98,7 +98,7 @@ pub fn report(pad: &Pad, write: &Write, change: &Change, today: Day) -> Vec<Stri
 
 fn reopened(pad: &Pad, change: &Change, today: Day) -> Option<String> {
     let (pages, _unreadable) = open_items::window(pad, &pad.list().ok()?, today);
-    let items = open_items::reopened(&pages, change.before.day, change.before.text());
+    let items = open_items::reopened(pad, &pages, change.before.day, change.before.text());
     let named: Vec<String> =
         items.iter().map(|item| format!("\"{}\" ({})", excerpt(item.found.task.text, 80), item.day)).collect();
     (!items.is_empty()).then(|| {

@@ -1,38 +1,30 @@
 //! One line as a list item, and as a task.
 
-use chrono::NaiveDate;
+use super::stamps;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Task<'a> {
     pub is_open: bool,
-    /// What follows the box or keyword.
+    /// Its box or keyword.
+    pub marker: &'static str,
+    /// What follows that.
     pub text: &'a str,
 }
 
-const STATES: [(&str, bool); 12] = [
-    ("[ ]", true),
-    ("[/]", true),
-    ("TODO", true),
-    ("DOING", true),
-    ("NOW", true),
-    ("LATER", true),
-    ("[x]", false),
-    ("[X]", false),
-    ("[-]", false),
-    ("DONE", false),
-    ("CANCELLED", false),
-    ("CANCELED", false),
-];
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum State {
+    Open,
+    Done,
+    Dropped,
+    /// It now stands on a later day, which its stamp names.
+    Moved,
+}
 
-/// What tools and people add to a task when they close it, as opening and closing text.
-const STAMPS: [(&str, char); 6] = [
-    ("@done(", ')'),
-    ("(done ", ')'),
-    ("(done:", ')'),
-    ("[completion::", ']'),
-    ("[done::", ']'),
-    ("[cancelled::", ']'),
-];
+const OPEN: [&str; 11] =
+    ["[ ]", "[/]", "[!]", "[?]", "TODO", "DOING", "NOW", "LATER", "WAITING", "WAIT", "IN-PROGRESS"];
+const CLOSED: [&str; 6] = ["[x]", "[X]", "[-]", "DONE", "CANCELLED", "CANCELED"];
+/// Without our stamp it is no task: people use it for many things.
+pub const MOVED: &str = "[>]";
 
 /// What follows the list marker, if `line` has one.
 pub fn item_text(line: &str) -> Option<&str> {
@@ -56,43 +48,42 @@ pub fn indent(line: &str) -> usize {
     line.chars().take_while(|c| c.is_whitespace()).map(|c| if c == '\t' { 4 } else { 1 }).sum()
 }
 
-impl<'a> Task<'a> {
-    pub fn parse(line: &'a str) -> Option<Self> {
-        let item = item_text(line)?;
-        STATES.iter().find_map(|&(state, is_open)| Some(Self { is_open, text: word_end(item.strip_prefix(state)?)? }))
+/// A task's text in lower case, without its stamps.
+fn key(text: &str) -> String {
+    if text.ends_with(')') || text.contains(") ") {
+        return stamps::unstamped(&stamps::without_own(text));
     }
-
-    /// The same for two spellings of one task: case, spacing and done-stamps aside.
-    pub fn key(&self) -> String {
-        let mut text = self.text.to_lowercase();
-        // Each search below has a set-up cost, and few tasks have a stamp.
-        if text.contains("done") || text.contains("::") {
-            for (opening, closing) in STAMPS {
-                if let Some(start) = text.rfind(opening)
-                    && let Some(length) = text[start..].find(closing)
-                {
-                    text.replace_range(start..=start + length, "");
-                }
-            }
-        }
-        let mut key = String::with_capacity(text.len());
-        let mut after_mark = false;
-        for word in text.split_whitespace() {
-            let unmarked = word.trim_start_matches(['✅', '❌', '✔', '✓', '\u{fe0f}']);
-            let is_marked = unmarked.len() < word.len();
-            let is_stamp_date = (after_mark || is_marked) && is_iso_date(unmarked);
-            if !(unmarked.is_empty() || is_stamp_date || matches!(word, "@done" | "(done)")) {
-                key.push_str(if key.is_empty() { "" } else { " " });
-                key.push_str(word);
-            }
-            after_mark = is_marked;
-        }
-        key
-    }
+    stamps::unstamped(text)
 }
 
-fn is_iso_date(word: &str) -> bool {
-    word.len() == "YYYY-MM-DD".len() && word.parse::<NaiveDate>().is_ok()
+/// The words by which a task is known: case, spacing, stamps and plugins' metadata aside.
+pub fn bare_words(text: &str) -> String {
+    stamps::without_metadata(key(text))
+}
+
+impl<'a> Task<'a> {
+    pub fn parse(line: &'a str) -> Option<Self> {
+        let item = item_text(line).filter(|item| item.starts_with(|c: char| c == '[' || c.is_ascii_uppercase()))?;
+        let with =
+            |marker: &'static str, is_open| Some(Self { is_open, marker, text: word_end(item.strip_prefix(marker)?)? });
+        let open = OPEN.iter().find_map(|marker| with(marker, true));
+        let task = open.or_else(|| CLOSED.iter().find_map(|marker| with(marker, false)));
+        task.or_else(|| with(MOVED, false).filter(|task| task.text.contains(stamps::MOVED)))
+    }
+
+    pub fn state(&self) -> State {
+        match self.marker {
+            _ if self.is_open => State::Open,
+            "[-]" | "CANCELLED" | "CANCELED" => State::Dropped,
+            MOVED => State::Moved,
+            _ => State::Done,
+        }
+    }
+
+    /// The same before and after a tick: case, spacing and stamps aside. Metadata counts, so a merge keeps a new date.
+    pub fn key(&self) -> String {
+        key(self.text)
+    }
 }
 
 #[cfg(test)]
@@ -107,10 +98,26 @@ mod tests {
             "* DONE SHIP IT @done(2026-05-04 10:00)",
             "+ [x] ship it [completion:: 2026-05-04]",
             "- [x] ship it (done 2026-05-04)",
+            "- [-] ship it (dropped 2026-05-04)",
             "-\u{a0}[-]\u{a0}ship it ❌2026-05-04",
         ] {
             assert_eq!(Task::parse(line).unwrap().key(), "ship it", "{line}");
         }
         assert_eq!(Task::parse("- [ ] ship 2026-05-04").unwrap().key(), "ship 2026-05-04");
+    }
+
+    #[test]
+    fn metadata_is_not_among_a_tasks_words() {
+        for text in [
+            "[#A] ship it",
+            "ship it ⏫ 📅 2026-05-09 ^ab12",
+            "ship it [due:: 2026-05-09] 🆔 a1b2",
+            "ship it ⏳2026-05-09",
+        ] {
+            assert_eq!(bare_words(text), "ship it", "{text}");
+        }
+        for text in ["water 🔁 every week 📅 2026-05-09", "upgrade to ^18", "⛔ stop", "📅 plan", "^ab12"] {
+            assert_eq!(bare_words(text), text);
+        }
     }
 }

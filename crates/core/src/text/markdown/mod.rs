@@ -8,5 +8,6 @@ pub mod markers;
 pub mod outline;
 pub mod part;
 pub mod projects;
+pub mod stamps;
 pub mod task;
 pub mod three_way;

@@ -12,6 +12,8 @@ pub struct Located<'a> {
     pub task: Task<'a>,
     /// From 0.
     pub index: usize,
+    /// Of its line, in the text.
+    pub start: usize,
     pub line: &'a str,
     /// The text after its line.
     following: &'a str,
@@ -23,6 +25,18 @@ impl<'a> Located<'a> {
         let item = item_text(self.line).unwrap_or_default();
         let start = self.line.len() - item.len();
         start..start + item[..item.len() - self.task.text.len()].trim_end().len()
+    }
+
+    /// Its line in the text, without trailing space.
+    pub fn range(&self) -> Range<usize> {
+        self.start..self.start + self.line.len()
+    }
+
+    /// Its line with another box or keyword, and another text.
+    pub fn rewritten(&self, marker: &str, text: &str) -> String {
+        let state = self.state();
+        let gap = &self.line[state.end..self.line.len() - self.task.text.len()];
+        [&self.line[..state.start], marker, gap, text].concat()
     }
 
     /// The lines indented under it.
@@ -39,18 +53,45 @@ impl<'a> Located<'a> {
 /// The tasks of a day, leaving out those with no text and those in frontmatter, code or comments.
 pub fn tasks(text: &str) -> Vec<Located<'_>> {
     let body_start = blocks::split_frontmatter(text).0.len();
-    let mut literal = None;
+    let mut hidden = None;
     let located = lines::with_offsets(text).enumerate().filter_map(|(index, (start, line))| {
         let task = Task::parse(line).filter(|task| !task.text.is_empty() && start >= body_start)?;
-        let is_literal = blocks::covers(literal.get_or_insert_with(|| blocks::literal_ranges(text)), start);
-        (!is_literal).then(|| Located { task, index, line: line.trim_end(), following: &text[start + line.len()..] })
+        let hidden = hidden.get_or_insert_with(|| hidden_ranges(text));
+        let is_hidden = hidden.iter().any(|ranges| blocks::covers(ranges, start));
+        let following = &text[start + line.len()..];
+        (!is_hidden).then(|| Located { task, index, start, line: line.trim_end(), following })
     });
     located.collect()
+}
+
+/// Code and HTML comments; and Obsidian's comments, from a line that starts with `%%` to the next `%%`.
+fn hidden_ranges(text: &str) -> [Vec<Range<usize>>; 2] {
+    let literal = blocks::literal_ranges(text);
+    let mut comments = Vec::new();
+    let mut opening = None;
+    for (offset, mark) in text.match_indices("%%").filter(|(offset, _)| !blocks::covers(&literal, *offset)) {
+        let starts_line = || {
+            let before = text[..offset].trim_end_matches([' ', '\t', '-', '*', '+', '>']);
+            before.is_empty() || before.ends_with('\n')
+        };
+        match opening.take() {
+            Some(start) => comments.push(start + mark.len()..offset),
+            None if starts_line() => opening = Some(offset),
+            None => {}
+        }
+    }
+    [literal, comments]
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_a_closed_obsidian_comment_hides_tasks() {
+        let text = "- [ ] 100%%\n%%\n- [ ] hidden\n%%\n%% x %%\n```\n%%time\n```\n- [ ] shown\n%%\n- [ ] kept\n";
+        assert_eq!(tasks(text).iter().map(|found| found.task.text).collect::<Vec<_>>(), ["100%%", "shown", "kept"]);
+    }
 
     #[test]
     fn code_in_a_list_holds_no_tasks() {

@@ -1,0 +1,178 @@
+//! What was done, what is left and what is coming, by project. It is computed from the days: no model, no rollup.
+
+mod markdown;
+mod written;
+
+use std::collections::{BTreeMap, HashSet};
+
+use anyhow::{Result, ensure};
+use scratchpad_core::formats::week_file::summary::Category;
+use scratchpad_core::tasks::line::TaskId;
+use scratchpad_core::tasks::tracked::Tracked;
+use scratchpad_core::tasks::{days, open_items, upcoming};
+use scratchpad_core::text::markdown::item::{self, State};
+use scratchpad_core::text::markdown::stamps;
+use scratchpad_core::text::secrets;
+use scratchpad_core::{Day, Pad, Page, Project, Scope, wrong_call};
+use scratchpad_memory::summary::digest::Remark;
+use serde::Serialize;
+
+pub struct Request {
+    /// By default, the last earlier day that had work.
+    pub since: Option<Day>,
+    /// By default, and at the latest, today.
+    pub until: Option<Day>,
+    pub scope: Scope,
+}
+
+#[derive(Serialize)]
+pub struct Report {
+    pub since: Day,
+    pub until: Day,
+    /// By name, and the general part last.
+    pub projects: Vec<Section>,
+    /// How many open items last stood before the window, and so are not listed.
+    pub older_open: usize,
+    /// Those of days that could not be read.
+    #[serde(skip)]
+    pub errors: Vec<anyhow::Error>,
+}
+
+#[derive(Default, Serialize)]
+pub struct Section {
+    pub project: Option<Project>,
+    pub done: Vec<Line>,
+    pub decided: Vec<Line>,
+    pub worked_on: Vec<Line>,
+    pub open: Vec<Line>,
+    pub coming_up: Vec<Line>,
+}
+
+#[derive(Serialize)]
+pub struct Line {
+    /// When it happened, was first written, or is planned for.
+    pub date: Day,
+    pub text: String,
+    /// The heading or parent item that says what it is about.
+    pub subject: Option<String>,
+    /// Of an open task.
+    pub id: Option<TaskId>,
+    #[serde(skip)]
+    is_minor: bool,
+}
+
+#[derive(Default)]
+struct Sections(BTreeMap<Option<Project>, Section>);
+
+pub fn report(pad: &Pad, request: &Request) -> Result<Report> {
+    let (today, listing) = (pad.today()?, pad.list()?);
+    let until = request.until.map_or(today, |until| until.min(today));
+    if let Some(since) = request.since {
+        ensure!(since <= until, wrong_call!("the report would start on {since}, after it ends on {until}"));
+    }
+    // A task that was done this week may stand on any day.
+    let (pages, mut errors) = days::up_to(pad, &listing, until, usize::MAX);
+    let (later, later_errors) = days::after(pad, &listing, until, i64::MAX);
+    errors.extend(later_errors);
+    days::ensure_known(&request.scope, pages.iter().chain(&later))?;
+
+    let mut tasks = days::tasks(pad, &pages);
+    let is_closed_ahead = |task: &Tracked| task.closing.is_some_and(|closing| closing.day <= until);
+    tasks.extend(days::planned_tasks(pad, &later).into_iter().filter(is_closed_ahead));
+    tasks.retain(|task| request.scope.holds(task.project.as_ref()));
+    let since = request.since.unwrap_or_else(|| written::last_day_of_work(pad, &pages, &tasks, &request.scope, until));
+
+    let mut sections = Sections::default();
+    let older_open = sections.add_tasks(&tasks, since, until, open_items::window_start(&pages, until));
+    sections.add_remarks(pad, &pages[pages.partition_point(|page| page.day < since)..]);
+    // What was coming up on a past day has happened since.
+    if until == today {
+        let near = &later[..later.partition_point(|page| page.day.days_since(today) <= upcoming::DAYS_AHEAD)];
+        for planned in upcoming::lines(pad, near) {
+            let line = Line { id: planned.id, ..Line::new(planned.date, &planned.text, None) };
+            sections.of(planned.project).coming_up.push(line);
+        }
+    }
+    let mut projects: Vec<Section> = sections.0.into_values().collect();
+    projects.retain(|section| request.scope.holds(section.project.as_ref()));
+    projects.iter_mut().for_each(Section::keep_each_once);
+    projects.sort_by_key(|section| section.project.is_none());
+    Ok(Report { since, until, projects, older_open, errors })
+}
+
+impl Sections {
+    fn of(&mut self, project: Option<Project>) -> &mut Section {
+        self.0.entry(project.clone()).or_insert_with(|| Section { project, ..Section::default() })
+    }
+
+    /// Gives the number of open ones that last stood before `window_start`.
+    fn add_tasks(&mut self, tasks: &[Tracked], since: Day, until: Day, window_start: Option<Day>) -> usize {
+        let mut older = 0;
+        for task in tasks {
+            let line = |date, label: &str| {
+                Line::new(date, &format!("{label}{}", stamps::for_reading(task.text())), task.under())
+            };
+            match task.closing.filter(|closing| closing.day <= until) {
+                None if Some(task.last().day) < window_start => older += 1,
+                None => {
+                    let line = Line { id: Some(task.id()), ..line(task.first.day, "") };
+                    self.of(task.project.clone()).open.push(line);
+                }
+                Some(closing) if closing.day < since => {}
+                Some(closing) => match closing.state {
+                    State::Done => self.of(task.project.clone()).done.push(line(closing.day, "")),
+                    State::Dropped => self.of(task.project.clone()).decided.push(line(closing.day, "Dropped: ")),
+                    State::Open | State::Moved => {}
+                },
+            }
+        }
+        older
+    }
+
+    fn add_remarks(&mut self, pad: &Pad, pages: &[Page]) {
+        let mut next_steps: BTreeMap<Option<Project>, Vec<Line>> = BTreeMap::new();
+        for page in pages {
+            for Remark { category, project, subject, text, is_minor } in written::remarks(pad, page) {
+                let line = Line { is_minor, ..Line::new(page.day, &text, subject.as_deref()) };
+                // A "Next:" has no box to tick. Later work on its project is the sign that it is out of date.
+                let steps = next_steps.entry(project.clone()).or_default();
+                if steps.first().is_some_and(|step| step.date < page.day) {
+                    steps.clear();
+                }
+                match category {
+                    Category::WorkedOn => self.of(project).worked_on.push(line),
+                    Category::Decided => self.of(project).decided.push(line),
+                    Category::Unfinished => steps.push(line),
+                }
+            }
+        }
+        for (project, steps) in next_steps.into_iter().filter(|(_, steps)| !steps.is_empty()) {
+            self.of(project).open.extend(steps);
+        }
+    }
+}
+
+impl Section {
+    fn keep_each_once(&mut self) {
+        let key = |line: &Line| (item::bare_words(&line.text), line.subject.clone());
+        // A task that was ticked twice was done on the later day.
+        self.done.sort_by_key(|line| line.date);
+        self.done.reverse();
+        let mut seen = HashSet::new();
+        self.done.retain(|line| seen.insert(key(line)));
+        self.done.reverse();
+        // A chore that is open again is a new task, so open tasks stay.
+        self.open.retain(|line| seen.insert(key(line)) || line.id.is_some());
+        self.decided.sort_by_key(|line| line.date);
+        self.decided.retain(|line| seen.insert(key(line)));
+        self.worked_on.retain(|line| seen.insert(key(line)));
+    }
+}
+
+impl Line {
+    /// A report is made to be sent, so credentials are masked.
+    fn new(date: Day, text: &str, subject: Option<&str>) -> Self {
+        let subject = subject.map(|subject| secrets::mask(subject).into());
+        Self { date, text: secrets::mask(text).into(), subject, id: None, is_minor: false }
+    }
+}

@@ -1,0 +1,31 @@
+use anyhow::Result;
+use scratchpad_core::Day;
+use scratchpad_core::tasks::moving;
+use scratchpad_core::text::phrase::excerpt;
+
+use crate::invocation::Invocation;
+use crate::output;
+use crate::task_argument::TaskArguments;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    tasks: TaskArguments,
+    /// YYYY-MM-DD, today, tomorrow, or an offset such as +3
+    #[arg(long, value_name = "DATE", allow_negative_numbers = true)]
+    to: String,
+}
+
+pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
+    let (pad, caller) = invocation.open()?;
+    let today = pad.today()?;
+    let to = Day::parse(&args.to, today)?;
+    let tasks = args.tasks.find(&pad, &caller, today)?;
+    let left = moving::move_to(&pad, &tasks, to, today)?;
+    for task in &tasks {
+        output::message(&format!("Moved \"{}\" from {} to {}.", excerpt(&task.text, 120), task.day, to.with_weekday()));
+    }
+    let undo: Vec<String> = left.iter().chain([&to]).map(|day| format!("scratchpad undo {day}")).collect();
+    output::message(&format!("`{}` reverts this.", undo.join(" && ")));
+    Ok(())
+}

@@ -1,0 +1,79 @@
+//! `done` and `drop`: ticking a task where it last stands.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+
+use super::days;
+use super::find::{self, Reach, Reader, Target};
+use super::tick;
+use crate::calendar::day::Day;
+use crate::pad::change::Change;
+use crate::pad::folder::Pad;
+use crate::pad::history::Kind;
+use crate::text::phrase::excerpt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Done,
+    Dropped,
+}
+
+/// The tasks that were closed on one day, which is one change in its history.
+#[derive(Debug)]
+pub struct Closed {
+    pub day: Day,
+    pub outcome: Outcome,
+    pub tasks: Vec<Target>,
+    pub change: Change,
+}
+
+/// Closes the one task that `query`, an id or some words, means. An error lists the nearest, and nothing has changed.
+pub fn one(pad: &Pad, query: &str, outcome: Outcome, reach: &Reach, reader: Reader, today: Day) -> Result<Closed> {
+    let tasks = find::find(pad, &[query], reach, reader, today)?;
+    on_day(pad, tasks.first().map_or(today, |task| task.day), tasks, outcome, today)
+}
+
+/// Closes tasks that were found, a day at a time as the results are asked for.
+pub fn each_day(pad: &Pad, tasks: Vec<Target>, outcome: Outcome, today: Day) -> impl Iterator<Item = Result<Closed>> {
+    let mut by_day: BTreeMap<Day, Vec<Target>> = BTreeMap::new();
+    for task in tasks {
+        by_day.entry(task.day).or_default().push(task);
+    }
+    by_day.into_iter().map(move |(day, tasks)| on_day(pad, day, tasks, outcome, today))
+}
+
+fn on_day(pad: &Pad, day: Day, tasks: Vec<Target>, outcome: Outcome, today: Day) -> Result<Closed> {
+    let stamp_day = (day != today).then_some(today);
+    let change = pad.change(day, Some(Kind::Edit.into()), |page| {
+        page.ensure_editable()?;
+        let lines = days::lines(pad, [(day, page.text())]);
+        let mut found = tasks.iter().map(|task| Ok(&task.line_in(&lines)?.found)).collect::<Result<Vec<_>>>()?;
+        found.sort_by_key(|found| std::cmp::Reverse(found.start));
+        let mut text = page.text().to_owned();
+        for found in found {
+            let line = match outcome {
+                Outcome::Done => tick::as_done(found, stamp_day),
+                Outcome::Dropped => tick::as_dropped(found, stamp_day),
+            };
+            text.replace_range(found.range(), &line);
+        }
+        Ok(text)
+    })?;
+    Ok(Closed { day, outcome, tasks, change })
+}
+
+impl Closed {
+    /// A line for each task: `Done: "ship it" (2026-05-04, ledger).`
+    pub fn describe(&self) -> String {
+        let verb = match self.outcome {
+            Outcome::Done => "Done",
+            Outcome::Dropped => "Dropped",
+        };
+        let line = |task: &Target| {
+            let project = task.project.as_ref().map(|project| format!(", {project}")).unwrap_or_default();
+            format!("{verb}: \"{}\" ({}{project}).", excerpt(&task.text, 120), self.day)
+        };
+        self.tasks.iter().map(line).collect::<Vec<_>>().join("\n")
+    }
+}

@@ -1,0 +1,71 @@
+//! Reading the days that tasks come from.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Error, Result, ensure};
+
+use super::line::{TaskLine, task_lines};
+use super::subjects::PadSubjects;
+use super::tracked::{self, Tracked};
+use crate::calendar::day::Day;
+use crate::failure::missing;
+use crate::pad::folder::Pad;
+use crate::pad::naming::Listing;
+use crate::pad::page::Page;
+use crate::text::markdown::projects::{self, Project, Scope};
+use crate::text::phrase::excerpt;
+
+/// `last` and the `most` written days before it, oldest first. Those that cannot be read are returned apart.
+pub fn up_to(pad: &Pad, listing: &Listing, last: Day, most: usize) -> (Vec<Page>, Vec<Error>) {
+    let newest_first = std::iter::once(pad.page_or_head(last)).chain(pad.written_before(listing, last).take(most));
+    let (mut pages, errors) = apart(newest_first);
+    pages.retain(|page| page.day != last || pad.has_content(page));
+    pages.reverse();
+    (pages, errors)
+}
+
+/// The written days after `day`, and at most `most` days later, nearest first.
+pub fn after(pad: &Pad, listing: &Listing, day: Day, most: i64) -> (Vec<Page>, Vec<Error>) {
+    let is_near = |later: &Day| *later > day && later.days_since(day) <= most;
+    let mut days: Vec<Day> = listing.days.iter().copied().filter(is_near).collect();
+    days.sort_unstable();
+    days.dedup();
+    let (mut pages, errors) = apart(days.into_iter().map(|day| pad.page_or_head(day)));
+    pages.retain(|page| pad.has_content(page));
+    (pages, errors)
+}
+
+fn apart(read: impl Iterator<Item = Result<Page>>) -> (Vec<Page>, Vec<Error>) {
+    let mut errors = Vec::new();
+    (read.filter_map(|page| page.map_err(|error| errors.push(error)).ok()).collect(), errors)
+}
+
+/// The task lines of some days of `pad`.
+pub fn lines<'a>(pad: &Pad, days: impl IntoIterator<Item = (Day, &'a str)>) -> Vec<TaskLine<'a>> {
+    let subjects = PadSubjects::of(pad);
+    days.into_iter().flat_map(|(day, text)| task_lines(day, text, &subjects.on(day))).collect()
+}
+
+/// The tasks of `pages`, which come oldest first.
+pub fn tasks<'a>(pad: &Pad, pages: &'a [Page]) -> Vec<Tracked<'a>> {
+    tracked::track(lines(pad, pages.iter().map(|page| (page.day, page.text()))))
+}
+
+/// The tasks of days to come. Each day stands alone: a chore that is planned for two of them is two tasks.
+pub fn planned_tasks<'a>(pad: &Pad, pages: &'a [Page]) -> Vec<Tracked<'a>> {
+    let subjects = PadSubjects::of(pad);
+    pages.iter().flat_map(|page| tracked::track(task_lines(page.day, page.text(), &subjects.on(page.day)))).collect()
+}
+
+/// Refuses a project that none of `pages` names, which is probably a typo, and lists those that they do name.
+pub fn ensure_known<'a>(scope: &Scope, pages: impl Iterator<Item = &'a Page>) -> Result<()> {
+    let Scope::Project(project) = scope else { return Ok(()) };
+    let known: BTreeSet<Project> = pages.flat_map(|page| projects::named_in(page.text())).collect();
+    let names =
+        if known.is_empty() { "none".into() } else { Vec::from_iter(known.iter().map(Project::name)).join(", ") };
+    ensure!(
+        known.contains(project),
+        missing!("no day has the project \"{project}\". Known projects: {}", excerpt(&names, 400))
+    );
+    Ok(())
+}

@@ -1,0 +1,94 @@
+//! Telling someone who has just added text that a line of it will not do what they probably meant.
+
+use std::collections::HashSet;
+
+use super::find::{self, Reader};
+use super::tracked::Tracked;
+use super::{days, open_items};
+use crate::calendar::day::Day;
+use crate::pad::change::Change;
+use crate::pad::folder::Pad;
+use crate::text::lines;
+use crate::text::markdown::item::{State, Task};
+use crate::text::markdown::{blocks, task};
+use crate::text::phrase::excerpt;
+
+/// How people start a line that they mean as a task. The longer spellings come first.
+const ALMOST_OPEN: [&str; 5] = ["[ ]", "[]", "☐", "TODO:", "TODO "];
+const ALMOST_DONE: [&str; 2] = ["[x]", "[X]"];
+/// A pasted list gets no page of advice.
+const MOST_HINTS: usize = 3;
+const MOST_TICKS_COMPARED: usize = 20;
+const QUOTED_CHARS: usize = 80;
+
+/// Sentences about `added`, which `change` appended. Unless it holds a task, no file is read.
+pub fn after_append(pad: &Pad, added: &str, change: &Change, reader: Reader, today: Day) -> Vec<String> {
+    let mut hints = Vec::from_iter(not_a_task(added));
+    if change.before.day <= today && !task::tasks(added).is_empty() {
+        hints.extend(about_tasks(pad, added, change.before.day, reader, today));
+    }
+    hints.truncate(MOST_HINTS);
+    hints
+}
+
+fn not_a_task(added: &str) -> Option<String> {
+    let mut literal = None;
+    lines::with_offsets(added).filter(|(_, line)| Task::parse(line).is_none()).find_map(|(start, line)| {
+        let unmarked = line.trim().trim_start_matches(['-', '*', '+', ' ']);
+        let after = |starts: &[&str]| starts.iter().find_map(|start| unmarked.strip_prefix(start));
+        let (marker, words) =
+            after(&ALMOST_OPEN).map(|words| ("[ ]", words)).or(after(&ALMOST_DONE).map(|words| ("[x]", words)))?;
+        let is_link = words.starts_with(['(', '[', ':']);
+        if is_link
+            || words.trim().is_empty()
+            || blocks::covers(literal.get_or_insert_with(|| blocks::literal_ranges(added)), start)
+        {
+            return None;
+        }
+        let (line, words) = (excerpt(line, QUOTED_CHARS), excerpt(words, QUOTED_CHARS));
+        Some(format!("\"{line}\" is a note, not a task. A task is written \"- {marker} {words}\"."))
+    })
+}
+
+fn about_tasks(pad: &Pad, added: &str, day: Day, reader: Reader, today: Day) -> Vec<String> {
+    // A hint is no reason to fail a write that is already on disk.
+    let (pages, _unreadable) = open_items::window(pad, &pad.scan(usize::MAX).unwrap_or_default(), today);
+    let tasks = days::tasks(pad, &pages);
+    let new: HashSet<&str> = added.lines().map(str::trim).collect();
+    let is_new = |task: &&Tracked| task.last().day == day && new.contains(task.last().found.line.trim());
+    let is_in_added = |task: &Tracked| task.first.day == day && new.contains(task.first.found.line.trim());
+    let mut hints = Vec::new();
+    for task in tasks.iter().filter(is_new).filter(|task| !task.is_open()).take(MOST_TICKS_COMPARED) {
+        let quoted = excerpt(task.last().found.task.text, QUOTED_CHARS);
+        if task.last().state() == State::Open {
+            hints.push(format!(
+                "\"{quoted}\" is not open: the same task is already ticked. Reword it to open a new one."
+            ));
+        } else if task.lines().all(|line| line.state() != State::Open) {
+            let near = tasks.iter().rev().filter(|open| open.is_open() && !is_in_added(open) && is_near(task, open));
+            hints.extend(near.take(MOST_HINTS).map(|open| near_match(&quoted, task, open, reader)));
+        }
+    }
+    hints
+}
+
+fn is_near(tick: &Tracked, open: &Tracked) -> bool {
+    if tick.project.is_some() && open.project.is_some() && tick.project != open.project {
+        return false;
+    }
+    let (one, other) = (find::tokens(&tick.first.words), find::tokens(&open.first.words));
+    let shared = one.intersection(&other).count();
+    let is_most_of_both = shared >= 2 && 3 * shared >= one.len() + other.len();
+    is_most_of_both || find::holds_all(&open.first.words, &one) || find::holds_all(&tick.first.words, &other)
+}
+
+fn near_match(quoted: &str, tick: &Tracked, open: &Tracked, reader: Reader) -> String {
+    let (id, verb) = (open.id(), if tick.last().state() == State::Dropped { "drop" } else { "done" });
+    let how = match reader {
+        Reader::Person => format!("`scratchpad {verb} {id}`"),
+        Reader::Agent => format!("mode \"{verb}\" with content \"{id}\""),
+    };
+    let place = open.context().map(|context| format!(", {context}")).unwrap_or_default();
+    let near = excerpt(open.text(), QUOTED_CHARS);
+    format!("\"{quoted}\" closes no open task. If you meant \"{near}\" ({}{place}), {how} closes it.", open.first.day)
+}

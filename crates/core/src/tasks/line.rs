@@ -1,0 +1,170 @@
+//! One line of a task, with all that can set it apart from another with the same words.
+
+use std::cell::OnceCell;
+
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use super::subjects::{self, Subjects};
+use crate::calendar::day::Day;
+use crate::text::id::text_id;
+use crate::text::lines;
+use crate::text::markdown::item::{self, State};
+use crate::text::markdown::projects::{self, Project};
+use crate::text::markdown::task::{self, Located};
+use crate::text::markdown::{outline, stamps};
+
+/// None of them is easily taken for another.
+const DIGITS: &str = "23456789";
+const LETTERS: &str = "abcdefghjkmnpqrstuvwxyz";
+const ID_CHARS: usize = 5;
+
+text_id!(
+/// Names a task, as in `k3f9a`. It is made from the task's words and place, and so is the same on every machine.
+TaskId
+);
+
+#[derive(Clone, Debug)]
+pub struct TaskLine<'a> {
+    pub day: Day,
+    pub found: Located<'a>,
+    pub project: Option<Project>,
+    /// Without case, stamps and metadata.
+    pub words: String,
+    /// The words of the nearest item that it is indented under.
+    pub parent: Option<&'a str>,
+    /// The nearest heading above it that names a subject.
+    pub subject: Option<&'a str>,
+    /// The items that it is indented under, outermost first.
+    pub(super) parents: Vec<u64>,
+    /// The headings above it that name subjects, outermost first.
+    pub(super) subjects: Vec<u64>,
+    /// Stands for its words, project, parents and subjects together.
+    pub(super) place: u64,
+}
+
+impl TaskId {
+    fn from_hash(mut hash: u64) -> Self {
+        // A letter and then a digit, so that it is neither a word nor a number.
+        let any = [LETTERS, DIGITS].concat();
+        let alphabets = [LETTERS, DIGITS].into_iter().chain(std::iter::repeat(any.as_str()));
+        let mut id = String::new();
+        for alphabet in alphabets.take(ID_CHARS) {
+            let size = alphabet.len() as u64;
+            id.extend(alphabet.chars().nth((hash % size) as usize));
+            hash /= size;
+        }
+        Self::new(id)
+    }
+
+    /// `text` as an id, if it has the form of one.
+    pub fn parse(text: &str) -> Option<Self> {
+        let id = text.trim_matches(|c: char| c.is_whitespace() || "#[]()`".contains(c)).to_ascii_lowercase();
+        let fits = |(position, c): (usize, char)| match position {
+            0 => LETTERS.contains(c),
+            1 => DIGITS.contains(c),
+            _ => LETTERS.contains(c) || DIGITS.contains(c),
+        };
+        (id.len() == ID_CHARS && id.char_indices().all(fits)).then(|| Self::new(id))
+    }
+}
+
+impl TaskLine<'_> {
+    pub fn state(&self) -> State {
+        self.found.task.state()
+    }
+
+    pub fn id(&self) -> TaskId {
+        TaskId::from_hash(self.place)
+    }
+
+    /// The id of a task that is planned for a later day, where the same chore may stand on several.
+    pub fn planned_id(&self) -> TaskId {
+        TaskId::from_hash(xxh3_64_with_seed(self.day.to_string().as_bytes(), self.place))
+    }
+
+    /// The day of its stamp, or else its own. `None` while it is open.
+    pub fn closed_on(&self) -> Option<Day> {
+        let task = self.found.task;
+        (!task.is_open).then(|| stamps::date(task.text).and_then(Day::new).unwrap_or(self.day))
+    }
+}
+
+/// The task lines of a day, in order.
+pub fn task_lines<'a>(day: Day, text: &'a str, subjects: &Subjects) -> Vec<TaskLine<'a>> {
+    let tasks = task::tasks(text);
+    if tasks.is_empty() {
+        return Vec::new();
+    }
+    let stretches = projects::stretches(text);
+    let mut headings = outline::headings(text).into_iter().peekable();
+    let mut above: Vec<(usize, u64, &str)> = Vec::new();
+    let mut parents = Parents::new(text);
+    let mut found_lines = Vec::with_capacity(tasks.len());
+    for found in tasks {
+        while let Some(heading) = headings.next_if(|heading| heading.range.start <= found.start) {
+            above.retain(|(level, ..)| *level < heading.level);
+            let subject = subjects.named_by(heading.title);
+            above.extend(subject.map(|subject| (heading.level, xxh3_64(subject.as_bytes()), heading.title)));
+        }
+        let project = projects::project_at(&stretches, found.start).cloned();
+        let words = item::bare_words(found.task.text);
+        let subjects: Vec<u64> = above.iter().map(|(_, subject, _)| *subject).collect();
+        let (parents, names): (Vec<u64>, Vec<&str>) = parents.of(&found).into_iter().unzip();
+        let (parent, subject) = (names.last().copied(), above.last().map(|(.., title)| *title));
+        let name = project.as_ref().map(|project| project.name().to_lowercase()).unwrap_or_default();
+        let mut place = xxh3_64_with_seed(name.as_bytes(), xxh3_64(words.as_bytes()));
+        for part in parents.iter().chain(&[0]).chain(&subjects) {
+            place = xxh3_64_with_seed(&part.to_le_bytes(), place);
+        }
+        found_lines.push(TaskLine { day, found, project, words, parent, subject, parents, subjects, place });
+    }
+    found_lines
+}
+
+/// Walks down a day, and only as far as its indented tasks need.
+struct Parents<'a> {
+    text: &'a str,
+    walked: usize,
+    /// The items that the next line may be indented under.
+    items: Vec<Parent<'a>>,
+}
+
+struct Parent<'a> {
+    indent: usize,
+    words: &'a str,
+    /// Made once, however many children it has. The inner `None` is for an item such as "Done:".
+    hash: OnceCell<Option<u64>>,
+}
+
+impl<'a> Parents<'a> {
+    fn new(text: &'a str) -> Self {
+        Self { text, walked: 0, items: Vec::new() }
+    }
+
+    fn of(&mut self, task: &Located) -> Vec<(u64, &'a str)> {
+        let depth = item::indent(task.line);
+        if depth == 0 {
+            self.walked = task.start;
+            return Vec::new();
+        }
+        for (_, line) in lines::with_offsets(&self.text[self.walked..task.start]) {
+            if !line.trim().is_empty() {
+                let indent = item::indent(line);
+                self.items.truncate(self.items.partition_point(|parent| parent.indent < indent));
+                self.items.extend(item::item_words(line).map(|words| Parent { indent, words, hash: OnceCell::new() }));
+            }
+        }
+        self.walked = task.start;
+        let parents = self.items.iter().take_while(|parent| parent.indent < depth);
+        parents.filter_map(|parent| Some((parent.hash()?, parent.words))).collect()
+    }
+}
+
+impl Parent<'_> {
+    fn hash(&self) -> Option<u64> {
+        *self.hash.get_or_init(|| {
+            let words = item::bare_words(self.words);
+            (!subjects::is_plain(&words)).then(|| xxh3_64(words.trim_end_matches(':').as_bytes()))
+        })
+    }
+}

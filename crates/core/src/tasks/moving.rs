@@ -1,0 +1,179 @@
+//! `move`: taking tasks, with the lines under them, to another day.
+
+use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
+
+use anyhow::{Context, Result, ensure};
+
+use super::find::Target;
+use super::line::TaskLine;
+use super::tracked::{self, Tracked};
+use super::{days, tick};
+use crate::calendar::day::Day;
+use crate::failure::{outdated, refused};
+use crate::pad::folder::Pad;
+use crate::pad::history::Kind;
+use crate::pad::page::Page;
+use crate::pad::write::{Mode, Write};
+use crate::text::markdown::item;
+use crate::text::markdown::part::Title;
+use crate::text::markdown::projects::Project;
+use crate::text::markdown::{outline, stamps};
+use crate::text::phrase::excerpt;
+
+/// A task with the lines under it, on its way.
+struct Parcel {
+    /// In the text of the day that it leaves, as whole lines.
+    range: Range<usize>,
+    /// As it will stand on the other day.
+    text: String,
+    /// What takes its place.
+    left_behind: String,
+    words: String,
+    heading: Option<String>,
+    /// Whether the other day gets that heading if it lacks it.
+    heading_is_subject: bool,
+}
+
+/// Moves `tasks` to the day `to`, and gives the days that they left. Each day gets one change in its history.
+/// The destination is written first, so that a kill leaves a task on both days and never on neither.
+pub fn move_to(pad: &Pad, tasks: &[Target], to: Day, today: Day) -> Result<Vec<Day>> {
+    let lock = pad.lock()?;
+    let (pages, _unreadable) = days::up_to(pad, &pad.list()?, today, usize::MAX);
+    let known = days::tasks(pad, &pages);
+    let mut sources: BTreeMap<Day, (Page, Vec<Parcel>)> = BTreeMap::new();
+    for task in tasks {
+        ensure!(task.day != to, refused!("nothing changed: \"{}\" already stands on {to}", excerpt(&task.text, 80)));
+    }
+    for day in tasks.iter().map(|task| task.day).collect::<HashSet<_>>() {
+        let page = pad.page(day)?;
+        page.ensure_editable()?;
+        let parcels = parcels(pad, &page, tasks, &known, to, today)?;
+        page.bytes_with(&without(&page, &parcels))?;
+        sources.insert(day, (page, parcels));
+    }
+    let remaining: BTreeMap<Day, String> =
+        sources.iter().map(|(day, (page, parcels))| (*day, without(page, parcels))).collect();
+    let parcels: Vec<&Parcel> = sources.values().flat_map(|(_, parcels)| parcels).collect();
+
+    let arrive = |page: &Page| {
+        page.ensure_editable()?;
+        let text = with(page, &parcels)?;
+        let mut afterwards: BTreeMap<Day, &str> = BTreeMap::new();
+        if to <= today {
+            afterwards.extend(pages.iter().map(|page| (page.day, page.text())));
+            afterwards.extend(remaining.range(..=today).map(|(day, text)| (*day, text.as_str())));
+        }
+        afterwards.insert(to, &text);
+        ensure_still_open(&tracked::track(days::lines(pad, afterwards)), &parcels, to)?;
+        Ok(text)
+    };
+    pad.change_locked(&lock, || pad.page_to_write(to), Some(Kind::Edit.into()), arrive)?;
+    for (&day, (seen, _)) in &sources {
+        let leave = |page: &Page| {
+            ensure!(page.text() == seen.text(), outdated!("another program has just changed it"));
+            Ok(remaining[&day].clone())
+        };
+        pad.change_locked(&lock, || pad.page(day), Some(Kind::Edit.into()), leave)
+            .with_context(|| format!("copied to {to}, but not removed from {day}"))?;
+    }
+    Ok(sources.into_keys().collect())
+}
+
+/// Those of `tasks` that stand on this page, in order. One that lies under another goes with that one.
+fn parcels(pad: &Pad, page: &Page, tasks: &[Target], known: &[Tracked], to: Day, today: Day) -> Result<Vec<Parcel>> {
+    let text = page.text();
+    let lines = days::lines(pad, [(page.day, text)]);
+    let mut leaving = Vec::new();
+    for task in tasks.iter().filter(|task| task.day == page.day) {
+        leaving.push((task.line_in(&lines)?, task));
+    }
+    leaving.sort_by_key(|(line, _)| line.found.start);
+    let repeats = known.iter().filter(|task| task.is_open() && task.lines().count() > 1).map(Tracked::last);
+    let repeated: HashSet<usize> = repeats.filter(|line| line.day == page.day).map(|line| line.found.start).collect();
+    let headings = outline::headings(text);
+
+    let mut parcels: Vec<Parcel> = Vec::new();
+    for (line, task) in leaving {
+        let range = extent(text, line);
+        if parcels.last().is_some_and(|outer| outer.range.contains(&range.start)) {
+            continue;
+        }
+        let open = || lines.iter().filter(|line| range.contains(&line.found.start) && line.found.task.is_open);
+        // Its earlier lines would keep it on the open list until that day comes. A mark closes them.
+        let is_repeated = task.is_repeated || open().any(|line| repeated.contains(&line.found.start));
+        let mark = |line: &TaskLine| tick::marked(&line.found, [item::MOVED; 2], Some((stamps::MOVED, to))) + "\n";
+        let left_behind =
+            if is_repeated && to > today.max(page.day) { open().map(mark).collect() } else { String::new() };
+        let heading = headings.iter().rfind(|heading| heading.range.start < range.start).map(|heading| heading.title);
+        parcels.push(Parcel {
+            text: outdented(&text[range.clone()], line.parent),
+            range,
+            left_behind,
+            words: line.words.clone(),
+            heading: line.subject.or(heading.filter(|title| Project::headed(title).is_none())).map(Into::into),
+            heading_is_subject: line.subject.is_some(),
+        });
+    }
+    Ok(parcels)
+}
+
+fn extent(text: &str, line: &TaskLine) -> Range<usize> {
+    let last = line.found.children().last().unwrap_or(line.found.line);
+    let start = last.as_ptr().addr() - text.as_ptr().addr();
+    line.found.start..text[start..].find('\n').map_or(text.len(), |newline| start + newline + 1)
+}
+
+/// `lines` at the margin or, if they had a parent item, under its words: without them the task may say nothing.
+fn outdented(lines: &str, parent: Option<&str>) -> String {
+    let margin = &lines[..lines.len() - lines.trim_start().len()];
+    let step = if margin.starts_with('\t') { "\t" } else { "  " };
+    let (mut text, indent) = parent.map_or((String::new(), ""), |parent| (format!("- {parent}\n"), step));
+    for line in lines.lines() {
+        let indent = if line.trim().is_empty() { "" } else { indent };
+        text.extend([indent, line.strip_prefix(margin).unwrap_or(line), "\n"]);
+    }
+    text
+}
+
+fn without(page: &Page, parcels: &[Parcel]) -> String {
+    let mut text = page.text().to_owned();
+    for Parcel { range, left_behind, .. } in parcels.iter().rev() {
+        // A paragraph of its own takes one of its two blank lines along.
+        let is_paragraph = left_behind.is_empty() && (range.start == 0 || text[..range.start].ends_with("\n\n"));
+        let range = match &text[range.end..] {
+            after if is_paragraph && after.starts_with('\n') => range.start..range.end + 1,
+            "" if is_paragraph => range.start.saturating_sub(1)..range.end,
+            _ => range.clone(),
+        };
+        text.replace_range(range, left_behind);
+    }
+    text
+}
+
+/// The text of `page` with the parcels appended, each in its own project and under its own heading.
+fn with(page: &Page, parcels: &[&Parcel]) -> Result<String> {
+    let mut text = page.text().to_owned();
+    for parcel in parcels {
+        let draft = page.with_text(&text)?;
+        let is_there = |heading: &str| Title::parse(heading).is_ok_and(|title| !title.find(&text).is_empty());
+        let heading = parcel.heading.as_deref().filter(|heading| parcel.heading_is_subject || is_there(heading));
+        text = Write::new(Mode::Append, &parcel.text, heading.unwrap_or_default(), "")?.revise(&draft)?;
+    }
+    Ok(text)
+}
+
+fn ensure_still_open(afterwards: &[Tracked], parcels: &[&Parcel], to: Day) -> Result<()> {
+    let open = afterwards.iter().filter(|task| task.is_open() && task.lines().any(|line| line.day == to));
+    let open: HashSet<_> = open.map(|task| &task.first.words).collect();
+    for Parcel { words, .. } in parcels {
+        ensure!(
+            open.contains(words),
+            refused!(
+                "nothing changed: on {to}, \"{}\" would not be open. The same words are ticked, or a code fence is not closed",
+                excerpt(words, 80)
+            )
+        );
+    }
+    Ok(())
+}

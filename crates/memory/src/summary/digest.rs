@@ -1,0 +1,45 @@
+//! A day's notes, sorted as its computed summary sorts them, but whole and with no citations. The report is made of these.
+
+use std::collections::HashSet;
+
+use scratchpad_core::Project;
+use scratchpad_core::formats::week_file::summary::Category;
+
+use super::computed::{self, Rank};
+use crate::source::Document;
+
+/// A line that is no task.
+pub struct Remark {
+    pub category: Category,
+    pub project: Option<Project>,
+    /// The heading above it, if that names a subject.
+    pub subject: Option<String>,
+    pub text: String,
+    /// A detail under another line, or too few words to tell much.
+    pub is_minor: bool,
+}
+
+/// Code, the details under a task, and the lines that `is_written` refuses are left out.
+pub fn remarks(document: &Document, is_written: impl Fn(&str) -> bool) -> Vec<Remark> {
+    let lines: Vec<&str> = document.text.lines().collect();
+    let tasks = document.task_lines();
+    let outermost = tasks.iter().filter(|task| task.found.line.starts_with(|c: char| !c.is_whitespace()));
+    let details: HashSet<*const u8> = outermost.flat_map(|task| task.found.children()).map(str::as_ptr).collect();
+    let projects = document.projects();
+    let mut remarks = Vec::new();
+    for candidate in computed::candidates(document) {
+        let line = lines.get(candidate.index).copied().unwrap_or_default();
+        let is_detail = candidate.part == Category::WorkedOn && details.contains(&line.as_ptr());
+        if candidate.is_task || candidate.is_code || is_detail || !is_written(line) {
+            continue;
+        }
+        remarks.push(Remark {
+            category: candidate.part,
+            project: projects.at(candidate.index).cloned(),
+            subject: candidate.subject.filter(|title| document.subjects.named_by(title).is_some()),
+            text: candidate.words,
+            is_minor: candidate.rank >= Rank::Detail,
+        });
+    }
+    remarks
+}

@@ -1,0 +1,204 @@
+//! Closing and moving tasks from the terminal, and where their work counts.
+
+use serde_json::{Value, json};
+
+use crate::harness::{Home, TODAY, has, lacks};
+use crate::open_items::{id, open};
+use crate::rollup_mock::{Mock, WEEK, YESTERDAY, roll, week};
+
+const FRIDAY: &str = "2026-05-01";
+
+/// What a command that must succeed says.
+#[track_caller]
+fn said(home: &Home, arguments: &[&str]) -> String {
+    let run = home.cli(arguments);
+    assert_eq!(run.code, Some(0), "{run:?}");
+    run.stderr
+}
+
+/// What a command says that must fail, and change no file.
+#[track_caller]
+fn refusal(home: &Home, arguments: &[&str]) -> String {
+    let days = || Vec::from_iter(home.files().into_iter().filter(|(path, _)| path.extension() == Some("md".as_ref())));
+    let (before, run) = (days(), home.cli(arguments));
+    assert!(run.code != Some(0) && days() == before, "{run:?}");
+    run.stderr
+}
+
+/// Runs the `scratchpad undo` commands that a message names.
+fn undo_as_told(home: &Home, message: &str) {
+    for command in message.split('`').skip(1).step_by(2).flat_map(|commands| commands.split(" && ")) {
+        home.ok(&Vec::from_iter(command.split(' ').skip(1)));
+    }
+}
+
+#[test]
+fn done_and_drop_tick_the_last_line_and_stamp_another_day() {
+    let home = Home::new();
+    let friday = "\u{feff}- [ ] ship it 📅 2026-05-09\r\n- WAITING the Invoice\r\n- [ ] call Ana\r\n";
+    home.put_day("2026-04-30", "- [ ] ship it\n");
+    home.put_day(FRIDAY, friday);
+    home.put_day(TODAY, "- [!] call Ana\n");
+    let dropped = said(&home, &["drop", &id(&home, "ship it"), "the invoice"]);
+    said(&home, &["done", "CALL", "ana"]);
+    let stamped = "\u{feff}- [-] ship it (dropped 2026-05-04) 📅 2026-05-09\r\n\
+                   - CANCELLED the Invoice (dropped 2026-05-04)\r\n- [ ] call Ana\r\n";
+    assert_eq!([home.day(FRIDAY), home.day(TODAY)], [stamped, "- [x] call Ana\n"]);
+    assert_eq!(open(&home), [""; 0]);
+    undo_as_told(&home, &dropped);
+    assert_eq!(home.day(FRIDAY), friday);
+}
+
+#[test]
+fn no_match_or_several_changes_nothing_and_lists_the_nearest() {
+    let home = Home::new();
+    home.put_day(
+        FRIDAY,
+        "## api\n- [ ] bump\n- [ ] call Ana\n## web\n- [ ] bump\n- [ ] pay Bob\n- [ ] pay Bob's invoices\n",
+    );
+    has(&refusal(&home, &["done", "bump"]), &["matches 2 open tasks", "under \"api\"", "under \"web\""]);
+    has(&refusal(&home, &["done", "call", "bob"]), &["no open task matches \"call bob\"", &id(&home, "call Ana")]);
+    has(&refusal(&home, &["done", "call Ana", "the invoice"]), &["The nearest:\n", "pay Bob's invoices"]);
+    has(&refusal(&home, &["done", " "]), &["by its id"]);
+    let bob = id(&home, "pay Bob");
+    said(&home, &["done", "--", "- [ ] pay Bob"]);
+    for again in ["pay Bob", &bob] {
+        has(&refusal(&home, &["done", again]), &["\"pay Bob\" was already done on 2026-05-04"]);
+    }
+}
+
+#[test]
+fn an_id_is_the_same_everywhere_and_outlives_a_repeat() {
+    let home = Home::new();
+    home.put_day(FRIDAY, "- [ ] ship it\n");
+    let first = id(&home, "ship it");
+    assert_eq!(first, "g4juu");
+    home.put_day(TODAY, "## Project: api\n- [ ] Ship it\n");
+    said(&home, &["done", &first.to_uppercase()]);
+    assert_eq!(home.day(TODAY), "## Project: api\n- [x] Ship it\n");
+}
+
+#[test]
+fn a_task_is_closed_on_whatever_day_it_stands() {
+    let home = Home::new();
+    home.put_day("2020-01-01", "- [ ] renew the passport\n");
+    (1..=15).for_each(|day| home.put_day(&format!("2026-04-{day:02}"), "- a note\n"));
+    home.put_day(TODAY, "- [ ] water the plants\n");
+    home.put_day("2026-05-08", "- [ ] water the plants\n- [ ] file the taxes\n");
+    said(&home, &["done", "the passport", "the taxes", "the plants"]);
+    assert_eq!(home.day("2020-01-01"), "- [x] renew the passport (done 2026-05-04)\n");
+    assert_eq!(home.day("2026-05-08"), "- [ ] water the plants\n- [x] file the taxes (done 2026-05-04)\n");
+}
+
+#[test]
+fn words_reach_the_callers_project_and_the_general_part() {
+    let mut home = Home::with_config("by_project = true");
+    home.put_day(FRIDAY, "## Project: api\n- [ ] bump\n## Project: web\n- [ ] bump\n- [ ] deploy\n- [ ] test\n## General\n- [ ] pay rent\n");
+    has(&refusal(&home, &["done", "bump"]), &["matches 2"]);
+    home.set_variable("DAILY_SCRATCHPAD_PROJECT", "api");
+    has(&refusal(&home, &["done", "deploy"]), &["--project \"web\""]);
+    for arguments in [&["bump"][..], &["rent"], &["deploy", "--project", "Web"], &[&id(&home, "test")]] {
+        said(&home, &[&["done"], arguments].concat());
+    }
+    let left = home.json(&["open", "--json", "--project", "web"]);
+    assert_eq!((open(&home), &left[0]["project"]), (vec!["bump".to_owned()], &json!("web")));
+    has(&refusal(&home, &["open", "--project", "wbe"]), &["Known projects: api, web"]);
+}
+
+#[test]
+fn move_takes_the_child_lines_along_and_can_be_undone() {
+    let home = Home::new();
+    let friday = "- a note\n\n- [ ] ship it\n  - after review\n\n  - [x] tag it\n\n## api\n- client\n\t- [ ] bump\n\t\t- to 2.0\n- stays\n";
+    home.put_day(FRIDAY, friday);
+    let moved = said(&home, &["move", "ship it", &id(&home, "bump"), "--to", "+2"]);
+    assert_eq!(home.day(FRIDAY), "- a note\n\n## api\n- client\n- stays\n");
+    let arrived =
+        "- [ ] ship it\n  - after review\n\n  - [x] tag it\n\n## api\n\n- client\n\t- [ ] bump\n\t\t- to 2.0\n";
+    assert_eq!(home.day("2026-05-06"), arrived);
+    assert_eq!(open(&home), [""; 0]);
+    has(&home.ok(&["open"]), &["Coming up:", "2026-05-06   Wed  ship it"]);
+    undo_as_told(&home, &moved);
+    assert_eq!([home.day(FRIDAY), home.day("2026-05-06")], [friday, ""]);
+}
+
+#[test]
+fn a_repeated_task_that_is_moved_is_open_only_from_its_new_day() {
+    let home = Home::new();
+    home.put_day(FRIDAY, "- [ ] ship it\n");
+    home.put_day(TODAY, "- [ ] ship it\n");
+    said(&home, &["move", "ship", "--to", "tomorrow"]);
+    assert_eq!((home.day(TODAY).as_str(), open(&home)), ("- [>] ship it (moved to 2026-05-05)\n", vec![]));
+    said(&home, &["move", "ship", "--to", "today"]);
+    assert_eq!(open(&home), ["ship it"]);
+    said(&home, &["move", "ship", "--to", "tomorrow"]);
+    home.set_time("2026-05-05T10:00:00Z");
+    assert_eq!(home.json(&["open", "--json"])[0]["date"], "2026-05-05");
+}
+
+#[test]
+fn a_move_that_would_lose_the_task_is_refused() {
+    let home = Home::new();
+    home.put_day(TODAY, "- [ ] ship it\n");
+    home.put_day(FRIDAY, "- [x] ship it\n");
+    home.put_day("2026-05-05", "```\nnever closed\n");
+    for to in [FRIDAY, "tomorrow"] {
+        has(&refusal(&home, &["move", "ship", "--to", to]), &["would not be open"]);
+    }
+    has(&refusal(&home, &["move", "ship", "--to", "today"]), &["already stands on"]);
+    has(&refusal(&home, &["move", "ship", "--to", "friday"]), &["2026-05-01 or 2026-05-08"]);
+}
+
+#[test]
+fn a_tick_on_the_page_closes_the_later_repeats() {
+    let home = Home::new();
+    home.put_day("2026-04-28", "- [ ] ship it\n- [ ] other\n");
+    let site = home.site(&[]);
+    let last = site.get("/api/v1/open-items").json(200)["items"][0]["last"].clone();
+    [FRIDAY, TODAY].iter().for_each(|day| home.put_day(day, "- [ ] ship it\n"));
+    let tick = |revision: &Value, done| {
+        site.post("/days/2026-04-28/tick", &json!({"line": 1, "revision": revision, "done": done})).json(200)
+    };
+    let ticked = tick(&last["revision"], true);
+    assert_eq!(open(&home), ["other"]);
+    tick(&ticked["revision"], false);
+    assert_eq!(home.day("2026-04-28"), "- [ ] ship it\n- [ ] other\n");
+}
+
+#[test]
+fn work_counts_once_on_the_day_of_its_stamp_and_dropped_is_not_done() {
+    let home = Home::new();
+    home.put_day("2026-04-27", "- [ ] ship it\n- a note\n- another note\n");
+    home.put_day("2026-04-28", "- [-] a\n- [-] b\n- [ ] c\n");
+    home.set_time("2026-04-30T10:00:00Z");
+    said(&home, &["done", "ship"]);
+    home.set_time("2026-05-04T10:00:00Z");
+    roll(&home, &[]);
+    let shown = home.ok(&["week", "-7"]);
+    let rows = [
+        "3 items, 0 of 1 task done\n",
+        "3 items, 0 of 1 task done, 2 dropped\n",
+        "Thu 04-30  ············  1 of 1 task done\n",
+    ];
+    has(&shown, &rows);
+    has(
+        &shown,
+        &[
+            "1 of 2 tasks done, 2 dropped",
+            "## Thursday 2026-04-30\n\n**Done, from other days**\n- ship it (from 2026-04-27)",
+        ],
+    );
+    lacks(&shown, &["Done: ship it"]);
+    has(&home.site(&[]).get("/week/2026-W18").text, &["Done, from other days"]);
+}
+
+#[test]
+fn closing_a_task_of_any_kind_calls_no_model() {
+    let mock = Mock::good();
+    let home = mock.home("");
+    home.put_day(YESTERDAY, "- WAITING the invoice\n- [?] the lease ^ab12\n- met the auditors\n");
+    roll(&home, &[]);
+    said(&home, &["done", "invoice"]);
+    said(&home, &["drop", "lease"]);
+    assert_eq!((roll(&home, &[]).as_str(), mock.calls()), ("rolled_up: 05-03 rolled_up", 1));
+    has(&week(&home, WEEK), &["the invoice (done 2026-05-04)", "the lease (dropped 2026-05-04)"]);
+}
