@@ -11,6 +11,7 @@ mod peers;
 mod report;
 mod rollup;
 mod search;
+mod search_conversations;
 mod search_quality;
 mod server;
 #[allow(dead_code, reason = "shared with the tests, which use all of it")]

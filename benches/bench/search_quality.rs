@@ -1,10 +1,12 @@
 //! How well search answers labelled questions, through the real server.
 //!
-//! It takes a folder as an argument. Each folder in that holds a pad, `days/`, and `questions.jsonl`.
+//! It takes folders as arguments. Each folder in one is a set: `questions.jsonl`, and either a pad, `days/`, or
+//! conversations.
 
 use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Context, Error, Result, ensure};
 use serde_json::{Value, json};
@@ -12,49 +14,50 @@ use serde_json::{Value, json};
 use crate::client::Server;
 use crate::home::{CLI, Home, MCP};
 use crate::report::{Report, Target};
+use crate::search_conversations;
 use crate::timing::output;
 
-const FIGURES: [&str; 3] = ["line recall@10", "day hit@1", "day recall@5"];
+/// A figure's name, and its targets by keywords and with `semantic`.
+type Figure = (&'static str, f64, f64);
+
+const OF_DAYS: &[Figure] = &[("line recall@10", 77.3, 78.0), ("day hit@1", 73.6, 76.0), ("day recall@5", 87.3, 88.0)];
+const OF_CONVERSATIONS: &[Figure] = &[("conversation hit@1", 40.0, 40.0), ("conversation recall@5", 57.5, 57.5)];
 
 /// What a download may need to get through a proxy.
 const NETWORK_VARIABLES: [&str; 5] = ["HF_ENDPOINT", "HTTPS_PROXY", "https_proxy", "SSL_CERT_DIR", "SSL_CERT_FILE"];
 
 pub fn run(report: &mut Report) -> Result<()> {
-    let data = data().context("`quality` needs a folder of labelled questions: task bench -- quality FOLDER")?;
-    measure(report, &data, false, [75.0, 72.0, 87.0])?;
-    if cfg!(feature = "semantic") {
-        measure(report, &data, true, [78.0, 76.0, 88.0])?;
-    } else {
-        eprintln!("Search by meaning was not measured: build the benchmark with `--features semantic`.");
+    let arguments = std::env::args().skip(1).map(|folder| sets(Path::new(&folder)));
+    let folders: Vec<Vec<PathBuf>> = arguments.filter(|sets| !sets.is_empty()).collect();
+    ensure!(!folders.is_empty(), "`quality` needs a folder of labelled questions: task bench -- quality FOLDER");
+    for sets in &folders {
+        measure(report, sets, false)?;
+        if cfg!(feature = "semantic") {
+            measure(report, sets, true)?;
+        } else {
+            eprintln!("Search by meaning was not measured: build the benchmark with `--features semantic`.");
+        }
     }
     Ok(())
 }
 
-fn sets(data: &Path) -> impl Iterator<Item = PathBuf> {
-    let paths = fs::read_dir(data).into_iter().flatten().flatten().map(|entry| entry.path());
-    paths.filter(|set| set.join("questions.jsonl").exists())
+fn sets(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    paths.filter(|set| set.join("questions.jsonl").exists()).collect()
 }
 
-fn data() -> Option<PathBuf> {
-    std::env::args().skip(1).map(PathBuf::from).find(|path| sets(path).next().is_some())
-}
-
-fn measure(report: &mut Report, data: &Path, is_semantic: bool, targets: [f64; 3]) -> Result<()> {
-    let home = Home::with_days(0)?;
-    home.set_config(&format!("[memory]\nenabled = true\nsemantic = {is_semantic}"))?;
+fn measure(report: &mut Report, sets: &[PathBuf], is_semantic: bool) -> Result<()> {
+    let has_conversations = sets.iter().any(|set| set.join(search_conversations::FILE).exists());
     let mut scores = Vec::new();
-    for set in sets(data) {
-        let days = set.join("days").canonicalize()?;
-        let network = NETWORK_VARIABLES.into_iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
-        output(home.command(CLI).env("DAILY_SCRATCHPAD_DIR", &days).envs(network).arg("reindex"), "")?;
-        let mut server = Server::start(home.command(MCP).env("DAILY_SCRATCHPAD_DIR", &days));
-        for line in fs::read_to_string(set.join("questions.jsonl"))?.lines() {
-            scores.push(score(&mut server, &serde_json::from_str(line)?)?);
-        }
+    for set in sets {
+        let home = Home::with_days(0)?;
+        let model = if is_semantic { model_settings()? } else { String::new() };
+        home.set_config(&format!("[memory]\nenabled = true\ntranscripts = {has_conversations}\n{model}"))?;
+        scores.extend(if has_conversations { search_conversations::scores(&home, set)? } else { of_days(&home, set)? });
     }
-    ensure!(!scores.is_empty(), "{} holds no question", data.display());
-    let method = if is_semantic { "With `semantic`" } else { "Keywords" };
-    for (index, (figure, target)) in FIGURES.iter().zip(targets).enumerate() {
+    let figures = if has_conversations { OF_CONVERSATIONS } else { OF_DAYS };
+    for (index, &(figure, by_keywords, by_meaning)) in figures.iter().enumerate() {
+        let (method, target) = if is_semantic { ("With `semantic`", by_meaning) } else { ("Keywords", by_keywords) };
         let mean = scores.iter().map(|score| score[index]).sum::<f64>() / scores.len() as f64;
         let from = format!("{} questions", scores.len());
         report.figure(&format!("{method}: {figure}"), 100.0 * mean, "%", Target::AtLeast(target), &from);
@@ -62,7 +65,33 @@ fn measure(report: &mut Report, data: &Path, is_semantic: bool, targets: [f64; 3
     Ok(())
 }
 
-fn score(server: &mut Server, question: &Value) -> Result<[f64; 3]> {
+/// The lines of `[memory]` that turn `semantic` on. The model is downloaded once, into the build folder.
+pub fn model_settings() -> Result<String> {
+    let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache");
+    let home = Home::with_days(0)?;
+    home.set_config("[memory]\nsemantic = true")?;
+    let network = NETWORK_VARIABLES.into_iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
+    output(home.command(CLI).env("XDG_CACHE_HOME", &cache).envs(network).arg("reindex"), "")?;
+    Ok(format!("semantic = true\nmodel_dir = '{}'", cache.join("daily-scratchpad/models/all-MiniLM-L6-v2").display()))
+}
+
+pub fn reindex(cli: &mut Command) -> Result<()> {
+    output(cli.arg("reindex"), "").map(drop)
+}
+
+pub fn json_lines(path: &Path) -> Result<Vec<Value>> {
+    let text = fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(text.lines().map(serde_json::from_str).collect::<Result<_, _>>()?)
+}
+
+fn of_days(home: &Home, set: &Path) -> Result<Vec<Vec<f64>>> {
+    let days = set.join("days").canonicalize()?;
+    reindex(home.command(CLI).env("DAILY_SCRATCHPAD_DIR", &days))?;
+    let mut server = Server::start(home.command(MCP).env("DAILY_SCRATCHPAD_DIR", &days));
+    json_lines(&set.join("questions.jsonl"))?.iter().map(|question| score(&mut server, question)).collect()
+}
+
+fn score(server: &mut Server, question: &Value) -> Result<Vec<f64>> {
     let found =
         server.call("memory_search", json!({"query": question["question"], "limit": 50})).map_err(Error::msg)?;
     ensure!(!found.starts_with("Warning"), "{found}");
@@ -74,7 +103,7 @@ fn score(server: &mut Server, question: &Value) -> Result<[f64; 3]> {
     let days: HashSet<&str> = lines.iter().map(|(date, _)| *date).collect();
     let mut seen = HashSet::new();
     let hit_days = hits.iter().map(|(date, _)| *date).filter(|date| seen.insert(*date));
-    Ok([
+    Ok(vec![
         hits.iter().take(10).filter(|hit| lines.contains(hit)).count() as f64 / lines.len() as f64,
         f64::from(hits.first().is_some_and(|(date, _)| days.contains(date))),
         hit_days.take(5).filter(|date| days.contains(date)).count() as f64 / days.len() as f64,

@@ -27,7 +27,10 @@ mod rollup_guard;
 mod rollup_mock;
 mod rollup_projects;
 mod search;
+mod search_conversations;
+mod search_history;
 mod search_index;
+mod search_projects;
 #[cfg(feature = "semantic")]
 mod search_semantic;
 mod search_tools;

@@ -97,7 +97,51 @@ fn a_question_also_finds_the_lines_beside_its_words_and_a_heading_those_under_it
     let home = Home::new();
     home.put_day(TODAY, "- asked about the venue\n- Lisbon, it seems\n## Homelab\n- new router\n## Work\n- a review\n");
     assert_eq!(texts(&home, "where is the venue?"), ["- asked about the venue", "- Lisbon, it seems"]);
-    assert_eq!(texts(&home, "homelab"), ["## Homelab", "- new router"]);
+    assert_eq!(texts(&home, "homelab"), ["- new router"]);
+}
+
+#[test]
+fn a_part_of_a_name_finds_it_and_the_whole_name_comes_first() {
+    let home = Home::new();
+    let camel = "- refreshAccessToken in PaymentService, which took far longer than anyone had thought that it could";
+    let (snake, longer) = ("- refresh_access_token", "- doRefreshAccessTokenNow");
+    home.put_day("2026-05-01", format!("{camel}\n"));
+    home.put_day(TODAY, format!("{snake}\n{longer}\n- lunch\n"));
+    assert_eq!(texts(&home, "payment"), [camel]);
+    assert_eq!(texts(&home, "refresh token").len(), 3);
+    for (query, first) in [("refreshAccessToken", camel), ("refresh_access_token", snake)] {
+        let found = texts(&home, query);
+        assert_eq!((&found[0], found.len()), (&json!(first), 3), "{query}");
+    }
+}
+
+#[test]
+fn a_heading_is_a_hit_only_if_nothing_is_under_it_and_it_has_every_word() {
+    let home = Home::new();
+    for day in 1..=3 {
+        home.put_day(&format!("2026-05-0{day}"), format!("## ledger\n### Plan\n- rounding, step {day}\n## ledger\n"));
+    }
+    home.put_day(TODAY, "## ZAP-7 triage\n- asked Ann\n- waited\n## Call with Bob\n");
+    let found = texts(&home, "ledger rounding step");
+    assert_eq!(found, ["- rounding, step 3", "- rounding, step 2", "- rounding, step 1"]);
+    assert_eq!(texts(&home, "ZAP-7"), ["- asked Ann", "- waited"]);
+    assert_eq!(texts(&home, "call bob"), ["## Call with Bob"]);
+}
+
+#[test]
+fn a_line_and_its_summary_are_one_hit_unless_the_summary_says_more() {
+    let home = Home::new();
+    home.put_day("2026-05-03", "## Zoo\n- fed the quokka its leaves\n");
+    home.ok(&["rollup"]);
+    assert_eq!(hits(&home, "source", &["zoo quokka", "--source", "weeks"]), ["weeks"]);
+    assert_eq!(hits(&home, "ref", &["zoo quokka"]), ["2026-05-03:2"]);
+    home.put_day("2026-05-03", "## Zoo\n- opened\n- fed the quokka its leaves\n");
+    assert_eq!(hits(&home, "ref", &["quokka"]), ["2026-05-03:3"]);
+
+    let week = "## Compaction for 2026-05-03\n- Gave the quokka breakfast (2026-05-03:2-3)\n";
+    home.put(home.pad().join("memory/weeks/2026-W18.md"), week);
+    assert_eq!(hits(&home, "source", &["quokka"]), ["days"]);
+    assert_eq!(hits(&home, "source", &["quokka breakfast"]), ["weeks", "days"]);
 }
 
 #[test]

@@ -1,10 +1,12 @@
 //! Search as a person, an agent or a script asks for it, and building its index.
 
 use anyhow::{Context, Result, ensure};
+use scratchpad_core::text::markdown::projects::{Project, Scope};
+use scratchpad_core::text::phrase::count;
 use scratchpad_core::{Day, Environment, Pad, wrong_call};
 use scratchpad_search::{DEFAULT_LIMIT, Progress, Report, Request, Results, Searcher};
 
-/// A search as it was typed. An empty `since` or `until` is none: models and forms leave a filter out that way.
+/// A search as it was typed. An empty filter is none: models and forms leave one out that way.
 #[derive(Default)]
 pub struct Question {
     pub query: String,
@@ -12,6 +14,10 @@ pub struct Question {
     pub sources: Vec<String>,
     pub since: String,
     pub until: String,
+    /// A name, `none` or `all`.
+    pub project: String,
+    /// The caller's, whose lines are favoured.
+    pub own_project: Option<Project>,
     pub limit: Option<usize>,
 }
 
@@ -27,9 +33,22 @@ pub fn run(searcher: &mut Searcher, pad: &Pad, question: &Question, most_hits: u
         sources: sources.map(str::parse).collect::<Result<_>>()?,
         since: bound(&question.since).context("since")?,
         until: bound(&question.until).context("until")?,
+        project: Scope::parse(&question.project).unwrap_or(Scope::All),
+        own_project: question.own_project.clone(),
         limit,
     };
     searcher.search(pad, &request)
+}
+
+/// What to say of a search without hits. `asking` is how this caller asks for the source `history`.
+pub fn no_hits(results: &Results, asking: &str) -> String {
+    match results.in_history {
+        0 => "No hits.".into(),
+        hits => format!(
+            "No hits. History, which keeps replaced lines, has {}: search again with {asking}.",
+            count(hits, "hit")
+        ),
+    }
 }
 
 /// Builds the index anew. Also gives whether the embedding model could be had: keywords are worth indexing without it.

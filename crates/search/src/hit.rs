@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use schemars::JsonSchema;
 use scratchpad_core::Day;
+use scratchpad_core::text::markdown::projects::Project;
 use serde::{Serialize, Serializer};
 
 use crate::Source;
@@ -24,6 +25,13 @@ pub struct Hit {
     /// From 1.
     pub line: u32,
     pub heading: Option<String>,
+    /// Absent in the general part.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>")]
+    pub project: Option<Project>,
+    /// Of the conversation that it was said in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub host: Option<String>,
     pub text: String,
     /// Comparable only within one search.
     pub score: f32,
@@ -36,12 +44,17 @@ pub struct Hit {
 }
 
 impl Hit {
-    /// Its ref, then its date and heading where they say more.
+    /// Its ref, then its date, project, heading and host where they say more.
     pub fn label(&self) -> String {
-        let date = self.date.map(|date| date.to_string()).filter(|date| !self.reference.contains(date));
         let heading = self.heading.as_deref().map(visible);
-        let date = date.filter(|date| !heading.as_ref().is_some_and(|heading| heading.contains(date)));
-        let details: Vec<String> = date.into_iter().chain(heading).collect();
+        let is_news = |detail: &String| {
+            let (detail, heading) = (detail.to_lowercase(), heading.as_deref().unwrap_or_default().to_lowercase());
+            !heading.contains(&detail)
+        };
+        let date = self.date.map(|date| date.to_string()).filter(|date| !self.reference.contains(date)).filter(is_news);
+        let project = self.project.as_ref().map(|project| visible(project.name())).filter(is_news);
+        let host = self.host.as_deref().map(visible).filter(is_news);
+        let details: Vec<String> = [date, project, heading, host].into_iter().flatten().collect();
         let reference = visible(&self.reference);
         if details.is_empty() { reference } else { format!("{reference} [{}]", details.join(", ")) }
     }

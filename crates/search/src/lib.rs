@@ -6,6 +6,7 @@
 
 mod document;
 mod english;
+mod history;
 mod hit;
 mod index;
 mod memory_file;

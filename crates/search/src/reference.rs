@@ -11,8 +11,8 @@ use scratchpad_core::text::markdown::part::Title;
 use scratchpad_core::text::phrase::{excerpt, grouped};
 use scratchpad_core::{Day, Pad, Week, missing, wrong_call};
 
-use crate::Source;
 use crate::document::{Document, Text};
+use crate::{Source, history};
 
 /// Kept free for warnings and the note on what was left out.
 const NOTE_CHARS: usize = 1000;
@@ -20,6 +20,9 @@ const NOTE_CHARS: usize = 1000;
 const LEAD: Room = Room { chars: 1000, units: 2000 };
 /// More parts of one file would not fit into one read with anything under their headings.
 const MOST_PARTS: usize = 100;
+
+/// As long as what stands between a passage's name and its text.
+const NAME_ROOM: &str = ", from line 16777216:\n\n\n";
 
 struct Passage {
     /// A ref to its file.
@@ -29,13 +32,18 @@ struct Passage {
 
 /// The ref of a line in the file at `path`. That of a day or an episode is its citation.
 pub fn to_line(source: Source, day: Option<Day>, path: &str, line: usize) -> String {
-    let stem = path.rsplit('/').next().and_then(|name| name.strip_suffix(".md"));
-    match (source, day, stem.and_then(episode::named)) {
-        (Source::Days, Some(day), _) => Citation::line(day, line).to_string(),
-        (Source::Episodes, _, Some((day, machine))) => {
-            Citation { machine: Some(machine.into()), ..Citation::line(day, line) }.to_string()
+    citation(source, day, path, line).map_or_else(|| format!("{path}:{line}"), |citation| citation.to_string())
+}
+
+/// How a summary would cite that line.
+pub fn citation(source: Source, day: Option<Day>, path: &str, line: usize) -> Option<Citation> {
+    match source {
+        Source::Days => Some(Citation::line(day?, line)),
+        Source::Episodes => {
+            let (day, machine) = episode::named(path.rsplit('/').next()?.strip_suffix(".md")?)?;
+            Some(Citation { machine: Some(machine.into()), ..Citation::line(day, line) })
         }
-        _ => format!("{path}:{line}"),
+        _ => None,
     }
 }
 
@@ -56,7 +64,15 @@ pub fn get(pad: &Pad, reference: &str) -> Result<String> {
             Some(_) => memory.iter().find(|document| document.path == citation.path(pad)).cloned(),
             None => Some(Document::of_day(pad, citation.day)),
         };
-        document.iter().map(|document| Ok(from_line(whole(pad, document)?, citation.first))).collect::<Result<_>>()?
+        match document {
+            Some(document) if document.source == Source::Episodes => {
+                return Ok(exchange(whole(pad, &document)?, &citation));
+            }
+            Some(document) => vec![from_line(whole(pad, &document)?, citation.first)],
+            None => Vec::new(),
+        }
+    } else if let Some(text) = history::text_before(pad, name)? {
+        vec![from_line(Passage { name: name.into(), text }, line.unwrap_or(0))]
     } else if let (Some(day), None) = (date, line) {
         day_and_summary(pad, day, &memory, &mut warnings)?
     } else if let Some(document) = date.map(|day| Document::of_day(pad, day)).or(file(pad, name, &memory)?) {
@@ -94,6 +110,44 @@ fn whole(pad: &Pad, document: &Document) -> Result<Passage> {
         _ => document.relative_path(pad),
     };
     Ok(Passage { name, text: document.read(pad)? })
+}
+
+/// The request and the answers that the cited lines are part of. A day's conversations would fill a read by themselves.
+fn exchange(file: Passage, citation: &Citation) -> String {
+    let body = &file.text.body;
+    let messages = episode::messages(body);
+    let (first, last) = (citation.first.saturating_sub(1), citation.last.saturating_sub(1));
+    let mut shown = episode::exchange_at(&messages, first);
+    if shown.is_empty() {
+        return fitted(&[from_line(file, citation.first)]);
+    }
+    let end = shown.last().map_or(0, |message| message.lines.end);
+    shown.extend(messages.iter().filter(|message| (end..=last).contains(&message.lines.start)));
+
+    let starts: Vec<usize> = lines::with_offsets(body).map(|(start, _)| start).chain([body.len()]).collect();
+    let mut passages = Vec::new();
+    for run in shown.chunk_by(|one, next| body[starts[one.lines.end]..starts[next.lines.start]].trim().is_empty()) {
+        passages.push(slice(&file, starts[run[0].lines.start], starts[run[run.len() - 1].lines.end]));
+    }
+    let all: String =
+        passages.iter().map(|passage| format!("{}{NAME_ROOM}{}", passage.name, passage.text.body)).collect();
+    if !room().holds(&all) {
+        // What comes before the hit must not crowd it out.
+        return fitted(&[from_line(file, citation.first)]);
+    }
+    let (own, start, end) = (&shown[0].heading, shown[0].lines.start, shown[shown.len() - 1].lines.end);
+    let mut conversation = messages.iter().filter(|message| message.heading.is_same_conversation(own));
+    let before = conversation.clone().rfind(|message| message.lines.start < start);
+    let after = conversation.find(|message| message.lines.start >= end);
+    let mut text = fitted(&passages);
+    for (side, message) in [("before", before), ("after", after)] {
+        if let Some(message) = message {
+            let line = message.lines.start + 1;
+            let citation = Citation { first: line, last: line, ..citation.clone() };
+            text = format!("{}\n[Get {citation} for the exchange {side} this one.]", text.trim_end());
+        }
+    }
+    text
 }
 
 fn day_and_summary(pad: &Pad, day: Day, memory: &[Document], warnings: &mut Vec<Error>) -> Result<Vec<Passage>> {

@@ -1,28 +1,46 @@
 //! What someone asks search for.
 
-use anyhow::{Result, ensure};
+use std::collections::BTreeSet;
+
+use anyhow::{Result, bail, ensure};
+use scratchpad_core::config::Config;
+use scratchpad_core::text::markdown::projects::{Project, Scope};
 use scratchpad_core::text::phrase::grouped;
 use scratchpad_core::{Day, wrong_call};
 
+use crate::index::catalog::Catalog;
+use crate::rank::LineSet;
 use crate::{Source, words};
 
 pub const DEFAULT_LIMIT: usize = 10;
 const QUERY_CHARS: usize = 10_000;
+const LISTED_PROJECTS: usize = 50;
 
 #[derive(Clone, Debug)]
 pub struct Request {
     pub query: String,
-    /// None means all.
+    /// None means all but history.
     pub sources: Vec<Source>,
     /// Both ends count. With either, lines that have no date are left out.
     pub since: Option<Day>,
     pub until: Option<Day>,
+    pub project: Scope,
+    /// The caller's, whose lines are favoured.
+    pub own_project: Option<Project>,
     pub limit: usize,
 }
 
 impl Request {
     pub fn new(query: impl Into<String>) -> Self {
-        Self { query: query.into(), sources: Vec::new(), since: None, until: None, limit: DEFAULT_LIMIT }
+        Self {
+            query: query.into(),
+            sources: Vec::new(),
+            since: None,
+            until: None,
+            project: Scope::All,
+            own_project: None,
+            limit: DEFAULT_LIMIT,
+        }
     }
 
     /// An error is the caller's mistake, and says how to mend it.
@@ -39,7 +57,42 @@ impl Request {
         Ok(())
     }
 
-    pub(crate) fn admits(&self, source: Source, day: Option<Day>) -> bool {
+    /// The lines that may be hits.
+    pub(crate) fn wanted(&self, catalog: &Catalog) -> LineSet {
+        let mut wanted = LineSet::with_capacity(catalog.shapes.len());
+        match &self.project {
+            Scope::All => wanted.insert_range(..),
+            Scope::General => {
+                wanted.insert_range(..);
+                catalog.projects.lines_of_any().for_each(|lines| wanted.remove_range(lines));
+            }
+            Scope::Project(project) => wanted.extend(catalog.projects.lines_of(project).flatten()),
+        }
+        for entry in catalog.entries.iter().filter(|entry| !self.admits(entry.source, entry.day)) {
+            wanted.remove_range(entry.lines.clone());
+        }
+        wanted
+    }
+
+    /// Refuses a project that is neither `known` nor the caller's: a misspelt name must not pass for one without notes.
+    pub(crate) fn check_project(&self, config: &Config, known: &BTreeSet<Project>) -> Result<()> {
+        let Scope::Project(project) = &self.project else { return Ok(()) };
+        if known.contains(project) || self.own_project.as_ref() == Some(project) {
+            return Ok(());
+        }
+        let known: Vec<&Project> = known.iter().filter(|project| !config.keeps_apart(project)).collect();
+        let mut names: Vec<String> = known.iter().take(LISTED_PROJECTS).map(ToString::to_string).collect();
+        if known.len() > names.len() {
+            names.push(format!("{} more", known.len() - names.len()));
+        }
+        ensure!(
+            !names.is_empty(),
+            wrong_call!("no line belongs to \"{project}\", and no other project has any; search without one")
+        );
+        bail!(wrong_call!("no line belongs to \"{project}\"; use none, all, or one of: {}", names.join(", ")))
+    }
+
+    fn admits(&self, source: Source, day: Option<Day>) -> bool {
         (self.sources.is_empty() || self.sources.contains(&source))
             && self.since.is_none_or(|since| day.is_some_and(|day| since <= day))
             && self.until.is_none_or(|until| day.is_some_and(|day| day <= until))

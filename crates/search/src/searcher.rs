@@ -1,18 +1,20 @@
 //! From a request to its hits.
 
+use std::collections::BTreeSet;
 use std::panic::resume_unwind;
 use std::thread;
 
 use anyhow::{Error, Result};
 use scratchpad_core::Pad;
+use scratchpad_core::text::markdown::projects::Project;
 
-use crate::index::catalog::{Catalog, Place};
-use crate::index::{Folder, Index};
+use crate::index::catalog::Catalog;
+use crate::index::{CURRENT, Folder, HISTORY, Index};
 use crate::query::Query;
 use crate::semantic::Model;
-use crate::shortlist::shortlist;
+use crate::shortlist::{Candidate, shortlist};
 use crate::survey::{SurveyedFile, survey};
-use crate::{Hit, Request, reference};
+use crate::{Hit, Request, Source, history, reference};
 
 const KEYWORDS_ONLY: &str = "searched by keyword only";
 
@@ -22,6 +24,18 @@ pub struct Results {
     pub hits: Vec<Hit>,
     /// What was not searched, and why.
     pub warnings: Vec<Error>,
+    /// If there are no hits: how many the source `history` has.
+    pub in_history: usize,
+}
+
+/// What one index gives.
+#[derive(Default)]
+struct Answer {
+    hits: Vec<Hit>,
+    /// Those beyond the limit too.
+    total: usize,
+    projects: BTreeSet<Project>,
+    warnings: Vec<Error>,
 }
 
 /// A process that searches more than once keeps one, and with it the embedding model.
@@ -35,26 +49,37 @@ impl Searcher {
         request.check()?;
         let query = Query::parse(&request.query, pad.today()?);
         let mut warnings = Vec::new();
-        let model = self.model(pad, &query).unwrap_or_else(|error| {
+        let is_only_history = request.sources == [Source::History];
+        let model = if is_only_history { Ok(None) } else { self.model(pad, &query) };
+        let model = model.unwrap_or_else(|error| {
             warnings.push(error.context(KEYWORDS_ONLY));
             None
         });
-        let search = Search { pad, request, query, model };
-        // Looking at every file takes as long as the query, and seldom finds a change: do both at once.
-        let (files, folder, early) = thread::scope(|scope| {
-            let files = scope.spawn(|| survey(pad, &mut warnings));
-            let folder = Folder::exists(pad).then(|| Folder::lock(pad));
-            let early = folder.iter().flatten().find_map(|folder| search.as_indexed(folder));
-            (files.join().unwrap_or_else(|panic| resume_unwind(panic)), folder, early)
-        });
-        let files = files?;
-        let mut results = match early.filter(|(_, catalog)| catalog.is_current(&files)) {
-            Some((results, _)) => results,
-            None if files.is_empty() && folder.is_none() => Results::default(),
-            None => search.caught_up(folder.unwrap_or_else(|| Folder::lock(pad)), &files)?,
-        };
-        results.warnings.append(&mut warnings);
-        Ok(results)
+        let Answer { mut hits, mut projects, warnings: unread, .. } =
+            Search { pad, request, query: &query, model }.in_files()?;
+        warnings.extend(unread);
+
+        let mut in_history = 0;
+        let wants_history = request.sources.contains(&Source::History);
+        if wants_history || hits.is_empty() {
+            let request = Request { sources: vec![Source::History], ..request.clone() };
+            match (Search { pad, request: &request, query: &query, model: None }).in_history() {
+                Ok(mut answer) => {
+                    projects.append(&mut answer.projects);
+                    warnings.append(&mut answer.warnings);
+                    if wants_history {
+                        hits.append(&mut answer.hits);
+                        hits.sort_by(|left, right| right.score.total_cmp(&left.score));
+                        hits.truncate(request.limit);
+                    } else {
+                        in_history = answer.total;
+                    }
+                }
+                Err(error) => warnings.push(error.context("history was not searched")),
+            }
+        }
+        request.check_project(&pad.config, &projects)?;
+        Ok(Results { hits, warnings, in_history })
     }
 
     /// Loaded by the first query that has a use for it, and again if the config names another.
@@ -62,7 +87,7 @@ impl Searcher {
         if !pad.config.memory.semantic || query.terms.is_empty() || query.is_only_dates {
             return Ok(None);
         }
-        let model = self.model.take().filter(|model| model.is_named_by(pad));
+        let model = self.model.take().filter(|model| model.is_current(pad));
         Ok(Some(self.model.insert(model.map_or_else(|| Model::load(pad), Ok)?)))
     }
 }
@@ -70,65 +95,99 @@ impl Searcher {
 struct Search<'a> {
     pad: &'a Pad,
     request: &'a Request,
-    query: Query,
+    query: &'a Query,
     model: Option<&'a Model>,
 }
 
 impl Search<'_> {
+    fn in_files(&self) -> Result<Answer> {
+        let pad = self.pad;
+        let mut warnings = Vec::new();
+        // Looking at every file takes as long as the query, and seldom finds a change: do both at once.
+        let (files, folder, early) = thread::scope(|scope| {
+            let files = scope.spawn(|| survey(pad, &mut warnings));
+            let folder = Folder::exists(pad).then(|| Folder::lock(pad));
+            let early = folder.iter().flatten().find_map(|folder| self.as_indexed(folder));
+            (files.join().unwrap_or_else(|panic| resume_unwind(panic)), folder, early)
+        });
+        let files = files?;
+        let mut answer = match early.filter(|(_, catalog)| catalog.is_current(&files)) {
+            Some((answer, _)) => answer,
+            None if files.is_empty() && folder.is_none() => Answer::default(),
+            None => self.caught_up(folder.unwrap_or_else(|| Folder::lock(pad)), CURRENT, &files)?,
+        };
+        answer.warnings.append(&mut warnings);
+        Ok(answer)
+    }
+
+    fn in_history(&self) -> Result<Answer> {
+        let days = history::survey(self.pad)?;
+        if days.is_empty() { Ok(Answer::default()) } else { self.caught_up(Folder::lock(self.pad), HISTORY, &days) }
+    }
+
     /// The answer of the index as it stands, with what it holds. Not with a model, which would embed stale lines.
-    fn as_indexed(&self, folder: &Folder) -> Option<(Results, Catalog)> {
+    fn as_indexed(&self, folder: &Folder) -> Option<(Answer, Catalog)> {
         if self.model.is_some() {
             return None;
         }
         // A failure is met again, and reported, by `caught_up`.
-        Index::work(folder, |index| Ok((self.answer(None, index)?, std::mem::take(&mut index.catalog)))).ok()
+        Index::work(folder, CURRENT, |index| Ok((self.answer(None, index)?, std::mem::take(&mut index.catalog)))).ok()
     }
 
-    /// The answer once the index holds `files`. Without a usable `folder`, that is an index in memory.
-    fn caught_up(&self, folder: Result<Folder>, files: &[SurveyedFile]) -> Result<Results> {
+    /// The answer once the index of that `name` holds `files`. Without a usable `folder`, that is an index in memory.
+    fn caught_up(&self, folder: Result<Folder>, name: &str, files: &[SurveyedFile]) -> Result<Answer> {
         let answer = |folder: Option<&Folder>, index: &mut Index| {
             let unread = index.catch_up(self.pad, files, &mut |_, _, _| {})?;
-            let mut results = self.answer(folder, index)?;
-            results.warnings.extend(unread);
-            Ok(results)
+            let mut answer = self.answer(folder, index)?;
+            answer.warnings.extend(unread);
+            Ok(answer)
         };
-        let indexed = folder.and_then(|folder| Index::work(&folder, |index| answer(Some(&folder), index)));
+        let indexed = folder.and_then(|folder| Index::work(&folder, name, |index| answer(Some(&folder), index)));
         indexed.or_else(|error| {
-            let mut results = answer(None, &mut Index::in_memory()?)?;
-            results.warnings.push(error.context("searched without the index, which is slower"));
-            Ok(results)
+            let mut answer = answer(None, &mut Index::in_memory()?)?;
+            answer.warnings.push(error.context("searched without the index, which is slower"));
+            Ok(answer)
         })
     }
 
     /// The vectors are in `folder`.
-    fn answer(&self, folder: Option<&Folder>, index: &Index) -> Result<Results> {
-        let Self { pad, request, query, model } = self;
-        let entries = index.catalog.entries.iter();
-        let wanted: Vec<bool> = entries.map(|entry| request.admits(entry.source, entry.day)).collect();
-        let mut warnings = Vec::new();
-        let similar = model.zip(folder).map(|(model, folder)| model.similar(folder, index, &query.sought, &wanted));
-        let similar = similar.and_then(|found| found.map_err(|error| warnings.push(error.context(KEYWORDS_ONLY))).ok());
+    fn answer(&self, folder: Option<&Folder>, index: &Index) -> Result<Answer> {
+        let Self { request, query, model, .. } = self;
+        let wanted = request.wanted(&index.catalog);
         let mut postings = index.postings(query)?;
-        postings.similar = similar.unwrap_or_default();
-        let scores = shortlist(index, query, &wanted, &postings, request.limit)?;
-        Ok(Results {
-            hits: scores.into_iter().map(|scored| hit(pad, index, query, scored)).collect::<Result<_>>()?,
-            warnings,
-        })
+        if let Some(project) = &request.own_project {
+            postings.own_project.grow(wanted.len());
+            index.catalog.projects.lines_of(project).for_each(|lines| postings.own_project.insert_range(lines));
+        }
+        let mut warnings = Vec::new();
+        if let (Some(model), Some(folder)) = (model, folder) {
+            match model.similar(folder, index, &query.sought, &wanted) {
+                Ok(similar) => postings.similar = similar,
+                Err(error) => warnings.push(error.context(KEYWORDS_ONLY)),
+            }
+        }
+        let (best, total) = shortlist(index, query, &postings, &wanted, request.limit)?;
+        let hits = best.into_iter().map(|candidate| self.hit(&index.catalog, candidate)).collect();
+        Ok(Answer { hits, total, projects: index.catalog.projects.known().cloned().collect(), warnings })
     }
-}
 
-fn hit(pad: &Pad, index: &Index, query: &Query, (place, score): (Place, f32)) -> Result<Hit> {
-    let (entry, line) = (&index.catalog.entries[place.entry], index.line(place)?);
-    Ok(Hit {
-        source: entry.source,
-        path: pad.config.dir.join(&line.path),
-        date: entry.day,
-        line: line.number,
-        heading: line.heading,
-        highlights: query.highlights(&line.text),
-        text: line.text,
-        score,
-        reference: reference::to_line(entry.source, entry.day, &line.path, usize::try_from(line.number)?),
-    })
+    fn hit(&self, catalog: &Catalog, Candidate { place, score, line }: Candidate) -> Hit {
+        let entry = &catalog.entries[place.entry];
+        Hit {
+            source: entry.source,
+            path: match (entry.source, entry.day) {
+                (Source::History, Some(day)) => self.pad.path(day),
+                _ => self.pad.config.dir.join(&line.path),
+            },
+            date: entry.day,
+            line: line.number,
+            heading: line.heading,
+            project: line.project,
+            host: line.host,
+            highlights: self.query.highlights(&line.text),
+            text: line.text,
+            score,
+            reference: reference::to_line(entry.source, entry.day, &line.path, line.number as usize),
+        }
+    }
 }

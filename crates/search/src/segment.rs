@@ -1,49 +1,154 @@
-//! A document as runs of lines that share a date. A week has one for each day; any other file is one.
+//! A document as the runs of lines that are ranked together: a week has one for each day, an episode one for each
+//! conversation, and any other file is one.
 
-use scratchpad_core::Day;
-use scratchpad_core::formats::week_file;
-use scratchpad_core::formats::week_file::summary::is_scaffolding;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use scratchpad_core::formats::citation::Cited;
+use scratchpad_core::formats::week_file::summary;
+use scratchpad_core::formats::{episode, week_file};
 use scratchpad_core::text::lines;
 use scratchpad_core::text::markdown::outline;
+use scratchpad_core::text::markdown::projects::{self, Project};
+use scratchpad_core::{Day, Week};
 
 use crate::Source;
 use crate::document::{Document, Text};
 
-pub struct Segment<'a> {
+pub struct Segment {
+    pub source: Source,
+    /// Of its file, inside the pad folder.
+    pub path: String,
     pub day: Option<Day>,
-    pub lines: Vec<Line<'a>>,
+    pub lines: Vec<Line>,
 }
 
-pub struct Line<'a> {
+#[derive(Clone, Default)]
+pub struct Line {
     /// From 1.
     pub number: usize,
-    pub text: &'a str,
+    pub text: String,
+    /// If it is a heading: the words that it lends to the lines under it.
+    pub lends: Option<String>,
     /// The nearest one above it, or its own.
-    pub heading: Option<&'a str>,
-    pub is_heading: bool,
+    pub heading: Option<Rc<str>>,
+    /// In knowledge it is the topic, which counts if a project has that name.
+    pub project: Option<Rc<Project>>,
+    /// Of the conversation that it was said in.
+    pub host: Option<Rc<str>>,
 }
 
-/// At least one entry. Blank lines are left out.
-pub fn entries<'a>(document: &Document, text: &'a Text) -> Vec<Segment<'a>> {
+/// At least one. Blank lines are left out.
+pub fn segments(document: &Document, path: &str, text: &Text) -> Vec<Segment> {
+    let runs = match (document.source, document.week()) {
+        (Source::Episodes, _) => conversations(text).into_iter().map(|lines| (document.day, lines)).collect(),
+        (_, Some(week)) => summaries(week, text),
+        _ => vec![(document.day, outlined(document.source, text))],
+    };
+    runs.into_iter().map(|(day, lines)| Segment { source: document.source, path: path.into(), day, lines }).collect()
+}
+
+/// The lines of markdown, each with its heading and project.
+pub fn outlined(source: Source, text: &Text) -> Vec<Line> {
     let mut headings = outline::headings(&text.body).into_iter().peekable();
-    let summaries = document.week().map(|week| week_file::entries(week, &text.body));
-    let mut summaries = summaries.into_iter().flatten().peekable();
-    let mut finished = Vec::new();
-    let mut entry = Segment { day: document.day, lines: Vec::new() };
-    let mut title = None;
+    let mut stretches = projects::stretches(&text.body).into_iter().peekable();
+    let mut open: Vec<outline::Heading> = Vec::new();
+    let (mut title, mut project) = (None, None);
+    let mut found = Vec::new();
     for (number, (start, line)) in (text.first_line..).zip(lines::with_offsets(&text.body)) {
-        let heading = headings.next_if(|heading| heading.range.start <= start);
-        title = heading.as_ref().map(|heading| heading.title).or(title);
-        if let Some(summary) = summaries.next_if(|summary| summary.start == start) {
-            finished.push(std::mem::replace(&mut entry, Segment { day: Some(summary.day), lines: Vec::new() }));
-            title = outline::atx(line).map(|(_, title)| title);
-            continue;
+        while let Some(stretch) = stretches.next_if(|stretch| stretch.range.start <= start) {
+            project = stretch.project.map(Rc::new);
         }
-        let says_nothing = line.trim().is_empty() || (document.source == Source::Weeks && is_scaffolding(line));
-        if !says_nothing {
-            entry.lines.push(Line { number, text: line.trim_end(), heading: title, is_heading: heading.is_some() });
+        let mut lends = None;
+        if let Some(heading) = headings.next_if(|heading| heading.range.start <= start) {
+            // A file's title is above everything, and so tells no line from another.
+            open.retain(|above| {
+                above.level < heading.level && (above.level > 1 || Project::headed(above.title).is_some())
+            });
+            title = Some(Rc::from(heading.title));
+            open.push(heading);
+            lends = Some(open.iter().map(|above| above.title).collect::<Vec<_>>().join(" "));
+            if source == Source::Knowledge {
+                project = open
+                    .iter()
+                    .find(|above| above.level == 2)
+                    .and_then(|topic| Project::named(topic.title))
+                    .map(Rc::new);
+            }
+        }
+        if !line.trim().is_empty() {
+            let (heading, project) = (title.clone(), project.clone());
+            found.push(Line { number, text: line.trim_end().into(), lends, heading, project, host: None });
         }
     }
-    finished.push(entry);
-    finished
+    found
+}
+
+/// What stands before the first summary, and then each day's.
+fn summaries(week: Week, text: &Text) -> Vec<(Option<Day>, Vec<Line>)> {
+    let body = &text.body;
+    let entries = week_file::entries(week, body);
+    let preface = &body[..entries.first().map_or(body.len(), |entry| entry.start)];
+    let mut runs = vec![(None, outlined(Source::Weeks, &Text { body: preface.into(), first_line: text.first_line }))];
+    let mut first_line = text.first_line + preface.lines().count();
+    for entry in entries {
+        let title = outline::atx(&body[entry.start..entry.body.start]).map(|(_, title)| Rc::from(title));
+        let summary = Text { body: body[entry.body].into(), first_line: first_line + 1 };
+        let labelled = summary::with_projects(&summary.body);
+        let mut lines = outlined(Source::Weeks, &summary);
+        lines.retain(|line| !summary::is_scaffolding(&line.text));
+        for line in &mut lines {
+            let project = labelled.get(line.number - summary.first_line).and_then(|(_, project)| project.clone());
+            line.project = project.map(Rc::new);
+            line.heading = line.heading.take().or_else(|| title.clone());
+            line.lends = line.lends.take().or_else(|| quoted_heading(&line.text));
+        }
+        first_line = summary.first_line + labelled.len();
+        runs.push((Some(entry.day), lines));
+    }
+    runs
+}
+
+/// The words of `> **Plan** (2026-05-04:1)`, which is how a summary quotes a heading.
+fn quoted_heading(line: &str) -> Option<String> {
+    let text = Cited::parse(line.strip_prefix("> ")?)?.text;
+    text.split(" · ").all(|title| title.starts_with("**") && title.ends_with("**")).then_some(text)
+}
+
+/// What stands before the first message, and then each conversation. Its messages follow each other without their
+/// headings, so that an answer is next to its question, and "Agent" is no word of every other line.
+fn conversations(text: &Text) -> Vec<Vec<Line>> {
+    let all: Vec<&str> = text.body.lines().collect();
+    let messages = episode::messages(&text.body);
+    let preface = all[..messages.first().map_or(all.len(), |message| message.lines.start)].join("\n");
+    let mut runs = vec![outlined(Source::Episodes, &Text { body: preface, first_line: text.first_line })];
+    runs[0].retain(|line| line.lends.is_none());
+    // For each conversation, its run and the words of its last heading.
+    let mut known = HashMap::new();
+    for episode::Message { heading, lines } in messages {
+        let key = (heading.conversation, heading.project.clone().filter(|_| heading.conversation.is_none()));
+        let (run, lent) = known.entry(key).or_insert_with(|| {
+            runs.push(Vec::new());
+            (runs.len() - 1, String::new())
+        });
+        let names = [heading.project.as_ref().map(Project::name), heading.branch.as_deref()];
+        let names = names.into_iter().flatten().collect::<Vec<_>>().join(" ");
+        let under = Line {
+            heading: outline::atx(all[lines.start]).map(|(_, title)| title.into()),
+            project: heading.project.map(Rc::new),
+            host: Some(heading.host.into()),
+            ..Line::default()
+        };
+        let line = |index: usize| Line {
+            number: text.first_line + index,
+            text: all[index].trim_end().into(),
+            ..under.clone()
+        };
+        if names != *lent {
+            runs[*run].push(Line { lends: Some(names.clone()), ..line(lines.start) });
+            *lent = names;
+        }
+        runs[*run].extend(lines.skip(1).filter(|&index| !all[index].trim().is_empty()).map(line));
+    }
+    runs
 }

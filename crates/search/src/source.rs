@@ -17,11 +17,14 @@ pub enum Source {
     Knowledge,
     Playbook,
     Episodes,
+    /// Searched only when it is asked for.
+    History,
 }
 
 impl Source {
-    pub const ALL: [Self; 6] = [Self::Days, Self::Weeks, Self::Facts, Self::Knowledge, Self::Playbook, Self::Episodes];
-    pub const NAMES: [&str; 6] = ["days", "weeks", "facts", "knowledge", "playbook", "episodes"];
+    pub const ALL: [Self; 7] =
+        [Self::Days, Self::Weeks, Self::Facts, Self::Knowledge, Self::Playbook, Self::Episodes, Self::History];
+    pub const NAMES: [&str; 7] = ["days", "weeks", "facts", "knowledge", "playbook", "episodes", "history"];
 
     pub fn name(self) -> &'static str {
         Self::NAMES[self as usize]

@@ -8,6 +8,8 @@ use scratchpad_core::files::disk::Stamp;
 use scratchpad_core::{Day, Pad};
 
 use crate::document::Document;
+use crate::history;
+use crate::segment::{Segment, segments};
 
 pub struct SurveyedFile {
     pub file: File,
@@ -19,27 +21,34 @@ pub struct SurveyedFile {
 pub enum File {
     Day(Day),
     OfMemory(Box<Document>),
+    /// What was displaced from that day.
+    History(Day),
 }
 
 impl File {
-    pub fn document(&self, pad: &Pad) -> Document {
-        match self {
-            Self::Day(day) => Document::of_day(pad, *day),
-            Self::OfMemory(document) => Document::clone(document),
-        }
+    pub fn segments(&self, pad: &Pad) -> Result<Vec<Segment>> {
+        let document = match self {
+            Self::Day(day) => &Document::of_day(pad, *day),
+            Self::OfMemory(document) => &**document,
+            Self::History(day) => return history::segments(pad, *day),
+        };
+        Ok(segments(document, &document.relative_path(pad), &document.read(pad)?))
     }
 }
 
 /// Memory's files, then the days, oldest first.
 pub fn survey(pad: &Pad, warnings: &mut Vec<Error>) -> Result<Vec<SurveyedFile>> {
-    let days = pad.list()?.days.into_iter().map(File::Day);
-    let memory = Document::in_memory(pad, warnings).into_iter().map(Box::new).map(File::OfMemory);
+    let days = pad.list()?.days;
     // File times come from the system's clock, whatever clock the pad was handed.
     let now = SystemTime::now();
-    Ok(memory
-        .chain(days)
-        .map(|file| SurveyedFile { fingerprint: fingerprint(&file.document(pad), now), file })
-        .collect())
+    let memory = Document::in_memory(pad, warnings).into_iter().map(|document| SurveyedFile {
+        fingerprint: fingerprint(&document, now),
+        file: File::OfMemory(Box::new(document)),
+    });
+    let days = days
+        .into_iter()
+        .map(|day| SurveyedFile { fingerprint: fingerprint(&Document::of_day(pad, day), now), file: File::Day(day) });
+    Ok(memory.chain(days).collect())
 }
 
 fn fingerprint(document: &Document, now: SystemTime) -> Option<i64> {

@@ -4,7 +4,7 @@ use anyhow::{Error, Result};
 use chrono::{Datelike, Weekday};
 use scratchpad_core::Pad;
 
-use crate::index::{Folder, Index};
+use crate::index::{CURRENT, Folder, Index};
 use crate::semantic::Model;
 use crate::survey::survey;
 
@@ -57,7 +57,7 @@ fn update(pad: &Pad, anew: bool, progress: Progress) -> Result<Report> {
     if anew {
         Index::remove(&folder)?;
     }
-    let mut report = Index::work(&folder, |index| {
+    let mut report = Index::work(&folder, CURRENT, |index| {
         let unread = index.catch_up(pad, &files, progress)?;
         if anew {
             index.compact()?;

@@ -37,6 +37,43 @@ pub fn stems(text: &str) -> impl Iterator<Item = String> {
     spans(text).map(|span| stem(&text[span]))
 }
 
+/// Where the parts of a name such as `parseHTTPHeader` are in it. An ordinary word has none.
+pub fn name_parts(word: &str) -> Vec<Range<usize>> {
+    if word.len() > WORD_CHARS || !word.chars().skip(1).any(char::is_uppercase) {
+        return Vec::new();
+    }
+    let mut parts = Vec::new();
+    let mut start = 0;
+    for (before, (at, letter)) in word.chars().zip(word.char_indices().skip(1)) {
+        let rest = &word[at + letter.len_utf8()..];
+        // The `s` of `URLs` starts no word.
+        let opens_word = rest.starts_with(char::is_lowercase) && rest != "s";
+        if letter.is_uppercase() && (before.is_lowercase() || opens_word) {
+            parts.push(start..at);
+            start = at;
+        }
+    }
+    if start > 0 {
+        parts.push(start..word.len());
+    }
+    parts
+}
+
+/// What the index holds for a line, and how many words the line has. The parts of each name follow the line's own
+/// stems, after a mark that no query holds, so that a phrase runs through the line or through one name.
+pub fn indexed(text: &str) -> (String, usize) {
+    let (mut stems, mut parts, mut count) = (String::with_capacity(text.len()), String::new(), 0);
+    for span in spans(text) {
+        let word = &text[span];
+        stems.extend([&stem(word), " "]);
+        count += 1;
+        for part in name_parts(word) {
+            parts.extend([if part.start == 0 { "# " } else { "" }, &stem(&word[part]), " "]);
+        }
+    }
+    (stems + &parts, count)
+}
+
 /// What all spellings and forms of a word have in common.
 pub fn stem(word: &str) -> String {
     let folded = fold(word);
@@ -115,6 +152,18 @@ mod tests {
             ("bought buys", "buy buy"),
         ] {
             assert_eq!(stems(text).collect::<Vec<_>>().join(" "), expected);
+        }
+    }
+
+    #[test]
+    fn the_parts_of_names_follow_the_line() {
+        for (text, expected) in [
+            ("refreshAccessToken in X", "refreshaccesstoken in x # refresh access token "),
+            ("parseHTTPHeader sha256Sum", "parsehttphead sha256sum # pars http header # sha256 sum "),
+            ("URLs API Plain snake_case", "url api plain snake case "),
+            ("großeÄnderung", "grosseanderung # gross anderung "),
+        ] {
+            assert_eq!(indexed(text).0, expected);
         }
     }
 

@@ -27,6 +27,7 @@ struct SearchArguments {
     since: String,
     #[serde(default, deserialize_with = "date_text")]
     until: String,
+    project: Option<String>,
     limit: Option<usize>,
 }
 
@@ -48,8 +49,9 @@ struct SaveArguments {
 
 /// An error's message is the whole result, and says how to mend the call.
 pub fn search(searcher: &mut Searcher, pad: &Pad, arguments: Arguments) -> Result<String> {
-    let SearchArguments { query, sources, since, until, limit } = parse_arguments(arguments)?;
-    let question = Question { query, sources, since, until, limit };
+    let SearchArguments { query, sources, since, until, project, limit } = parse_arguments(arguments)?;
+    let project = project.unwrap_or_default();
+    let question = Question { query, sources, since, until, project, own_project: None, limit };
     let results = crate::search::run(searcher, pad, &question, MOST_HITS)?;
     // An agent that hoped for all lines since a date must not conclude that there are none.
     Ok(if !scratchpad_search::has_words(&question.query) { NO_WORDS.into() } else { describe(pad, &results) })
@@ -71,7 +73,8 @@ pub fn save(pad: &Pad, arguments: Arguments) -> Result<String> {
     })
 }
 
-fn describe(pad: &Pad, Results { hits, warnings }: &Results) -> String {
+fn describe(pad: &Pad, results: &Results) -> String {
+    let Results { hits, warnings, .. } = results;
     let mut lines: Vec<String> =
         warnings.iter().take(MOST_WARNINGS).map(|error| format!("Warning: {}", pad.describe(error))).collect();
     if warnings.len() > MOST_WARNINGS {
@@ -79,7 +82,7 @@ fn describe(pad: &Pad, Results { hits, warnings }: &Results) -> String {
     }
     lines.extend(hits.iter().map(|hit| format!("{} {}", hit.label(), hit.snippet(str::to_owned))));
     if hits.is_empty() {
-        lines.push("No hits.".into());
+        lines.push(crate::search::no_hits(results, r#"sources: ["history"]"#));
     }
     limits::READ.cut(&lines.join("\n"), Oversize::Head).head.into()
 }

@@ -16,7 +16,7 @@ pub struct Args {
     /// The most hits to print
     #[arg(long, value_name = "N", default_value_t = DEFAULT_LIMIT)]
     limit: usize,
-    /// Only days, weeks, facts, knowledge, playbook or episodes; may be repeated
+    /// Only days, weeks, facts, knowledge, playbook, episodes or history; may be repeated
     #[arg(long, value_delimiter = ',')]
     source: Vec<String>,
     /// Only lines of this date or later
@@ -25,29 +25,34 @@ pub struct Args {
     /// Only lines of this date or earlier
     #[arg(long, value_name = "DATE", allow_negative_numbers = true)]
     until: Option<String>,
+    /// Only this project's lines; `none` for those of no project
+    #[arg(long, value_name = "NAME")]
+    project: Option<String>,
     /// Print one JSON array
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
-    let pad = invocation.pad()?;
+    let (pad, caller) = invocation.open()?;
     let question = Question {
         query: args.query.join(" "),
         sources: args.source.clone(),
         since: args.since.clone().unwrap_or_default(),
         until: args.until.clone().unwrap_or_default(),
+        project: args.project.clone().unwrap_or_default(),
+        own_project: caller.project,
         limit: Some(args.limit),
     };
     let results = search::run(&mut Searcher::default(), &pad, &question, usize::MAX)?;
     for warning in &results.warnings {
         output::message(&format!("scratchpad: warning: {warning:#}"));
     }
+    if results.hits.is_empty() && (!args.json || results.in_history > 0) {
+        output::message(&search::no_hits(&results, "`--source history`"));
+    }
     if args.json {
         return output::data(&escape_controls(&serde_json::to_string(&results.hits)?));
-    }
-    if results.hits.is_empty() {
-        output::message("No hits.");
     }
     print(&invocation.environment, &results.hits)
 }

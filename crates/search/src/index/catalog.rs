@@ -5,6 +5,7 @@ use std::ops::Range;
 use anyhow::{Context, Result};
 use scratchpad_core::Day;
 
+use super::line_projects::LineProjects;
 use crate::Source;
 use crate::segment::Line;
 
@@ -21,7 +22,7 @@ impl Shape {
     const WORDS: u8 = 0x3f;
 
     pub fn of(line: &Line, words: usize) -> Self {
-        let heading = if line.is_heading { Self::HEADING } else { 0 };
+        let heading = if line.lends.is_some() { Self::HEADING } else { 0 };
         let question = if line.text.ends_with(['?', '？']) { Self::QUESTION } else { 0 };
         Self(heading | question | u8::try_from(words).unwrap_or(u8::MAX).min(Self::WORDS))
     }
@@ -48,6 +49,12 @@ pub struct Listed {
     pub lines: Range<usize>,
 }
 
+impl Listed {
+    pub fn is_conversation(&self) -> bool {
+        self.source == Source::Episodes
+    }
+}
+
 /// A line, by its index in [`Catalog::entries`] and in [`Catalog::shapes`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Place {
@@ -60,6 +67,7 @@ pub struct Catalog {
     /// By rising id.
     pub entries: Vec<Listed>,
     pub shapes: Vec<Shape>,
+    pub projects: LineProjects,
 }
 
 impl Catalog {
@@ -74,6 +82,11 @@ impl Catalog {
                 Some(Place { entry, line })
             });
         place.context("a line belongs to no entry")
+    }
+
+    /// The line that follows a `heading` of `entry`, unless that is another heading.
+    pub fn first_under(&self, entry: &Listed, heading: usize) -> Option<usize> {
+        Some(heading + 1).filter(|next| entry.lines.contains(next) && !self.shapes[*next].is_heading())
     }
 
     pub fn line_id(&self, place: Place) -> Result<i64> {

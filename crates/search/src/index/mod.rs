@@ -2,11 +2,13 @@
 
 pub mod catalog;
 mod folder;
+mod line_projects;
 mod update;
 
 use anyhow::{Context, Result, ensure};
 use rusqlite::Connection;
 use scratchpad_core::Day;
+use scratchpad_core::text::markdown::projects::Project;
 use xxhash_rust::xxh3::xxh3_64;
 
 use self::catalog::{Catalog, Listed, Place, Shape};
@@ -15,11 +17,12 @@ use crate::Source;
 use crate::query::{Query, Term};
 use crate::rank::{LineSet, Postings};
 
-const FILE: &str = "index.sqlite";
+pub const CURRENT: &str = "index.sqlite";
+pub const HISTORY: &str = "history.sqlite";
 const SCHEMA: &str = include_str!("schema.sql");
 
 /// Raise it when lines are split, masked or stemmed differently. A new release or schema rebuilds anyway.
-const REVISION: u32 = 3;
+const REVISION: u32 = 4;
 
 /// A part of an id or path that is in more lines than this, as `src` may be, is not worth its time.
 const MOST_HOLDERS_OF_A_PART: usize = 2000;
@@ -33,17 +36,20 @@ pub struct StoredLine {
     pub path: String,
     pub number: u32,
     pub heading: Option<String>,
+    pub project: Option<Project>,
+    pub host: Option<String>,
     pub text: String,
 }
 
 impl Index {
-    /// Does `job` with the folder's index and, if that fails, once more with a new one.
-    pub fn work<T>(folder: &Folder, mut job: impl FnMut(&mut Self) -> Result<T>) -> Result<T> {
-        folder.work(FILE, |db| job(&mut Self::new(db)?))
+    /// Does `job` with the folder's index of that `name` and, if that fails, once more with a new one.
+    pub fn work<T>(folder: &Folder, name: &str, mut job: impl FnMut(&mut Self) -> Result<T>) -> Result<T> {
+        folder.work(name, |db| job(&mut Self::new(db)?))
     }
 
     pub fn remove(folder: &Folder) -> Result<()> {
-        folder.remove(FILE)
+        folder.remove(CURRENT)?;
+        folder.remove(HISTORY)
     }
 
     pub fn in_memory() -> Result<Self> {
@@ -73,6 +79,11 @@ impl Index {
         for exact in &query.exact {
             postings.exact.push(self.holding(&exact.term)?);
         }
+        for name in &query.names {
+            let mut in_parts = self.holding(&name.parts)?;
+            in_parts.difference_with(&self.holding(&name.whole)?);
+            postings.names_in_parts.union_with(&in_parts);
+        }
         if let Some(phrase) = &query.phrase {
             postings.phrase = self.holding(phrase)?;
         }
@@ -100,28 +111,38 @@ impl Index {
 
     pub fn line(&self, place: Place) -> Result<StoredLine> {
         let mut select = self.db.prepare_cached(
-            "SELECT path, number, heading, text FROM entries, lines WHERE entries.id = ? AND lines.id = ?",
+            "SELECT path, number, heading, host, text FROM entries, lines WHERE entries.id = ? AND lines.id = ?",
         )?;
         Ok(select.query_one([self.catalog.entries[place.entry].id, self.catalog.line_id(place)?], |row| {
-            Ok(StoredLine { path: row.get(0)?, number: row.get(1)?, heading: row.get(2)?, text: row.get(3)? })
+            Ok(StoredLine {
+                path: row.get(0)?,
+                number: row.get(1)?,
+                heading: row.get(2)?,
+                project: self.catalog.projects.of_line(place.line).cloned(),
+                host: row.get(3)?,
+                text: row.get(4)?,
+            })
         })?)
     }
 }
 
 fn load_catalog(db: &Connection) -> Result<Catalog> {
     let mut catalog = Catalog::default();
-    let mut select = db.prepare_cached("SELECT id, fingerprint, source, day, shapes FROM entries ORDER BY id")?;
+    let mut select =
+        db.prepare_cached("SELECT id, fingerprint, source, day, shapes, projects FROM entries ORDER BY id")?;
     let mut rows = select.query([])?;
     while let Some(row) = rows.next()? {
         let start = catalog.shapes.len();
         catalog.shapes.extend(row.get_ref(4)?.as_blob()?.iter().copied().map(Shape));
-        catalog.entries.push(Listed {
+        let entry = Listed {
             id: row.get(0)?,
             fingerprint: row.get(1)?,
             source: *Source::ALL.get(usize::from(row.get::<_, u8>(2)?)).context("an entry has no source")?,
             day: row.get_ref(3)?.as_str_or_null()?.and_then(Day::from_iso),
             lines: start..catalog.shapes.len(),
-        });
+        };
+        catalog.projects.add(row.get_ref(5)?.as_str()?, &entry.lines, entry.source == Source::Knowledge)?;
+        catalog.entries.push(entry);
     }
     Ok(catalog)
 }

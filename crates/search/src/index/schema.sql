@@ -1,10 +1,11 @@
--- A run of lines that share a file and a date. `shapes` has one byte for each, so that ranking reads no line.
+-- A run of lines that are ranked together. `shapes` has one byte for each, so that ranking reads no line.
 CREATE TABLE entries (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     fingerprint INTEGER,
     source INTEGER NOT NULL,
     day TEXT,
     shapes BLOB NOT NULL,
+    projects TEXT NOT NULL,
     path TEXT NOT NULL
 ) STRICT;
 
@@ -13,6 +14,7 @@ CREATE TABLE lines (
     id INTEGER PRIMARY KEY,
     number INTEGER NOT NULL,
     heading TEXT,
+    host TEXT,
     text TEXT NOT NULL
 ) STRICT;
 

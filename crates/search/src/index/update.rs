@@ -9,8 +9,8 @@ use scratchpad_core::text::phrase::excerpt;
 
 use super::Index;
 use super::catalog::{Catalog, Listed, PLACE_BITS, Shape};
-use crate::document::Document;
-use crate::segment::{Segment, entries};
+use super::line_projects::LineProjects;
+use crate::segment::{Line, Segment};
 use crate::survey::SurveyedFile;
 use crate::{Progress, Stage, words};
 
@@ -48,13 +48,8 @@ impl Index {
             remove(&transaction, entry.id, entry.lines.len())?;
         }
         for (done, SurveyedFile { file, fingerprint }) in (1..).zip(&new) {
-            let document = file.document(pad);
-            match document.read(pad) {
-                Ok(text) => {
-                    for entry in entries(&document, &text) {
-                        add(&transaction, pad, &document, *fingerprint, &entry)?;
-                    }
-                }
+            match file.segments(pad) {
+                Ok(segments) => segments.iter().try_for_each(|segment| add(&transaction, *fingerprint, segment))?,
                 Err(error) => unread.push(error),
             }
             progress(Stage::Files, done, new.len());
@@ -76,23 +71,29 @@ fn remove(db: &Connection, entry: i64, lines: usize) -> Result<()> {
     Ok(())
 }
 
-fn add(db: &Connection, pad: &Pad, document: &Document, fingerprint: Option<i64>, entry: &Segment) -> Result<()> {
-    let stemmed = entry.lines.iter().map(|line| {
-        let join = |(joined, count): (String, usize), stem: String| (joined + &stem + " ", count + 1);
-        let (stems, count) = words::stems(line.text).fold((String::with_capacity(line.text.len()), 0), join);
-        (count > 0).then(|| (line, stems, Shape::of(line, count)))
-    });
-    let lines: Vec<_> = stemmed.flatten().collect();
-    let shapes: Vec<u8> = lines.iter().map(|(.., shape)| shape.0).collect();
-    let (day, path) = (entry.day.map(|day| day.to_string()), document.relative_path(pad));
+fn add(db: &Connection, fingerprint: Option<i64>, segment: &Segment) -> Result<()> {
+    let (mut lines, mut stems, mut shapes): (Vec<&Line>, Vec<String>, Vec<u8>) = Default::default();
+    for line in &segment.lines {
+        let (stemmed, count) = words::indexed(line.lends.as_ref().unwrap_or(&line.text));
+        // A heading without words still ends the part before it.
+        if count > 0 || line.lends.is_some() {
+            lines.push(line);
+            stems.push(stemmed);
+            shapes.push(Shape::of(line, count).0);
+        }
+    }
+    let (day, projects) = (segment.day.map(|day| day.to_string()), LineProjects::stored(&lines));
     let id = db
-        .prepare_cached("INSERT INTO entries (fingerprint, source, day, shapes, path) VALUES (?, ?, ?, ?, ?)")?
-        .insert(params![fingerprint, document.source as u8, day, shapes, path])?;
-    let mut into_lines = db.prepare_cached("INSERT INTO lines (id, number, heading, text) VALUES (?, ?, ?, ?)")?;
+        .prepare_cached(
+            "INSERT INTO entries (fingerprint, source, day, shapes, projects, path) VALUES (?, ?, ?, ?, ?, ?)",
+        )?
+        .insert(params![fingerprint, segment.source as u8, day, shapes, projects, segment.path])?;
+    let mut into_lines =
+        db.prepare_cached("INSERT INTO lines (id, number, heading, host, text) VALUES (?, ?, ?, ?, ?)")?;
     let mut into_words = db.prepare_cached("INSERT INTO words (rowid, stems) VALUES (?, ?)")?;
-    for (id, (line, stems, _)) in (id << PLACE_BITS..).zip(lines) {
-        let heading = line.heading.map(|heading| excerpt(heading, HEADING_CHARS));
-        into_lines.execute(params![id, u32::try_from(line.number)?, heading, line.text])?;
+    for (id, (line, stems)) in (id << PLACE_BITS..).zip(lines.into_iter().zip(stems)) {
+        let heading = line.heading.as_ref().map(|heading| excerpt(heading, HEADING_CHARS));
+        into_lines.execute(params![id, u32::try_from(line.number)?, heading, line.host, line.text])?;
         into_words.execute(params![id, stems])?;
     }
     Ok(())

@@ -2,6 +2,7 @@
 
 mod period;
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use scratchpad_core::Day;
@@ -16,7 +17,7 @@ const MOST_STEMS_IN_A_TERM: usize = 32;
 const QUOTES: [char; 6] = ['"', '“', '”', '„', '«', '»'];
 
 /// Stems that a line must hold side by side.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Term {
     pub stems: Vec<String>,
     /// The last stem may go on.
@@ -32,18 +33,29 @@ pub struct Exact {
     spelling: String,
 }
 
-#[derive(Debug, Default)]
+/// A word such as `refreshToken`, which is also found as `refresh_token` and inside `refreshTokenCache`.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Name {
+    pub whole: Term,
+    pub parts: Term,
+}
+
+#[derive(Debug)]
 pub struct Query {
+    pub today: Day,
     /// Its text without the dates.
     pub sought: String,
     pub terms: Vec<Term>,
     pub exact: Vec<Exact>,
+    pub names: Vec<Name>,
     /// All of its words in order, if it has several.
     pub phrase: Option<Term>,
     pub periods: Vec<Period>,
     /// It names days and nothing else, so it asks for their lines as well as for those that mention them.
     pub is_only_dates: bool,
     pub is_question: bool,
+    /// How many things it names: a word, an id, a path and a quoted phrase are one each.
+    pub length: usize,
 }
 
 impl Term {
@@ -78,23 +90,38 @@ impl Query {
     pub fn parse(text: &str, today: Day) -> Self {
         let opens_question =
             words::spans(text).next().is_some_and(|span| english::opens_question(&words::fold(&text[span])));
-        let mut query =
-            Self { is_question: opens_question || text.trim_end().ends_with(['?', '？']), ..Self::default() };
+        let mut query = Self {
+            today,
+            sought: String::new(),
+            terms: Vec::new(),
+            exact: Vec::new(),
+            names: Vec::new(),
+            phrase: None,
+            periods: Vec::new(),
+            is_only_dates: false,
+            length: 0,
+            is_question: opens_question || text.trim_end().ends_with(['?', '？']),
+        };
         let (mut sought, mut dates) = (Vec::new(), Vec::new());
         let parts: Vec<&str> = text.split(QUOTES).collect();
         for (index, part) in parts.iter().enumerate() {
             let pieces: Vec<&str> = part.split(|c: char| c.is_whitespace() || c == ',').map(trimmed).collect();
             let pieces: Vec<&str> = pieces.into_iter().filter(|piece| !piece.is_empty()).collect();
             // What follows a stray quote is ordinary words.
-            if index % 2 == 1 && index + 1 < parts.len() {
+            let is_quoted = index % 2 == 1 && index + 1 < parts.len();
+            let first = sought.len();
+            if is_quoted {
                 query.add_exact(part);
+                query.length += 1;
                 sought.extend(pieces);
             } else {
                 query.take_periods(&pieces, today, &mut sought, &mut dates);
             }
-        }
-        for piece in &sought {
-            query.add_piece(piece, true);
+            for piece in &sought[first..] {
+                let known = query.terms.len();
+                query.add_piece(piece, true);
+                query.length += usize::from(!is_quoted && query.terms.len() > known);
+            }
         }
         if query.terms.is_empty() && query.exact.is_empty() && !dates.is_empty() {
             query.is_only_dates = true;
@@ -152,6 +179,7 @@ impl Query {
                 if !(drop_stop_words && is_stop_word(word)) {
                     let is_prefix = piece[span.end..] == *"*" && !piece.starts_with('*') || is_commit_hash(word);
                     self.add_term(Term { is_prefix, is_part: is_part && !is_prefix, ..Term::of(word) });
+                    self.add_name(word);
                 }
             }
         }
@@ -160,6 +188,14 @@ impl Query {
     fn add_term(&mut self, term: Term) {
         if self.terms.len() < MOST_TERMS && !self.terms.contains(&term) {
             self.terms.push(term);
+        }
+    }
+
+    fn add_name(&mut self, word: &str) {
+        let parts: Vec<&str> = words::name_parts(word).into_iter().map(|part| &word[part]).collect();
+        let name = Name { whole: Term::of(word), parts: Term::of(&parts.join(" ")) };
+        if self.names.len() < MOST_TERMS && !parts.is_empty() && !self.names.contains(&name) {
+            self.names.push(name);
         }
     }
 
@@ -174,19 +210,44 @@ impl Query {
     /// The byte ranges of `line` that match, in order and apart.
     pub fn highlights(&self, line: &str) -> Vec<Range<usize>> {
         let spans: Vec<Range<usize>> = words::spans(line).collect();
-        let stems: Vec<String> = spans.iter().map(|span| words::stem(&line[span.clone()])).collect();
+        let mut matches = self.matches(line, &spans);
+        for word in spans {
+            let parts = words::name_parts(&line[word.clone()]).into_iter();
+            let parts: Vec<Range<usize>> = parts.map(|part| word.start + part.start..word.start + part.end).collect();
+            matches.extend(self.matches(line, &parts));
+        }
+        matches.sort_by_key(|range| range.start);
         let mut ranges: Vec<Range<usize>> = Vec::new();
-        for (index, span) in spans.iter().enumerate() {
-            let terms = self.terms.iter().chain(self.exact.iter().map(|exact| &exact.term));
-            let here =
-                terms.filter(|term| stems[index..].get(..term.stems.len()).is_some_and(|stems| term.matches(stems)));
-            let Some(end) = here.map(|term| spans[index + term.stems.len() - 1].end).max() else { continue };
+        for range in matches {
             match ranges.last_mut() {
-                Some(last) if span.start <= last.end => last.end = last.end.max(end),
-                _ => ranges.push(span.start..end),
+                Some(last) if range.start <= last.end => last.end = last.end.max(range.end),
+                _ => ranges.push(range),
             }
         }
         ranges
+    }
+
+    /// Which of its terms and exact phrases `text` holds.
+    pub fn held_by(&self, text: &str) -> HashSet<&Term> {
+        let stems: Vec<String> = words::indexed(text).0.split(' ').map(String::from).collect();
+        let terms = self.terms.iter().chain(self.exact.iter().map(|exact| &exact.term));
+        terms.filter(|term| stems.windows(term.stems.len()).any(|run| term.matches(run))).collect()
+    }
+
+    /// The runs of the words at `spans` that match. They may overlap.
+    fn matches(&self, line: &str, spans: &[Range<usize>]) -> Vec<Range<usize>> {
+        let stems: Vec<String> = spans.iter().map(|span| words::stem(&line[span.clone()])).collect();
+        let exact = self.exact.iter().map(|exact| &exact.term);
+        let names = self.names.iter().map(|name| &name.parts);
+        let mut matches = Vec::new();
+        for term in self.terms.iter().chain(exact).chain(names) {
+            for (first, run) in stems.windows(term.stems.len()).enumerate() {
+                if term.matches(run) {
+                    matches.push(spans[first].start..spans[first + run.len() - 1].end);
+                }
+            }
+        }
+        matches
     }
 }
 
@@ -222,6 +283,8 @@ mod tests {
         for (query, line, expected) in [
             ("when did I deploy the café?", "- the Cafe was deployed", vec!["Cafe", "deployed"]),
             ("src/auth.rs", "- see src/auth.rs, auth", vec!["src/auth.rs", "auth"]),
+            ("refresh token", "- refreshAccessToken", vec!["refresh", "Token"]),
+            ("accessToken", "- getAccessToken, access_token", vec!["AccessToken", "access_token"]),
             ("数据库", "- 修复了数据库迁移", vec!["数据库"]),
             ("\"to be\" 3f2a9c1 home*", "- to be in 3f2a9c1e at homelab", vec!["to be", "3f2a9c1e", "homelab"]),
         ] {

@@ -1,6 +1,7 @@
 use scratchpad_core::Day;
 
 use super::*;
+use crate::index::catalog::Shape;
 use crate::query::Term;
 use crate::segment::Line;
 use crate::{Source, words};
@@ -17,7 +18,8 @@ impl<'a> Days<'a> {
         for (id, day) in (1..).zip(texts) {
             let start = lines.len();
             for text in day.lines() {
-                let line = Line { number: 1, text, heading: None, is_heading: text.starts_with('#') };
+                let line =
+                    Line { text: text.into(), lends: text.strip_prefix('#').map(String::from), ..Line::default() };
                 catalog.shapes.push(Shape::of(&line, words::spans(text).count()));
                 lines.push(text);
             }
@@ -50,6 +52,7 @@ impl<'a> Days<'a> {
             exact: query.exact.iter().map(|exact| self.holding(&exact.term)).collect(),
             phrase: query.phrase.as_ref().map(|phrase| self.holding(phrase)).unwrap_or_default(),
             similar: similar.to_vec(),
+            ..Postings::default()
         };
         let mut hits = Vec::new();
         scores(&self.catalog, &query, &postings, weights, |place, score| hits.push((self.lines[place.line], score)));
@@ -60,7 +63,7 @@ impl<'a> Days<'a> {
 }
 
 fn ranked<'a>(days: &[&'a str], query: &str) -> Vec<&'a str> {
-    Days::new(days).ranked(query, &[], &Weights::STANDARD)
+    Days::new(days).ranked(query, &[], &Weights::for_length(1))
 }
 
 #[test]
@@ -71,8 +74,8 @@ fn a_rare_word_beats_a_common_one() {
 #[test]
 fn a_short_line_beats_a_long_one_unless_length_has_no_weight() {
     let days = Days::new(&["quokka among many other words", "quokka"]);
-    assert_eq!(days.ranked("quokka", &[], &Weights::STANDARD)[0], "quokka");
-    let without_length = Weights { line_length: 0.0, ..Weights::STANDARD };
+    assert_eq!(days.ranked("quokka", &[], &Weights::for_length(1))[0], "quokka");
+    let without_length = Weights { line_length: 0.0, ..Weights::for_length(1) };
     assert_eq!(days.ranked("quokka", &[], &without_length)[0], "quokka among many other words");
 }
 
@@ -122,7 +125,53 @@ fn a_named_day_is_favoured_and_a_date_alone_lists_it() {
 #[test]
 fn a_line_that_is_close_in_meaning_is_a_hit_after_one_with_the_words() {
     let days = Days::new(&["puppy", "invoice", "dog"]);
-    assert_eq!(days.ranked("dog", &[(Place { entry: 0, line: 0 }, 1.0)], &Weights::STANDARD), ["dog", "puppy"]);
+    assert_eq!(days.ranked("dog", &[(Place { entry: 0, line: 0 }, 1.0)], &Weights::for_length(1)), ["dog", "puppy"]);
+}
+
+const LONG: &str = "okay thanks, that sounds good really. going back: next step please, plan rollout, timing, owners, \
+    risks, budget, canary?";
+
+fn conversations<'a>(texts: &[&'a str]) -> Days<'a> {
+    let mut days = Days::new(texts);
+    days.catalog.entries.iter_mut().for_each(|entry| entry.source = Source::Episodes);
+    days
+}
+
+#[test]
+fn a_long_query_favours_recent_lines_and_a_short_one_does_not() {
+    let days = Days::new(&["canary old", "canary new"]);
+    assert_eq!(days.ranked(LONG, &[], &Weights::for_length(15)), ["canary new", "canary old"]);
+    assert_eq!(days.ranked("canary", &[], &Weights::for_length(1)), ["canary old", "canary new"]);
+}
+
+#[test]
+fn in_a_long_query_a_word_that_keeps_coming_up_beats_one_said_in_passing() {
+    let filler = "\nx\nx\nx\n";
+    let subject = ["canary it"; 6].join(filler);
+    let other = filler.repeat(100);
+    let days = conversations(&["thanks it", &subject, &other, "x"]);
+    let weights = Weights { recent: 0.0, whole_entry: 0.0, ..Weights::for_length(15) };
+    assert_eq!(days.ranked(LONG, &[], &weights)[0], "canary it");
+    assert_eq!(days.ranked(LONG, &[], &Weights { subject_words: 0.0, ..weights })[0], "thanks it");
+}
+
+#[test]
+fn a_long_conversation_counts_less_for_holding_a_word() {
+    let days = conversations(&["canary one\na\nb\nc\nd\ne\nf", "canary two\na"]);
+    assert_eq!(days.ranked("canary", &[], &Weights::for_length(1)), ["canary two", "canary one"]);
+}
+
+#[test]
+fn one_conversation_leaves_room_for_another() {
+    let repetitive = ["canary"; 20].join("\n");
+    let days = conversations(&[&repetitive, "a canary in another one"]);
+    assert!(days.ranked("canary", &[], &Weights::for_length(1))[..10].contains(&"a canary in another one"));
+}
+
+#[test]
+fn a_path_or_a_quoted_phrase_does_not_make_a_query_long() {
+    let query = "fix one/two/three/four/five/six.rs \"seven eight nine ten eleven twelve\" 修复了数据库迁移问题";
+    assert_eq!(Query::parse(query, Day::from_iso("2026-05-20").unwrap()).length, 4);
 }
 
 #[test]

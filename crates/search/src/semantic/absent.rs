@@ -6,6 +6,7 @@ use scratchpad_core::{Environment, Pad};
 use crate::Progress;
 use crate::index::catalog::Place;
 use crate::index::{Folder, Index};
+use crate::rank::LineSet;
 
 pub enum Model {}
 
@@ -18,11 +19,11 @@ impl Model {
         bail!("`memory.semantic` is on, but this build lacks it; install with `--features semantic`, or turn it off")
     }
 
-    pub fn is_named_by(&self, _: &Pad) -> bool {
+    pub fn is_current(&self, _: &Pad) -> bool {
         match *self {}
     }
 
-    pub fn similar(&self, _: &Folder, _: &Index, _: &str, _: &[bool]) -> Result<Vec<(Place, f32)>> {
+    pub fn similar(&self, _: &Folder, _: &Index, _: &str, _: &LineSet) -> Result<Vec<(Place, f32)>> {
         match *self {}
     }
 

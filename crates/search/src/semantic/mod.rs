@@ -2,7 +2,9 @@
 
 mod bert;
 mod download;
+mod matrix;
 mod model;
+mod tensors;
 mod vectors;
 
 use std::collections::{HashMap, HashSet};
@@ -13,10 +15,12 @@ use scratchpad_core::text::markdown::item;
 use xxhash_rust::xxh3::xxh3_64;
 
 pub use self::download::fetch_model;
+use self::matrix::dot;
 pub use self::model::Model;
 use self::vectors::Vectors;
 use crate::index::catalog::Place;
-use crate::index::{Folder, Index};
+use crate::index::{CURRENT, Folder, Index};
+use crate::rank::LineSet;
 use crate::{Progress, Stage};
 
 /// How many new lines a search embeds on its way: what was just written, but never a backlog.
@@ -40,14 +44,13 @@ struct Lines {
 }
 
 impl Model {
-    /// The lines of `wanted` entries that are close to `query`. The closest has 1.
-    pub fn similar(&self, folder: &Folder, index: &Index, query: &str, wanted: &[bool]) -> Result<Vec<(Place, f32)>> {
+    /// The `wanted` lines that are close to `query`. The closest has 1.
+    pub fn similar(&self, folder: &Folder, index: &Index, query: &str, wanted: &LineSet) -> Result<Vec<(Place, f32)>> {
         let lines = Lines::of(index)?;
         let query = self.embed(&[query.into()])?.concat();
-        let is_wanted = |place: &&Place| wanted[place.entry];
+        let is_wanted = |place: &&Place| wanted.contains(place.line);
         let places = |key: &i64| lines.places.get(key).into_iter().flatten().filter(is_wanted);
-        let among: Option<Vec<i64>> = wanted
-            .contains(&false)
+        let among: Option<Vec<i64>> = (!wanted.is_full())
             .then(|| lines.keys.iter().copied().filter(|key| places(key).next().is_some()).collect());
         let (nearest, (total, count)) = Vectors::consult(folder, self, |vectors| {
             let missing = lines.reconcile(vectors)?;
@@ -76,7 +79,7 @@ impl Model {
     /// Gives a vector to every indexed line that has none, and says how many those were.
     pub fn embed_all(&self, pad: &Pad, vacuums: bool, progress: Progress) -> Result<usize> {
         let folder = Folder::lock(pad)?;
-        let (generation, keys, texts) = Index::work(&folder, |index| {
+        let (generation, keys, texts) = Index::work(&folder, CURRENT, |index| {
             let lines = Lines::of(index)?;
             let (generation, keys) = Vectors::work(&folder, self, |vectors| {
                 let missing = lines.reconcile(vectors)?;
@@ -140,8 +143,4 @@ impl Lines {
 fn embedded_part(line: &str) -> &str {
     let text = item::item_words(line).unwrap_or(line);
     &text[..text.floor_char_boundary(TEXT_BYTES)]
-}
-
-fn dot(left: &[f32], right: &[f32]) -> f32 {
-    left.iter().zip(right).map(|(left, right)| left * right).sum()
 }

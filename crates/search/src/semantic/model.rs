@@ -4,25 +4,33 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result};
-use candle_core::{DType, Device, Tensor};
-use candle_nn::VarBuilder;
+use rayon::prelude::*;
 use scratchpad_core::Pad;
-use tokenizers::{Tokenizer, TruncationParams};
-use xxhash_rust::xxh3::xxh3_64;
+use scratchpad_core::files::disk::Stamp;
+use tokenizers::models::wordpiece::WordPiece;
+use tokenizers::{
+    DecoderWrapper, NormalizerWrapper, PostProcessorWrapper, PreTokenizerWrapper, Tokenizer, TokenizerImpl,
+    TruncationParams,
+};
 
 use super::bert::{Bert, Config};
+use super::matrix::dot;
+use super::tensors::Tensors;
 
 pub const NAME: &str = "all-MiniLM-L6-v2";
 pub const FILES: [&str; 3] = ["config.json", "tokenizer.json", "model.safetensors"];
 
 /// The model was trained on no more.
 const MOST_TOKENS: usize = 128;
-/// In one pass through the model, which bounds its memory.
-const BATCH_TOKENS: usize = 1024;
+/// In one pass through the model, on one core. Fewer make small products, and more outgrow its cache.
+const BATCH_TOKENS: usize = 512;
 
 pub struct Model {
     dir: PathBuf,
+    /// Of the file of weights, when it was mapped.
+    stamp: Option<Stamp>,
     tokenizer: Tokenizer,
+    tensors: Tensors,
     bert: Bert,
     pub dimensions: usize,
     /// Stands for its weights: the vectors of two models cannot be compared.
@@ -43,39 +51,58 @@ impl Model {
         })
     }
 
-    pub fn is_named_by(&self, pad: &Pad) -> bool {
-        self.dir == dir(pad)
+    /// Whether the config still names it, and its weights were not overwritten.
+    pub fn is_current(&self, pad: &Pad) -> bool {
+        let stamp = Stamp::of(&self.dir.join(FILES[2]));
+        self.dir == dir(pad) && (stamp.is_none() || stamp == self.stamp)
     }
 
     fn read(dir: &Path) -> Result<Self> {
-        let [config, tokenizer, weights] = FILES.map(|name| fs::read(dir.join(name)).context(name));
-        let config: Config = serde_json::from_slice(&config?).context(FILES[0])?;
-        let mut tokenizer = Tokenizer::from_bytes(tokenizer?).map_err(Error::from_boxed).context(FILES[1])?;
-        let max_length = MOST_TOKENS.min(config.max_position_embeddings);
-        let truncation = TruncationParams { max_length, ..TruncationParams::default() };
-        tokenizer.with_padding(None).with_truncation(Some(truncation)).map_err(Error::from_boxed)?;
-        let weights = weights?;
-        let tensors = VarBuilder::from_slice_safetensors(&weights, DType::F32, &Device::Cpu);
-        let bert = tensors.and_then(|tensors| Bert::load(&tensors, &config)).context(FILES[2])?;
-        let identity = xxh3_64(&weights).cast_signed();
-        Ok(Self { dir: dir.into(), tokenizer, bert, dimensions: config.hidden_size, identity })
+        let [config, tokenizer, weights] = FILES;
+        let config: Config = serde_json::from_slice(&fs::read(dir.join(config)).context(config)?).context(config)?;
+        let (dimensions, max_length) = (config.hidden_size, MOST_TOKENS.min(config.max_position_embeddings));
+        let tokenizer = read_tokenizer(&dir.join(tokenizer), max_length).context(tokenizer)?;
+        let stamp = Stamp::of(&dir.join(weights));
+        let tensors = Tensors::open(&dir.join(weights)).context(weights)?;
+        let bert = Bert::load(&tensors, config).context(weights)?;
+        let identity = tensors.sample_hash().cast_signed();
+        Ok(Self { dir: dir.into(), stamp, tokenizer, tensors, bert, dimensions, identity })
+    }
+
+    /// What version 0.1 took for [`Self::identity`]. It reads the whole file.
+    pub fn former_identity(&self) -> i64 {
+        self.tensors.whole_hash().cast_signed()
     }
 
     pub fn embed(&self, texts: &[String]) -> Result<Vec<Vec<f32>>> {
-        let encode = |(index, text): (usize, &String)| {
-            Ok((index, self.tokenizer.encode_fast(text.as_str(), true).map_err(Error::from_boxed)?.get_ids().to_vec()))
-        };
-        let mut inputs = texts.iter().enumerate().map(encode).collect::<Result<Vec<_>>>()?;
-        inputs.sort_by_key(|(_, ids)| ids.len());
-        let mut vectors = vec![Vec::new(); texts.len()];
-        for same_length in inputs.chunk_by(|left, right| left.1.len() == right.1.len()) {
-            for batch in same_length.chunks(BATCH_TOKENS / same_length[0].1.len().max(1)) {
-                let ids: Vec<u32> = batch.iter().flat_map(|(_, ids)| ids).copied().collect();
-                let means = self.bert.encode(&Tensor::from_vec(ids, (batch.len(), ()), &Device::Cpu)?)?.mean(1)?;
-                let units = means.broadcast_div(&means.sqr()?.sum_keepdim(1)?.sqrt()?)?.to_vec2()?;
-                batch.iter().zip(units).for_each(|((index, _), unit)| vectors[*index] = unit);
+        let mut batches: Vec<Vec<Vec<u32>>> = Vec::new();
+        for text in texts {
+            let ids = self.tokenizer.encode_fast(text.as_str(), true).map_err(Error::from_boxed)?.get_ids().to_vec();
+            match batches.last_mut() {
+                Some(batch) if batch.iter().map(Vec::len).sum::<usize>() + ids.len() <= BATCH_TOKENS => batch.push(ids),
+                _ => batches.push(vec![ids]),
             }
+        }
+        let sums: Vec<_> = batches.par_iter().map(|batch| self.bert.encode(batch)).collect::<Result<_>>()?;
+        let mut vectors = sums.concat();
+        for vector in &mut vectors {
+            let length = dot(vector, vector).sqrt().max(f32::MIN_POSITIVE);
+            vector.iter_mut().for_each(|number| *number /= length);
         }
         Ok(vectors)
     }
+}
+
+fn read_tokenizer(path: &Path, max_length: usize) -> Result<Tokenizer> {
+    type OfBert =
+        TokenizerImpl<WordPiece, NormalizerWrapper, PreTokenizerWrapper, PostProcessorWrapper, DecoderWrapper>;
+    let json = fs::read(path)?;
+    // To find out which kind it is, `Tokenizer` copies the vocabulary several times.
+    let mut tokenizer: Tokenizer = match serde_json::from_slice::<OfBert>(&json) {
+        Ok(tokenizer) => tokenizer.into(),
+        Err(_) => serde_json::from_slice(&json)?,
+    };
+    let truncation = TruncationParams { max_length, ..TruncationParams::default() };
+    tokenizer.with_padding(None).with_truncation(Some(truncation)).map_err(Error::from_boxed)?;
+    Ok(tokenizer)
 }

@@ -53,7 +53,10 @@ impl Vectors {
         }
         let (identity, generation): (i64, i64) =
             db.query_one("SELECT model, generation FROM about", [], |row| row.try_into())?;
-        ensure!(identity == model.identity, "another model made it");
+        if identity != model.identity {
+            ensure!(identity == model.former_identity(), "another model made it");
+            db.execute("UPDATE about SET model = ?", [model.identity])?;
+        }
         Ok(Self { db, generation })
     }
 

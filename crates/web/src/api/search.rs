@@ -1,7 +1,7 @@
 //! Search, for the API and the page alike.
 
 use schemars::JsonSchema;
-use scratchpad_app::search::Question;
+use scratchpad_app::search::{Question, no_hits};
 use scratchpad_core::Pad;
 use scratchpad_search::{Hit, Results, Source};
 use serde::{Deserialize, Serialize};
@@ -30,6 +30,9 @@ pub struct Query {
     pub since: String,
     #[serde(default)]
     pub until: String,
+    /// A project's name, `none` for the lines of no project, or `all`.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub project: String,
     /// 10, unless it is given.
     #[schemars(range(min = 1, max = MOST_HITS))]
     pub limit: Option<usize>,
@@ -37,8 +40,8 @@ pub struct Query {
 
 impl Query {
     pub fn run(&self, app: &App, pad: &Pad) -> Answer<Results> {
-        let Self { q: query, source: sources, since, until, limit } = self.clone();
-        let question = Question { query, sources, since, until, limit };
+        let Self { q: query, source: sources, since, until, project, limit } = self.clone();
+        let question = Question { query, sources, since, until, project, own_project: None, limit };
         Ok(scratchpad_app::search::run(&mut app.searcher(), pad, &question, MOST_HITS)?)
     }
 }
@@ -47,6 +50,9 @@ pub fn search(app: &App, _: Nothing, query: Query) -> Answer<List<Hit>> {
     if query.q.trim().is_empty() {
         return Err(Failure::bad("give the words to search for, as `q`"));
     }
-    let Results { hits, warnings } = query.run(app, &app.pad()?)?;
-    Ok(List::new(hits, &warnings))
+    let results = query.run(app, &app.pad()?)?;
+    let pointer = (results.in_history > 0).then(|| no_hits(&results, "source=history"));
+    let mut list = List::new(results.hits, &results.warnings);
+    list.warnings.extend(pointer);
+    Ok(list)
 }

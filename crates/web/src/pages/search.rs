@@ -1,6 +1,7 @@
 //! Search, with each hit a link to its place.
 
 use maud::{Markup, html};
+use scratchpad_core::text::phrase::count;
 use scratchpad_core::{Pad, Week};
 use scratchpad_memory::notes::{Ledger, Note};
 use scratchpad_search::{Hit, Results, Source};
@@ -31,11 +32,11 @@ pub fn page(app: &App, _: Nothing, query: Query) -> Answer<Markup> {
         Some(Err(failure)) => return Err(failure),
     };
     Ok(Layout { title: "Search", tab: Some(Tab::Search) }.around(html! {
-        .narrow { header.title { h1 { "Search" } } (form(&query)) (found) }
+        .narrow { header.title { h1 { "Search" } } (form(&query, pad.config.by_project || !query.project.is_empty())) (found) }
     }))
 }
 
-fn form(query: &Query) -> Markup {
+fn form(query: &Query, has_projects: bool) -> Markup {
     html! {
         form.search role="search" action="/search" {
             .row {
@@ -51,27 +52,36 @@ fn form(query: &Query) -> Markup {
             .row.filters {
                 label.muted { "From " input type="date" name="since" value=(query.since); }
                 label.muted { "to " input type="date" name="until" value=(query.until); }
+                @if has_projects { label.muted { "Project " input type="text" name="project" value=(query.project) placeholder="all"; } }
             }
         }
     }
 }
 
-fn hits(pad: &Pad, query: &Query, Results { hits, warnings }: &Results) -> Markup {
+fn hits(pad: &Pad, query: &Query, Results { hits, warnings, in_history }: &Results) -> Markup {
     let has_notes = hits.iter().any(|hit| matches!(hit.source, Source::Facts | Source::Knowledge | Source::Playbook));
     let ledger = has_notes.then(|| Ledger::peek(pad).ok()).flatten();
     let notes = ledger.as_ref().map(Ledger::notes).unwrap_or_default();
+    let history = Query { source: vec![Source::History.to_string()], ..query.clone() };
+    let history = serde_html_form::to_string(&history).unwrap_or_default();
     let more = Query { limit: Some(MOST_HITS.min(hits.len() * 3)), ..query.clone() };
     let more =
         serde_html_form::to_string(&more).ok().filter(|_| Some(hits.len()) == query.limit && more.limit > query.limit);
     html! {
         (widgets::notices(warnings))
-        @if hits.is_empty() { (widgets::empty("No hits.", html! { p { "Try other words, or fewer filters." } })) }
+        @if *in_history > 0 {
+            (widgets::empty("No hits.", html! {
+                p { "History, which keeps replaced lines, has " a href={ "/search?" (history) } { (count(*in_history, "hit")) } "." }
+            }))
+        }
+        @else if hits.is_empty() { (widgets::empty("No hits.", html! { p { "Try other words, or fewer filters." } })) }
         @else {
             ol.card.hits {
                 @for hit in hits {
                     li { a href=(link(pad, hit, &notes)) {
                         small {
                             span.chip { (hit.source) }
+                            @if let Some(project) = &hit.project { " " span.chip { (project) } }
                             @if let Some(day) = hit.date { " " (day.date().format("%a %-d %b %Y")) }
                             @if let Some(heading) = hit.heading.as_ref().filter(|_| hit.source != Source::Weeks) {
                                 @if hit.date.is_some() { " ·" } " " (heading)
@@ -96,6 +106,7 @@ fn link(pad: &Pad, hit: &Hit, notes: &[&Note]) -> String {
     let notes = notes.filter(|note| note.section.file().is_some_and(|file| file.path(pad) == hit.path));
     match (hit.source, hit.date, notes.max_by_key(|note| note.text.len())) {
         (Source::Days, Some(day), _) => links::at_lines(&links::day(day), line, line),
+        (Source::History, Some(day), _) => format!("{}#history", links::day(day)),
         (Source::Weeks, Some(day), _) => format!("{}#{day}", links::week(Week::of(day))),
         (.., Some(note)) => links::note(&note.id),
         _ => links::at_lines(&links::file(pad, &hit.path), line, line),
