@@ -23,7 +23,7 @@ test("an open item shows its age, and is ticked where it last stood", async ({ p
   await expect(page.locator("#open li")).toHaveText("ship5 d");
   await page.locator("#open").getByRole("checkbox").click();
   await expect(page.locator("#open")).toContainText("Nothing is left over.");
-  expect(pad.day("2026-05-01")).toBe("- a note\n- [x] Ship\n");
+  expect(pad.day("2026-05-01")).toBe(`- a note\n- [x] Ship (done ${TODAY})\n`);
 });
 
 test("a double click ticks one item, and the tick can be taken back", async ({ page, pad }) => {
