@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use scratchpad_core::text::lines;
 use scratchpad_core::text::markdown::fold::fold;
 use scratchpad_core::text::markdown::item::Task;
-use scratchpad_core::text::markdown::{blocks, markers, task};
+use scratchpad_core::text::markdown::{blocks, markers, outline, task, three_way};
 use scratchpad_fuzz::{filled_lines, texts};
 
 const MARKERS: [&str; 4] = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
@@ -17,10 +17,21 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     folds(&ours, &theirs);
     resolves(&ours, &theirs, &base);
 
-    let merged = lines::merge(&base, &ours, &theirs);
-    let (kept, old) = (filled_lines(&merged), filled_lines(&base));
-    for line in [filled_lines(&ours), filled_lines(&theirs)].concat() {
-        assert!(kept.contains(&line) || old.contains(&line), "the new line {line:?} is lost");
+    for (merged, by_heading) in
+        [(lines::merge(&base, &ours, &theirs), false), (three_way::merge(&base, &ours, &theirs), true)]
+    {
+        let (kept, old) = (filled_lines(&merged), filled_lines(&base));
+        // Two spellings of one heading become one.
+        let headings = [&ours, &theirs].map(|text| outline::headings(text));
+        let is_heading = |line: &str| {
+            let mut sources = headings.iter().zip([&ours, &theirs]);
+            by_heading
+                && sources
+                    .any(|(headings, text)| headings.iter().any(|heading| text[heading.range.clone()].contains(line)))
+        };
+        for line in [filled_lines(&ours), filled_lines(&theirs)].concat() {
+            assert!(kept.contains(&line) || old.contains(&line) || is_heading(line), "the new line {line:?} is lost");
+        }
     }
 });
 

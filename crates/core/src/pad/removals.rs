@@ -70,7 +70,8 @@ pub fn by_history(history: &History, day: Day, side: &Lines, sides: &[Lines]) ->
     let mut removals = Removals::default();
     let mut may_be_behind = true;
     for (age, (version, appended)) in history.versions(day)?.zip(history.appended(day)?).enumerate() {
-        let version = version?;
+        // A version that cannot be read proves nothing, and may have taken back an earlier one.
+        let Ok(version) = version else { break };
         let (before, after) = (Lines::new(&version.before), Lines::new(&version.after));
         let (removed, added) = (before.missing_from(&after), after.missing_from(&before));
         let old_words: HashSet<u64> = after.units.iter().map(|unit| unit.words).collect();

@@ -22,9 +22,7 @@ pub fn conflicts(text: &str) -> Vec<Conflict> {
     let (mut opening, mut ours_end, mut theirs_start) = (None, None, None);
     for (start, line) in lines::with_offsets(text) {
         let end = start + line.len();
-        let is = |marker: &str| {
-            line.strip_prefix(marker).is_some_and(|rest| rest.is_empty() || rest.starts_with([' ', '\n']))
-        };
+        let is = |marker| is_marker(line, marker);
         if is("<<<<<<<") {
             (opening, ours_end, theirs_start) = (Some(start..end), None, None);
         } else if is("|||||||") && theirs_start.is_none() {
@@ -33,7 +31,8 @@ pub fn conflicts(text: &str) -> Vec<Conflict> {
             ours_end.get_or_insert(start);
             theirs_start = Some(end);
         } else if is(">>>>>>>")
-            && let (Some(opening), Some(ours_end), Some(theirs_start)) = (opening.take(), ours_end, theirs_start)
+            && let (Some(ours_end), Some(theirs_start)) = (ours_end, theirs_start)
+            && let Some(opening) = opening.take()
         {
             found.push(Conflict {
                 range: opening.start..end,
@@ -45,6 +44,10 @@ pub fn conflicts(text: &str) -> Vec<Conflict> {
     let fences = blocks::closed_fences(text);
     found.retain(|conflict| !blocks::covers(&fences, conflict.range.start));
     found
+}
+
+fn is_marker(line: &str, marker: &str) -> bool {
+    line.strip_prefix(marker).is_some_and(|rest| rest.is_empty() || rest.starts_with([' ', '\n']))
 }
 
 /// The two texts that were in conflict, or `None` if there are no markers.
@@ -64,12 +67,29 @@ fn sides(text: &str) -> Option<[String; 2]> {
 }
 
 /// The versions that `text` stands for: itself, or the sides of its conflicts. A conflict that was committed
-/// and then met another lies inside that one's side.
+/// and then met another lies inside that one's side, or is cut in two by it.
 pub fn resolved(text: &str) -> Vec<String> {
     const NESTING: usize = 3;
-    (0..NESTING).fold(vec![text.to_owned()], |versions, _| {
+    let versions = (0..NESTING).fold(vec![text.to_owned()], |versions, _| {
         versions.into_iter().flat_map(|text| sides(&text).map_or_else(|| vec![text], Vec::from)).collect()
-    })
+    });
+    if versions.len() == 1 {
+        return versions;
+    }
+    versions.into_iter().map(without_stray_markers).collect()
+}
+
+/// A lone `=======` underlines a heading, so it goes only together with another marker.
+fn without_stray_markers(text: String) -> String {
+    let fences = blocks::closed_fences(&text);
+    let is_any = |&(start, line): &(usize, &str), markers: &[&str]| {
+        markers.iter().any(|marker| is_marker(line, marker)) && !blocks::covers(&fences, start)
+    };
+    if !lines::with_offsets(&text).any(|line| is_any(&line, &["<<<<<<<", ">>>>>>>"])) {
+        return text;
+    }
+    let kept = lines::with_offsets(&text).filter(|line| !is_any(line, &["<<<<<<<", "|||||||", "=======", ">>>>>>>"]));
+    kept.map(|(_, line)| line).collect()
 }
 
 #[cfg(test)]
@@ -81,6 +101,12 @@ mod tests {
         let expected = Some(["a\nb\nz\n".to_owned(), "a\nc\nz\n".to_owned()]);
         assert_eq!(sides("a\n<<<<<<< HEAD\nb\n=======\nc\n>>>>>>> x\nz\n"), expected);
         assert_eq!(sides("a\n<<<<<<< HEAD\nb\n||||||| base\nold\n=======\nc\n>>>>>>> x\nz\n"), expected);
+    }
+
+    #[test]
+    fn a_committed_conflict_that_another_cuts_in_two_leaves_no_marker() {
+        let text = "<<<<<<< HEAD\na\n=======\nb\n<<<<<<< HEAD\nc\n>>>>>>> old\n=======\nd\n>>>>>>> new\n";
+        assert_eq!(resolved(text), ["a\n", "b\nc\n", "a\nb\nd\n"]);
     }
 
     #[test]

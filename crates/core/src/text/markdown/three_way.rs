@@ -29,7 +29,11 @@ type Versions<'s, 'a> = [Option<&'s Section<'a>>; 3];
 /// It never conflicts. A heading that either side removed stays if the other has new lines under it.
 pub fn merge(base: &str, wanted: &str, current: &str) -> String {
     let texts = [base, wanted, current];
-    // Git's markers cut across sections.
+    // Git's markers cut across sections. A later line goes before one that comes back, or it would change sides.
+    let has_heading = |text: &str| text.lines().any(|line| outline::atx(line).is_some());
+    if current != base && markers::conflicts(wanted).into_iter().any(|conflict| has_heading(&wanted[conflict.range])) {
+        return lines::merge(base, current, wanted);
+    }
     if current == base || current == wanted || texts.iter().any(|text| !markers::conflicts(text).is_empty()) {
         return lines::merge(base, wanted, current);
     }
@@ -218,6 +222,12 @@ mod tests {
             ("## New\n- s\n", "- old\n", "## New\n- s\n- new\n", "- old\n\n## New\n- new\n"),
             ("- s\n", "# Monday\n- old\n", "- s\n- new\n", "# Monday\n- old\n- new\n"),
             ("## A\n- s\n", "## B\n- old\n", "### C\n- new\n## A\n- s\n", "### C\n- new\n\n## B\n- old\n"),
+            (
+                "## A\n- 1\n## B\n- 2\n",
+                "<<<<<<< a\n## A\n- 1\n=======\n## B\n- 2\n>>>>>>> b\n",
+                "## A\n- 1\n- new\n## B\n- 2\n- newer\n",
+                "<<<<<<< a\n## A\n- 1\n- new\n=======\n## B\n- 2\n- newer\n>>>>>>> b\n",
+            ),
             (
                 "## Project: a\n- s\n## General\n",
                 "- old\n",
