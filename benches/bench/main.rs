@@ -6,6 +6,7 @@ mod browser;
 mod client;
 mod home;
 mod hook;
+mod hook_in_project;
 mod notes;
 mod peers;
 mod report;
@@ -31,6 +32,7 @@ type Section = fn(&mut Report) -> Result<()>;
 
 const SECTIONS: &[(&str, Section)] = &[
     ("hook", hook::run),
+    ("projects", hook_in_project::run),
     ("start", server::start),
     ("append", server::append),
     ("rollup", rollup::run),

@@ -213,8 +213,9 @@ fn a_newer_format_is_refused_by_everything_and_left_as_it_is() {
     for command in commands.iter().map(String::as_str).chain(variants) {
         let arguments = match command {
             // These never open the folder.
-            "completions" | "schedule" | "unlink" => continue,
-            "add" | "search" | "done" | "drop" => "word",
+            "completions" | "schedule" | "unlink" | "config path" | "config get" | "config edit" => continue,
+            "config set" => "by_project true",
+            "add" | "search" | "project name" | "done" | "drop" => "word",
             "move" => "word --to +1",
             "forget" => "--yes pool",
             "facts add" => "about word",

@@ -17,6 +17,8 @@ mod night;
 mod obsidian;
 mod open_items;
 mod presence;
+mod project_block;
+mod project_writes;
 mod protocol;
 mod released;
 mod replace;
@@ -49,6 +51,8 @@ mod doctor;
 mod formats;
 #[cfg(unix)]
 mod month;
+#[cfg(unix)]
+mod project_places;
 #[cfg(unix)]
 mod rollup_providers;
 #[cfg(unix)]

@@ -323,7 +323,7 @@ fn the_index_is_refreshed_and_on_sundays_rebuilt_and_a_fault_there_is_a_warning(
     home.set_time("2026-05-10T00:05:00Z");
     roll(&home, &[]);
     assert!(index_bytes(&home) < full / 2);
-    has(&home.ok(&["search", "importer", "--json"]), &["2026-W18.md"]);
+    has(&home.ok(&["search", "importer", "--source", "weeks", "--json"]), &["2026-W18.md"]);
 
     fs::rename(&cache, home.path().join("moved")).and_then(|()| fs::write(&cache, "")).unwrap();
     let run = home.cli(&["rollup"]);

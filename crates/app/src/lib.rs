@@ -8,6 +8,7 @@ pub mod doctor;
 pub mod forget;
 pub mod merge;
 pub mod obsidian;
+pub mod projects;
 pub mod report;
 pub mod rollup;
 pub mod search;

@@ -1,10 +1,12 @@
-//! Changing the config, and what has to follow a change.
+//! Reading and changing the config key by key, and what has to follow a change.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use scratchpad_core::config::edit::{Edited, Value};
-use scratchpad_core::{Config, Pad};
+use anyhow::{Context, Result};
+use scratchpad_core::config::catalog::{KEYS, PROJECT_KEYS};
+use scratchpad_core::config::edit::{ConfigFile, Edited, Item, Key, Value};
+use scratchpad_core::text::phrase::excerpt;
+use scratchpad_core::{Environment, Pad, wrong_call};
 use scratchpad_memory::{Machine, schedule};
 
 pub const ROLLUP_AT: &str = "rollup.at";
@@ -15,12 +17,81 @@ pub struct Saved {
     pub schedule_moved: Result<bool>,
 }
 
+pub struct Setting {
+    /// As it is typed in TOML.
+    pub key: String,
+    /// The file's or else the default; `None` if there is neither.
+    pub value: Option<Value>,
+    pub is_in_file: bool,
+}
+
 /// Sets the keys, or none of them if one is bad. `program` is the path of `scratchpad`, for the schedule.
 pub fn set(machine: &Machine, program: &Path, settings: Vec<(&'static str, Value)>) -> Result<Saved> {
-    // A newer format is refused before anything is changed.
-    Pad::open_even_if_gone(Config::load(&machine.environment)?)?;
     let sets_time = settings.iter().any(|(key, _)| *key == ROLLUP_AT);
-    let pad = Pad::open(Edited::with(&machine.environment, settings)?.save()?)?;
-    let schedule_moved = if sets_time { schedule::follow_config(&pad, machine, program) } else { Ok(false) };
+    save(machine, program, Edited::with(&machine.environment, settings)?, sets_time)
+}
+
+/// Sets one key to a value as a person types it, which needs no quotes.
+pub fn set_typed(machine: &Machine, program: &Path, key: &str, typed: &str) -> Result<Saved> {
+    let (names, _) = known_key(key)?;
+    let names: Vec<&str> = names.iter().map(Key::get).collect();
+    let mut file = ConfigFile::read(&machine.environment)?;
+    let as_toml = typed.trim().parse::<Value>().ok().filter(|value| !value.is_datetime());
+    let as_list = Value::from_iter(typed.split(',').map(str::trim));
+    let mut first_error = None;
+    // `2026` may be a number or a heading, and `codex` a list of one: the key decides.
+    for value in as_toml.into_iter().chain([typed.into()]).chain((key != "model.command").then_some(as_list)) {
+        file.set(&names, value)?;
+        match file.checked() {
+            Ok(edited) => return save(machine, program, edited, key == ROLLUP_AT),
+            Err(error) => drop(first_error.get_or_insert(error)),
+        }
+    }
+    Err(wrong_call!("not changed, because it would be a {:#}", first_error.context("no value was tried")?))
+}
+
+/// With `moves_schedule`, an installed schedule follows the rollup's time.
+pub fn save(machine: &Machine, program: &Path, edited: Edited, moves_schedule: bool) -> Result<Saved> {
+    // A newer format is refused before anything is changed.
+    let pad = Pad::open_even_if_gone(edited.config.clone())?;
+    edited.save()?;
+    let schedule_moved = if moves_schedule { schedule::follow_config(&pad, machine, program) } else { Ok(false) };
     Ok(Saved { path: pad.config.path, schedule_moved })
+}
+
+pub fn get(environment: &Environment, key: &str) -> Result<Setting> {
+    setting(&ConfigFile::read(environment)?, key)
+}
+
+/// Every key, those of the config's projects last.
+pub fn all(environment: &Environment) -> Result<Vec<Setting>> {
+    let file = ConfigFile::read(environment)?;
+    let projects = file.get(&["projects"]).and_then(Item::as_table_like);
+    let names = projects.iter().flat_map(|projects| projects.iter()).map(|(name, _)| Key::new(name));
+    let of_projects = names.flat_map(|name| PROJECT_KEYS.map(|(key, _)| format!("projects.{name}.{key}")));
+    KEYS.iter().map(|(key, _)| (*key).to_owned()).chain(of_projects).map(|key| setting(&file, &key)).collect()
+}
+
+fn setting(file: &ConfigFile, key: &str) -> Result<Setting> {
+    let (names, default) = known_key(key)?;
+    let in_file = file.get(&names.iter().map(Key::get).collect::<Vec<_>>()).and_then(Item::as_value);
+    let value = in_file.map(|value| value.clone().decorated("", "")).or(default.map(str::parse).transpose()?);
+    Ok(Setting { key: key.into(), value, is_in_file: in_file.is_some() })
+}
+
+/// Its names, and its default.
+fn known_key(key: &str) -> Result<(Vec<Key>, Option<&'static str>)> {
+    let names = Key::parse(key).unwrap_or_default();
+    let known = match names.iter().map(Key::get).collect::<Vec<_>>().as_slice() {
+        ["projects", _, name] => PROJECT_KEYS.iter().find(|(known, _)| known == name),
+        names => KEYS.iter().find(|(known, _)| known.split('.').eq(names.iter().copied())),
+    };
+    let (_, default) = known.ok_or_else(|| {
+        let last = key.rsplit('.').next();
+        let meant = KEYS.iter().find(|(known, _)| known.rsplit('.').next() == last);
+        let advice =
+            meant.map_or("`scratchpad config` lists them".into(), |(known, _)| format!("did you mean `{known}`?"));
+        wrong_call!("there is no key \"{}\"; {advice}", excerpt(key, 60))
+    })?;
+    Ok((names, *default))
 }

@@ -5,6 +5,7 @@
 
 mod commands;
 mod date_argument;
+mod editor;
 mod host_report;
 mod invocation;
 mod output;
@@ -36,7 +37,7 @@ fn mistyped_command(words: &[OsString]) -> Option<clap::Error> {
     let word = words.get(1)?.to_str().filter(|word| word.starts_with(char::is_alphabetic))?;
     let commands_alone = Command::augment_subcommands(clap::Command::new("scratchpad"));
     let error = commands_alone.try_get_matches_from(["scratchpad", word]).err()?;
-    let is_date = Day::from_iso("2000-01-01").is_some_and(|any| Day::parse(word, any).is_ok());
+    let is_date = Day::from_iso("2000-01-01").is_some_and(|any| Day::parse_range(word, any).is_ok());
     let is_meant_as_command = words.len() > 2 || error.get(ContextKind::SuggestedSubcommand).is_some();
     (error.kind() == ErrorKind::InvalidSubcommand && is_meant_as_command && !is_date).then_some(error)
 }

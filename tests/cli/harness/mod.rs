@@ -1,6 +1,7 @@
 //! The real binaries in a fresh HOME, with a cleared environment and a clock that the test moves.
 
 mod clones;
+mod repositories;
 mod server;
 mod site;
 

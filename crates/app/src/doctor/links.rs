@@ -7,7 +7,7 @@ use scratchpad_core::agent::block;
 use scratchpad_core::agent::tool_names::{READ, WRITE};
 use scratchpad_core::config::TOOL_PREFIX;
 use scratchpad_core::formats::nights;
-use scratchpad_core::{Caller, Environment, Host, Pad};
+use scratchpad_core::{Environment, Host, Place};
 use scratchpad_hosts::{Binaries, HostCli, Link, folder_for, integration};
 
 use super::finding::Finding;
@@ -91,10 +91,9 @@ fn linked(environment: &Environment, cli: &HostCli, link: &Link, binaries: &Bina
 
 /// Whether the hook or the server has something to complain of that is not their own doing.
 fn has_pad_problem(environment: &Environment, host: Host) -> bool {
-    let warning = Pad::load(environment).and_then(|pad| {
-        Ok(block::start_up(&pad, &Caller::new(environment, Some(host)), pad.today()?)
-            .warning
-            .or_else(|| nights::warning(&pad)))
-    });
+    let warning =
+        Place::find(environment).and_then(|place| place.open(environment, Some(host))).and_then(|(pad, caller)| {
+            Ok(block::start_up(&pad, &caller, pad.today()?).warning.or_else(|| nights::warning(&pad)))
+        });
     !matches!(warning, Ok(None))
 }

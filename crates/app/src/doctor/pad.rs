@@ -4,9 +4,10 @@ use std::ffi::OsStr;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use scratchpad_core::agent::projects::namesakes;
 use scratchpad_core::calendar::clock::Clock;
 use scratchpad_core::pad::conflicts;
-use scratchpad_core::{Config, Environment, Pad, config};
+use scratchpad_core::{Config, Environment, Pad, Place, config};
 
 use super::finding::Finding;
 
@@ -21,13 +22,9 @@ pub fn check(environment: &Environment) -> Vec<Finding> {
         }
     };
     let absence = if config.path.exists() { "" } else { " does not exist, so the defaults hold" };
-    let pad = Pad::open_even_if_gone(config.clone());
     let mut findings = vec![
         Finding::ok("config", format!("{}{absence}", config.path.display())),
-        match pad.as_ref().map(Pad::ensure_present) {
-            Ok(Err(error)) => Finding::fault("folder", error, "bring the pad back, or start anew"),
-            _ => folder("folder", &config.dir, "make it a folder that you can write to, or set `dir` in the config"),
-        },
+        pad_folder("folder", &config),
         folder("history", &config.state_dir, "make it a folder that you can write to"),
         zone(environment, &config.clock).unwrap_or_else(|error| {
             Finding::fault("zone", error, "name a zone such as Europe/Berlin in TZ, or as `timezone` in the config")
@@ -36,7 +33,43 @@ pub fn check(environment: &Environment) -> Vec<Finding> {
     if environment.is_off() {
         findings.push(Finding::note("switch", format!("{} is set: agents started from here get nothing", config::OFF)));
     }
-    match pad {
+    findings.extend(projects(environment, &config));
+    let mut pads = config.of_every_pad().into_iter();
+    findings.extend(pads.next().map(contents).unwrap_or_default());
+    for own in pads {
+        findings.push(pad_folder("own pad", &own));
+        findings.extend(contents(own));
+    }
+    findings
+}
+
+fn projects(environment: &Environment, config: &Config) -> Vec<Finding> {
+    let place = Place::in_environment(config.clone(), environment);
+    let mut notes =
+        Vec::from_iter(place.is_off.then(|| "this folder is off: agents started here get nothing".to_owned()));
+    if config.by_project || !config.projects.is_empty() {
+        notes.extend(place.warning.clone());
+        match namesakes::find(config, &place) {
+            Ok(clashes) => notes.extend(clashes.iter().map(|(project, folders)| namesakes::warning(project, folders))),
+            Err(error) => notes.push(format!("{error:#}")),
+        }
+    }
+    // A project that was moved would be in the shared pad again, without a sign.
+    let apart =
+        config.projects.values().filter(|table| table.is_apart()).flat_map(|table| table.paths.iter().flatten());
+    let gone = apart.filter(|path| !path.exists());
+    notes.extend(gone.map(|path| {
+        format!(
+            "{} is private or off, but is not there; if it has moved, set that again in its new place",
+            path.display()
+        )
+    }));
+    notes.into_iter().map(|note| Finding::note("projects", note)).collect()
+}
+
+fn contents(config: Config) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    match Pad::open_even_if_gone(config) {
         Ok(pad) if pad.ensure_present().is_err() => {}
         Ok(pad) => {
             findings.extend(days(&pad).unwrap_or_else(|error| vec![unreadable(error)]));
@@ -47,6 +80,13 @@ pub fn check(environment: &Environment) -> Vec<Finding> {
         }
     }
     findings
+}
+
+fn pad_folder(check: &'static str, config: &Config) -> Finding {
+    match Pad::open_even_if_gone(config.clone()).map(|pad| pad.ensure_present()) {
+        Ok(Err(error)) => Finding::fault(check, error, "bring the pad back, or start anew"),
+        _ => folder(check, &config.dir, "make it a folder that you can write to, or set `dir` in the config"),
+    }
 }
 
 fn folder(check: &'static str, path: &Path, mend: &str) -> Finding {

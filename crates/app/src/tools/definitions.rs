@@ -1,5 +1,6 @@
 //! What a model is told about the tools. Every conversation pays for each word here.
 
+use scratchpad_core::Pad;
 use scratchpad_core::agent::tool_names::{GET, READ, SAVE, SEARCH, WRITE};
 use scratchpad_core::formats::notes::Section;
 use scratchpad_search::{DEFAULT_LIMIT, Source};
@@ -20,7 +21,29 @@ pub struct Definition {
     pub is_read_only: bool,
 }
 
-pub fn of_the_pad() -> Vec<Definition> {
+/// Those of an agent that has this pad, or whose config is broken.
+pub fn for_pad(pad: Option<&Pad>) -> Vec<Definition> {
+    let mut definitions = of_the_pad();
+    if pad.is_some_and(|pad| pad.config.memory.enabled) {
+        definitions.extend(of_memory());
+    }
+    if pad.is_some_and(|pad| pad.config.by_project) {
+        for definition in &mut definitions {
+            let description = match definition.name {
+                READ | SEARCH => "Only this project; none is the general part",
+                WRITE => {
+                    "Default: the one you work in. For a line about something else, its name or none; all is the whole day. \
+                    Before you stop, note the state and next step"
+                }
+                _ => continue,
+            };
+            definition.input_schema["properties"]["project"] = json!({"type": "string", "description": description});
+        }
+    }
+    definitions
+}
+
+fn of_the_pad() -> Vec<Definition> {
     vec![
         Definition {
             name: READ,
@@ -54,9 +77,9 @@ pub fn of_the_pad() -> Vec<Definition> {
                     },
                     "mode": {
                         "type": "string",
-                        "enum": ["append", "replace", "edit"],
+                        "enum": ["append", "replace", "edit", "done", "drop"],
                         "description": "append (default); replace overwrites the day (empty content clears it); \
-                            edit swaps `old` for content, as to tick a box"
+                            edit swaps `old` for content; done and drop close the task that content names, by id or words, on any day"
                     },
                     "heading": {"type": "string", "description": "Confine the write to what is under this heading; append makes it if missing"},
                     "old": {"type": "string", "description": "For edit: the exact text to change, which must occur once"}
@@ -69,7 +92,7 @@ pub fn of_the_pad() -> Vec<Definition> {
     ]
 }
 
-pub fn of_memory() -> Vec<Definition> {
+fn of_memory() -> Vec<Definition> {
     vec![
         Definition {
             name: SEARCH,

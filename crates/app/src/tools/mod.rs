@@ -37,15 +37,11 @@ impl Toolbox {
         if environment.is_off() || place.as_ref().is_ok_and(|place| place.is_off) {
             return toolbox;
         }
-        toolbox.definitions = definitions::of_the_pad();
+        let pad = place.and_then(|place| place.open(environment, host)).ok().map(|(pad, _)| pad);
+        toolbox.definitions = definitions::for_pad(pad.as_ref());
         // A host that we know has the hook, whose block says more than the instructions would.
         toolbox.instructions = host.is_none().then_some(definitions::INSTRUCTIONS);
-        if let Ok((pad, _)) = place.and_then(|place| place.open(environment, host)) {
-            toolbox.conversation = Conversation::start(&pad).ok();
-            if pad.config.memory.enabled {
-                toolbox.definitions.extend(definitions::of_memory());
-            }
-        }
+        toolbox.conversation = pad.and_then(|pad| Conversation::start(&pad).ok());
         toolbox
     }
 
@@ -60,7 +56,7 @@ impl Toolbox {
             SEARCH | GET | SAVE if !pad.config.memory.enabled => {
                 Err(refused!("memory is off; the user can turn it on with `memory.enabled` in the config"))
             }
-            SEARCH => memory::search(&mut self.searcher, &pad, arguments),
+            SEARCH => memory::search(&mut self.searcher, &pad, &caller, arguments),
             GET => memory::get(&pad, arguments),
             SAVE => memory::save(&pad, arguments),
             _ => self.conversation(&pad)?.call(&pad, &caller, tool, arguments),

@@ -5,6 +5,8 @@ use std::io::{self, IsTerminal, Read};
 use anyhow::{Result, bail, ensure};
 use scratchpad_core::files::text_file::TextFile;
 use scratchpad_core::pad::write::{self, Mode, WRITE_BYTES, Write};
+use scratchpad_core::tasks::find::Reader;
+use scratchpad_core::tasks::hints;
 use scratchpad_core::wrong_call;
 
 use crate::invocation::Invocation;
@@ -18,18 +20,28 @@ pub struct Args {
     /// Append under this heading, making it if it is missing
     #[arg(long, value_parser = unshield)]
     heading: Option<String>,
+    /// File it under this project; `none` is the general part [default: this folder's, with by_project]
+    #[arg(long, value_parser = unshield)]
+    project: Option<String>,
     /// The words to append; with none, stdin is read
     #[arg(value_parser = unshield)]
     text: Vec<String>,
 }
 
 pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
-    let pad = invocation.pad()?;
+    let (pad, caller) = invocation.open()?;
     let day = date_argument::resolve(&pad, args.date.as_deref())?;
     let content = if args.text.is_empty() { stdin()? } else { args.text.join(" ") };
     let write = Write::new(Mode::Append, &content, args.heading.as_deref().unwrap_or_default(), "")?;
-    write.apply(&pad, day, |_| Ok(()))?;
-    output::message(&format!("Appended to {}.", write.destination(day)));
+    let write = write.filed(&pad, caller.project.as_ref(), args.project.as_deref().unwrap_or_default())?;
+    let change = write.apply(&pad, day, |_| Ok(()))?;
+    output::message(&format!("Appended to {}.", write.destination(&change)));
+    if write.opened_own_project(&change) {
+        output::message("For a line about something else, add --project NAME, or --project none.");
+    }
+    for hint in hints::after_append(&pad, &content, &change, Reader::Person, pad.today()?) {
+        output::message(&hint);
+    }
     Ok(())
 }
 
@@ -37,6 +49,17 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
 /// option into a note, so only the words that cannot be options are hidden behind a NUL, which no argument holds.
 pub fn shield_notes(words: impl Iterator<Item = OsString>) -> Vec<OsString> {
     let mut words: Vec<OsString> = words.collect();
+    // Nor is the range `-6..today` an option.
+    let is_range = |text: &&str| {
+        text.strip_prefix('-').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()) && rest.contains(".."))
+    };
+    if words.get(1).is_some_and(|first| first == "show" || first.to_string_lossy().starts_with('-')) {
+        for word in &mut words {
+            if let Some(range) = word.to_str().filter(is_range) {
+                *word = format!("\0{range}").into();
+            }
+        }
+    }
     if words.get(1).is_some_and(|command| command == "add" || command == "search") {
         for word in &mut words {
             let Some(text) = word.to_str().filter(|text| text.starts_with('-')) else { continue };

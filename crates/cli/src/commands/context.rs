@@ -1,6 +1,6 @@
 use anyhow::Result;
 use scratchpad_core::agent::block;
-use scratchpad_core::{Caller, Host, config};
+use scratchpad_core::{Host, Place, Scope, config};
 
 use crate::date_argument::DateArgument;
 use crate::invocation::Invocation;
@@ -13,6 +13,9 @@ pub struct Args {
     /// Name the tools as this host does: claude, codex, gemini, omp or pi
     #[arg(long, default_value = "claude")]
     host: Host,
+    /// The block of this project's agents; `none` is that outside a project [default: this folder's]
+    #[arg(long)]
+    project: Option<String>,
 }
 
 pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
@@ -20,7 +23,19 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
         output::message(&format!("Agents get no block: {} is set.", config::OFF));
         return Ok(());
     }
-    let pad = invocation.pad()?;
-    let caller = Caller::new(&invocation.environment, Some(args.host));
+    let place = Place::find(&invocation.environment)?;
+    if place.is_off {
+        output::message("Agents get no block: this folder is off. `scratchpad project shared` turns it on.");
+        return Ok(());
+    }
+    let (pad, mut caller) = place.open(&invocation.environment, Some(args.host))?;
+    match args.project.as_deref().and_then(Scope::parse) {
+        // This folder's branch is not another project's.
+        Some(Scope::Project(project)) if caller.project.as_ref() != Some(&project) => {
+            (caller.project, caller.repository) = (Some(project), None)
+        }
+        Some(Scope::General | Scope::All) => caller.project = None,
+        _ => {}
+    }
     output::data(&block::for_date(&pad, &caller, args.date.date.as_deref().unwrap_or_default())?.text)
 }

@@ -2,6 +2,7 @@
 
 pub mod add;
 mod completions;
+mod config;
 mod context;
 mod doctor;
 mod done;
@@ -15,6 +16,7 @@ mod merge;
 mod r#move;
 mod open;
 mod path;
+mod project;
 mod reindex;
 mod report;
 mod rollup;
@@ -35,7 +37,7 @@ use crate::invocation::Invocation;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Print a day
+    /// Print a day, or a range of days
     Show(show::Args),
     /// Append to a day
     Add(add::Args),
@@ -83,6 +85,10 @@ pub enum Command {
     Reindex,
     /// Serve the web page and the HTTP API on this machine
     Serve(serve::Args),
+    /// Show this folder's project and pad; name it, make it private, or turn it off
+    Project(project::Args),
+    /// List the settings, or get, set or edit them
+    Config(config::Args),
     /// Link the pad into the agent hosts that are installed
     Setup(setup::Args),
     /// Check the config, the folder and each host's link, and say how to mend faults
@@ -120,6 +126,8 @@ impl Command {
             Self::Schedule(args) => schedule::run(invocation, &args),
             Self::Reindex => reindex::run(invocation),
             Self::Serve(args) => serve::run(invocation, &args),
+            Self::Project(args) => project::run(invocation, &args),
+            Self::Config(args) => config::run(invocation, &args),
             Self::Setup(args) => setup::run(invocation, &args),
             Self::Doctor(args) => doctor::run(invocation, &args),
             Self::Unlink(args) => unlink::run(invocation, &args),

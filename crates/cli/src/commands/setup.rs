@@ -7,7 +7,8 @@ use anyhow::Result;
 use clap::builder::PossibleValuesParser;
 use scratchpad_app::obsidian::{self, Adopted};
 use scratchpad_core::agent::block;
-use scratchpad_core::{Caller, Environment, Host, Pad, config};
+use scratchpad_core::config::edit::{ConfigFile, Edited};
+use scratchpad_core::{Environment, Host, Pad, Place, config};
 use scratchpad_hosts::{Binaries, HostCli, Plan, as_text};
 use serde_json::json;
 
@@ -43,8 +44,9 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     // A broken config or a newer format is refused before anything is changed.
     let pad = match &args.obsidian {
         Some(vault) => adopt_vault(environment, vault, args.dry_run)?,
-        None => invocation.pad()?,
+        None => Pad::load(environment)?,
     };
+    let pad = start_by_project(environment, pad, args.dry_run)?;
     if args.template.is_some() {
         install_template(&pad, args.dry_run)?;
     }
@@ -69,8 +71,13 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     if args.dry_run {
         return Ok(());
     }
+    let (pad, caller) = Place::find(environment)?.open(environment, wanted.first().copied())?;
+    if caller.is_off {
+        output::message("Agents get nothing in this folder: the pad is turned off here.");
+        return Ok(());
+    }
     output::message("A session that starts now is given:\n");
-    let block = block::start_up(&pad, &Caller::new(environment, wanted.first().copied()), pad.today()?);
+    let block = block::start_up(&pad, &caller, pad.today()?);
     output::data(&block.text)
 }
 
@@ -91,6 +98,25 @@ fn adopt_vault(environment: &Environment, vault: &Path, dry_run: bool) -> Result
         );
     }
     Ok(pad)
+}
+
+/// A new pad files by project from the start. One that has days is only told how, and a choice in the config stands.
+fn start_by_project(environment: &Environment, pad: Pad, dry_run: bool) -> Result<Pad> {
+    const WHAT: &str =
+        "each agent then starts from its own repository's notes, and writes under that project's heading";
+    if ConfigFile::read(environment)?.get(&["by_project"]).is_some() {
+        return Ok(pad);
+    }
+    if !pad.scan(1)?.days.is_empty() {
+        output::message(&format!(
+            "If you work in several repositories, try `scratchpad config set by_project true`: {WHAT}."
+        ));
+        return Ok(pad);
+    }
+    let verb = if dry_run { "Would set" } else { "Set" };
+    let config = if dry_run { pad.config } else { Edited::with(environment, [("by_project", true.into())])?.save()? };
+    output::message(&format!("{verb} by_project = true in {}: {WHAT}.", config.path.display()));
+    Pad::open(config)
 }
 
 fn install_template(pad: &Pad, dry_run: bool) -> Result<()> {

@@ -1,18 +1,64 @@
-use anyhow::Result;
-use scratchpad_core::pad::page::lossy_warning;
+use std::ops::RangeInclusive;
 
-pub use crate::date_argument::DateArgument as Args;
+use anyhow::Result;
+use scratchpad_core::pad::known::{scope_has_content, scope_to_read};
+use scratchpad_core::pad::page::lossy_warning;
+use scratchpad_core::{Day, Pad, Page, Scope};
+
 use crate::invocation::Invocation;
 use crate::output;
 
+#[derive(clap::Args)]
+pub struct Args {
+    /// YYYY-MM-DD, today (the default), yesterday, tomorrow, an offset such as -3 or +1, or a range such as -6..today
+    #[arg(allow_negative_numbers = true, value_parser = super::add::unshield)]
+    date: Option<String>,
+    /// Only this project's section; `none` is the general part
+    #[arg(long)]
+    project: Option<String>,
+}
+
 pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
-    let pad = invocation.pad()?;
-    let page = pad.page(args.resolve(&pad)?)?;
+    let (pad, caller) = invocation.open()?;
+    let date = args.date.as_deref().unwrap_or_default();
+    let days = Day::parse_range(date, pad.today()?)?;
+    let scope = scope_to_read(&pad, caller.project.as_ref(), args.project.as_deref().unwrap_or_default())?;
+    if date.contains("..") {
+        return several_days(&pad, &days, &scope);
+    }
+    let page = pad.page(*days.start())?;
+    if !scope_has_content(&pad, &page, &scope) {
+        output::message(&format!("{} is empty.", scope.within(page.day.with_weekday())));
+    }
+    print(&page, &scope)
+}
+
+/// The written ones, each under its date.
+fn several_days(pad: &Pad, days: &RangeInclusive<Day>, scope: &Scope) -> Result<()> {
+    let (mut errors, mut is_first) = (Vec::new(), true);
+    for day in pad.list()?.days.into_iter().filter(|day| days.contains(day)) {
+        match pad.page(day) {
+            Ok(page) if scope_has_content(pad, &page, scope) => {
+                let gap = if std::mem::take(&mut is_first) { "" } else { "\n" };
+                output::data(&format!("{gap}{}:", day.with_weekday()))?;
+                print(&page, scope)?;
+            }
+            Ok(_) => {}
+            Err(error) => errors.push(error),
+        }
+    }
+    if is_first && errors.is_empty() {
+        output::message(&format!(
+            "{} is empty.",
+            scope.within(format!("Every day from {} to {}", days.start(), days.end()))
+        ));
+    }
+    output::fail_on(&errors)
+}
+
+fn print(page: &Page, scope: &Scope) -> Result<()> {
     if page.file.is_lossy() {
         output::message(&format!("Warning: {}.", lossy_warning(page.day)));
     }
-    if !pad.has_content(&page) {
-        output::message(&format!("{} is empty.", page.day.with_weekday()));
-    }
-    output::data(page.text())
+    output::data(&scope.text_in(page.text()))
 }

@@ -1,6 +1,7 @@
 //! What an agent is given: the block and the two tools.
 
 pub mod block;
+mod budget;
 pub mod caller;
 pub mod limits;
 pub mod projects;

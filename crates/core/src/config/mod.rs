@@ -1,5 +1,6 @@
 //! Settings: the environment first, then the config file, then the default.
 
+pub mod catalog;
 pub mod edit;
 mod environment;
 mod host;

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::day_index;
 use super::folder::Pad;
 use super::history::{History, Reason};
 use super::page::Page;
@@ -49,23 +50,28 @@ impl Pad {
         mut revise: impl FnMut(&Page) -> Result<String>,
     ) -> Result<Change> {
         let history = History::of(self);
-        rewrite::until_undisturbed("the day's file", || {
-            let before = rewrite::between_saves(&read, |page| page.file.stamp())?;
-            // An append does not depend on history, and a change that does will fail to record.
-            let _ = history.settle(before.day);
-            let after = revise(&before)?;
-            let stage = || Replacement::new(&before.path, before.file.stamp(), &before.bytes_with(&after)?);
-            let replacement = (after != before.text()).then(stage).transpose()?;
-            let reason = reason.as_ref().filter(|reason| replacement.is_some() || !reason.copies.is_empty());
-            let pending = reason.map(|reason| history.record(reason, &before, &after)).transpose()?;
-            let is_made = match replacement {
-                Some(replacement) => replacement.publish(),
-                None => Stamp::checked(&before.path).map(|stamp| stamp == before.file.stamp()),
-            };
-            if let Some(pending) = pending {
-                pending.end(is_made.as_ref().map_or_else(|error| error.is::<Unconfirmed>(), |is_made| *is_made));
-            }
-            Ok(is_made?.then_some(Change { before, after }))
+        let write = || {
+            rewrite::until_undisturbed("the day's file", || {
+                let before = rewrite::between_saves(&read, |page| page.file.stamp())?;
+                // An append does not depend on history, and a change that does will fail to record.
+                let _ = history.settle(before.day);
+                let after = revise(&before)?;
+                let stage = || Replacement::new(&before.path, before.file.stamp(), &before.bytes_with(&after)?);
+                let replacement = (after != before.text()).then(stage).transpose()?;
+                let reason = reason.as_ref().filter(|reason| replacement.is_some() || !reason.copies.is_empty());
+                let pending = reason.map(|reason| history.record(reason, &before, &after)).transpose()?;
+                let is_made = match replacement {
+                    Some(replacement) => replacement.publish(),
+                    None => Stamp::checked(&before.path).map(|stamp| stamp == before.file.stamp()),
+                };
+                if let Some(pending) = pending {
+                    pending.end(is_made.as_ref().map_or_else(|error| error.is::<Unconfirmed>(), |is_made| *is_made));
+                }
+                Ok(is_made?.then_some(Change { before, after }))
+            })
+        };
+        day_index::keeping_current(self, write, |change| {
+            (change.after != change.before.text()).then_some(change.before.day)
         })
     }
 }

@@ -2,14 +2,18 @@
 
 pub mod change;
 pub mod conflicts;
+pub mod day_index;
+mod filing;
 pub mod folder;
 pub mod forget;
 pub mod history;
+pub mod known;
 pub mod leftovers;
 pub mod naming;
 pub mod page;
 mod presence;
 mod removals;
+mod revision;
 pub mod template;
 pub mod undo;
 pub mod write;

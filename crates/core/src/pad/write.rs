@@ -1,38 +1,43 @@
 //! Append, replace and edit.
 
-use anyhow::{Result, bail, ensure};
-use serde::Deserialize;
+use anyhow::{Result, ensure};
 
 use super::change::Change;
+use super::filing;
 use super::folder::Pad;
 use super::history::{History, Kind};
 use super::page::Page;
+use super::revision::{Revision, Target};
 use crate::calendar::day::Day;
-use crate::failure::{bad_content, missing, refused, wrong_call};
+use crate::failure::{self, bad_content, refused, wrong_call};
 use crate::files::text_file::with_lf;
-use crate::text::markdown::part::{self, Part, Title};
-use crate::text::markdown::{blocks, outline};
-use crate::text::phrase::{excerpt, grouped};
-use crate::text::{cut, lines, secrets};
+use crate::text::markdown::part::Title;
+use crate::text::markdown::projects::{self, Project, Scope};
+use crate::text::markdown::{blocks, sections, three_way};
+use crate::text::phrase::excerpt;
+use crate::text::{lines, secrets};
 
 pub const WRITE_BYTES: usize = 1 << 20;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Mode {
-    #[default]
-    Append,
-    Replace,
-    Edit,
-}
+pub use super::revision::Mode;
 
 /// A checked request to change a day.
 #[derive(Debug)]
 pub struct Write {
-    pub mode: Mode,
-    content: String,
-    old: String,
-    pub heading: Option<Title>,
+    revision: Revision,
+    reach: Reach,
+    /// The writer's own project.
+    own: Option<Project>,
+}
+
+/// Which part of the day a write goes to.
+#[derive(Debug)]
+enum Reach {
+    /// The day as one text, in which a Project heading is a heading like any other.
+    Day,
+    Named(Scope),
+    /// The writer's own part, because no other was named. An edit then looks further.
+    Own(Scope),
 }
 
 impl Write {
@@ -48,17 +53,52 @@ impl Write {
             wrong_call!("mode \"edit\" needs `old`, the exact text to change")
         );
         ensure!(mode == Mode::Edit || old.is_empty(), wrong_call!("`old` only goes with mode \"edit\""));
-        Ok(Self {
-            mode,
-            content: with_lf(content).into(),
-            old: with_lf(old).into(),
-            heading: (!heading.trim().is_empty()).then(|| Title::parse(heading)).transpose()?,
-        })
+        let heading = (!heading.trim().is_empty()).then(|| Title::parse(heading)).transpose()?;
+        let revision = Revision { mode, content: with_lf(content).into(), old: with_lf(old).into(), heading };
+        Ok(Self { revision, reach: Reach::Day, own: None })
+    }
+
+    /// Files it under what a `project` argument names or, if that is blank and `by_project` is on, under `own`.
+    pub fn filed(self, pad: &Pad, own: Option<&Project>, argument: &str) -> Result<Self> {
+        let reach = match Scope::parse(argument) {
+            Some(scope) => Reach::Named(scope),
+            None if pad.config.by_project => Reach::Own(Scope::of(own)),
+            None => return Ok(self),
+        };
+        let write = Self { reach, own: own.cloned(), ..self };
+        let names_project = write.revision.heading.as_ref().is_some_and(|title| Project::headed(&title.text).is_some());
+        ensure!(
+            *write.scope() == Scope::All || (!names_project && projects::named_in(&write.revision.content).is_empty()),
+            wrong_call!(
+                "not written: leave the Project heading out, and give the name as `project`. To write to several at once, give `project` \"all\""
+            )
+        );
+        if let Scope::Project(project) = write.scope() {
+            write.ensure_not_kept_apart(pad, project)?;
+        }
+        Ok(write)
+    }
+
+    pub fn mode(&self) -> Mode {
+        self.revision.mode
+    }
+
+    /// The part that it is meant for.
+    pub fn scope(&self) -> &Scope {
+        match &self.reach {
+            Reach::Day => &Scope::All,
+            Reach::Named(scope) | Reach::Own(scope) => scope,
+        }
+    }
+
+    /// Whether it writes all of its [`Self::scope`] anew.
+    pub fn replaces_all(&self) -> bool {
+        self.mode() == Mode::Replace && self.revision.heading.is_none()
     }
 
     /// Makes the change, unless `check` objects to the day as it is under the lock.
     pub fn apply(&self, pad: &Pad, day: Day, mut check: impl FnMut(&Page) -> Result<()>) -> Result<Change> {
-        let kind = match self.mode {
+        let kind = match self.mode() {
             Mode::Append => None,
             Mode::Replace => Some(Kind::Replace),
             Mode::Edit => Some(Kind::Edit),
@@ -66,114 +106,117 @@ impl Write {
         let change = pad.change(day, kind.map(Into::into), |page| {
             let text = self.revise(page)?;
             ensure_no_new_secret(pad, page, &text)?;
+            self.ensure_adds_nothing_kept_apart(pad, page.text(), &text)?;
             check(page)?;
             Ok(text)
         })?;
-        if self.mode == Mode::Append {
-            let _ = History::of(pad).note_appended(day, &self.content);
+        if self.mode() == Mode::Append {
+            let _ = History::of(pad).note_appended(day, &self.revision.content);
         }
         Ok(change)
     }
 
     /// Whether the day has the text that an edit looks for.
     pub fn finds_old_in(&self, page: &Page) -> bool {
-        page.text().contains(self.old.trim_end())
+        self.mode() == Mode::Edit && page.text().contains(self.revision.old.trim_end())
     }
 
-    /// Where it goes, for a result: `Monday 2026-05-04 under "Plan"`.
-    pub fn destination(&self, day: Day) -> String {
-        let under = self.heading.as_ref().map(|title| format!(" under \"{}\"", excerpt(&title.text, 80)));
-        day.with_weekday() + &under.unwrap_or_default()
+    /// Whether it began the day's section of the writer's project without having been told to.
+    pub fn opened_own_project(&self, change: &Change) -> bool {
+        let Reach::Own(Scope::Project(project)) = &self.reach else { return false };
+        let has_section = |text: &str| projects::named_in(text).contains(project);
+        !has_section(change.before.text()) && has_section(&change.after)
     }
 
-    /// The part of the day that a replace or edit is confined to.
-    pub fn part(&self, page: &Page) -> Result<Option<Part>> {
-        let Some(title) = &self.heading else {
-            return Ok(None);
+    /// Where it went, for a result: `Monday 2026-05-04, project ledger, under "Plan"`.
+    pub fn destination(&self, change: &Change) -> String {
+        let scope = match &self.reach {
+            Reach::Own(_) if self.mode() == Mode::Edit => {
+                match sections::changed_parts(change.before.text(), &change.after).as_slice() {
+                    [part] => Scope::of(part.as_ref()),
+                    _ => Scope::All,
+                }
+            }
+            _ => self.scope().clone(),
         };
-        let mut parts = title.find(page.text());
-        let name = excerpt(&title.text, 80);
-        ensure!(
-            parts.len() < 2,
-            refused!("{} has {} headings \"{name}\"; use mode \"edit\" without `heading`", page.day, parts.len())
-        );
-        let missing = || match heading_list(page.text()) {
-            Some(headings) => refused!("{} has no heading \"{name}\". Its headings: {headings}", page.day),
-            None => refused!("{} has no heading \"{name}\"; an append makes one", page.day),
-        };
-        parts.pop().map(Some).ok_or_else(missing)
+        let comma = if scope == Scope::All { "" } else { "," };
+        let under =
+            self.revision.heading.as_ref().map(|title| format!("{comma} under \"{}\"", excerpt(&title.text, 80)));
+        scope.within(change.before.day.with_weekday()) + &under.unwrap_or_default()
+    }
+
+    /// What stands under its heading in `text`, which is that of its scope. `None` if it has no heading.
+    pub fn text_under_heading<'a>(&self, day: Day, text: &'a str) -> Result<Option<&'a str>> {
+        let part = self.revision.part(Target { text, level: 0, name: &self.scope().within(day) })?;
+        Ok(part.map(|part| &text[part.body(text)]))
     }
 
     /// Whether the content brought frontmatter that gave way to the day's own.
     pub fn drops_frontmatter(&self, before: &Page) -> bool {
         let [own, given] =
-            [before.text(), self.content.trim_start()].map(|text| blocks::split_frontmatter(text).0.trim());
-        self.mode == Mode::Replace && self.heading.is_none() && !own.is_empty() && !given.is_empty() && own != given
+            [before.text(), self.revision.content.trim_start()].map(|text| blocks::split_frontmatter(text).0.trim());
+        self.replaces_all() && self.scope().holds(None) && !own.is_empty() && !given.is_empty() && own != given
     }
 
+    /// The day's text as it would be after this write.
     pub fn revise(&self, page: &Page) -> Result<String> {
-        if self.mode == Mode::Append {
-            return self.append(page);
+        if self.mode() != Mode::Append {
+            page.ensure_editable()?;
         }
-        page.ensure_editable()?;
-        let text = page.text();
-        match (self.mode, self.part(page)?, &self.heading) {
-            (Mode::Replace, Some(part), Some(title)) => part.with_body(text, &title.fit(&self.content, part.level)),
-            (Mode::Replace, ..) => Ok(self.replace_all(page)),
-            (_, Some(part), _) => part.with_body(text, &self.edit(&text[part.body(text)], page.day, part.level)?),
-            (_, None, _) => self.edit(text, page.day, page.level()),
+        let in_part = |part: Option<&Project>| filing::revise_part(page, page.text(), part, &self.revision);
+        match (&self.reach, self.mode()) {
+            (Reach::Day, _) => self.revise_as_one_text(page, page.text()),
+            (Reach::Own(Scope::Project(project)), Mode::Edit) => match in_part(Some(project)) {
+                Err(error) if failure::Kind::of(&error) == failure::Kind::Missing => self.revise_whole_day(page),
+                outcome => outcome,
+            },
+            (Reach::Own(_), Mode::Edit) => self.revise_whole_day(page),
+            _ => match self.scope() {
+                Scope::All => self.revise_whole_day(page),
+                Scope::General => in_part(None),
+                Scope::Project(project) => in_part(Some(project)),
+            },
         }
     }
 
-    fn append(&self, page: &Page) -> Result<String> {
-        let after_gap = |text: &str, content: String| {
-            ensure!(!content.is_empty(), refused!("nothing to append: the content only repeats the heading"));
-            Ok([text, lines::gap_after(text), &content].concat())
-        };
-        let Some(title) = &self.heading else {
-            return after_gap(page.text(), page.fit(&self.content));
-        };
-        let (text, part) = match title.find(page.text()).pop() {
-            Some(part) => (page.text().to_owned(), part),
-            None => title.create(page.text(), page.level())?,
-        };
-        // The new lines go before any subheading, or they would be filed under it.
-        let body = part.body(&text);
-        let (own, subparts) = text[body.clone()].split_at(part.first_subheading.unwrap_or(body.end) - body.start);
-        let own = after_gap(own, title.fit(&self.content, part.level))?;
-        part.with_body(&text, &[own.as_str(), if subparts.is_empty() { "" } else { "\n" }, subparts].concat())
-    }
-
-    fn replace_all(&self, page: &Page) -> String {
-        let content = page.fit(&self.content);
-        let (frontmatter, old_body) = blocks::split_frontmatter(page.text());
-        if frontmatter.is_empty() {
-            return content;
-        }
-        let body = lines::tidy(blocks::split_frontmatter(&content).1);
-        let gap = if old_body.starts_with('\n') && !body.is_empty() { "\n" } else { "" };
-        [&lines::tidy(frontmatter), gap, &body].concat()
-    }
-
-    /// Headings in the content are demoted to below `level`.
-    fn edit(&self, text: &str, day: Day, level: usize) -> Result<String> {
-        // The last line may lack the newline that every other has.
-        let ends_in_old = self.old.strip_suffix('\n').is_some_and(|old| text.ends_with(old)) && !text.ends_with('\n');
-        let text = if ends_in_old { &format!("{text}\n") } else { text };
-        let place =
-            self.heading.as_ref().map_or_else(|| format!("in {day}"), |_| format!("under that heading of {day}"));
-        match (text.find(&self.old), text.rfind(&self.old)) {
-            (Some(first), Some(last)) if first == last => {
-                let starts_line = first == 0 || text[..first].ends_with('\n');
-                let content = if starts_line { &part::demoted(&self.content, level) } else { &self.content };
-                Ok(text.replacen(&self.old, content, 1))
-            }
-            (Some(_), _) => bail!(refused!(
-                "`old` occurs {} times {place}; include more of the text around it",
-                text.matches(&self.old).count().max(2)
+    fn revise_whole_day(&self, page: &Page) -> Result<String> {
+        let has_projects = !projects::named_in(&self.revision.content).is_empty();
+        match self.mode() {
+            Mode::Append if has_projects => filing::append_to_each_part(page, &self.revision),
+            Mode::Edit if has_projects => self.revise_as_one_text(page, page.text()),
+            Mode::Edit => filing::edit_any_part(page, &self.revision)?
+                .map_or_else(|| self.revise_as_one_text(page, page.text()), Ok),
+            _ => Ok(sections::with_general_last(
+                &self.revise_as_one_text(page, &sections::with_general_last(page.text()))?,
             )),
-            (None, _) => Err(missing!("`old` was not found {place}; read the day and copy the text exactly")),
         }
+    }
+
+    fn revise_as_one_text(&self, page: &Page, text: &str) -> Result<String> {
+        let target = Target { text, level: page.level(), name: &page.day.to_string() };
+        self.revision.apply(target, &page.fit(&self.revision.content))
+    }
+
+    /// What such a project left in this pad may stay or go, but gets no new line.
+    fn ensure_adds_nothing_kept_apart(&self, pad: &Pad, before: &str, after: &str) -> Result<()> {
+        if !matches!(self.reach, Reach::Named(Scope::All)) {
+            return Ok(());
+        }
+        for project in sections::changed_parts(before, after).into_iter().flatten() {
+            let [old, new] = [before, after].map(|text| Scope::of(Some(&project)).text_in(text));
+            if !lines::gone(&new, &old).is_empty() {
+                self.ensure_not_kept_apart(pad, &project)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn ensure_not_kept_apart(&self, pad: &Pad, project: &Project) -> Result<()> {
+        ensure!(
+            !pad.config.keeps_apart(project) || self.own.as_ref() == Some(project),
+            refused!("not written: that project is not kept in this pad. Write from one of its own folders")
+        );
+        Ok(())
     }
 }
 
@@ -192,7 +235,7 @@ pub fn save_edited(pad: &Pad, base: &Page, edited: &str) -> Result<Change> {
         let edited = if page.is_section() { page.fit(edited) } else { edited.to_owned() };
         // With no file yet, the template was filled in twice, and may differ in nothing but the time.
         let current = if page.exists() || base.exists() { page.text() } else { base.text() };
-        let text = lines::merge(base.text(), &edited, current);
+        let text = three_way::merge(base.text(), &edited, current);
         ensure_no_new_secret(pad, page, &text)?;
         Ok(text)
     })
@@ -206,22 +249,4 @@ fn ensure_no_new_secret(pad: &Pad, page: &Page, text: &str) -> Result<()> {
     let appended =
         text.strip_prefix(page.text()).filter(|added| page.text().ends_with('\n') || added.starts_with('\n'));
     secrets::ensure_none_new(appended.unwrap_or(text), page.text())
-}
-
-/// The headings of `text` on one short line.
-pub fn heading_list(text: &str) -> Option<String> {
-    let titles: Vec<&str> = outline::headings(text).iter().map(|heading| heading.title).collect();
-    (!titles.is_empty()).then(|| excerpt(&titles.join(" | "), 200))
-}
-
-/// The request to condense a day that is over the soft budget.
-pub fn over_budget(pad: &Pad, text: &str) -> Option<String> {
-    let (length, budget) = (cut::length(text), pad.config.context.soft_budget);
-    (length > budget).then(|| {
-        format!(
-            "The day has {} characters, over its budget of {}: condense it with mode \"replace\".",
-            grouped(length),
-            grouped(budget)
-        )
-    })
 }

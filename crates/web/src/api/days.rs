@@ -38,12 +38,17 @@ pub struct Append {
     /// Append under this heading, making it if it is missing.
     #[serde(default)]
     heading: String,
+    /// File it under this project; `none` is the general part. Without it, the day is one text.
+    #[serde(default)]
+    project: String,
 }
 
-pub fn append(app: &App, date: Date, Append { content, heading }: Append) -> Answer<Done> {
+pub fn append(app: &App, date: Date, Append { content, heading, project }: Append) -> Answer<Done> {
     let (day, write) = (date.day()?, Write::new(Mode::Append, &content, &heading, "")?);
-    write.apply(&app.pad()?, day, |_| Ok(()))?;
-    Ok(Done::saying(format!("Appended to {}.", write.destination(day))))
+    let (pad, caller) = app.open(None)?;
+    let write = if project.trim().is_empty() { write } else { write.filed(&pad, caller.project.as_ref(), &project)? };
+    let change = write.apply(&pad, day, |_| Ok(()))?;
+    Ok(Done::saying(format!("Appended to {}.", write.destination(&change))))
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -38,6 +38,7 @@ pub fn settings(app: &App, _: Nothing, Settings { rollup_at, memory_enabled }: S
         return Err(Failure::bad("give `rollup_at`, `memory_enabled` or both"));
     }
     let _turn = app.config_turn();
+    app.pad()?;
     let Saved { path, schedule_moved } = scratchpad_app::settings::set(&app.machine, &app.program, settings)?;
     let saved = format!("Saved to {}.", path.display());
     Ok(Done::saying(match schedule_moved {

@@ -4,26 +4,27 @@ use std::collections::{BTreeMap, HashSet};
 
 use anyhow::{Error, Result};
 
+use super::knowledge;
 use crate::calendar::day::Day;
 use crate::calendar::week::Week;
 use crate::files::text_file::TextFile;
 use crate::formats::memory_files::{Area, Content, MemoryFile};
 use crate::formats::notes::File;
 use crate::formats::notes::file::{self, UNCONFIRMED};
-use crate::formats::week_file;
 use crate::formats::week_file::entry::Entry;
+use crate::formats::week_file::{self, summary};
 use crate::pad::folder::Pad;
 use crate::pad::page::Page;
 use crate::text::cut::{Oversize, Room};
-use crate::text::markdown::{item, markers, outline};
-use crate::text::phrase::{count, excerpt, framed};
+use crate::text::markdown::projects::{self, Project};
+use crate::text::markdown::{item, markers};
+use crate::text::phrase::{count, framed};
 
 /// Kept free for the line that says what was left out.
 pub const LEFT_OUT_UNITS: usize = 160;
 
 /// However large `facts_cap` is, the day keeps some room.
 const FACTS_UNITS: usize = 6_500;
-const MAP_CHARS: usize = 1_000;
 const SUMMARIES: usize = 3;
 
 /// The facts that agents are given: not stale ones, and no rule that a person has neither written nor confirmed.
@@ -60,25 +61,80 @@ pub struct Extra {
     text: String,
 }
 
-/// In order of priority: the map, the days since the newest summary, the last summaries.
-/// `earlier` are the written days before today, oldest first.
-pub fn extras(pad: &Pad, earlier: &[Page], today: Day, carried: Option<Day>, errors: &mut Vec<Error>) -> Vec<Extra> {
-    let map = map(pad, errors).map(|text| Extra { tag: "map", label: "Memory map, for memory_get:".into(), text });
-    let summaries = summaries(pad, today).map_err(|error| errors.push(error)).unwrap_or_default();
-    let newest = summaries.first().map(|(day, _)| *day);
-    let unsummarised = earlier.iter().rev().filter(|page| Some(page.day) > newest && Some(page.day) != carried);
-    let days = unsummarised.map(|page| Extra {
-        tag: "day",
-        label: format!("{}:", page.day.with_weekday()),
-        text: page.text().into(),
-    });
-    let summaries = summaries.into_iter().filter(|(day, _)| Some(*day) != carried).take(SUMMARIES);
-    let summaries = summaries.map(|(day, text)| Extra {
-        tag: "summary",
-        label: format!("Summary of {}:", day.with_weekday()),
+/// In order of priority: the project's knowledge, the map, the days since the newest summary, the last summaries.
+/// `earlier` are the written days before today, oldest first. What `is_carried` is in the block already.
+pub fn extras(
+    pad: &Pad,
+    earlier: &[Page],
+    today: Day,
+    project: Option<&Project>,
+    is_carried: impl Fn(Day, Option<&Project>) -> bool,
+    errors: &mut Vec<Error>,
+) -> Vec<Extra> {
+    let topic_files = knowledge::topic_files(pad, errors);
+    let known = project.and_then(|project| knowledge::about(&topic_files, project));
+    let known = known.map(|text| Extra { tag: "knowledge", label: "Known about this project:".into(), text });
+    let map = knowledge::map(pad, &topic_files).map(|text| Extra {
+        tag: "map",
+        label: "Memory map, for memory_get:".into(),
         text,
     });
-    map.into_iter().chain(days).chain(summaries).collect()
+
+    let is_shown = |day: Day, part: Option<&Project>| {
+        (project.is_none() || part.is_none() || part == project) && !is_carried(day, part)
+    };
+    let summaries = summaries(pad, today).map_err(|error| errors.push(error)).unwrap_or_default();
+    let newest = summaries.first().map(|(day, _)| *day);
+    let days = earlier.iter().rev().filter(|page| Some(page.day) > newest).map(|page| Extra {
+        tag: "day",
+        label: format!("{}:", page.day.with_weekday()),
+        text: shown_of_day(pad, page, project, |part| is_shown(page.day, part)),
+    });
+    let summaries = summaries.into_iter().map(|(day, text)| Extra {
+        tag: "summary",
+        label: format!("Summary of {}:", day.with_weekday()),
+        text: shown_of_summary(&text, |part| is_shown(day, part)),
+    });
+    let says_something = |extra: &Extra| !extra.text.is_empty();
+    known
+        .into_iter()
+        .chain(map)
+        .chain(days.filter(says_something))
+        .chain(summaries.filter(says_something).take(SUMMARIES))
+        .collect()
+}
+
+fn shown_of_day(
+    pad: &Pad,
+    page: &Page,
+    project: Option<&Project>,
+    is_shown: impl Fn(Option<&Project>) -> bool,
+) -> String {
+    if project.is_none() {
+        return if is_shown(None) { page.text().into() } else { String::new() };
+    }
+    let mut text = String::new();
+    for (part, lines) in projects::parts(page.text()) {
+        if is_shown(part.as_ref()) && pad.is_beyond_template(page, &lines) {
+            text.extend(part.map(|project| format!("## {}\n", project.title())));
+            text += &lines;
+        }
+    }
+    text
+}
+
+/// A label such as "Decided" stands only above a line that is shown.
+fn shown_of_summary(body: &str, is_shown: impl Fn(Option<&Project>) -> bool) -> String {
+    let mut text = String::new();
+    let mut label = None;
+    for (line, part) in summary::with_projects(body) {
+        if summary::is_label(line) {
+            label = Some(line);
+        } else if is_shown(part.as_ref()) {
+            text.extend(label.take().into_iter().chain([line]).flat_map(|line| [line, "\n"]));
+        }
+    }
+    text
 }
 
 /// Adds extras until one does not fit, and then says what was left out. No item stands twice.
@@ -105,6 +161,7 @@ pub fn append(block: &mut String, extras: &[Extra], limit: usize) {
 
 fn left_out(extras: &[Extra]) -> String {
     let kinds = extras.chunk_by(|a, b| a.tag == b.tag).map(|kind| match (kind[0].tag, kind.len()) {
+        ("knowledge", _) => "the project's knowledge".into(),
         ("map", _) => "the memory map".into(),
         ("day", days) => count(days, "earlier day"),
         (_, 1) => "1 summary".into(),
@@ -118,30 +175,6 @@ fn item_words(line: &str) -> Option<&str> {
     let words = item::item_words(line).filter(|_| item::indent(line) == 0)?;
     let is_dated = |note: &str| note.get(..10).and_then(Day::from_iso).is_some();
     Some(words.rsplit_once(" (").filter(|(_, note)| is_dated(note)).map_or(words, |(words, _)| words))
-}
-
-/// The knowledge topics and playbook titles, a line per file.
-fn map(pad: &Pad, errors: &mut Vec<Error>) -> Option<String> {
-    let mut paths = Vec::new();
-    for area in [Area::Knowledge, Area::Playbook] {
-        match area.current_files(pad) {
-            Ok(files) => paths.extend(files.map(|file| file.path)),
-            Err(error) => errors.push(error),
-        }
-    }
-    let mut map = String::new();
-    for path in &paths {
-        let file = TextFile::read(path).map_err(|error| errors.push(error)).ok().flatten().unwrap_or_default();
-        // Knowledge is not capped, so the hook skips the markdown parser here.
-        let topics = file.text().lines().filter_map(outline::atx).filter(|(level, _)| *level == 2);
-        // The newest topics are last, and are the ones to keep.
-        let topics: Vec<&str> = topics.map(|(_, title)| title).rev().collect();
-        if !topics.is_empty() {
-            let name = path.file_stem().unwrap_or_default().display();
-            map += &format!("{name}: {}\n", excerpt(&topics.join(" | "), (MAP_CHARS / paths.len()).max(80)));
-        }
-    }
-    (!map.is_empty()).then_some(map)
 }
 
 /// The newest entries before today, newest first: one more than are shown, because one may be the carry-over's.

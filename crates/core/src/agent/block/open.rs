@@ -1,6 +1,6 @@
 //! What the block says about the open items of earlier days.
 
-use crate::calendar::day::Day;
+use super::days::Days;
 use crate::config::OpenItems;
 use crate::tasks::open_items::OpenItem;
 use crate::text::cut::Room;
@@ -12,12 +12,19 @@ const LIST_CHARS: usize = 800;
 const LIST_FRAME_CHARS: usize = 110;
 const LINE_CHARS: usize = 160;
 
-/// Items of the `carried` day are counted but not listed: its text follows anyway.
-pub fn describe(style: OpenItems, items: &[OpenItem], today: Day, carried: Option<Day>) -> Vec<String> {
-    let earlier = &items[..items.partition_point(|item| item.day < today)];
+/// An item that `is_carried` is counted but not listed: the block has its text anyway.
+pub fn describe(
+    style: OpenItems,
+    items: &[OpenItem],
+    days: &Days,
+    is_carried: impl Fn(&OpenItem) -> bool,
+) -> Vec<String> {
+    // Older days are not read, so they may hold none.
+    let older = days.has_days_before().map(|day| format!("For any before {day}: `scratchpad open --all`."));
+    let earlier = &items[..items.partition_point(|item| item.day < days.today)];
     let newest_first = || earlier.chunk_by(|a, b| a.day == b.day).rev();
     let Some(oldest) = earlier.first() else {
-        return Vec::new();
+        return Vec::from_iter(older.map(|older| format!("Open items: none. {older}")));
     };
     let mut counts: Vec<String> =
         newest_first().take(DAYS_COUNTED).map(|items| format!("{} on {}", items.len(), items[0].day)).collect();
@@ -25,10 +32,14 @@ pub fn describe(style: OpenItems, items: &[OpenItem], today: Day, carried: Optio
         0 => {}
         older => counts.push(format!("{older} more back to {}", oldest.day)),
     }
-    let mut lines = vec![format!("Open items: {}.", counts.join(", "))];
+    let mut lines = vec![format!(
+        "Open items: {}.{}",
+        counts.join(", "),
+        older.map(|older| format!(" {older}")).unwrap_or_default()
+    )];
     if style == OpenItems::List {
         let room = Room::chars(LIST_CHARS - LIST_FRAME_CHARS).less(&lines[0]);
-        let listed: Vec<&OpenItem> = newest_first().flatten().filter(|item| Some(item.day) != carried).collect();
+        let listed: Vec<&OpenItem> = newest_first().flatten().filter(|item| !is_carried(item)).collect();
         lines.extend((!listed.is_empty()).then(|| list(&listed, room)));
     }
     lines

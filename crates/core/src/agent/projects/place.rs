@@ -4,11 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::agent::caller::Caller;
 use crate::agent::repository::Repository;
-use crate::config::{self, Config, Environment, Host, ProjectSettings};
+use crate::config::{self, Config, Environment, ProjectSettings};
 use crate::files::real_path::real_path;
-use crate::pad::folder::Pad;
 use crate::text::markdown::projects::Project;
 
 const NO_FOLDER: &str = "this host did not say which folder it works in, so the shared pad is used, although the config \
@@ -83,20 +81,6 @@ impl Place {
         let is_off = settings().any(|settings| settings.off);
         let own_pad = settings().find_map(|settings| settings.dir.as_deref()).map(|dir| config.of_own_pad(dir));
         Self { config: own_pad.unwrap_or(config), project, repository, tables, is_off, warning }
-    }
-
-    /// The pad that is used here, and who asks for it.
-    pub fn open(self, environment: &Environment, host: Option<Host>) -> Result<(Pad, Caller)> {
-        // What a person adds in a folder that is off must not bring its name into the pad.
-        let is_filed = self.config.by_project && !self.is_off;
-        let caller = Caller {
-            project: self.project.filter(|_| is_filed).map(|(project, _)| project),
-            repository: self.repository,
-            is_off: self.is_off || environment.is_off(),
-            warning: self.warning,
-            ..Caller::new(environment, host)
-        };
-        Ok((Pad::open(self.config)?, caller))
     }
 }
 

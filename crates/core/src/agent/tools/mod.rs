@@ -5,19 +5,23 @@ mod read;
 mod replace;
 mod seen;
 
-use anyhow::{Error, Result, bail};
+use anyhow::{Error, Result, bail, ensure};
 use serde::Deserialize;
 
 pub use self::arguments::{Arguments, date_text, parse_arguments};
 use self::seen::Seen;
-use super::block;
 use super::caller::Caller;
 use super::tool_names::{READ, WRITE};
+use super::{block, budget};
 use crate::calendar::day::Day;
 use crate::failure::{Kind, missing, wrong_call};
 use crate::pad::folder::Pad;
-use crate::pad::write::{Mode, Write, over_budget};
-use crate::tasks::open_items;
+use crate::pad::known::scope_to_read;
+use crate::pad::write::{Mode, Write};
+use crate::tasks::close::{self, Outcome};
+use crate::tasks::find::{Reach, Reader};
+use crate::tasks::{hints, open_items};
+use crate::text::markdown::projects::Scope;
 use crate::text::phrase::excerpt;
 
 /// One server's dealings with one agent.
@@ -32,6 +36,8 @@ pub struct Conversation {
 struct ReadArguments {
     #[serde(default, deserialize_with = "date_text")]
     date: String,
+    #[serde(default)]
+    project: String,
 }
 
 #[derive(Deserialize)]
@@ -41,11 +47,24 @@ struct WriteArguments {
     #[serde(default, deserialize_with = "date_text")]
     date: String,
     #[serde(default)]
-    mode: Mode,
+    mode: ToolMode,
     #[serde(default)]
     heading: String,
     #[serde(default)]
     old: String,
+    #[serde(default)]
+    project: String,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum ToolMode {
+    #[default]
+    Append,
+    Replace,
+    Edit,
+    Done,
+    Drop,
 }
 
 impl Conversation {
@@ -65,8 +84,10 @@ impl Conversation {
         self.seen.follow(pad);
         let earlier_today = Some(std::mem::replace(&mut self.last_today, today)).filter(|&earlier| earlier != today);
         let outcome = match tool {
-            READ => parse_arguments(arguments)
-                .and_then(|ReadArguments { date }| read::read(pad, &mut self.seen, read::days(&date, today)?, today)),
+            READ => parse_arguments(arguments).and_then(|ReadArguments { date, project }| {
+                let scope = scope_to_read(pad, caller.project.as_ref(), offered(pad, &project)?)?;
+                read::read(pad, &mut self.seen, read::days(&date, today)?, &scope, today)
+            }),
             WRITE => parse_arguments(arguments)
                 .and_then(|arguments| self.write(pad, caller, &arguments, today, earlier_today.is_some())),
             _ => bail!(wrong_call!("there is no tool {:?}", excerpt(tool, 60))),
@@ -88,45 +109,86 @@ impl Conversation {
         today: Day,
         date_changed: bool,
     ) -> Result<String> {
+        let mode = match arguments.mode {
+            ToolMode::Append => Mode::Append,
+            ToolMode::Replace => Mode::Replace,
+            ToolMode::Edit => Mode::Edit,
+            ToolMode::Done => return self.close(pad, caller, arguments, Outcome::Done, today),
+            ToolMode::Drop => return self.close(pad, caller, arguments, Outcome::Dropped, today),
+        };
         let day = Day::parse(&arguments.date, today)?;
-        let write = Write::new(arguments.mode, &arguments.content, &arguments.heading, &arguments.old)?;
+        let write = Write::new(mode, &arguments.content, &arguments.heading, &arguments.old)?;
+        let write = write.filed(pad, caller.project.as_ref(), offered(pad, &arguments.project)?)?;
+        let scope = write.scope();
         let day_is_in_doubt = date_changed && Day::from_iso(arguments.date.trim()).is_none();
         let mut others_wrote = false;
         let change = write.apply(pad, day, |page| {
-            others_wrote |= self.seen.observe(page);
-            if write.mode != Mode::Append
-                && !self.seen.known(day).is_seen_whole
-                && !block::carries(pad, caller, page, today)
-            {
-                self.seen.was_too_long(day);
+            others_wrote |= self.seen.observe(pad, page, scope);
+            if mode != Mode::Append {
+                self.seen.note_left_out(day, scope, |part| block::left_out(pad, caller, page, part, today));
             }
-            match write.mode {
-                Mode::Replace => replace::check(&mut self.seen, &write, page, day_is_in_doubt),
+            match mode {
+                Mode::Replace => replace::check(pad, &mut self.seen, &write, page, day_is_in_doubt),
                 Mode::Append | Mode::Edit => Ok(()),
             }
         });
         let change = change.map_err(|error| day_meant(pad, &write, day, today, &error).unwrap_or(error))?;
-        self.seen.wrote(&change, write.mode == Mode::Replace && write.heading.is_none());
+        self.seen.wrote(pad, &change, write.replaces_all().then_some(scope));
 
-        let place = write.destination(day);
-        let mut result = vec![match write.mode {
+        let place = write.destination(&change);
+        let mut result = vec![match mode {
             Mode::Append => format!("Appended to {place}."),
             Mode::Edit => format!("Edited {place}."),
             Mode::Replace if arguments.content.trim().is_empty() => format!("Cleared {place}."),
             Mode::Replace => format!("Replaced {place}."),
         }];
+        if write.opened_own_project(&change) {
+            result.push("For a line about something else, give `project`: its name, or \"none\".".into());
+        }
         if others_wrote {
-            result.push("Someone else has changed this day since you last saw it.".into());
+            let noun = if *scope == Scope::All { "day" } else { "part" };
+            result.push(format!("Someone else has changed this {noun} since you last saw it."));
         }
         // Ticking a box in a past day is no reason to rewrite that day.
-        if day >= today || write.mode != Mode::Edit {
-            result.extend(over_budget(pad, &change.after));
+        if day >= today || mode != Mode::Edit {
+            result.extend(budget::requests_after(pad, caller, &change));
         }
-        if write.mode == Mode::Replace {
-            result.extend(replace::report(pad, &write, &change, today));
+        match mode {
+            Mode::Append => result.extend(hints::after_append(pad, &arguments.content, &change, Reader::Agent, today)),
+            Mode::Replace => result.extend(replace::report(pad, &write, &change, today)),
+            Mode::Edit => {}
         }
         Ok(result.join("\n"))
     }
+
+    /// A task is closed on whatever day it stands, so `date` and `heading` have no say.
+    fn close(
+        &mut self,
+        pad: &Pad,
+        caller: &Caller,
+        arguments: &WriteArguments,
+        outcome: Outcome,
+        today: Day,
+    ) -> Result<String> {
+        ensure!(
+            arguments.old.is_empty(),
+            wrong_call!("`old` only goes with mode \"edit\"; give the task as `content`")
+        );
+        let reach = Reach::new(Scope::parse(offered(pad, &arguments.project)?), caller.project.as_ref());
+        let closed = close::one(pad, &arguments.content, outcome, &reach, Reader::Agent, today)?;
+        self.seen.observe(pad, &closed.change.before, &Scope::All);
+        self.seen.wrote(pad, &closed.change, None);
+        Ok(closed.describe())
+    }
+}
+
+/// A `project` argument, which agents are offered only with `by_project`.
+fn offered<'a>(pad: &Pad, project: &'a str) -> Result<&'a str> {
+    ensure!(
+        pad.config.by_project || project.trim().is_empty(),
+        wrong_call!("bad arguments: leave `project` out, because `by_project` is off")
+    );
+    Ok(project)
 }
 
 /// A better error for an edit that missed its day: agents tick a carried-over item without naming its date.

@@ -9,9 +9,11 @@ use crate::agent::limits;
 use crate::calendar::day::Day;
 use crate::failure::wrong_call;
 use crate::pad::folder::Pad;
+use crate::pad::known::scope_has_content;
 use crate::pad::page::{Page, lossy_warning};
-use crate::pad::write::heading_list;
 use crate::text::cut::{Oversize, Room};
+use crate::text::markdown::outline::heading_list;
+use crate::text::markdown::projects::Scope;
 use crate::text::phrase::{count, grouped};
 
 /// A call that gives no range may not know that it can.
@@ -20,40 +22,45 @@ pub fn days(date: &str, today: Day) -> Result<RangeInclusive<Day>> {
         .map_err(|error| if date.contains("..") { error } else { wrong_call!("{error}. A range looks like -6..today") })
 }
 
-pub fn read(pad: &Pad, seen: &mut Seen, days: RangeInclusive<Day>, today: Day) -> Result<String> {
-    if days.start() == days.end() { one_day(pad, seen, *days.start(), today) } else { several_days(pad, seen, &days) }
+pub fn read(pad: &Pad, seen: &mut Seen, days: RangeInclusive<Day>, scope: &Scope, today: Day) -> Result<String> {
+    if days.start() == days.end() {
+        one_day(pad, seen, *days.start(), scope, today)
+    } else {
+        several_days(pad, seen, &days, scope)
+    }
 }
 
-fn one_day(pad: &Pad, seen: &mut Seen, day: Day, today: Day) -> Result<String> {
+fn one_day(pad: &Pad, seen: &mut Seen, day: Day, scope: &Scope, today: Day) -> Result<String> {
     let page = pad.page(day)?;
-    if pad.has_content(&page) {
-        return Ok(show(pad, seen, &page, limits::READ));
+    if scope_has_content(pad, &page, scope) {
+        return Ok(show(pad, seen, &page, scope, limits::READ));
     }
-    let mut result = format!("{} is empty.", day.with_weekday());
+    let mut result = format!("{} is empty.", scope.within(day.with_weekday()));
     if day == today {
-        match pad.written_before(&pad.list()?, today).next() {
+        let is_written = |page: &Result<Page>| page.as_ref().map_or(true, |page| scope_has_content(pad, page, scope));
+        match pad.written_before(&pad.list()?, today).find(is_written) {
             Some(Ok(last)) => result += &format!(" The last written day is {}.", last.day.with_weekday()),
             Some(Err(error)) => result += &format!(" Warning: {}", pad.describe(&error)),
             None => {}
         }
     }
-    if page.text().trim().is_empty() {
-        seen.showed(&page);
+    if scope.text_in(page.text()).trim().is_empty() {
+        seen.showed(pad, &page, scope);
         return Ok(result);
     }
-    Ok(format!("{result} It has only this outline.\n{}", show(pad, seen, &page, limits::READ)))
+    Ok(format!("{result} It has only this outline.\n{}", show(pad, seen, &page, scope, limits::READ)))
 }
 
-fn several_days(pad: &Pad, seen: &mut Seen, days: &RangeInclusive<Day>) -> Result<String> {
+fn several_days(pad: &Pad, seen: &mut Seen, days: &RangeInclusive<Day>, scope: &Scope) -> Result<String> {
     let mut room = limits::READ;
     let mut parts: Vec<String> = Vec::new();
     for day in pad.list()?.days.into_iter().filter(|day| days.contains(day)) {
         let page = pad.page(day);
-        if page.as_ref().is_ok_and(|page| !pad.has_content(page)) {
+        if page.as_ref().is_ok_and(|page| !scope_has_content(pad, page, scope)) {
             continue;
         }
-        let text = page.as_ref().map_or("", Page::text);
-        if !parts.is_empty() && (room.chars == 0 || !room.less(&day.with_weekday()).holds(text)) {
+        let text = scope.text_in(page.as_ref().map_or("", Page::text));
+        if !parts.is_empty() && (room.chars == 0 || !room.less(&day.with_weekday()).holds(&text)) {
             parts.push(format!(
                 "[One read is limited to {} characters. Read {day}..{} for the rest.]",
                 grouped(limits::READ.chars),
@@ -62,20 +69,21 @@ fn several_days(pad: &Pad, seen: &mut Seen, days: &RangeInclusive<Day>) -> Resul
             break;
         }
         let part = match page {
-            Ok(page) => show(pad, seen, &page, room),
+            Ok(page) => show(pad, seen, &page, scope, room),
             Err(error) => format!("{}: {}", day.with_weekday(), pad.describe(&error)),
         };
         room = room.less(&part).less("\n\n");
         parts.push(part);
     }
     if parts.is_empty() {
-        return Ok(format!("Every day from {} to {} is empty.", days.start(), days.end()));
+        return Ok(format!("{} is empty.", scope.within(format!("Every day from {} to {}", days.start(), days.end()))));
     }
     Ok(parts.join("\n\n"))
 }
 
-fn show(pad: &Pad, seen: &mut Seen, page: &Page, room: Room) -> String {
-    let cut = room.cut(page.text(), Oversize::Head);
+fn show(pad: &Pad, seen: &mut Seen, page: &Page, scope: &Scope, room: Room) -> String {
+    let text = scope.text_in(page.text());
+    let cut = room.cut(&text, Oversize::Head);
     let mut result = String::new();
     if page.file.is_lossy() {
         result += &format!("Warning: {}.\n", lossy_warning(page.day));
@@ -86,9 +94,9 @@ fn show(pad: &Pad, seen: &mut Seen, page: &Page, room: Room) -> String {
         result +=
             "Warning: this day has git conflict markers, and only appends are taken until `scratchpad merge` is run.\n";
     }
-    result += &format!("{}:\n{}", page.day.with_weekday(), cut.head);
+    result += &format!("{}:\n{}", scope.within(page.day.with_weekday()), cut.head);
     if cut.left_out == 0 {
-        seen.showed(page);
+        seen.showed(pad, page, scope);
         return result;
     }
     let file = if pad.config.only_under.is_some() {
@@ -96,7 +104,7 @@ fn show(pad: &Pad, seen: &mut Seen, page: &Page, room: Room) -> String {
     } else {
         format!(" The whole day is in {}", page.path.display())
     };
-    let headings = heading_list(page.text()).map(|headings| format!(" Headings: {headings}.")).unwrap_or_default();
+    let headings = heading_list(&text).map(|headings| format!(" Headings: {headings}.")).unwrap_or_default();
     format!(
         "{result}\n[{} left out: one read is limited to {}. Change this day by `heading` or mode \"edit\".{headings}{file}]",
         count(cut.left_out, "character"),

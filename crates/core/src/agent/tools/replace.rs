@@ -5,17 +5,20 @@ use std::collections::HashSet;
 use anyhow::{Result, bail};
 
 use super::seen::Seen;
+use crate::agent::block::LeftOut;
 use crate::agent::limits;
 use crate::calendar::day::Day;
 use crate::failure::refused;
 use crate::pad::change::Change;
 use crate::pad::folder::Pad;
 use crate::pad::page::Page;
-use crate::pad::write::{Write, heading_list};
+use crate::pad::write::Write;
 use crate::tasks::open_items;
 use crate::text::cut::{Oversize, Room};
 use crate::text::lines;
 use crate::text::markdown::item::Task;
+use crate::text::markdown::outline::heading_list;
+use crate::text::markdown::projects::Scope;
 use crate::text::markdown::task;
 use crate::text::phrase::{count, excerpt, framed};
 
@@ -23,39 +26,37 @@ const QUOTED_CHARS: usize = 1500;
 
 /// Refuses if there is a sign that the agent has not seen what it would destroy.
 /// The refusal shows that text, so the next try goes through.
-pub fn check(seen: &mut Seen, write: &Write, page: &Page, day_is_in_doubt: bool) -> Result<()> {
-    let (day, text) = (page.day, page.text());
-    let known = seen.known(day);
-    let sign = if day_is_in_doubt {
-        format!("the call gives no YYYY-MM-DD date and would now replace {day}")
-    } else if known.has_unseen_change {
-        format!("someone else has changed {day} since you last saw it")
-    } else if !known.is_seen_whole && known.was_too_long {
-        format!("{day} is longer than the block carries, and you have not read all of it")
-    } else {
-        return Ok(());
+pub fn check(pad: &Pad, seen: &mut Seen, write: &Write, page: &Page, day_is_in_doubt: bool) -> Result<()> {
+    let (day, scope) = (page.day, write.scope());
+    let (name, has_unseen_change) = (scope.within(day), seen.has_unseen_change(day, scope));
+    let sign = match seen.left_out(day, scope) {
+        _ if day_is_in_doubt => format!("the call gives no YYYY-MM-DD date and would now replace {name}"),
+        _ if has_unseen_change => format!("someone else has changed {name} since you last saw it"),
+        Some(LeftOut::TooLong) => format!("{name} is longer than the block carries, and you have not read all of it"),
+        Some(LeftOut::OtherProject) => format!("{name} has lines of another project, which the block left out"),
+        None => return Ok(()),
     };
     let retry = "Send the replace again, keeping what should stay.";
-    if limits::READ.holds(text) {
-        seen.showed(page);
+    let (text, noun) = (scope.text_in(page.text()), if *scope == Scope::All { "day" } else { "part" });
+    if limits::READ.holds(&text) {
+        seen.showed(pad, page, scope);
         if text.trim().is_empty() {
-            bail!(refused!("Not replaced: {sign}. That day is now empty. Send the replace again if you mean it."));
+            bail!(refused!("Not replaced: {sign}. That {noun} is now empty. Send the replace again if you mean it."));
         }
-        bail!(refused!("Not replaced: {sign}. {retry} The day is now:\n{}", framed("notes", text)));
+        bail!(refused!("Not replaced: {sign}. {retry} The {noun} is now:\n{}", framed("notes", &text)));
     }
-    let part = write.part(page)?.map(|part| &text[part.body(text)]).filter(|part| limits::READ.holds(part));
-    let Some(part) = part else {
-        let headings = heading_list(text).map(|headings| format!(" Its headings: {headings}")).unwrap_or_default();
+    let Some(piece) = write.text_under_heading(day, &text)?.filter(|piece| limits::READ.holds(piece)) else {
+        let headings = heading_list(&text).map(|headings| format!(" Its headings: {headings}")).unwrap_or_default();
         bail!(refused!(
             "Not replaced: {sign}. It is too long to show, so change a shorter part by `heading`, or use mode \"edit\".{headings}"
         ));
     };
-    // A day this long can never be seen whole. A part short enough for the result to quote needs no round trip.
-    let is_routine = !day_is_in_doubt && !known.has_unseen_change && Room::chars(QUOTED_CHARS).holds(part);
-    if is_routine || (seen.showed_part(day, part) && !day_is_in_doubt) {
+    // A day this long can never be seen whole. A piece short enough for the result to quote needs no round trip.
+    let is_routine = !day_is_in_doubt && !has_unseen_change && Room::chars(QUOTED_CHARS).holds(piece);
+    if is_routine || (seen.showed_piece(day, piece) && !day_is_in_doubt) {
         return Ok(());
     }
-    bail!(refused!("Not replaced: {sign}. {retry} That part is now:\n{}", framed("notes", part)))
+    bail!(refused!("Not replaced: {sign}. {retry} That part is now:\n{}", framed("notes", piece)))
 }
 
 /// The lines that end a replace's result. A resumed conversation can replace blindly with no sign of it,
@@ -70,10 +71,11 @@ pub fn report(pad: &Pad, write: &Write, change: &Change, today: Day) -> Vec<Stri
         report.push("The text is the same as before, so there is nothing for `scratchpad undo` to revert.".into());
         return report;
     }
-    let mut gone = lines::gone(change.before.text(), &change.after);
+    let [before, after] = [change.before.text(), &change.after].map(|text| write.scope().text_in(text));
+    let mut gone = lines::gone(&before, &after);
     // An open item among the removed lines reads as lost work, which one that was only ticked is not.
     let ticked: HashSet<String> =
-        task::tasks(&change.after).iter().filter(|found| !found.task.is_open).map(|found| found.task.key()).collect();
+        task::tasks(&after).iter().filter(|found| !found.task.is_open).map(|found| found.task.key()).collect();
     gone.retain(|line| !Task::parse(line).is_some_and(|task| task.is_open && ticked.contains(&task.key())));
     gone.sort_by_key(|line| !Task::parse(line).is_some_and(|task| task.is_open));
     if gone.iter().any(|line| Task::parse(line).is_some_and(|task| !task.is_open)) {
@@ -140,8 +142,8 @@ mod tests {
         fn refusal(&mut self, heading: &str, day_is_in_doubt: bool) -> String {
             let (write, page) =
                 (Write::new(Mode::Replace, "- new", heading, "").unwrap(), self.pad.page(self.day).unwrap());
-            self.seen.observe(&page);
-            check(&mut self.seen, &write, &page, day_is_in_doubt)
+            self.seen.observe(&self.pad, &page, &Scope::All);
+            check(&self.pad, &mut self.seen, &write, &page, day_is_in_doubt)
                 .err()
                 .map(|error| error.to_string())
                 .unwrap_or_default()
@@ -159,7 +161,7 @@ mod tests {
     fn each_sign_refuses_once_and_shows_the_day() {
         let [mut changed, mut long, mut in_doubt] = [(); 3].map(|()| Started::with("- a\n"));
         changed.someone_writes("- a\n- b\n");
-        long.seen.was_too_long(long.day);
+        long.seen.note_left_out(long.day, &Scope::All, |_| Some(LeftOut::TooLong));
         for (started, is_in_doubt, sign) in [
             (&mut changed, false, "someone else"),
             (&mut long, false, "longer than"),

@@ -4,22 +4,31 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+use crate::agent::block::LeftOut;
 use crate::calendar::day::Day;
 use crate::files::disk::Stamp;
 use crate::pad::change::Change;
 use crate::pad::folder::Pad;
 use crate::pad::page::Page;
+use crate::text::markdown::projects::{self, Project, Scope};
+use crate::text::markdown::sections;
 
 /// Stamping more days than this would slow the server's start.
 const STAMPED_DAYS: usize = 64;
 
+/// How many days before and after today are known part by part from the start. Of others, only whether the file changed.
+const DAYS_KNOWN_BY_PART: i64 = 7;
+
 pub struct Seen {
-    source: (PathBuf, String),
-    known: HashMap<Day, Known>,
+    source: Source,
+    days: HashMap<Day, KnownDay>,
     start: Start,
 }
+
+/// The folder, the view of it, and whether days are judged part by part.
+type Source = (PathBuf, String, bool);
 
 /// How to tell whether a day that we have not looked at yet has changed since the start.
 enum Start {
@@ -29,25 +38,68 @@ enum Start {
     Time(SystemTime),
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Known {
-    /// Of the text as we last found or left it.
-    hash: u64,
+#[derive(Default)]
+struct KnownDay {
+    /// Without `by_project`, all of a day is its general part. A part that is not here was empty.
+    parts: HashMap<Option<Project>, KnownPart>,
+    /// The last piece shown on its own, of a text too long to show.
+    shown_piece: Option<u64>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct KnownPart {
+    /// Of the text as we last found or left it; `None` if it was empty.
+    hash: Option<u64>,
     /// Someone else changed it, and the agent has not been shown it since.
-    pub has_unseen_change: bool,
-    /// Every line was shown or written by this server.
-    pub is_seen_whole: bool,
-    pub was_too_long: bool,
-    /// The last part shown on its own, of a day too long to show.
-    shown_part: Option<u64>,
+    has_unseen_change: bool,
+    /// It has lines that this server has neither shown nor written.
+    has_foreign_lines: bool,
+    left_out: Option<LeftOut>,
 }
 
-fn hash(text: &str) -> u64 {
-    xxh3_64(text.trim_end().as_bytes())
+fn source(pad: &Pad) -> Source {
+    (pad.config.dir.clone(), pad.view_key(), pad.config.by_project)
 }
 
-fn source(pad: &Pad) -> (PathBuf, String) {
-    (pad.config.dir.clone(), pad.view_key())
+/// The hash of each part of `text` that is not empty.
+fn hashes(pad: &Pad, page: &Page, text: &str) -> HashMap<Option<Project>, u64> {
+    if !pad.config.by_project {
+        let text = text.trim_end();
+        return (!text.is_empty()).then(|| (None, xxh3_64(text.as_bytes()))).into_iter().collect();
+    }
+    // Another project's first write brings the template and blank lines with it, and neither is a change here.
+    let written = projects::parts(text).into_iter().filter(|(_, part)| pad.is_beyond_template(page, part));
+    let hash = |part: &str| sections::filled_lines(part).fold(0, |seed, line| xxh3_64_with_seed(line.as_bytes(), seed));
+    written.map(|(project, part)| (project, hash(&part))).collect()
+}
+
+/// The template of a day with no file is nobody's writing.
+fn hashes_on_disk(pad: &Pad, page: &Page) -> HashMap<Option<Project>, u64> {
+    hashes(pad, page, if page.exists() { page.text() } else { "" })
+}
+
+impl KnownDay {
+    /// A day that the agent has not been shown by this server.
+    fn unread(hashes: HashMap<Option<Project>, u64>, has_unseen_change: bool) -> Self {
+        let part = |hash| KnownPart { hash: Some(hash), has_unseen_change, has_foreign_lines: true, left_out: None };
+        Self { parts: hashes.into_iter().map(|(project, hash)| (project, part(hash))).collect(), shown_piece: None }
+    }
+
+    /// Takes `hashes` for the day's, and tells `visit` each part with whether that differs from what was known.
+    fn update(
+        &mut self,
+        hashes: &HashMap<Option<Project>, u64>,
+        mut visit: impl FnMut(Option<&Project>, &mut KnownPart, bool),
+    ) {
+        for project in hashes.keys() {
+            self.parts.entry(project.clone()).or_default();
+        }
+        for (project, part) in &mut self.parts {
+            let hash = hashes.get(project).copied();
+            let differs = std::mem::replace(&mut part.hash, hash) != hash;
+            visit(project.as_ref(), part, differs);
+        }
+    }
 }
 
 impl Seen {
@@ -58,9 +110,11 @@ impl Seen {
             STAMPED_DAYS => Start::Time(now),
             _ => Start::Stamps(days.into_iter().map(|day| (day, Stamp::of(&pad.path(day)))).collect()),
         };
-        // Today is known by its text, so that a save elsewhere in its file is no change.
-        let known = pad.page(today).map(|page| (today, Known { hash: hash(page.text()), ..Known::default() }));
-        Self { source: source(pad), known: known.into_iter().collect(), start }
+        // These are known by their text, so that a save elsewhere in their file is no change.
+        let reach = if pad.config.by_project { DAYS_KNOWN_BY_PART } else { 0 };
+        let pages = (-reach..=reach).filter_map(|offset| pad.page(today.offset(offset)?).ok());
+        let days = pages.map(|page| (page.day, KnownDay::unread(hashes_on_disk(pad, &page), false))).collect();
+        Self { source: source(pad), days, start }
     }
 
     /// Forgets everything if the config now points to other days: the agent has seen none of those.
@@ -71,31 +125,74 @@ impl Seen {
     }
 
     pub fn nothing(pad: &Pad) -> Self {
-        Self { source: source(pad), known: HashMap::new(), start: Start::Stamps(HashMap::new()) }
+        Self { source: source(pad), days: HashMap::new(), start: Start::Stamps(HashMap::new()) }
     }
 
-    pub fn known(&self, day: Day) -> Known {
-        self.known.get(&day).copied().unwrap_or_default()
-    }
-
-    /// Takes note of the day as a write finds it. Gives whether someone else has changed it since we last looked.
-    pub fn observe(&mut self, page: &Page) -> bool {
-        // The template of a day with no file is nobody's writing.
-        let text = if page.exists() { page.text().trim_end() } else { "" };
-        let differs = match self.known.get(&page.day) {
-            Some(known) => known.hash != hash(text),
-            None => !text.is_empty() && self.has_changed_since_start(page),
+    /// Takes note of the day as it is found. Gives whether someone else has changed `scope` since we last looked.
+    pub fn observe(&mut self, pad: &Pad, page: &Page, scope: &Scope) -> bool {
+        let hashes = hashes_on_disk(pad, page);
+        let Some(known) = self.days.get_mut(&page.day) else {
+            let has_changed = self.has_changed_since_start(page);
+            let is_in_scope = hashes.keys().any(|project| scope.holds(project.as_ref()));
+            self.days.insert(page.day, KnownDay::unread(hashes, has_changed));
+            return has_changed && is_in_scope;
         };
-        let known = self.known.entry(page.day).or_default();
-        known.hash = hash(text);
-        known.has_unseen_change |= differs;
-        known.is_seen_whole = text.is_empty() || (known.is_seen_whole && !differs);
-        differs
+        let mut has_changed = false;
+        known.update(&hashes, |project, part, differs| {
+            has_changed |= differs && scope.holds(project);
+            part.has_unseen_change |= differs;
+            part.has_foreign_lines = part.hash.is_some() && (part.has_foreign_lines || differs);
+        });
+        has_changed
     }
 
-    /// Remembers that the block could not carry the day: shortening it does not show what was cut.
-    pub fn was_too_long(&mut self, day: Day) {
-        self.known.entry(day).or_default().was_too_long = true;
+    /// Remembers which unread parts the block could not carry: shortening one does not show what was cut.
+    pub fn note_left_out(&mut self, day: Day, scope: &Scope, left_out: impl Fn(Option<&Project>) -> Option<LeftOut>) {
+        for (project, part) in &mut self.days.entry(day).or_default().parts {
+            if scope.holds(project.as_ref()) && part.has_foreign_lines && part.left_out.is_none() {
+                part.left_out = left_out(project.as_ref());
+            }
+        }
+    }
+
+    pub fn has_unseen_change(&self, day: Day, scope: &Scope) -> bool {
+        self.parts(day, scope).any(|part| part.has_unseen_change)
+    }
+
+    /// Why the block did not show lines of `scope` that the agent has not read since.
+    pub fn left_out(&self, day: Day, scope: &Scope) -> Option<LeftOut> {
+        self.parts(day, scope).filter(|part| part.has_foreign_lines).filter_map(|part| part.left_out).max()
+    }
+
+    pub fn showed(&mut self, pad: &Pad, page: &Page, scope: &Scope) {
+        self.observe(pad, page, scope);
+        let known = self.days.entry(page.day).or_default();
+        known.shown_piece = None;
+        for (_, part) in known.parts.iter_mut().filter(|(project, _)| scope.holds(project.as_ref())) {
+            *part = KnownPart { hash: part.hash, ..KnownPart::default() };
+        }
+    }
+
+    /// Gives whether this very text was the last piece shown.
+    pub fn showed_piece(&mut self, day: Day, text: &str) -> bool {
+        let hash = xxh3_64(text.trim_end().as_bytes());
+        self.days.entry(day).or_default().shown_piece.replace(hash) == Some(hash)
+    }
+
+    /// `rewritten` is the scope of which every line is now the agent's own.
+    pub fn wrote(&mut self, pad: &Pad, change: &Change, rewritten: Option<&Scope>) {
+        if !change.before.exists() && change.after == change.before.text() {
+            return;
+        }
+        let known = self.days.entry(change.before.day).or_default();
+        known.update(&hashes(pad, &change.before, &change.after), |project, part, _| {
+            part.has_foreign_lines &= !rewritten.is_some_and(|scope| scope.holds(project));
+        });
+    }
+
+    fn parts(&self, day: Day, scope: &Scope) -> impl Iterator<Item = &KnownPart> {
+        let parts = self.days.get(&day).into_iter().flat_map(|known| &known.parts);
+        parts.filter(|(project, _)| scope.holds(project.as_ref())).map(|(_, part)| part)
     }
 
     fn has_changed_since_start(&self, page: &Page) -> bool {
@@ -103,23 +200,5 @@ impl Seen {
             Start::Stamps(stamps) => stamps.get(&page.day).copied().flatten() != page.file.stamp(),
             Start::Time(start) => page.file.stamp().and_then(|stamp| stamp.changed()) >= Some(*start),
         }
-    }
-
-    pub fn showed(&mut self, page: &Page) {
-        let text = if page.exists() { page.text() } else { "" };
-        self.known.insert(page.day, Known { hash: hash(text), is_seen_whole: true, ..Known::default() });
-    }
-
-    /// Gives whether this very text was the last part shown.
-    pub fn showed_part(&mut self, day: Day, text: &str) -> bool {
-        self.known.entry(day).or_default().shown_part.replace(hash(text)) == Some(hash(text))
-    }
-
-    pub fn wrote(&mut self, change: &Change, all_of_it: bool) {
-        let known = self.known.entry(change.before.day).or_default();
-        if change.before.exists() || change.after != change.before.text() {
-            known.hash = hash(&change.after);
-        }
-        known.is_seen_whole |= all_of_it;
     }
 }

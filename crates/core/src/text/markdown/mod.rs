@@ -8,6 +8,7 @@ pub mod markers;
 pub mod outline;
 pub mod part;
 pub mod projects;
+pub mod sections;
 pub mod stamps;
 pub mod task;
 pub mod three_way;

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::blocks::{self, Kind};
 use super::markers;
 use crate::text::lines;
+use crate::text::phrase::excerpt;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Heading<'a> {
@@ -24,6 +25,12 @@ pub fn atx(line: &str) -> Option<(usize, &str)> {
     }
     let unclosed = rest.trim_end().trim_end_matches('#');
     Some((level, if unclosed.ends_with(char::is_whitespace) { unclosed.trim() } else { rest.trim() }))
+}
+
+/// The line that [`atx`] reads back as `title`. Markdown drops closing marks, so a title that ends in some gets one more.
+pub fn heading_line(level: usize, title: &str) -> String {
+    let line = format!("{} {title}", "#".repeat(level));
+    if atx(&line).is_some_and(|(_, read)| read == title) { line } else { line + " #" }
 }
 
 /// The headings that divide `text`: not those after a list marker, or in a quote, code or a comment.
@@ -116,6 +123,12 @@ fn heading<'a>(
         Some((title, _)) => title.trim(),
     };
     Some(Heading { level, title, range })
+}
+
+/// The headings of `text` on one short line.
+pub fn heading_list(text: &str) -> Option<String> {
+    let titles: Vec<&str> = headings(text).iter().map(|heading| heading.title).collect();
+    (!titles.is_empty()).then(|| excerpt(&titles.join(" | "), 200))
 }
 
 #[cfg(test)]

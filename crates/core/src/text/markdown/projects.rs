@@ -1,7 +1,8 @@
 //! Which lines of a day belong to which project: those under a heading such as `## Project: ledger`.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
@@ -10,6 +11,7 @@ use anyhow::Result;
 use serde::{Serialize, Serializer};
 
 use super::outline;
+use crate::text::lines;
 use crate::text::phrase::{excerpt, single_spaced};
 
 const LABEL: &str = "Project:";
@@ -79,6 +81,29 @@ impl Scope {
         })
     }
 
+    /// One project's part or, for `None`, the general part.
+    pub fn of(project: Option<&Project>) -> Self {
+        project.cloned().map_or(Self::General, Self::Project)
+    }
+
+    /// What of a day's `text` lies in it.
+    pub fn text_in<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        if *self == Self::All {
+            return text.into();
+        }
+        let own = parts(text).into_iter().find(|(project, _)| self.holds(project.as_ref()));
+        own.map(|(_, part)| part).unwrap_or_default().into()
+    }
+
+    /// `Monday 2026-05-04, project ledger`, where `day` is how the day is named.
+    pub fn within(&self, day: impl fmt::Display) -> String {
+        match self {
+            Self::All => day.to_string(),
+            Self::General => format!("{day}, general part"),
+            Self::Project(project) => format!("{day}, project {project}"),
+        }
+    }
+
     /// Whether a line of `project`, or of the general part, lies in it.
     pub fn holds(&self, project: Option<&Project>) -> bool {
         match self {
@@ -131,6 +156,36 @@ pub fn named_in(text: &str) -> Vec<Project> {
         .filter_map(|stretch| stretch.project)
         .filter(|project| seen.insert(project.clone()))
         .collect()
+}
+
+/// The text of each part without its heading: the general part first, then each project's, however many sections it has.
+pub fn parts(text: &str) -> Vec<(Option<Project>, String)> {
+    let mut parts: Vec<(Option<Project>, String)> = Vec::new();
+    let mut positions = HashMap::new();
+    for Stretch { project, range, body_start, .. } in stretches(text) {
+        let position = *positions.entry(project.clone()).or_insert(parts.len());
+        if position == parts.len() {
+            parts.push((project, String::new()));
+        }
+        let (part, body) = (&mut parts[position].1, lines::tidy(&text[body_start..range.end]));
+        if !body.is_empty() {
+            part.push_str(lines::gap_after(part));
+            part.push_str(&body);
+        }
+    }
+    parts[0].1 = without_needless_general(&parts[0].1);
+    parts
+}
+
+/// At either end of the general part, its heading sets nothing apart.
+fn without_needless_general(part: &str) -> String {
+    let is_general = |line: &str| outline::atx(line).is_some_and(|(_, title)| title.eq_ignore_ascii_case(GENERAL));
+    let mut rest = part;
+    if let Some((_, after)) = rest.split_once('\n').filter(|(first, _)| is_general(first)) {
+        rest = after;
+    }
+    let last_start = rest.trim_end().rfind('\n').map_or(0, |newline| newline + 1);
+    lines::tidy(if is_general(&rest[last_start..]) { &rest[..last_start] } else { rest })
 }
 
 /// Spares the markdown parser where no line could be a Project heading.

@@ -1,0 +1,106 @@
+use anyhow::{Context, Result};
+use scratchpad_app::settings::{self, Saved, Setting};
+use scratchpad_core::config::DIR;
+use scratchpad_core::config::edit::{self, Edited};
+use scratchpad_core::{Config, Environment, Pad};
+use scratchpad_memory::Machine;
+
+use crate::invocation::Invocation;
+use crate::{editor, output};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Print the path of the config file
+    Path,
+    /// Print one setting
+    Get {
+        /// Such as by_project or memory.enabled
+        key: String,
+    },
+    /// Change one setting; comments stay, and a bad value changes nothing
+    Set {
+        /// Such as by_project or memory.enabled
+        key: String,
+        /// Text needs no quotes; a list is written as in TOML
+        #[arg(allow_hyphen_values = true)]
+        value: String,
+    },
+    /// Open the config in $VISUAL or $EDITOR; it is saved only if it is valid
+    Edit,
+}
+
+pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
+    let environment = &invocation.environment;
+    let program = || std::env::current_exe().context("cannot find the path of this program");
+    match &args.command {
+        None => {
+            settings::all(environment)?.iter().try_for_each(|setting| output::data(&describe(setting)))?;
+            Pad::open_even_if_gone(Config::load(environment)?).map(drop)
+        }
+        Some(Command::Path) => output::data(&environment.config_path()?.to_string_lossy()),
+        Some(Command::Get { key }) => {
+            warn_if_overridden(environment, key);
+            match settings::get(environment, key)?.value {
+                Some(value) => output::data(&value.as_str().map_or_else(|| value.to_string(), Into::into)),
+                None => {
+                    output::message(&format!("{key} is not set."));
+                    Ok(())
+                }
+            }
+        }
+        Some(Command::Set { key, value }) => {
+            let saved = settings::set_typed(&Machine::new(environment)?, &program()?, key, value)?;
+            output::message(&format!(
+                "Set {} in {}",
+                describe(&settings::get(environment, key)?),
+                saved.path.display()
+            ));
+            warn_if_overridden(environment, key);
+            if ["by_project", "memory.enabled"].contains(&key.as_str()) {
+                output::message("Restart running agents, so that they get the new block and tools.");
+            }
+            tell_of_schedule(saved);
+            Ok(())
+        }
+        Some(Command::Edit) => {
+            let (_, file) = edit::read(environment)?;
+            editor::edit(environment, "config.toml", "the config", file.text(), |text| {
+                let edited = Edited::new(environment, file.clone(), text.into()).context("not saved")?;
+                let saved = settings::save(&Machine::new(environment)?, &program()?, edited, true)?;
+                output::message(&format!("Saved {}", saved.path.display()));
+                tell_of_schedule(saved);
+                Ok(())
+            })
+        }
+    }
+}
+
+fn describe(Setting { key, value, is_in_file }: &Setting) -> String {
+    match value {
+        Some(value) if *is_in_file => format!("{key} = {value}"),
+        Some(value) => format!("{key} = {value}  # default"),
+        None => format!("# {key} is not set"),
+    }
+}
+
+fn warn_if_overridden(environment: &Environment, key: &str) {
+    if key == "dir" && environment.variable(DIR).is_some() {
+        output::message(&format!("{DIR} is set here, and wins over the config."));
+    }
+}
+
+fn tell_of_schedule(saved: Saved) {
+    match saved.schedule_moved {
+        Ok(true) => output::message("The schedule has the new time."),
+        Ok(false) => {}
+        Err(error) => {
+            output::message(&format!("The schedule did not follow: {error:#}. Run `scratchpad schedule install`."))
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! What an append, a replace or an edit makes of a text: a whole day, or a stretch of one.
+
+use anyhow::{Result, bail, ensure};
+use serde::Deserialize;
+
+use crate::failure::{missing, refused};
+use crate::text::lines;
+use crate::text::markdown::part::{self, Part, Title};
+use crate::text::markdown::{blocks, outline};
+use crate::text::phrase::excerpt;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    #[default]
+    Append,
+    Replace,
+    Edit,
+}
+
+#[derive(Clone, Debug)]
+pub struct Revision {
+    pub mode: Mode,
+    pub content: String,
+    pub old: String,
+    pub heading: Option<Title>,
+}
+
+/// The text that is revised.
+#[derive(Clone, Copy)]
+pub struct Target<'a> {
+    pub text: &'a str,
+    /// Its headings must stay below this level.
+    pub level: usize,
+    /// As messages name it.
+    pub name: &'a str,
+}
+
+impl Revision {
+    /// `fitted` is the content as it can stand in the target, where there is no `heading`.
+    pub fn apply(&self, target: Target, fitted: &str) -> Result<String> {
+        if self.mode == Mode::Append {
+            return self.append(target, fitted);
+        }
+        let text = target.text;
+        match (self.mode, self.part(target)?, &self.heading) {
+            (Mode::Replace, Some(part), Some(title)) => part.with_body(text, &title.fit(&self.content, part.level)),
+            (Mode::Replace, ..) => Ok(replace_below_frontmatter(text, fitted)),
+            (_, Some(part), _) => part.with_body(text, &self.edit(&text[part.body(text)], target.name, part.level)?),
+            (_, None, _) => self.edit(text, target.name, target.level),
+        }
+    }
+
+    /// What a replace or edit is confined to by its heading.
+    pub fn part(&self, Target { text, name, .. }: Target) -> Result<Option<Part>> {
+        let Some(title) = &self.heading else {
+            return Ok(None);
+        };
+        let mut parts = title.find(text);
+        let heading = excerpt(&title.text, 80);
+        ensure!(
+            parts.len() < 2,
+            refused!("{name} has {} headings \"{heading}\"; use mode \"edit\" without `heading`", parts.len())
+        );
+        let missing = || match outline::heading_list(text) {
+            Some(headings) => missing!("{name} has no heading \"{heading}\". Its headings: {headings}"),
+            None => missing!("{name} has no heading \"{heading}\"; an append makes one"),
+        };
+        parts.pop().map(Some).ok_or_else(missing)
+    }
+
+    fn append(&self, target: Target, fitted: &str) -> Result<String> {
+        let after_gap = |text: &str, content: &str| {
+            ensure!(!content.is_empty(), refused!("nothing to append: the content only repeats the heading"));
+            Ok([text, lines::gap_after(text), content].concat())
+        };
+        let Some(title) = &self.heading else {
+            return after_gap(target.text, fitted);
+        };
+        let (text, part) = match title.find(target.text).pop() {
+            Some(part) => (target.text.to_owned(), part),
+            None => title.create(target.text, target.level)?,
+        };
+        // The new lines go before any subheading, or they would be filed under it.
+        let body = part.body(&text);
+        let (own, subparts) = text[body.clone()].split_at(part.first_subheading.unwrap_or(body.end) - body.start);
+        let own = after_gap(own, &title.fit(&self.content, part.level))?;
+        part.with_body(&text, &[own.as_str(), if subparts.is_empty() { "" } else { "\n" }, subparts].concat())
+    }
+
+    /// Headings in the content are demoted to below `level`.
+    fn edit(&self, text: &str, name: &str, level: usize) -> Result<String> {
+        // The last line may lack the newline that every other has.
+        let ends_in_old = self.old.strip_suffix('\n').is_some_and(|old| text.ends_with(old)) && !text.ends_with('\n');
+        let text = if ends_in_old { &format!("{text}\n") } else { text };
+        let place =
+            self.heading.as_ref().map_or_else(|| format!("in {name}"), |_| format!("under that heading of {name}"));
+        match (text.find(&self.old), text.rfind(&self.old)) {
+            (Some(first), Some(last)) if first == last => {
+                let starts_line = first == 0 || text[..first].ends_with('\n');
+                let content = if starts_line { &part::demoted(&self.content, level) } else { &self.content };
+                Ok(text.replacen(&self.old, content, 1))
+            }
+            (Some(_), _) => bail!(refused!(
+                "`old` occurs {} times {place}; include more of the text around it",
+                text.matches(&self.old).count().max(2)
+            )),
+            (None, _) => Err(missing!("`old` was not found {place}; read the day and copy the text exactly")),
+        }
+    }
+}
+
+/// `content` in place of `text`, whose frontmatter stays.
+pub fn replace_below_frontmatter(text: &str, content: &str) -> String {
+    let (frontmatter, old_body) = blocks::split_frontmatter(text);
+    if frontmatter.is_empty() {
+        return content.into();
+    }
+    let body = lines::tidy(blocks::split_frontmatter(content).1);
+    let gap = if old_body.starts_with('\n') && !body.is_empty() { "\n" } else { "" };
+    [&lines::tidy(frontmatter), gap, &body].concat()
+}
