@@ -12,6 +12,7 @@ use crate::client::Server;
 use crate::home::{CLI, Home, MCP};
 use crate::peers;
 use crate::report::{Report, Target};
+use crate::search_quality::{model_settings, reindex};
 use crate::timing::{output, peak_memory, side_by_side, time};
 
 /// The last release that runs on Node 20.
@@ -46,7 +47,26 @@ pub fn run(report: &mut Report) -> Result<()> {
     report.ratio("First index, 3,650 / 365 days", large, small, Target::AtMost(12.0));
     report.figure("First index, peak memory", indexing_memory(&decade)?, "MiB", Target::AtMost(100.0), "3,650 days");
     server_memory(report, &decade)?;
+    if cfg!(feature = "semantic") {
+        by_meaning(report)?;
+    }
     against_qmd(report, &year)
+}
+
+/// Against the same commands by keyword alone, on 400 lines.
+fn by_meaning(report: &mut Report) -> Result<()> {
+    let (semantic, plain) = (Home::with_days(20)?, Home::with_days(20)?);
+    semantic.set_config(&format!("[memory]\n{}", model_settings()?))?;
+    let first_index = |home: &Home| {
+        remove_index(home)?;
+        time(|| reindex(home.command(CLI).stderr(Stdio::null())))
+    };
+    let [with, without] = side_by_side(3, [&mut || first_index(&semantic), &mut || first_index(&plain)])?;
+    report.ratio("`reindex` with / without `semantic`, 400 lines", with, without, Target::AtMost(200.0));
+    let search = |home: &Home| finding(home.command(CLI).args(["search", "homelab config"]));
+    let [with, without] = side_by_side(30, [&mut || search(&semantic), &mut || search(&plain)])?;
+    report.ratio("A cold search with / without `semantic`", with, without, Target::AtMost(25.0));
+    Ok(())
 }
 
 fn server_memory(report: &mut Report, home: &Home) -> Result<()> {

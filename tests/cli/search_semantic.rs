@@ -77,6 +77,19 @@ fn a_line_without_a_vector_is_found_by_keyword_and_an_exact_id_stays_first() {
 }
 
 #[test]
+fn a_model_that_is_overwritten_under_a_server_is_loaded_anew() {
+    let home = home_with_model();
+    for name in ["config.json", "tokenizer.json", "model.safetensors"] {
+        home.put(Path::new("model").join(name), fs::read(MODEL.join(name)).unwrap());
+    }
+    home.set_config(format!("{ON}\nmodel_dir = '~/model'"));
+    let mut server = home.server();
+    has(&server.call("memory_search", json!({"query": "dog doctor"})).unwrap(), &[VET]);
+    fs::File::options().write(true).open(home.path().join("model/model.safetensors")).unwrap().set_len(100).unwrap();
+    has(&server.call("memory_search", json!({"query": "vet"})).unwrap(), &["keyword only", "model.safetensors", VET]);
+}
+
+#[test]
 fn damaged_vectors_are_made_again_and_forget_removes_them() {
     let home = home_with_model();
     home.ok(&["reindex"]);

@@ -40,11 +40,15 @@ pub struct Line {
 
 /// At least one. Blank lines are left out.
 pub fn segments(document: &Document, path: &str, text: &Text) -> Vec<Segment> {
-    let runs = match (document.source, document.week()) {
+    let mut runs = match (document.source, document.week()) {
         (Source::Episodes, _) => conversations(text).into_iter().map(|lines| (document.day, lines)).collect(),
         (_, Some(week)) => summaries(week, text),
         _ => vec![(document.day, outlined(document.source, text))],
     };
+    // An empty preface would count as a conversation of no words. Alone, it holds the file's fingerprint.
+    if runs.len() > 1 && runs[0].1.is_empty() {
+        runs.remove(0);
+    }
     runs.into_iter().map(|(day, lines)| Segment { source: document.source, path: path.into(), day, lines }).collect()
 }
 

@@ -40,11 +40,11 @@ impl WordScores {
             for (number, entry) in catalog.entries.iter().enumerate().filter(|(number, _)| counts[*number] > 0) {
                 share_out(catalog, entry, holders, mean_words, weights, &mut shares);
                 for (line, share) in entry.lines.clone().zip(&shares) {
-                    scores.lines[line] += line_worth * saturated(share.weight, weights);
+                    scores.lines[line] += line_worth * saturated(share.weight, weights.line_saturation);
                     scores.terms_held[line] += u8::from(share.is_holder);
                 }
                 scores.entries[number] +=
-                    entry_worth * saturated(counts[number] as f32 * entry_scales[number], weights);
+                    entry_worth * saturated(counts[number] as f32 * entry_scales[number], weights.entry_saturation);
             }
         }
         scale_to_one(&mut scores.lines);
@@ -138,6 +138,6 @@ fn rarity(holders: usize, all: usize) -> f32 {
     ((all as f32 + 1.0) / (holders as f32 + 0.5)).ln()
 }
 
-fn saturated(weight: f32, weights: &Weights) -> f32 {
-    weight * (weights.saturation + 1.0) / (weight + weights.saturation)
+fn saturated(weight: f32, saturation: f32) -> f32 {
+    weight * (saturation + 1.0) / (weight + saturation)
 }

@@ -8,7 +8,8 @@ const LONG_QUERY: usize = 15;
 #[derive(Clone, Copy)]
 pub struct Weights {
     /// BM25's k1: how soon more of the same word stops counting.
-    pub saturation: f32,
+    pub line_saturation: f32,
+    pub entry_saturation: f32,
     /// BM25's b. A long line is rarely a padded one, so length counts less than for documents.
     pub line_length: f32,
     /// BM25's usual b. Days are not scaled by length, or the same line on two days would never tie.
@@ -53,7 +54,8 @@ impl Weights {
         let way = (length.clamp(SHORT_QUERY, LONG_QUERY) - SHORT_QUERY) as f32 / (LONG_QUERY - SHORT_QUERY) as f32;
         let between = |short: f32, long: f32| short + (long - short) * way;
         Self {
-            saturation: 1.2,
+            line_saturation: 1.2,
+            entry_saturation: between(1.2, 2.0),
             line_length: 0.4,
             conversation_length: 0.75,
             subject_words: between(0.0, 1.0),
