@@ -87,3 +87,11 @@ fn the_callers_project_is_known_before_it_has_a_line_and_a_private_one_is_never_
     assert_eq!(found(&home, "fresh"), "");
     has(&home.cli(&["search", "quokka", "--project", "x"]).stderr.to_lowercase(), &["one of: ledger\n"]);
 }
+
+#[test]
+fn a_projects_name_finds_its_lines_and_none_of_our_headings() {
+    let home = Home::new();
+    home.put_day(TODAY, "## Project: ledger\n\n### Plan\n- round to cents\n\n## General\n");
+    assert_eq!(hits(&home, "text", &["ledger"]), ["- round to cents"]);
+    assert!(hits(&home, "text", &["general project"]).is_empty());
+}

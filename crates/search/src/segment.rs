@@ -69,9 +69,15 @@ pub fn outlined(source: Source, text: &Text) -> Vec<Line> {
             open.retain(|above| {
                 above.level < heading.level && (above.level > 1 || Project::headed(above.title).is_some())
             });
+            let follows_its_parent =
+                open.last().is_some_and(|above| text.body[above.range.end.min(start)..start].trim().is_empty());
+            if follows_its_parent {
+                // This heading lends the parent's words too, so the parent would only be a bare hit.
+                found.pop_if(|line: &mut Line| line.lends.is_some());
+            }
             title = Some(Rc::from(heading.title));
             open.push(heading);
-            lends = Some(open.iter().map(|above| above.title).collect::<Vec<_>>().join(" "));
+            lends = Some(open.iter().map(|above| subject(above.title)).collect::<Vec<_>>().join(" "));
             if source == Source::Knowledge {
                 project = open
                     .iter()
@@ -86,6 +92,15 @@ pub fn outlined(source: Source, text: &Text) -> Vec<Line> {
         }
     }
     found
+}
+
+/// A heading without the words that we put into every day.
+fn subject(title: &str) -> String {
+    match Project::headed(title) {
+        Some(project) => project.name().into(),
+        None if title == projects::GENERAL => String::new(),
+        None => title.into(),
+    }
 }
 
 /// What stands before the first summary, and then each day's.
