@@ -50,6 +50,17 @@ pub const CASES: &[Case] = &[
         views: &[days],
         nature: Nature::OnLastVersion,
     },
+    once("add in a project", &[days], |home| {
+        home.ok(&["config", "set", "by_project", "true"]);
+        command(&["add", "--project", "ledger", "--", "- a new line"])
+    }),
+    once("done", &[days], |_| command(&["done", "call the bank"])),
+    once("tool drop", &[days], |_| Call::Tool(json!({"mode": "drop", "content": "call the bank"}))),
+    once("config set", &[config], |home| {
+        home.ok(&["config", "set", "refuse_secrets", "true"]);
+        command(&["config", "set", "context.hard_cap", "7000"])
+    }),
+    stepwise("move", &[days], |_| command(&["move", "call the bank", "--to", "+1"])),
     stepwise("merge", &[days, copies, notes], |home| {
         home.put(format!("scratchpad/{TODAY}{COPY}"), home.day(TODAY) + "- only in the copy\n");
         home.put_day("2026-05-02", "<<<<<<< HEAD\n- ours\n=======\n- theirs\n>>>>>>> origin/main\n");
@@ -140,6 +151,10 @@ fn weeks(home: &Home) -> String {
 fn secret(home: &Home) -> String {
     let folders = home.files_with(SECRET).into_iter().map(|path| path.iter().take(2).collect::<std::path::PathBuf>());
     folders.map(|folder| format!("the secret is in {}\n", folder.display())).collect()
+}
+
+fn config(home: &Home) -> String {
+    fs::read_to_string(home.path().join(".config/daily-scratchpad/config.toml")).unwrap()
 }
 
 fn rules(home: &Home) -> String {
