@@ -4,6 +4,7 @@ mod browser;
 #[allow(dead_code, reason = "shared with the tests, which use all of it")]
 #[path = "../../tests/cli/harness/server.rs"]
 mod client;
+mod conversations;
 mod home;
 mod hook;
 mod hook_in_project;
@@ -39,6 +40,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("report", standup::run),
     ("notes", notes::run),
     ("search", search::run),
+    ("conversations", conversations::run),
     ("pages", web::pages),
     ("load", web::load),
     ("quality", search_quality::run),

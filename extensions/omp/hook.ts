@@ -6,8 +6,16 @@ import { failure, type Program } from "./programs.ts";
 const TIMEOUT_MS = 10_000;
 
 export type HookEvent =
-  | { hook_event_name: "SessionStart"; source: "startup" | "compact" }
+  | { hook_event_name: "SessionStart"; source: "startup" | "resume" | "compact" }
   | { hook_event_name: "UserPromptExpansion"; command_args: string };
+
+/** Who asks, in the words that the other hosts' events use. */
+export interface Session {
+  cwd: string;
+  session_id: string;
+  transcript_path?: string;
+  headless: boolean;
+}
 
 export interface HookAnswer {
   /** For the model. */
@@ -23,7 +31,7 @@ interface HookOutput {
 }
 
 /** Never rejects: a broken pad must not stop the user's prompt. */
-export async function askHook(program: Program, event: HookEvent): Promise<HookAnswer> {
+export async function askHook(program: Program, event: HookEvent & Session): Promise<HookAnswer> {
   try {
     const stdout = await run(program, JSON.stringify(event));
     const output: HookOutput = stdout.trim() === "" ? {} : JSON.parse(stdout);

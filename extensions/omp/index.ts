@@ -3,7 +3,7 @@
 
 import type { ExtensionAPI, ExtensionContext } from "@oh-my-pi/pi-coding-agent";
 import { isInContext } from "./context.ts";
-import { askHook, type HookEvent } from "./hook.ts";
+import { askHook, type HookEvent, type Session } from "./hook.ts";
 import { type Program, readPrograms } from "./programs.ts";
 import { Server } from "./server.ts";
 
@@ -24,10 +24,19 @@ function injectBlock(host: ExtensionAPI, hook: Program): void {
   }
   /** What serves for the block until the next prompt puts one in the session. */
   let standIn: ReturnType<typeof startBlock> | undefined;
+  /** The session that the hook was last told of. */
+  let announced: string | undefined;
 
   host.on("before_agent_start", async (_event, context) => {
     standIn = undefined;
-    if (isInContext(context.sessionManager.getBranch(), START_BLOCK)) return undefined;
+    const isKnown = announced === context.sessionManager.getSessionId();
+    announced = context.sessionManager.getSessionId();
+    if (isInContext(context.sessionManager.getBranch(), START_BLOCK)) {
+      // It needs no block, but the hook must learn that it goes on here, perhaps switched off.
+      const resumed: HookEvent = { hook_event_name: "SessionStart", source: "resume" };
+      if (!isKnown) await fetchBlock(hook, resumed, context);
+      return undefined;
+    }
     standIn = startBlock(context, "startup");
     const message = await standIn;
     return message && { message };
@@ -66,7 +75,7 @@ function registerCommand(host: ExtensionAPI, hook: Program): void {
 async function registerTools(host: ExtensionAPI, server: Server): Promise<void> {
   host.on("session_shutdown", () => server.close());
   // pi does not start at all when an extension fails to load.
-  const tools = await server.listTools().catch((error: Error) => {
+  const tools = await server.listTools(process.cwd()).catch((error: Error) => {
     host.on("session_start", (_event, context) => context.ui.notify(error.message, "warning"));
     return [];
   });
@@ -78,8 +87,8 @@ async function registerTools(host: ExtensionAPI, server: Server): Promise<void> 
       parameters: tool.inputSchema,
       loadMode: "essential",
       approval: tool.annotations?.readOnlyHint ? "read" : "write",
-      async execute(_callId, args) {
-        const { content, isError } = await server.callTool(tool.name, args);
+      async execute(_callId, args, _signal, _onUpdate, context) {
+        const { content, isError } = await server.callTool(context.cwd, tool.name, args);
         // pi marks a result as an error only when the tool throws.
         if (isError) throw new Error(content.map(({ text }) => text).join("\n"));
         return { content, details: {} };
@@ -93,7 +102,16 @@ async function fetchBlock(
   event: HookEvent,
   context: ExtensionContext,
 ): Promise<string | undefined> {
-  const { block, warning } = await askHook(hook, event);
+  const { block, warning } = await askHook(hook, { ...event, ...sessionOf(context) });
   if (warning) context.ui.notify(warning, "warning");
   return block;
+}
+
+function sessionOf({ cwd, sessionManager, hasUI }: ExtensionContext): Session {
+  return {
+    cwd,
+    session_id: sessionManager.getSessionId(),
+    transcript_path: sessionManager.getSessionFile(),
+    headless: !hasUI,
+  };
 }

@@ -26,30 +26,34 @@ interface Reply {
   error?: { message: string };
 }
 
-/** One process for the whole session: it remembers what the agent has seen, for safe replace. */
+/**
+ * One process for the whole session: it remembers what the agent has seen, for safe replace.
+ * It takes its project from its folder, so a session that works in another folder gets another.
+ */
 export class Server {
   private readonly program: Program;
-  private connection?: Connection;
+  private readonly connections = new Map<string, Connection>();
 
   constructor(program: Program) {
     this.program = program;
   }
 
-  async listTools(): Promise<Tool[]> {
-    return (await this.request<{ tools: Tool[] }>("tools/list", {})).tools;
+  async listTools(folder: string): Promise<Tool[]> {
+    return (await this.request<{ tools: Tool[] }>(folder, "tools/list", {})).tools;
   }
 
-  callTool(name: string, args: unknown): Promise<ToolResult> {
-    return this.request("tools/call", { name, arguments: args });
+  callTool(folder: string, name: string, args: unknown): Promise<ToolResult> {
+    return this.request(folder, "tools/call", { name, arguments: args });
   }
 
   close(): void {
-    this.connection?.close("the session ended");
+    for (const connection of this.connections.values()) connection.close("the session ended");
   }
 
-  private async request<T>(method: string, params: object): Promise<T> {
-    if (!this.connection?.isOpen) this.connection = new Connection(this.program);
-    const connection = this.connection;
+  private async request<T>(folder: string, method: string, params: object): Promise<T> {
+    const known = this.connections.get(folder);
+    const connection = known?.isOpen ? known : new Connection(this.program, folder);
+    this.connections.set(folder, connection);
     await connection.initialized;
     return connection.request(method, params);
   }
@@ -63,9 +67,10 @@ class Connection {
   private lastId = 0;
   private closedBecause?: string;
 
-  constructor(program: Program) {
+  constructor(program: Program, folder: string) {
     this.program = program;
     this.child = spawn(program.command, program.args, {
+      cwd: folder,
       env: process.env,
       stdio: ["pipe", "pipe", "ignore"],
       windowsHide: true,

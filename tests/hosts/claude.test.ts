@@ -20,6 +20,19 @@ async function linkedToCheckout(): Promise<Claude> {
   return claude;
 }
 
+/** One process that takes prompt after prompt. */
+function converse(claude: Claude, folder: string, ...flags: string[]) {
+  const streams = ["--input-format", "stream-json", "--output-format", "stream-json", "--verbose"];
+  const allowed = ["--allowedTools", "Bash", "mcp__plugin_daily-scratchpad_daily-scratchpad"];
+  const command = ["claude", "-p", ...streams, ...allowed, ...flags];
+  const session = new Dialogue(claude.box.start(command, folder));
+  const ask = (content: string) => {
+    session.send({ type: "user", message: { role: "user", content } });
+    return session.receive({ type: "result" });
+  };
+  return { session, ask };
+}
+
 test("the checked-in and the written manifests pass strict validation", async () => {
   const { box } = await linked();
   for (const root of [REPOSITORY, `${box.home}/.local/share/daily-scratchpad/hosts/claude`]) {
@@ -43,18 +56,51 @@ test("a fresh block follows a compaction", async () => {
 
 test("a fresh block follows /clear", async () => {
   const claude = await linked();
-  const streams = ["--input-format", "stream-json", "--output-format", "stream-json", "--verbose"];
-  const session = new Dialogue(claude.box.start(["claude", "-p", ...streams]));
-  const ask = (content: string) => {
-    session.send({ type: "user", message: { role: "user", content } });
-    return session.receive({ type: "result" });
-  };
+  const { ask } = converse(claude, claude.box.project);
   await ask("first prompt");
   claude.box.writeDay(TODAY, "- numbat\n");
   await ask("/clear");
   await ask("second prompt");
   expect(occurrences(claude.model.last.text, await claude.block())).toBe(1);
   expect(claude.model.last.text).not.toContain("quokka");
+});
+
+test("the hook and the server keep to the start folder after a cd and a compaction", async () => {
+  const box = new Sandbox();
+  const claude = new Claude(box);
+  const [shop, blog] = [await box.repository("shop"), await box.repository("blog")];
+  box.configure("by_project = true\n[context]\nhandover = true\n");
+  box.writeDay(TODAY, "## Project: shop\n- quokka\n\n## Project: blog\n- numbat\n");
+  await claude.link();
+  const { ask } = converse(claude, shop, "--add-dir", blog);
+  claude.model.will(
+    { tool: "Bash", args: { command: "cd ../blog" } },
+    { tool: "Bash", args: { command: "pwd" } },
+  );
+  await ask("go next door");
+  expect(claude.model.last.text).toContain(`\n${blog}`);
+  await ask("/compact");
+  claude.model.will({ tool: "scratchpad_write", args: { content: "- landed" } });
+  await ask("second prompt");
+
+  expect(occurrences(claude.model.last.text, "- quokka")).toBe(1);
+  expect(claude.model.last.text).not.toMatch(/numbat|<handover>/);
+  expect(box.readDay(TODAY)).toMatch(/- quokka\s+- landed\s+## Project: blog/);
+});
+
+test("a message typed while it works is imported", async () => {
+  const claude = await linked();
+  claude.box.configure("[memory]\ntranscripts = true\n");
+  const { ask, session } = converse(claude, claude.box.project);
+  const type = () => {
+    session.send({ type: "user", message: { role: "user", content: "mind the bilby" } });
+    return Bun.sleep(300);
+  };
+  claude.model.will({ tool: "scratchpad_read", meanwhile: type });
+  await ask("first prompt");
+  await session.end();
+  expect(claude.model.requests).toHaveLength(2);
+  expect((await claude.box.scratchpad("search", "bilby")).stdout).toContain("mind the bilby");
 });
 
 test("/scratchpad -1 brings in yesterday", async () => {

@@ -110,3 +110,25 @@ test("omp gets the block again after a compaction in mid-run", async () => {
   await ask(session, "and on");
   expect(occurrences(omp.model.last.text, "Daily scratchpad. Today is")).toBe(1);
 });
+
+test("pi follows a session into its folder, and one resumed while off is never imported", async () => {
+  const pi = await linked(Pi);
+  const { box } = pi;
+  const shop = await box.repository("shop");
+  box.configure('by_project = true\n[memory]\ntranscripts = true\ntranscript_hosts = ["pi"]\n');
+  await pi.prompt("about the bilby", shop);
+  const [transcript = ""] = new Bun.Glob("*/*.jsonl").scanSync({
+    cwd: join(box.home, ".pi/agent/sessions"),
+    absolute: true,
+  });
+  const resumeFromOutside = [...pi.program, "--session", transcript, "-p", "go on"];
+
+  pi.model.will({ tool: "scratchpad_write", args: { content: "- landed" } });
+  await box.run(resumeFromOutside);
+  expect(box.readDay(TODAY)).toMatch(/## Project: shop\s+- landed/);
+
+  box.env.DAILY_SCRATCHPAD_OFF = "1";
+  await box.run(resumeFromOutside);
+  delete box.env.DAILY_SCRATCHPAD_OFF;
+  expect((await box.scratchpad("search", "bilby")).stdout).toBe("");
+});

@@ -4,10 +4,12 @@
 //! `search` and `memory` do not know each other, so whatever needs both has its order here: [`forget`] erases the index
 //! last, and [`rollup`] refreshes it afterwards. [`tools`] holds all that a model is told about the five tools.
 
+pub mod catch_up;
 pub mod doctor;
 pub mod forget;
 pub mod merge;
 pub mod obsidian;
+pub mod offers;
 pub mod projects;
 pub mod report;
 pub mod rollup;

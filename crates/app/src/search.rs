@@ -22,7 +22,13 @@ pub struct Question {
 }
 
 /// `most_hits` is the highest limit that this caller may give.
-pub fn run(searcher: &mut Searcher, pad: &Pad, question: &Question, most_hits: usize) -> Result<Results> {
+pub fn run(
+    searcher: &mut Searcher,
+    pad: &Pad,
+    environment: &Environment,
+    question: &Question,
+    most_hits: usize,
+) -> Result<Results> {
     let today = pad.today()?;
     let bound = |date: &str| (!date.trim().is_empty()).then(|| Day::parse(date, today)).transpose();
     let sources = question.sources.iter().flat_map(|names| names.split(',')).filter(|name| !name.is_empty());
@@ -37,7 +43,10 @@ pub fn run(searcher: &mut Searcher, pad: &Pad, question: &Question, most_hits: u
         own_project: question.own_project.clone(),
         limit,
     };
-    searcher.search(pad, &request)
+    let unimported = crate::catch_up::before_search(pad, environment);
+    let mut results = searcher.search(pad, &request)?;
+    results.warnings.extend(unimported);
+    Ok(results)
 }
 
 /// What to say of a search without hits. `asking` is how this caller asks for the source `history`.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use scratchpad_core::{Environment, Host};
 use serde::Deserialize;
 use serde_json::json;
@@ -46,6 +46,7 @@ struct Source {
 struct Server {
     #[serde(flatten)]
     program: Program,
+    cwd: Option<PathBuf>,
     #[serde(default)]
     env_vars: Vec<String>,
 }
@@ -71,9 +72,8 @@ impl Integration for Codex {
 
     fn launch(&self, folder: &Path) -> Result<Launch> {
         let hook = manifest::read_hook_line(&folder.join("codex/hooks.json"))?;
-        let Server { mut program, mut env_vars } = manifest::read_server(&folder.join(".codex-plugin/plugin.json"))?;
-        // The checked-in plugin names its launcher by a relative path.
-        program.command = as_text(&folder.join(&program.command))?.to_owned();
+        let Server { program, cwd, mut env_vars } = manifest::read_server(&folder.join(".codex-plugin/plugin.json"))?;
+        ensure!(cwd.is_none(), "its server starts in the plugin's folder, and so cannot tell the project");
         env_vars.extend(INHERITED.iter().copied().map(String::from));
         Ok(Launch {
             hook: Shell::NATIVE.running(&expand_plugin_root(&hook, folder)?),

@@ -32,6 +32,7 @@ pub use host_cli::HostCli;
 pub use plan::Plan;
 pub use probe::Launch;
 use scratchpad_core::{Environment, Host};
+pub use shell::shell_line;
 
 /// The name of the plugin, marketplace, extension and MCP server, in every host.
 pub const NAME: &str = "daily-scratchpad";

@@ -17,8 +17,6 @@ pub fn with_server(template: &str, server: &Program) -> Result<String> {
     let entry = manifest["mcpServers"][NAME].as_object_mut().context("the built-in manifest names no server")?;
     entry.insert("command".to_owned(), json!(server.command));
     entry.insert("args".to_owned(), json!(server.args));
-    // Only the launcher needs it. Without it, the server runs in the same folder as the hook.
-    entry.remove("cwd");
     Ok(render(&manifest))
 }
 

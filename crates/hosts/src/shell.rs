@@ -33,6 +33,11 @@ impl Shell {
     }
 }
 
+/// A command for the person to paste into their own shell.
+pub fn shell_line(command: &str, args: &[&str]) -> Result<String> {
+    Shell::NATIVE.line(&Program { command: command.into(), args: args.iter().copied().map(String::from).collect() })
+}
+
 /// On Windows that is Git Bash, which is seldom on PATH itself.
 fn posix_shell() -> String {
     if !cfg!(windows) {

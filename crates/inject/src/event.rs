@@ -4,7 +4,8 @@ use std::io;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use scratchpad_core::agent::block::{self, Block};
+use scratchpad_conversations::{Start, handover};
+use scratchpad_core::agent::block::Block;
 use scratchpad_core::agent::projects::in_agents_folder;
 use scratchpad_core::formats::nights;
 use scratchpad_core::text::phrase::excerpt;
@@ -12,8 +13,12 @@ use scratchpad_core::{Caller, Environment, Host, Place};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::record::record;
+
 const SESSION_START: &str = "SessionStart";
 const SLASH_COMMAND: &str = "UserPromptExpansion";
+/// `0` when Claude Code runs headless.
+const CLAUDE_ATTENDED: &str = "CLAUDE_CODE_SESSION_ATTENDED";
 
 /// The default is a start-up.
 #[derive(Default, Deserialize)]
@@ -22,6 +27,9 @@ pub struct Event {
     source: Option<String>,
     session_id: Option<String>,
     cwd: Option<PathBuf>,
+    transcript_path: Option<PathBuf>,
+    /// From our own extension.
+    headless: Option<bool>,
     command_args: Option<String>,
 }
 
@@ -36,24 +44,38 @@ impl Event {
     }
 
     pub fn respond(&self, environment: &Environment, host: Host) -> Result<Option<Value>> {
-        let has_block = matches!(self.source.as_deref(), Some("resume" | "fork")) && host.keeps_block_on_resume();
         let date = match self.name() {
-            SESSION_START if !has_block => "",
+            SESSION_START => "",
             SLASH_COMMAND => self.command_args.as_deref().unwrap_or_default(),
             _ => return Ok(None),
         };
         let environment = &in_agents_folder(environment, Some(host), self.cwd.as_deref());
-        let place = Place::find(environment)?;
-        if place.is_off {
-            return Ok(None);
+        let place = Place::find(environment);
+        let recorded =
+            self.start(environment, host).map_or(Ok(()), |start| record(&start, environment, place.as_ref().ok()));
+        let has_block = matches!(self.source.as_deref(), Some("resume" | "fork")) && host.keeps_block_on_resume();
+        if has_block || environment.is_off() || place.as_ref().is_ok_and(|place| place.is_off) {
+            return Ok(recorded
+                .err()
+                .map(|error| json!({"systemMessage": format!("daily-scratchpad: {}", unrecorded(&error))})));
         }
-        let (pad, caller) = place.open(environment, Some(host))?;
+        let (pad, caller) = place?.open(environment, Some(host))?;
         let caller = Caller { conversation: self.session_id.clone(), ..caller };
-        let Block { text, warning, .. } = block::for_date(&pad, &caller, date)?;
-        // Missed nights are for the person alone: the block stays the same for the same files and date.
-        let warning =
-            warning.into_iter().chain(nights::warning(&pad)).reduce(|first, next| format!("{first} Also, {next}"));
+
+        let Block { text, warning, .. } = handover::block_for_date(&pad, &caller, date)?;
+        // These are for the person alone: the block stays the same for the same files and date.
+        let warnings = warning.into_iter().chain(nights::warning(&pad)).chain(recorded.err().as_ref().map(unrecorded));
+        let warning = warnings.reduce(|first, next| format!("{first} Also, {next}"));
         Ok(Some(self.context(&host.escape(&text), warning.map(|warning| format!("daily-scratchpad: {warning}")))))
+    }
+
+    /// `None` unless a conversation with an id starts.
+    fn start(&self, environment: &Environment, host: Host) -> Option<Start<'_>> {
+        let id = self.session_id.as_deref().filter(|_| self.name() == SESSION_START)?;
+        let is_unattended =
+            host == Host::Claude && environment.variable(CLAUDE_ATTENDED).is_some_and(|value| value == "0");
+        let is_headless = is_unattended || self.headless == Some(true);
+        Some(Start { host, id, transcript: self.transcript_path.as_deref(), is_headless })
     }
 
     /// One line, for the person and for the agent.
@@ -73,4 +95,8 @@ impl Event {
         }
         answer
     }
+}
+
+fn unrecorded(error: &anyhow::Error) -> String {
+    format!("this conversation could not be recorded, so an import will go by its folder alone: {error:#}")
 }

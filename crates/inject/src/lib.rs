@@ -1,9 +1,11 @@
-//! The hook: an event on stdin, the block on stdout. It creates no file, never waits long and always exits 0.
+//! The hook: an event on stdin, the block on stdout. It changes nothing in the pad, never waits long and always exits 0.
 //!
 //! `main` reads the environment and starts a watchdog. `Event` parses what the host sent, asks `core` for the block, and
-//! wraps it as that host wants it. This crate links nothing heavier than `core`, because it runs at every start.
+//! wraps it as that host wants it. This crate links nothing heavier than `core` and `conversations`,
+//! because it runs at every start.
 
 mod event;
+mod record;
 
 use std::io::{self, Write};
 use std::sync::OnceLock;
@@ -25,9 +27,6 @@ static EVENT: OnceLock<Event> = OnceLock::new();
 
 pub fn main() -> ! {
     let environment = &*Box::leak(Box::new(Environment::of_this_process()));
-    if environment.is_off() {
-        finish(None);
-    }
     // Reading stdin or a network folder can block for ever, and only another thread can give up on it.
     // The work stays on this one: handing it over and back costs as much as doing it.
     let _ = thread::Builder::new().spawn(|| watch(environment));
@@ -41,7 +40,7 @@ fn watch(environment: &'static Environment) {
     thread::sleep(EVENT_WAIT);
     let _ = thread::Builder::new().spawn(|| answer(environment, Event::default()));
     thread::sleep(WORK_WAIT);
-    finish(Some(EVENT.get_or_init(Event::default).failure(&anyhow!("reading them took too long"))));
+    finish(failure(environment, EVENT.get_or_init(Event::default), &anyhow!("reading them took too long")));
 }
 
 /// Returns only if another thread is already answering.
@@ -50,8 +49,13 @@ fn answer(environment: &Environment, event: Event) {
         let event = EVENT.wait();
         let outcome = panic::catch_unwind(|| event.respond(environment, host()?))
             .unwrap_or_else(|_| Err(anyhow!("an internal error")));
-        finish(outcome.unwrap_or_else(|error| Some(event.failure(&error))));
+        finish(outcome.unwrap_or_else(|error| failure(environment, event, &error)));
     }
+}
+
+/// Where it is switched off, the agent is told nothing at all.
+fn failure(environment: &Environment, event: &Event, error: &anyhow::Error) -> Option<Value> {
+    (!environment.is_off()).then(|| event.failure(error))
 }
 
 fn host() -> Result<Host> {

@@ -22,8 +22,25 @@ export abstract class Agent {
   }
 
   /** Starts a session with one prompt, and returns the last thing the model was sent. */
-  prompt(text: string): Promise<ModelRequest> {
-    return this.turn(this.command(text, false));
+  prompt(text: string, folder?: string): Promise<ModelRequest> {
+    return this.turn(this.command(text, false), folder);
+  }
+
+  /** Starts a session, and kills the host after a tool call, while it waits for the model. */
+  async promptAndKill(text: string, folder: string): Promise<ModelRequest> {
+    // In a process group of its own, because a host may be a script that starts the real one.
+    const child = this.box.start(["setsid", ...this.command(text, false)], folder);
+    child.stdin.end();
+    const kill = async () => {
+      // Claude Code writes its transcript a moment late.
+      await Bun.sleep(500);
+      process.kill(-child.pid, "SIGKILL");
+      await child.exited;
+    };
+    this.model.will({ tool: "scratchpad_read" }, { meanwhile: kill });
+    await child.exited;
+    if (child.signalCode !== "SIGKILL") throw new Error(`${this.name} ended before it was killed`);
+    return this.model.last;
   }
 
   /** Goes on with the latest session, in a new process. */
@@ -38,9 +55,9 @@ export abstract class Agent {
 
   abstract command(prompt: string, resume: boolean): string[];
 
-  private async turn(command: string[]): Promise<ModelRequest> {
+  private async turn(command: string[], folder?: string): Promise<ModelRequest> {
     const before = this.model.requests.length;
-    const { stdout, stderr } = await this.box.run(command);
+    const { stdout, stderr } = await this.box.run(command, folder);
     if (this.model.requests.length === before) {
       throw new Error(`${this.name} did not call the model:\n${stdout}${stderr}`);
     }

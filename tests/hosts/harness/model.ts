@@ -26,7 +26,7 @@ export interface Step {
   /** Claimed usage, to make a host compact. */
   inputTokens?: number;
   /** Happens while the model is "thinking". */
-  meanwhile?: () => void;
+  meanwhile?: () => unknown;
 }
 
 export interface ModelRequest {
@@ -38,6 +38,8 @@ export interface ModelRequest {
 export class Model<Body = never> {
   /** Requests that offered tools; the others are a host's chores, such as titles and summaries. */
   readonly requests: ModelRequest[] = [];
+  /** The whole body of every request, chores too. */
+  readonly bodies: string[] = [];
   private readonly server: Bun.Server<undefined>;
   private steps: Step[] = [];
 
@@ -71,13 +73,14 @@ export class Model<Body = never> {
       return new Response("{}", { status: 404 });
     }
     const body = (await request.json()) as Body;
+    this.bodies.push(JSON.stringify(body));
     const tools = this.wire.toolNames(body);
     let step: Step = {};
     if (tools.length > 0) {
       this.requests.push({ text: strings(this.wire.conversation(body)).join("\n"), tools });
       step = this.steps.shift() ?? {};
     }
-    step.meanwhile?.();
+    await step.meanwhile?.();
     const stream = this.wire.events(this.reply(step, tools)).map(serverSentEvent).join("");
     return new Response(stream, { headers: { "content-type": "text/event-stream" } });
   }

@@ -88,6 +88,23 @@ export class Sandbox {
     return this.read(join(this.pad, `${date}.md`));
   }
 
+  configure(text: string): void {
+    this.write(".config/daily-scratchpad/config.toml", text);
+  }
+
+  /** A real repository in the project folder, with one commit on `main`. */
+  async repository(name: string): Promise<string> {
+    const folder = join(this.project, name);
+    const author = ["-c", "user.name=test", "-c", "user.email=test@example.com"];
+    await this.git(this.project, "init", "--initial-branch=main", name);
+    await this.git(folder, ...author, "commit", "--allow-empty", "--message=first");
+    return folder;
+  }
+
+  git(folder: string, ...args: string[]): Promise<Outcome> {
+    return this.run([Bun.which("git") ?? "git", ...args], folder);
+  }
+
   /** Starts a program that the test talks to; it is ended with the test. */
   start(command: string[], cwd = this.project): Bun.Subprocess<"pipe", "pipe", "pipe"> {
     const child = Bun.spawn(command, { cwd, env: this.env, stdio: ["pipe", "pipe", "pipe"] });

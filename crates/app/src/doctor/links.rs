@@ -3,7 +3,7 @@
 use std::thread;
 
 use anyhow::{Context, Result, ensure};
-use scratchpad_core::agent::block;
+use scratchpad_conversations::handover;
 use scratchpad_core::agent::tool_names::{READ, WRITE};
 use scratchpad_core::config::TOOL_PREFIX;
 use scratchpad_core::formats::nights;
@@ -93,7 +93,7 @@ fn linked(environment: &Environment, cli: &HostCli, link: &Link, binaries: &Bina
 fn has_pad_problem(environment: &Environment, host: Host) -> bool {
     let warning =
         Place::find(environment).and_then(|place| place.open(environment, Some(host))).and_then(|(pad, caller)| {
-            Ok(block::start_up(&pad, &caller, pad.today()?).warning.or_else(|| nights::warning(&pad)))
+            Ok(handover::block_for_date(&pad, &caller, "")?.warning.or_else(|| nights::warning(&pad)))
         });
     !matches!(warning, Ok(None))
 }

@@ -1,5 +1,6 @@
 //! Checking the pad and each host's link.
 
+mod conversations;
 mod finding;
 mod links;
 mod pad;
@@ -9,6 +10,7 @@ use scratchpad_core::Environment;
 
 pub fn check(environment: &Environment) -> Vec<Finding> {
     let mut findings = pad::check(environment);
+    findings.extend(conversations::check(environment));
     findings.extend(links::check(environment));
     findings
 }

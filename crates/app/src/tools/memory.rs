@@ -6,7 +6,7 @@ use scratchpad_core::agent::tools::{Arguments, date_text, parse_arguments};
 use scratchpad_core::formats::notes::Section;
 use scratchpad_core::text::cut::Oversize;
 use scratchpad_core::text::phrase::count;
-use scratchpad_core::{Caller, Pad};
+use scratchpad_core::{Caller, Environment, Pad};
 use scratchpad_memory::notes::save::{self, Saved};
 use scratchpad_search::{Results, Searcher};
 use serde::Deserialize;
@@ -48,11 +48,17 @@ struct SaveArguments {
 }
 
 /// An error's message is the whole result, and says how to mend the call.
-pub fn search(searcher: &mut Searcher, pad: &Pad, caller: &Caller, arguments: Arguments) -> Result<String> {
+pub fn search(
+    searcher: &mut Searcher,
+    pad: &Pad,
+    environment: &Environment,
+    caller: &Caller,
+    arguments: Arguments,
+) -> Result<String> {
     let SearchArguments { query, sources, since, until, project, limit } = parse_arguments(arguments)?;
     let project = project.unwrap_or_default();
     let question = Question { query, sources, since, until, project, own_project: caller.project.clone(), limit };
-    let results = crate::search::run(searcher, pad, &question, MOST_HITS)?;
+    let results = crate::search::run(searcher, pad, environment, &question, MOST_HITS)?;
     // An agent that hoped for all lines since a date must not conclude that there are none.
     Ok(if !scratchpad_search::has_words(&question.query) { NO_WORDS.into() } else { describe(pad, &results) })
 }

@@ -56,7 +56,7 @@ impl Toolbox {
             SEARCH | GET | SAVE if !pad.config.memory.enabled => {
                 Err(refused!("memory is off; the user can turn it on with `memory.enabled` in the config"))
             }
-            SEARCH => memory::search(&mut self.searcher, &pad, &caller, arguments),
+            SEARCH => memory::search(&mut self.searcher, &pad, environment, &caller, arguments),
             GET => memory::get(&pad, arguments),
             SAVE => memory::save(&pad, arguments),
             _ => self.conversation(&pad)?.call(&pad, &caller, tool, arguments),

@@ -1,5 +1,5 @@
 use anyhow::Result;
-use scratchpad_core::agent::block;
+use scratchpad_conversations::handover;
 use scratchpad_core::{Host, Place, Scope, config};
 
 use crate::date_argument::DateArgument;
@@ -37,5 +37,5 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
         Some(Scope::General | Scope::All) => caller.project = None,
         _ => {}
     }
-    output::data(&block::for_date(&pad, &caller, args.date.date.as_deref().unwrap_or_default())?.text)
+    output::data(&handover::block_for_date(&pad, &caller, args.date.date.as_deref().unwrap_or_default())?.text)
 }

@@ -10,6 +10,7 @@ mod edit;
 mod facts;
 mod forget;
 mod history;
+mod last;
 mod lessons;
 mod list;
 mod merge;
@@ -24,6 +25,7 @@ mod schedule;
 mod search;
 mod serve;
 mod setup;
+mod setup_offers;
 pub mod show;
 mod status;
 mod undo;
@@ -53,6 +55,8 @@ pub enum Command {
     Move(r#move::Args),
     /// Print what was done, what is open and what is coming up, as markdown to send
     Report(report::Args),
+    /// Show how the last conversations here ended, and how to resume each
+    Last(last::Args),
     /// List the days on disk, oldest first
     List(list::Args),
     /// Find lines in days and memory, best first
@@ -110,6 +114,7 @@ impl Command {
             Self::Drop(args) => done::run(invocation, &args, Outcome::Dropped),
             Self::Move(args) => r#move::run(invocation, &args),
             Self::Report(args) => report::run(invocation, &args),
+            Self::Last(args) => last::run(invocation, &args),
             Self::List(args) => list::run(invocation, &args),
             Self::Search(args) => search::run(invocation, &args),
             Self::Context(args) => context::run(invocation, &args),

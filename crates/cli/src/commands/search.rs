@@ -44,7 +44,7 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
         own_project: caller.project,
         limit: Some(args.limit),
     };
-    let results = search::run(&mut Searcher::default(), &pad, &question, usize::MAX)?;
+    let results = search::run(&mut Searcher::default(), &pad, &invocation.environment, &question, usize::MAX)?;
     for warning in &results.warnings {
         output::message(&format!("scratchpad: warning: {warning:#}"));
     }

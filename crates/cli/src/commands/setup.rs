@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::builder::PossibleValuesParser;
 use scratchpad_app::obsidian::{self, Adopted};
-use scratchpad_core::agent::block;
+use scratchpad_conversations::handover;
 use scratchpad_core::config::edit::{ConfigFile, Edited};
 use scratchpad_core::{Environment, Host, Pad, Place, config};
 use scratchpad_hosts::{Binaries, HostCli, Plan, as_text};
@@ -64,6 +64,7 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
         ));
     }
     host_report::for_each(&wanted, "link", |host| link(environment, host, &binaries, args.dry_run))?;
+    super::setup_offers::make(environment, &pad.config, &wanted, args.dry_run)?;
 
     if is_named(OTHER_CLIENT) {
         return print_client_settings(environment, &pad, &binaries);
@@ -77,7 +78,7 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
         return Ok(());
     }
     output::message("A session that starts now is given:\n");
-    let block = block::start_up(&pad, &caller, pad.today()?);
+    let block = handover::block_for_date(&pad, &caller, "")?;
     output::data(&block.text)
 }
 

@@ -5,4 +5,5 @@ pub mod episode;
 pub mod memory_files;
 pub mod nights;
 pub mod notes;
+pub mod tombstones;
 pub mod week_file;

@@ -1,158 +1,291 @@
-//! Copying what is new in Claude Code's transcripts to the end of the episodes.
+//! Copying what is new in the hosts' transcripts to the end of the episodes.
 
-use std::collections::{BTreeMap, HashSet};
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Seek, SeekFrom};
-use std::path::{Path, PathBuf};
+use std::collections::BTreeSet;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use scratchpad_core::files::disk::{self, Stamp};
-use scratchpad_core::files::text_file::{TextFile, with_lf};
-use scratchpad_core::files::{json_file, rewrite};
-use scratchpad_core::formats::episode::{self, MessageId};
+use scratchpad_conversations::{Bookmark, Forwards, Placement, Transcript};
+use scratchpad_core::Pad;
+use scratchpad_core::failure::Kind;
+use scratchpad_core::files::disk;
+use scratchpad_core::files::lock::Lock;
+use scratchpad_core::formats::episode::{ConversationId, Heading, MessageId};
 use scratchpad_core::formats::nights;
-use scratchpad_core::text::phrase::{excerpt, printable};
-use scratchpad_core::text::secrets;
-use scratchpad_core::{Day, Pad, Project};
-use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
+use scratchpad_core::text::phrase::count;
 
-use super::Episodes;
-use super::tombstones::Tombstones;
-use super::transcript::Message;
+use super::batch::{Batch, Said};
+use super::bookmarks::Bookmarks;
 use crate::Machine;
+
+/// How much text waits in memory before it is written: in a whole import, and in the server's catching up.
+const BATCH_BYTES: usize = 16 << 20;
+const SMALL_BATCH_BYTES: usize = 1 << 20;
+/// How long a whole import waits for another one.
+const TURN_WAIT: Duration = Duration::from_secs(600);
+
+/// Is told how many bytes of transcripts have been read, and how many there are to read.
+pub type Progress<'a> = &'a mut dyn FnMut(u64, u64);
 
 #[derive(Debug, Default)]
 pub struct Imported {
     pub messages: usize,
+    /// Conversations that were skipped because nothing tells whose they are.
+    pub unplaced: usize,
+    /// Conversations with something new, for which the time did not suffice.
+    pub waiting: usize,
     pub errors: Vec<anyhow::Error>,
 }
 
-/// How far a transcript has been read: to the end of the line that starts at `offset` and has this hash.
-/// It saves reading gigabytes every night, and keeps what a person deleted from an episode deleted.
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-struct Bookmark {
-    offset: u64,
-    hash: u64,
+impl Imported {
+    /// For the rollup's report.
+    pub fn remarks(&self) -> Vec<String> {
+        let mut remarks = Vec::new();
+        if self.messages > 0 {
+            remarks.push(format!("{} imported from transcripts.", count(self.messages, "message")));
+        }
+        if self.unplaced > 0 {
+            remarks.push(format!(
+                "{} skipped: the folder is gone or unreadable, and may have been a private project's.",
+                count(self.unplaced, "conversation")
+            ));
+        }
+        remarks
+    }
 }
 
+/// Imports all that is new in this pad's conversations.
 pub fn import(pad: &Pad, machine: &Machine) -> Imported {
+    import_with(pad, machine, &mut |_, _| {})
+}
+
+pub fn import_with(pad: &Pad, machine: &Machine, progress: Progress) -> Imported {
+    run(pad, machine, None, progress)
+}
+
+/// Imports for about `time`, the newest conversations first. The next call goes on from there.
+pub fn catch_up(pad: &Pad, machine: &Machine, time: Duration) -> Imported {
+    run(pad, machine, Some(Instant::now() + time), &mut |_, _| {})
+}
+
+fn run(pad: &Pad, machine: &Machine, deadline: Option<Instant>, progress: Progress) -> Imported {
     let mut imported = Imported::default();
-    if let Err(error) = import_all(pad, machine, &mut imported) {
+    if let Err(error) = import_due(pad, machine, deadline, progress, &mut imported) {
         imported.errors.push(error);
     }
     imported
 }
 
-fn import_all(pad: &Pad, machine: &Machine, imported: &mut Imported) -> Result<()> {
-    let path = nights::state_dir(pad).join("transcripts.json");
-    // Without bookmarks everything is read again, and the messages' ids keep out repeats.
-    let known: BTreeMap<String, Bookmark> =
-        TextFile::read(&path)?.and_then(|file| serde_json::from_str(file.text()).ok()).unwrap_or_default();
-    let episodes = Episodes::list(pad)?;
-    // Those of another `CLAUDE_CONFIG_DIR` stay, for the run that has it.
-    let mut bookmarks = known.clone();
-    bookmarks.retain(|name, _| Path::new(name).exists());
-    for transcript in transcripts(machine)? {
-        let name = transcript.to_string_lossy().into_owned();
-        let mut bookmark = known.get(&name).copied().unwrap_or_default();
-        let mut import_one = || {
-            let (messages, reached) =
-                read_on(&transcript, bookmark).with_context(|| format!("cannot read {}", transcript.display()))?;
-            let mut days = BTreeMap::<Day, Vec<Message>>::new();
-            for message in messages {
-                if let Ok(day) = pad.config.clock.day_at(message.time) {
-                    days.entry(day).or_default().push(message);
-                }
+fn import_due(
+    pad: &Pad,
+    machine: &Machine,
+    deadline: Option<Instant>,
+    progress: Progress,
+    imported: &mut Imported,
+) -> Result<()> {
+    let hosts = &pad.config.memory.transcript_hosts;
+    let mut transcripts = Transcript::list(&machine.environment, hosts, &mut imported.errors);
+    if transcripts.is_empty() {
+        return Ok(());
+    }
+    let turn = take_turn(pad, deadline);
+    let mut bookmarks = Bookmarks::read(pad)?;
+    if deadline.is_none() {
+        bookmarks.drop_deleted(&transcripts);
+        transcripts.reverse();
+    }
+    transcripts.retain(|transcript| {
+        !bookmarks.is_unchanged(transcript) || (deadline.is_none() && bookmarks.was_passed_over(transcript))
+    });
+    let _turn = match turn {
+        Err(error) if deadline.is_some() && Kind::of(&error) == Kind::Busy => {
+            imported.waiting = transcripts.len();
+            return Ok(());
+        }
+        turn => turn?,
+    };
+    if transcripts.is_empty() {
+        return bookmarks.save();
+    }
+    let unread = |transcript: &Transcript| transcript.stamp.size.saturating_sub(bookmarks.of(transcript).offset());
+    let sizes: Vec<u64> = transcripts.iter().map(unread).collect();
+    let mut importer = Importer {
+        pad,
+        transcripts: &transcripts,
+        deadline,
+        batch: Batch::new(pad, &machine.name)?,
+        bookmarks,
+        reached: Vec::new(),
+        failed: BTreeSet::new(),
+        imported,
+    };
+    let (mut done, total) = (0, sizes.iter().sum());
+    for (index, size) in sizes.into_iter().enumerate() {
+        // Each call gets somewhere, however slow the listing was.
+        if index > 0 && importer.is_late() {
+            importer.imported.waiting += transcripts.len() - index;
+            break;
+        }
+        let outcome = importer.read(index, &mut |read| progress(done + read.min(size), total));
+        importer.imported.errors.extend(outcome.err());
+        done += size;
+        progress(done, total);
+    }
+    importer.write()
+}
+
+/// One import at a time, so that each finds the bookmarks and the episodes as it left them.
+fn take_turn(pad: &Pad, deadline: Option<Instant>) -> Result<Lock> {
+    let dir = nights::state_dir(pad);
+    disk::create_dir(&dir)?;
+    let wait = deadline.map_or(TURN_WAIT, |deadline| deadline.saturating_duration_since(Instant::now()));
+    Lock::acquire(&dir.join("import.lock"), wait)
+}
+
+struct Importer<'a> {
+    pad: &'a Pad,
+    transcripts: &'a [Transcript],
+    deadline: Option<Instant>,
+    batch: Batch<'a>,
+    bookmarks: Bookmarks,
+    /// Each transcript's bookmark and whether that is its end. They count once the batch is written.
+    reached: Vec<(usize, Bookmark, bool)>,
+    /// The transcripts whose bookmarks must stay, because some of their messages could not be written.
+    failed: BTreeSet<usize>,
+    imported: &'a mut Imported,
+}
+
+impl Importer<'_> {
+    fn read(&mut self, index: usize, progress: &mut dyn FnMut(u64)) -> Result<()> {
+        let transcript = &self.transcripts[index];
+        let head = transcript.head()?;
+        let place = match Placement::of(&self.pad.config, transcript.host, &head)? {
+            Placement::Here(place) => place,
+            elsewhere => {
+                let is_unknown = matches!(elsewhere, Placement::Unknown) && !self.pad.config.is_own_pad;
+                self.imported.unplaced += usize::from(is_unknown && head.folder.is_some());
+                self.bookmarks.pass_over(transcript);
+                return Ok(());
             }
-            for (day, messages) in days {
-                imported.messages += append(pad, machine, &episodes, day, &messages)?;
-            }
-            anyhow::Ok(reached)
         };
-        match import_one() {
-            Ok(reached) => bookmark = reached,
-            Err(error) => imported.errors.push(error),
-        }
-        bookmarks.insert(name, bookmark);
-    }
-    if bookmarks == known { Ok(()) } else { json_file::write(&path, &bookmarks) }
-}
-
-/// Oldest first, so that conversations stand in about the order they were held.
-fn transcripts(machine: &Machine) -> Result<Vec<PathBuf>> {
-    let config =
-        machine.environment.variable("CLAUDE_CONFIG_DIR").map_or_else(|| machine.home.join(".claude"), PathBuf::from);
-    let mut files = Vec::new();
-    for project in disk::entries(&config.join("projects"))?.iter().filter(|project| project.is_dir()) {
-        files.extend(disk::entries(project)?);
-    }
-    files.retain(|file| file.extension().is_some_and(|extension| extension == "jsonl") && file.is_file());
-    files.sort_by_cached_key(|file| Stamp::of(file).and_then(|stamp| stamp.modified));
-    Ok(files)
-}
-
-/// The messages after the bookmark, or all of them if the file was rewritten. A half-written line waits.
-fn read_on(transcript: &Path, mut bookmark: Bookmark) -> io::Result<(Vec<Message>, Bookmark)> {
-    let mut reader = BufReader::new(File::open(transcript)?);
-    let mut line = Vec::new();
-    reader.seek(SeekFrom::Start(bookmark.offset))?;
-    reader.read_until(b'\n', &mut line)?;
-    let mut offset = if xxh3_64(&line) == bookmark.hash { bookmark.offset + line.len() as u64 } else { 0 };
-    reader.seek(SeekFrom::Start(offset))?;
-    let mut messages = Vec::new();
-    loop {
-        line.clear();
-        reader.read_until(b'\n', &mut line)?;
-        messages.extend(Message::parse(&line));
-        if !line.ends_with(b"\n") {
-            return Ok((messages, bookmark));
-        }
-        bookmark = Bookmark { offset, hash: xxh3_64(&line) };
-        offset += line.len() as u64;
-    }
-}
-
-/// Gives how many of the messages were new.
-fn append(pad: &Pad, machine: &Machine, episodes: &Episodes, day: Day, messages: &[Message]) -> Result<usize> {
-    // Held from before the tombstones are read, so that a `forget` is either seen here or sees this write.
-    let _lock = pad.lock()?;
-    let tombstones = Tombstones::read(pad)?;
-    let path = super::path(pad, day, &machine.name);
-    // This machine may have had another name.
-    let mut elsewhere = HashSet::new();
-    for (_, other) in episodes.on(day).iter().filter(|(_, other)| *other != path) {
-        elsewhere.extend(episode::message_ids(TextFile::read(other)?.unwrap_or_default().text()));
-    }
-    let mut added = 0;
-    rewrite::text(&path, |old| {
-        let mut ids: HashSet<MessageId> = episode::message_ids(old).collect();
-        let mut text = old.to_owned();
-        added = 0;
-        for message in messages {
-            let id = MessageId::new(&message.id);
-            if elsewhere.contains(&id) || !ids.insert(id) {
-                continue;
+        let cannot_read = || transcript.cannot_read();
+        let mut lines = Forwards::after(&transcript.path, self.bookmarks.of(transcript)).with_context(cannot_read)?;
+        let start = lines.position();
+        let batch_bytes = if self.deadline.is_some() { SMALL_BATCH_BYTES } else { BATCH_BYTES };
+        let mut is_at_end = true;
+        while let Some(line) = lines.next_line().with_context(cannot_read)? {
+            if let Some(message) = transcript.message(line) {
+                let heading = Heading {
+                    time: self.pad.config.clock.local(message.time).time(),
+                    is_person: message.is_person,
+                    project: place.project.clone(),
+                    host: transcript.host.name().into(),
+                    conversation: Some(ConversationId::new(&head.id)),
+                    branch: message.branch.or_else(|| place.branch.clone()),
+                };
+                let id = MessageId::new(&message.id);
+                self.batch.add(Said { id, time: message.time, heading, text: message.text, source: index });
+                progress(lines.position() - start);
             }
-            let heading = episode::Heading {
-                time: pad.config.clock.local(message.time).time(),
-                is_person: message.is_person,
-                project: Project::named(&excerpt(&cleaned(&message.project, &tombstones), 60)),
-                host: "claude".into(),
-                conversation: None,
-                branch: None,
-            };
-            let rendered = episode::render(&heading, id, &cleaned(&message.text, &tombstones));
-            episode::append(&mut text, day, &machine.name, &rendered);
-            added += 1;
+            if self.batch.bytes() >= batch_bytes {
+                self.reached.push((index, lines.bookmark(), false));
+                self.write()?;
+            }
+            if self.is_late() && lines.position() < transcript.stamp.size {
+                self.imported.waiting += 1;
+                is_at_end = false;
+                break;
+            }
         }
-        Ok(text)
-    })?;
-    Ok(added)
+        self.reached.push((index, lines.bookmark(), is_at_end));
+        Ok(())
+    }
+
+    fn is_late(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    /// The messages first: after a kill between the two they are read again, and their ids keep out repeats.
+    fn write(&mut self) -> Result<()> {
+        let written = self.batch.write();
+        self.imported.messages += written.messages;
+        self.imported.errors.extend(written.errors);
+        self.failed.extend(written.failed);
+        for (index, bookmark, is_at_end) in self.reached.drain(..) {
+            if !self.failed.contains(&index) {
+                self.bookmarks.set(&self.transcripts[index], bookmark, is_at_end);
+            }
+        }
+        self.bookmarks.save()
+    }
 }
 
-/// Masked before anything is taken out, because a credential that lost a piece is no longer recognised.
-fn cleaned(text: &str, tombstones: &Tombstones) -> String {
-    let text = tombstones.erase_from(secrets::mask(&with_lf(text)).into());
-    printable(&text).replace("<!--", "<\\!--")
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use scratchpad_core::formats::episode;
+    use scratchpad_core::{Config, Day, Environment};
+    use serde_json::json;
+
+    use super::*;
+
+    fn pad_and_machine(home: &tempfile::TempDir) -> (Pad, Machine) {
+        let environment = Environment::within(home.path());
+        let config = Config::from_text(&environment, "timezone = 'UTC'\n[memory]\ntranscripts = true").unwrap();
+        (Pad::open(config).unwrap(), Machine { name: "desk".into(), ..Machine::new(&environment).unwrap() })
+    }
+
+    fn converse(machine: &Machine, name: &str, texts: &[&str]) {
+        let record = |text: &&str| {
+            let time = "2026-05-04T09:00:00Z";
+            format!("{}\n", json!({"type": "user", "uuid": text, "timestamp": time, "message": {"content": text}}))
+        };
+        let path = machine.home.join(format!(".claude/projects/shop/{name}.jsonl"));
+        disk::write(&path, String::from_iter(texts.iter().map(record)).as_bytes()).unwrap();
+    }
+
+    fn episode_path(pad: &Pad, machine: &str) -> std::path::PathBuf {
+        episode::path(pad, Day::from_iso("2026-05-04").unwrap(), machine)
+    }
+
+    #[test]
+    fn a_day_that_is_full_goes_on_in_another_file() {
+        let home = tempfile::tempdir().unwrap();
+        let (pad, machine) = pad_and_machine(&home);
+        converse(&machine, "one", &["first"]);
+        import(&pad, &machine);
+        let mut full = fs::read(episode_path(&pad, "desk")).unwrap();
+        full.resize(16 << 20, b'.');
+        fs::write(episode_path(&pad, "desk"), &full).unwrap();
+
+        converse(&machine, "fork", &["first", "second"]);
+        let imported = import(&pad, &machine);
+        assert_eq!((imported.messages, imported.errors.len()), (1, 0));
+        assert!(fs::read_to_string(episode_path(&pad, "desk_part2")).unwrap().ends_with("> second\n"));
+        assert!(fs::read(episode_path(&pad, "desk")).unwrap() == full);
+    }
+
+    #[test]
+    fn catching_up_without_time_still_gets_somewhere_and_loses_nothing() {
+        let home = tempfile::tempdir().unwrap();
+        let (pad, machine) = pad_and_machine(&home);
+        converse(&machine, "one", &["a", "b"]);
+        converse(&machine, "two", &["c"]);
+        let steps =
+            [(); 4].map(|()| catch_up(&pad, &machine, Duration::ZERO)).map(|step| (step.messages, step.waiting));
+        assert_eq!(steps, [(1, 1), (1, 1), (1, 0), (0, 0)]);
+    }
+
+    #[test]
+    fn a_day_that_could_not_be_written_is_imported_the_next_time() {
+        let home = tempfile::tempdir().unwrap();
+        let (pad, machine) = pad_and_machine(&home);
+        converse(&machine, "one", &["a", "b"]);
+        fs::create_dir_all(episode_path(&pad, "desk")).unwrap();
+        assert_eq!(import(&pad, &machine).errors.len(), 1);
+        fs::remove_dir(episode_path(&pad, "desk")).unwrap();
+        let mut last = (0, 0);
+        assert_eq!(import_with(&pad, &machine, &mut |done, total| last = (done, total)).messages, 2);
+        assert!(last.0 == last.1 && last.0 > 0);
+    }
 }

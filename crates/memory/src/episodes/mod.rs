@@ -1,8 +1,9 @@
 //! `memory/episodes/`: what the person and the agent said, in a file per day and machine.
 
+mod batch;
+mod bookmarks;
 mod import;
-pub(crate) mod tombstones;
-mod transcript;
+pub mod tombstones;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -12,7 +13,7 @@ pub use scratchpad_core::formats::episode::path;
 use scratchpad_core::formats::memory_files::{Area, Content};
 use scratchpad_core::{Day, Pad};
 
-pub use self::import::{Imported, import};
+pub use self::import::{Imported, Progress, catch_up, import, import_with};
 
 /// The episode files of each day, with their machines.
 pub struct Episodes(BTreeMap<Day, Vec<(String, PathBuf)>>);

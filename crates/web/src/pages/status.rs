@@ -1,7 +1,7 @@
 //! How the rollup is doing, two settings, and the block as agents get it.
 
 use maud::{Markup, html};
-use scratchpad_core::agent::block;
+use scratchpad_conversations::handover;
 use scratchpad_core::text::cut;
 use scratchpad_core::text::phrase::count;
 use scratchpad_core::{Host, Pad, Week, config};
@@ -27,7 +27,7 @@ pub fn page(app: &App, _: Nothing, Reader { host }: Reader) -> Answer<Markup> {
     let (pad, caller) = app.open(Some(host))?;
     let today = pad.today()?;
     let status = status::read(&pad, &app.machine, today.offset(-DAYS_BACK));
-    let block = (!caller.is_off).then(|| block::start_up(&pad, &caller, today).text);
+    let block = if caller.is_off { None } else { Some(handover::block_for_date(&pad, &caller, "")?.text) };
     Ok(Layout { title: "Status", tab: Some(Tab::Status) }.around(html! {
         .narrow {
             header.title { h1 { "Status" } }

@@ -1,0 +1,107 @@
+//! `scratchpad last`: how the last conversations here ended, and how to resume each.
+
+use anyhow::Result;
+use chrono::{DateTime, Utc};
+use scratchpad_conversations::recent::{self, Conversation};
+use scratchpad_conversations::{Words, handover};
+use scratchpad_core::pad::known;
+use scratchpad_core::{Host, Project, Scope};
+use scratchpad_hosts::shell_line;
+use serde::Serialize;
+
+use crate::invocation::Invocation;
+use crate::output;
+
+const CONVERSATIONS: usize = 5;
+/// Of one message. `--json` gives them whole.
+const MESSAGE_CHARS: usize = 2_000;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A project's name, `none` or `all` (default: this repository)
+    #[arg(long, value_name = "P")]
+    project: Option<String>,
+    /// Print one JSON array, with every message whole
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    host: Host,
+    conversation: &'a str,
+    project: Option<&'a Project>,
+    folder: Option<String>,
+    branch: Option<&'a str>,
+    time: DateTime<Utc>,
+    headless: bool,
+    request: Option<&'a str>,
+    answer: Option<&'a str>,
+    said: &'a [Words],
+    resume: String,
+}
+
+pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
+    let (pad, caller) = invocation.open()?;
+    let scope = args.project.as_deref().and_then(Scope::parse);
+    let (conversations, errors) = recent::list(&pad, &invocation.environment, scope.as_ref(), CONVERSATIONS);
+    if conversations.is_empty() && errors.is_empty() {
+        // A project may have conversations and no line yet, so only now is an unknown name an error.
+        known::scope_to_read(&pad, caller.project.as_ref(), args.project.as_deref().unwrap_or_default())?;
+    }
+    if args.json {
+        let rows: Vec<Row> = conversations.iter().map(row).collect::<Result<_>>()?;
+        output::data(&serde_json::to_string(&rows)?)?;
+    } else if conversations.is_empty() {
+        output::message(match scope {
+            None => {
+                "No conversation was found here. `scratchpad last --project all` looks in every project of this pad."
+            }
+            Some(Scope::All) => "No conversation was found.",
+            Some(_) => "No conversation of that project was found.",
+        });
+    } else {
+        let now = pad.config.clock.now()?;
+        let texts: Vec<String> = conversations.iter().map(|found| describe(found, now)).collect::<Result<_>>()?;
+        output::data(&texts.join("\n"))?;
+    }
+    output::fail_on(&errors)
+}
+
+fn row(conversation: &Conversation) -> Result<Row<'_>> {
+    let ending = &conversation.ending;
+    Ok(Row {
+        host: conversation.host,
+        conversation: &conversation.id,
+        project: conversation.project.as_ref(),
+        folder: conversation.folder.as_ref().map(|folder| folder.display().to_string()),
+        branch: conversation.branch.as_deref(),
+        time: ending.time,
+        headless: conversation.is_headless,
+        request: ending.request(),
+        answer: ending.answer(),
+        said: &ending.said,
+        resume: resume_line(conversation)?,
+    })
+}
+
+fn describe(conversation: &Conversation, now: DateTime<Utc>) -> Result<String> {
+    let project = conversation.project.as_ref().map(|project| format!(", in {}", project.name())).unwrap_or_default();
+    let mut lines = handover::dialogue(&conversation.ending, MESSAGE_CHARS);
+    if conversation.ending.said.iter().any(|words| words.text.chars().nth(MESSAGE_CHARS).is_some()) {
+        lines += "(Cut at […]; --json has every word.)\n";
+    }
+    lines += &format!("Resume: {}", resume_line(conversation)?);
+    let indented: String = lines.lines().map(|line| format!("  {line}").trim_end().to_owned() + "\n").collect();
+    Ok(format!("{}{project}\n{indented}", conversation.label(now)))
+}
+
+/// Hosts look for a conversation in the folder where it began.
+fn resume_line(conversation: &Conversation) -> Result<String> {
+    let (program, arguments) = conversation.resume_command();
+    let resume = shell_line(program, &arguments)?;
+    match conversation.folder.as_ref().filter(|folder| folder.is_dir()) {
+        Some(folder) => Ok(format!("{} && {resume}", shell_line("cd", &[&folder.to_string_lossy()])?)),
+        None => Ok(resume),
+    }
+}

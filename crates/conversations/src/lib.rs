@@ -1,0 +1,27 @@
+//! The conversations that the agent hosts store: reading them, telling whose they are, and how the last one ended.
+//!
+//! A [`Transcript`] is one host's file. Its reader, in `readers/`, gives its [`Head`] and each [`Message`]: only what the
+//! person and the agent said. The hook keeps a [`Record`] of where each conversation started, and from that and the config
+//! [`Placement`] tells whether a conversation is a pad's. The import in `memory` builds on these.
+//!
+//! An [`Ending`] is read from the end of a transcript. [`handover`] picks one for the block, and [`recent`] lists them.
+//! The hook links this crate, so it uses `core` alone, and on the hook's path it lists no folder of transcripts.
+
+mod ending;
+pub mod handover;
+pub mod health;
+mod lines;
+mod message;
+mod placement;
+mod readers;
+pub mod recent;
+mod record;
+mod transcript;
+
+pub use self::ending::{Ending, Words};
+pub use self::lines::{Bookmark, Forwards};
+pub use self::message::{Head, Message};
+pub use self::placement::{Placement, Whereabouts};
+pub use self::readers::title;
+pub use self::record::{Record, Start};
+pub use self::transcript::Transcript;

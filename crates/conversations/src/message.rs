@@ -1,0 +1,29 @@
+//! What every reader makes of its host's records.
+
+use std::path::PathBuf;
+
+use chrono::{DateTime, Utc};
+
+/// What a transcript says about its conversation as a whole.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Head {
+    /// The host's id for the conversation, as its hook gives it.
+    pub id: String,
+    /// Where it started.
+    pub folder: Option<PathBuf>,
+    pub branch: Option<String>,
+    pub is_headless: bool,
+    pub is_subagent: bool,
+}
+
+/// One thing that the person or the agent said.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Message {
+    /// A fork repeats its parent's messages under the same ids.
+    pub id: String,
+    pub time: DateTime<Utc>,
+    pub is_person: bool,
+    pub text: String,
+    /// Where the host notes it with each message.
+    pub branch: Option<String>,
+}

@@ -1,0 +1,99 @@
+//! Whether a conversation is a pad's. The import, the handover and `last` all ask here.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use scratchpad_core::config::ProjectSettings;
+use scratchpad_core::files::real_path::real_path;
+use scratchpad_core::{Config, Host, Place, Project};
+
+use crate::message::Head;
+use crate::record::{self, Record};
+
+#[derive(Debug)]
+pub enum Placement {
+    Here(Whereabouts),
+    /// It is another pad's, a subagent's, or was off.
+    Elsewhere,
+    /// The hook did not see it and its folder is gone, so it may be of a project that is kept apart.
+    Unknown,
+}
+
+/// Where a conversation ran.
+#[derive(Debug)]
+pub struct Whereabouts {
+    pub folder: Option<PathBuf>,
+    /// Its main repository, or outside one its folder.
+    pub root: Option<PathBuf>,
+    pub project: Option<Project>,
+    /// At its last start.
+    pub branch: Option<String>,
+    pub is_headless: bool,
+}
+
+impl Placement {
+    /// Both the hook's records and today's config count, so that making a project private also covers its past.
+    pub fn of(config: &Config, host: Host, head: &Head) -> Result<Self> {
+        let records = Record::of_conversation(config, host, &head.id)?;
+        if head.is_subagent || records.iter().any(|record| record.pad.is_none()) {
+            return Ok(Self::Elsewhere);
+        }
+        let folder = records.first().and_then(|record| record.folder.clone()).or_else(|| head.folder.clone());
+        let is_gone = !folder.as_ref().is_some_and(|folder| folder.is_dir());
+        let place = match records.first() {
+            Some(record) => place_of(config, record, folder.as_deref(), is_gone),
+            None => Place::of(config.clone(), None, folder.as_deref()),
+        };
+        let is_unsure = records.is_empty() && (is_gone || place.warning.is_some());
+        if is_unsure && config.projects.values().any(ProjectSettings::is_apart) {
+            return Ok(Self::Unknown);
+        }
+        let mut settings = place.tables.iter().filter_map(|table| config.projects.get(table));
+        let is_here = match settings.find_map(|settings| settings.dir.as_ref()) {
+            Some(own_pad) => *own_pad == config.dir,
+            None if records.is_empty() => !config.is_own_pad,
+            // One that was resumed with another pad holds words of both, and is neither's.
+            None => records.iter().all(|record| record.had_pad(config)),
+        };
+        if place.is_off || !is_here || also_ran_apart(config, head, &records, &place) {
+            return Ok(Self::Elsewhere);
+        }
+
+        // The folder's name is the best guess at a repository that is gone, and what is stored without `by_project`.
+        let by_folder = folder.as_ref().filter(|_| is_gone || !config.by_project);
+        let by_folder = by_folder.and_then(|folder| Project::named(&folder.file_name()?.to_string_lossy()));
+        let recorded =
+            records.first().filter(|_| is_gone).and_then(|record| Project::named(record.project.as_deref()?));
+        Ok(Self::Here(Whereabouts {
+            root: record::root(&place, folder.as_deref()),
+            project: recorded.or(place.project.map(|(project, _)| project)).or(by_folder),
+            branch: records.last().and_then(|record| record.branch.clone()).or_else(|| head.branch.clone()),
+            is_headless: records.last().map_or(head.is_headless, |record| record.is_headless),
+            folder,
+        }))
+    }
+}
+
+/// What today's config makes of the place where a conversation started.
+fn place_of(config: &Config, record: &Record, folder: Option<&Path>, is_gone: bool) -> Place {
+    // A table without `paths` goes by the repository's name, which a folder that is gone no longer tells.
+    let goes_by_name = |project: &Project| config.projects.get(project).is_some_and(|table| table.paths.is_none());
+    let project = record.project.as_deref().and_then(Project::named);
+    let named = project.filter(|project| record.is_named || (is_gone && goes_by_name(project)));
+    let place = Place::of(config.clone(), named.clone(), folder);
+    let is_apart = place.tables.iter().any(|table| config.projects.get(table).is_some_and(ProjectSettings::is_apart));
+    match &record.root {
+        Some(root) if is_gone && !is_apart => Place::of(config.clone(), named, Some(root)),
+        _ => place,
+    }
+}
+
+/// Whether it also ran in a folder that is off or has another pad: on a resume, or before the hook first saw it.
+fn also_ran_apart(config: &Config, head: &Head, records: &[Record], first_place: &Place) -> bool {
+    let Some(first) = records.first() else { return false };
+    let folders = records.iter().filter_map(|record| record.folder.as_ref()).chain(&head.folder);
+    let is_first = |folder: &Path| first.folder.as_ref().is_some_and(|own| own == folder || *own == real_path(folder));
+    let mut places =
+        folders.filter(|folder| !is_first(folder)).map(|folder| Place::of(config.clone(), None, Some(folder)));
+    places.any(|place| place.is_off || place.config.dir != first_place.config.dir)
+}

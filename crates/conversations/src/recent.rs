@@ -1,0 +1,122 @@
+//! The last conversations of a place, for a person to look at and resume.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use chrono::{DateTime, Utc};
+use scratchpad_core::formats::tombstones::Tombstones;
+use scratchpad_core::text::phrase::{count, excerpt};
+use scratchpad_core::{Environment, Host, Pad, Place, Project, Scope};
+
+use crate::ending::Ending;
+use crate::placement::{Placement, Whereabouts};
+use crate::readers;
+use crate::record::{self, Record};
+use crate::transcript::Transcript;
+
+/// A conversation that is the pad's, and in which something was said.
+#[derive(Clone, Debug)]
+pub struct Conversation {
+    pub host: Host,
+    pub id: String,
+    pub folder: Option<PathBuf>,
+    pub project: Option<Project>,
+    pub branch: Option<String>,
+    pub is_headless: bool,
+    pub ending: Ending,
+}
+
+impl Conversation {
+    /// `None` unless it is this pad's, `is_wanted`, and has a message in its last `most_bytes`.
+    /// `id` is the one that the hook was given, where that is known.
+    pub(crate) fn read(
+        pad: &Pad,
+        transcript: &Transcript,
+        id: Option<&str>,
+        most_bytes: u64,
+        is_wanted: impl FnOnce(&Whereabouts) -> bool,
+    ) -> Result<Option<Self>> {
+        let mut head = transcript.head()?;
+        if let Some(id) = id {
+            head.id = id.into();
+        }
+        let Placement::Here(place) = Placement::of(&pad.config, transcript.host, &head)? else { return Ok(None) };
+        if !is_wanted(&place) {
+            return Ok(None);
+        }
+        let Some(ending) = Ending::read(transcript, most_bytes, &Tombstones::read(pad)?)? else { return Ok(None) };
+        Ok(Some(Self {
+            host: transcript.host,
+            id: head.id,
+            folder: place.folder,
+            project: place.project,
+            branch: ending.branch.clone().or(place.branch),
+            is_headless: place.is_headless || head.is_headless,
+            ending,
+        }))
+    }
+
+    /// `Codex, branch main, 5 minutes ago`.
+    pub fn label(&self, now: DateTime<Utc>) -> String {
+        let branch = self.branch.as_ref().map(|branch| format!(", branch {}", excerpt(branch, 80)));
+        let minutes = usize::try_from((now - self.ending.time).num_minutes()).unwrap_or(0);
+        let age = match minutes {
+            0 => "just now".into(),
+            1..120 => format!("{} ago", count(minutes, "minute")),
+            120..2880 => format!("{} ago", count(minutes / 60, "hour")),
+            _ => format!("{} ago", count(minutes / 1440, "day")),
+        };
+        format!("{}{}, {age}", readers::title(self.host), branch.unwrap_or_default())
+    }
+
+    /// The program and its arguments. It is to be run in the conversation's folder.
+    pub fn resume_command(&self) -> (&str, [&str; 2]) {
+        (self.host.name(), [readers::of(self.host).resume, &self.id])
+    }
+}
+
+/// The last `most` conversations of the pad in `scope` or, without one, in the working folder's repository.
+///
+/// It also finds those that the hook did not record, so it works whatever the settings are.
+pub fn list(
+    pad: &Pad,
+    environment: &Environment,
+    scope: Option<&Scope>,
+    most: usize,
+) -> (Vec<Conversation>, Vec<anyhow::Error>) {
+    let mut errors = Vec::new();
+    let mut transcripts = Transcript::list(environment, &Host::ALL, &mut errors);
+    let folder = environment.working_dir.as_deref();
+    let root = record::root(&Place::of(pad.config.clone(), None, folder), folder);
+    if let Some(root) = &root {
+        errors.extend(add_recorded(pad, root, &mut transcripts).err());
+    }
+    let is_wanted = |place: &Whereabouts| match scope {
+        Some(scope) => scope.holds(place.project.as_ref()),
+        None => root.is_some() && place.root == root,
+    };
+    let mut conversations = Vec::new();
+    for transcript in &transcripts {
+        match Conversation::read(pad, transcript, None, u64::MAX, is_wanted) {
+            Ok(found) => conversations.extend(found),
+            Err(error) => errors.push(error),
+        }
+        if conversations.len() == most {
+            break;
+        }
+    }
+    conversations.sort_by_key(|conversation| std::cmp::Reverse(conversation.ending.time));
+    (conversations, errors)
+}
+
+/// A host may have been started with another folder for its transcripts than this process would guess.
+fn add_recorded(pad: &Pad, root: &Path, transcripts: &mut Vec<Transcript>) -> Result<()> {
+    let mut known: HashSet<PathBuf> = transcripts.iter().map(|transcript| transcript.path.clone()).collect();
+    Record::visit_in(&pad.config, root, |record| {
+        transcripts.extend(record.find_transcript().filter(|found| known.insert(found.path.clone())));
+        true
+    })?;
+    transcripts.sort_by_key(|transcript| std::cmp::Reverse(transcript.stamp.modified));
+    Ok(())
+}

@@ -1,0 +1,161 @@
+//! What the hook notes when a conversation starts, because no transcript says which pad it had, or that it was off.
+//!
+//! Both kinds of file are JSON lines and only grow, so hooks that run at once need no lock. `by-id/` has a file for each
+//! conversation. `by-place/` repeats the lines for each repository, so that the hook finds the newest without a listing.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use scratchpad_core::agent::projects::Basis;
+use scratchpad_core::files::disk;
+use scratchpad_core::files::real_path::real_path;
+use scratchpad_core::{Config, Environment, Host, Place};
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::lines::Backwards;
+use crate::transcript::Transcript;
+
+/// Some thousand starts.
+const PLACE_BYTES: u64 = 1 << 20;
+
+/// A conversation that starts or resumes, as its host tells the hook.
+pub struct Start<'a> {
+    pub host: Host,
+    pub id: &'a str,
+    pub transcript: Option<&'a Path>,
+    pub is_headless: bool,
+}
+
+/// One start of a conversation. One that was off has only its host and id.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Record {
+    pub host: String,
+    pub id: String,
+    /// `None` if it was off.
+    pub pad: Option<PathBuf>,
+    /// The config file whose `dir` that pad was. The conversation follows if the shared pad is moved.
+    pub shared_by: Option<PathBuf>,
+    pub transcript: Option<PathBuf>,
+    pub folder: Option<PathBuf>,
+    /// Its main repository, which outlives a worktree.
+    pub root: Option<PathBuf>,
+    pub project: Option<String>,
+    /// Whether the variable named the project.
+    pub is_named: bool,
+    pub branch: Option<String>,
+    pub is_headless: bool,
+}
+
+impl Start<'_> {
+    /// Whether any setting needs records.
+    pub fn is_wanted(config: &Config) -> bool {
+        config.context.handover || config.memory.transcripts
+    }
+
+    pub fn record_as_off(&self, environment: &Environment) -> Result<()> {
+        let record = Record { host: self.host.name().into(), id: self.id.into(), ..Record::default() };
+        // Losing this one in a crash would let the conversation be imported.
+        Ok(record.append_to(&by_id(&environment.state_dir()?, self.host, self.id))?.sync_data()?)
+    }
+
+    pub fn record(&self, place: &Place, folder: Option<&Path>) -> Result<()> {
+        let config = &place.config;
+        let record = Record {
+            host: self.host.name().into(),
+            id: self.id.into(),
+            pad: Some(real_path(&config.dir)),
+            shared_by: is_configured_shared_pad(config).then(|| config.path.clone()),
+            transcript: self.transcript.map(Path::to_owned),
+            folder: folder.map(real_path),
+            project: place.project.as_ref().map(|(project, _)| project.name().into()),
+            root: root(place, folder),
+            is_named: matches!(place.project, Some((_, Basis::Variable))),
+            branch: place.repository.as_ref().and_then(|repository| repository.branch.clone()),
+            is_headless: self.is_headless || self.is_codex_exec(),
+        };
+        record.append_to(&by_id(&config.state_dir, self.host, self.id))?;
+        if let Some(root) = &record.root {
+            record.append_to(&by_place(&config.state_dir, root))?;
+        }
+        Ok(())
+    }
+
+    /// Codex says so only in its transcript.
+    fn is_codex_exec(&self) -> bool {
+        let path = self.transcript.filter(|_| self.host == Host::Codex);
+        let transcript = path.and_then(|path| Transcript::at(self.host, path.into()));
+        transcript.is_some_and(|transcript| transcript.head().is_ok_and(|head| head.is_headless))
+    }
+}
+
+impl Record {
+    /// Every start of one conversation, the first first. A damaged line counts as a start that was off.
+    pub fn of_conversation(config: &Config, host: Host, id: &str) -> Result<Vec<Self>> {
+        let (bytes, _) = disk::read(&by_id(&config.state_dir, host, id), Ok)?.unzip();
+        let bytes = bytes.unwrap_or_default();
+        let lines = bytes.split(|&byte| byte == b'\n').filter(|line| !line.trim_ascii().is_empty());
+        Ok(lines.map(|line| serde_json::from_slice(line).unwrap_or_default()).collect())
+    }
+
+    /// Gives `visit` the starts in a repository or folder, the newest first, for as long as it answers true.
+    pub(crate) fn visit_in(config: &Config, root: &Path, mut visit: impl FnMut(Self) -> bool) -> Result<()> {
+        let path = by_place(&config.state_dir, root);
+        let Some(mut lines) = disk::if_present(&path, Backwards::open(&path, PLACE_BYTES))? else { return Ok(()) };
+        while let Some(line) = lines.next_line().with_context(|| format!("cannot read {}", path.display()))? {
+            if serde_json::from_slice(line).is_ok_and(|record| !visit(record)) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// `None` if the host has not written it yet, or has deleted it.
+    pub(crate) fn find_transcript(&self) -> Option<Transcript> {
+        Transcript::at(self.host.parse().ok()?, self.transcript.clone()?)
+    }
+
+    pub(crate) fn had_pad(&self, config: &Config) -> bool {
+        (self.shared_by.as_ref() == Some(&config.path) && is_configured_shared_pad(config))
+            || self.pad.as_ref().is_some_and(|pad| *pad == config.dir || real_path(pad) == real_path(&config.dir))
+    }
+
+    /// A compaction starts a conversation again, and adds nothing if its line is the last already.
+    fn append_to(&self, path: &Path) -> Result<File> {
+        let line = serde_json::to_string(self)? + "\n";
+        disk::create_dir(path.parent().unwrap_or(path))?;
+        let append = || -> io::Result<File> {
+            let mut file = disk::open_private(path)?;
+            let mut end = Vec::new();
+            let length = file.metadata()?.len();
+            file.seek(SeekFrom::Start(length.saturating_sub(line.len() as u64)))?;
+            file.read_to_end(&mut end)?;
+            if end != line.as_bytes() {
+                file.write_all(line.as_bytes())?;
+            }
+            Ok(file)
+        };
+        append().with_context(|| format!("cannot write {}", path.display()))
+    }
+}
+
+/// What conversations must share to be handed to each other: the main repository, or outside one the folder.
+pub(crate) fn root(place: &Place, folder: Option<&Path>) -> Option<PathBuf> {
+    place.repository.as_ref().map(|repository| repository.main.clone()).or_else(|| folder.map(real_path))
+}
+
+fn is_configured_shared_pad(config: &Config) -> bool {
+    !config.is_own_pad && config.dir == config.configured_dir
+}
+
+/// By a hash, because an id may hold anything.
+fn by_id(state_dir: &Path, host: Host, id: &str) -> PathBuf {
+    state_dir.join(format!("conversations/by-id/{}-{:016x}.jsonl", host.name(), xxh3_64(id.as_bytes())))
+}
+
+fn by_place(state_dir: &Path, root: &Path) -> PathBuf {
+    state_dir.join(format!("conversations/by-place/{:016x}.jsonl", xxh3_64(root.as_os_str().as_encoded_bytes())))
+}

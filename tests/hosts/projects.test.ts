@@ -1,0 +1,105 @@
+// Projects and the handover on all five hosts, in real repositories.
+
+import { expect, test } from "bun:test";
+import { join } from "node:path";
+import type { Agent } from "./harness/agent.ts";
+import { Claude } from "./harness/agents/claude.ts";
+import { Codex } from "./harness/agents/codex.ts";
+import { Gemini } from "./harness/agents/gemini.ts";
+import { Omp } from "./harness/agents/omp.ts";
+import { Pi } from "./harness/agents/pi.ts";
+import { Sandbox, TODAY } from "./harness/sandbox.ts";
+
+const HOSTS = [Claude, Codex, Gemini, Omp, Pi];
+
+const CONFIG = `by_project = true
+[context]
+handover = true
+[memory]
+transcripts = true
+transcript_hosts = ["claude", "codex", "gemini", "omp", "pi"]
+[projects.zenith]
+paths = ["~/project/zenith"]
+dir = "~/own pad"
+`;
+
+/** Has the agent write a line and read the day back. Gives its first request, and all that it sent. */
+async function work(agent: Agent, folder: string, line: string) {
+  const { requests, bodies } = agent.model;
+  const [earlierRequests, earlierBodies] = [requests.length, bodies.length];
+  agent.model.will(
+    { tool: "scratchpad_write", args: { content: line } },
+    { tool: "scratchpad_read" },
+  );
+  await agent.prompt(`note ${line}`, folder);
+  return { first: requests[earlierRequests]?.text, all: bodies.slice(earlierBodies).join() };
+}
+
+test.each(HOSTS.map((Host) => [Host.name, Host] as const))(
+  "%s starts from its own project and writes there, and a private one stays apart",
+  async (_name, Host) => {
+    const box = new Sandbox();
+    const agent = new Host(box);
+    const shop = await box.repository("shop");
+    await box.repository("blog");
+    const client = await box.repository("zenith");
+    await box.git(shop, "worktree", "add", "-b", "fix/cart", "../tree");
+    box.write("project/blog/posts/README", "");
+    box.configure(CONFIG);
+    box.writeDay(
+      TODAY,
+      "## Project: shop\n- quokka\n\n## Project: blog\n- numbat\n\n## General\n- lunchtime\n",
+    );
+    box.write(`own pad/${TODAY}.md`, "- dingo\n");
+    await agent.link();
+
+    const inPrivate = await work(agent, client, "- cassowary");
+    expect(inPrivate.first).toContain("- dingo");
+    expect(inPrivate.all).not.toMatch(/quokka|numbat|lunchtime/);
+
+    const inWorktree = await work(agent, join(box.project, "tree"), "- wallaby");
+    expect(inWorktree.first).toMatch(/fix\/cart[\s\S]*- quokka/);
+    expect(inWorktree.first).toContain("- lunchtime");
+    expect(inWorktree.first).not.toContain("numbat");
+
+    const inSubfolder = await work(agent, join(box.project, "blog/posts"), "- echidna");
+    expect(inSubfolder.first).toContain("- numbat");
+    // Neither the other repository's lines nor its last conversation.
+    expect(inSubfolder.first).not.toMatch(/quokka|wallaby|The last conversation/);
+
+    expect(inWorktree.all + inSubfolder.all).not.toMatch(/dingo|cassowary|zenith|own pad/);
+    expect(box.readDay(TODAY).split(/\n+/)).toEqual([
+      ...["## Project: shop", "- quokka", "- wallaby"],
+      ...["## Project: blog", "- numbat", "- echidna"],
+      ...["## General", "- lunchtime", ""],
+    ]);
+    expect(box.read(`own pad/${TODAY}.md`)).toContain("- cassowary");
+
+    const said = async (folder: string) => {
+      const search = [join(box.bin, "scratchpad"), "search", "--source", "episodes", "note"];
+      return (await box.run(search, folder)).stdout.match(/note - \w+/g)?.sort();
+    };
+    expect(await said(shop)).toEqual(["note - echidna", "note - wallaby"]);
+    expect(await said(client)).toEqual(["note - cassowary"]);
+  },
+);
+
+test("each host is killed in mid-turn, and the next one is handed its request", async () => {
+  const box = new Sandbox();
+  const agents = HOSTS.map((Host) => new Host(box));
+  const shop = await box.repository("shop");
+  box.configure("[context]\nhandover = true\n");
+  for (const agent of agents) await agent.link();
+
+  let handed: RegExp | undefined;
+  for (const agent of agents) {
+    const { text } = await agent.promptAndKill(`asked of ${agent.name}`, shop);
+    if (handed) expect(text).toMatch(handed);
+    else expect(text).not.toContain("The last conversation");
+    handed = new RegExp(`branch main.*\\n.*\\nPerson: asked of ${agent.name}\\n\\(No answer yet`);
+  }
+  const [first] = agents;
+  expect((await first?.prompt("go on", shop))?.text).toMatch(handed ?? "");
+  const elsewhere = await first?.prompt("hello", await box.repository("blog"));
+  expect(elsewhere?.text).not.toMatch(/asked of|The last conversation/);
+});
