@@ -61,7 +61,7 @@ fn no_match_or_several_changes_nothing_and_lists_the_nearest() {
     has(&refusal(&home, &["done", "call Ana", "the invoice"]), &["The nearest:\n", "pay Bob's invoices"]);
     has(&refusal(&home, &["done", " "]), &["by its id"]);
     let bob = id(&home, "pay Bob");
-    said(&home, &["done", "--", "- [ ] pay Bob"]);
+    said(&home, &["done", "- [ ] pay Bob (2026-05-01)"]);
     for again in ["pay Bob", &bob] {
         has(&refusal(&home, &["done", again]), &["\"pay Bob\" was already done on 2026-05-04"]);
     }
@@ -102,7 +102,7 @@ fn words_reach_the_callers_project_and_the_general_part() {
     }
     let left = home.json(&["open", "--json", "--project", "web"]);
     assert_eq!((open(&home), &left[0]["project"]), (vec!["bump".to_owned()], &json!("web")));
-    has(&refusal(&home, &["open", "--project", "wbe"]), &["Known projects: api, web"]);
+    has(&refusal(&home, &["open", "--project", "wbe"]), &["The projects are: api, web"]);
 }
 
 #[test]
@@ -119,6 +119,19 @@ fn move_takes_the_child_lines_along_and_can_be_undone() {
     has(&home.ok(&["open"]), &["Coming up:", "2026-05-06   Wed  ship it"]);
     undo_as_told(&home, &moved);
     assert_eq!([home.day(FRIDAY), home.day("2026-05-06")], [friday, ""]);
+}
+
+#[test]
+fn a_moved_task_keeps_its_project() {
+    for config in ["", "by_project = true"] {
+        let home = Home::with_config(config);
+        home.put_day(FRIDAY, "## Project: api\n- [ ] ship it\n## General\n- [ ] pay rent\n");
+        home.put_day(TODAY, "## Project: web\n- a note\n");
+        said(&home, &["move", "ship it", "pay rent", "--to", "today"]);
+        let items = home.json(&["open", "--json"]);
+        let places = items.as_array().unwrap().iter().map(|item| json!([item["text"], item["project"], item["date"]]));
+        assert_eq!(Vec::from_iter(places), [json!(["ship it", "api", TODAY]), json!(["pay rent", null, TODAY])]);
+    }
 }
 
 #[test]

@@ -10,7 +10,7 @@ use super::{Line, Report, Section};
 
 /// Of a project's "Worked on". Tasks and decisions are never cut.
 const MOST_NOTES: usize = 8;
-const SUBJECT_CHARS: usize = 40;
+const SUBJECT_CHARS: usize = 60;
 const LINE_CHARS: usize = 400;
 
 impl fmt::Display for Report {

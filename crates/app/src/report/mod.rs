@@ -12,10 +12,14 @@ use scratchpad_core::tasks::tracked::Tracked;
 use scratchpad_core::tasks::{days, open_items, upcoming};
 use scratchpad_core::text::markdown::item::{self, State};
 use scratchpad_core::text::markdown::stamps;
+use scratchpad_core::text::phrase::excerpt;
 use scratchpad_core::text::secrets;
 use scratchpad_core::{Day, Pad, Page, Project, Scope, wrong_call};
 use scratchpad_memory::summary::digest::Remark;
 use serde::Serialize;
+
+/// A parent item is the subject of each task under it, and may be a pasted page.
+const SUBJECT_CHARS: usize = 300;
 
 pub struct Request {
     /// By default, the last earlier day that had work.
@@ -74,7 +78,6 @@ pub fn report(pad: &Pad, request: &Request) -> Result<Report> {
     let (pages, mut errors) = days::up_to(pad, &listing, until, usize::MAX);
     let (later, later_errors) = days::after(pad, &listing, until, i64::MAX);
     errors.extend(later_errors);
-    days::ensure_known(&request.scope, pages.iter().chain(&later))?;
 
     let mut tasks = days::tasks(pad, &pages);
     let is_closed_ahead = |task: &Tracked| task.closing.is_some_and(|closing| closing.day <= until);
@@ -172,7 +175,7 @@ impl Section {
 impl Line {
     /// A report is made to be sent, so credentials are masked.
     fn new(date: Day, text: &str, subject: Option<&str>) -> Self {
-        let subject = subject.map(|subject| secrets::mask(subject).into());
+        let subject = subject.map(|subject| secrets::mask(&excerpt(subject, SUBJECT_CHARS)).into());
         Self { date, text: secrets::mask(text).into(), subject, id: None, is_minor: false }
     }
 }

@@ -60,7 +60,8 @@ pub fn shield_notes(words: impl Iterator<Item = OsString>) -> Vec<OsString> {
             }
         }
     }
-    if words.get(1).is_some_and(|command| command == "add" || command == "search") {
+    if words.get(1).is_some_and(|command| ["add", "search", "done", "drop", "move"].iter().any(|name| command == name))
+    {
         for word in &mut words {
             let Some(text) = word.to_str().filter(|text| text.starts_with('-')) else { continue };
             if text.split('=').next().is_some_and(|name| name.contains(char::is_whitespace)) {

@@ -1,9 +1,10 @@
 use anyhow::Result;
+use scratchpad_core::Project;
+use scratchpad_core::pad::known::scope_to_read;
 use scratchpad_core::tasks::days;
 use scratchpad_core::tasks::open_items::{self, Listed, WINDOW};
 use scratchpad_core::tasks::upcoming::{self, Planned};
 use scratchpad_core::text::phrase::count;
-use scratchpad_core::{Project, Scope};
 
 use crate::invocation::Invocation;
 use crate::output;
@@ -22,13 +23,12 @@ pub struct Args {
 }
 
 pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
-    let pad = invocation.pad()?;
+    let (pad, caller) = invocation.open()?;
     let (today, listing) = (pad.today()?, pad.list()?);
-    let scope = args.project.as_deref().and_then(Scope::parse).unwrap_or(Scope::All);
+    let scope = scope_to_read(&pad, caller.project.as_ref(), args.project.as_deref().unwrap_or_default())?;
     let (pages, mut errors) = days::up_to(&pad, &listing, today, usize::MAX);
     let (later, later_errors) = upcoming::pages(&pad, &listing, today);
     errors.extend(later_errors);
-    days::ensure_known(&scope, pages.iter().chain(&later))?;
 
     let mut items = open_items::listed(&pad, &pages, today);
     items.retain(|item| scope.holds(item.project.as_ref()));

@@ -1,6 +1,7 @@
 use anyhow::Result;
 use scratchpad_app::report::{self, Request};
-use scratchpad_core::{Day, Scope};
+use scratchpad_core::Day;
+use scratchpad_core::pad::known::scope_to_read;
 
 use crate::invocation::Invocation;
 use crate::output;
@@ -22,10 +23,10 @@ pub struct Args {
 }
 
 pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
-    let pad = invocation.pad()?;
+    let (pad, caller) = invocation.open()?;
     let today = pad.today()?;
     let day = |date: &Option<String>| date.as_deref().map(|date| Day::parse(date, today)).transpose();
-    let scope = args.project.as_deref().and_then(Scope::parse).unwrap_or(Scope::All);
+    let scope = scope_to_read(&pad, caller.project.as_ref(), args.project.as_deref().unwrap_or_default())?;
     let report = report::report(&pad, &Request { since: day(&args.since)?, until: day(&args.until)?, scope })?;
     if args.json {
         output::data(&serde_json::to_string(&report)?)?;

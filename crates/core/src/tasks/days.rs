@@ -1,19 +1,14 @@
 //! Reading the days that tasks come from.
 
-use std::collections::BTreeSet;
-
-use anyhow::{Error, Result, ensure};
+use anyhow::{Error, Result};
 
 use super::line::{TaskLine, task_lines};
 use super::subjects::PadSubjects;
 use super::tracked::{self, Tracked};
 use crate::calendar::day::Day;
-use crate::failure::missing;
 use crate::pad::folder::Pad;
 use crate::pad::naming::Listing;
 use crate::pad::page::Page;
-use crate::text::markdown::projects::{self, Project, Scope};
-use crate::text::phrase::excerpt;
 
 /// `last` and the `most` written days before it, oldest first. Those that cannot be read are returned apart.
 pub fn up_to(pad: &Pad, listing: &Listing, last: Day, most: usize) -> (Vec<Page>, Vec<Error>) {
@@ -55,17 +50,4 @@ pub fn tasks<'a>(pad: &Pad, pages: &'a [Page]) -> Vec<Tracked<'a>> {
 pub fn planned_tasks<'a>(pad: &Pad, pages: &'a [Page]) -> Vec<Tracked<'a>> {
     let subjects = PadSubjects::of(pad);
     pages.iter().flat_map(|page| tracked::track(task_lines(page.day, page.text(), &subjects.on(page.day)))).collect()
-}
-
-/// Refuses a project that none of `pages` names, which is probably a typo, and lists those that they do name.
-pub fn ensure_known<'a>(scope: &Scope, pages: impl Iterator<Item = &'a Page>) -> Result<()> {
-    let Scope::Project(project) = scope else { return Ok(()) };
-    let known: BTreeSet<Project> = pages.flat_map(|page| projects::named_in(page.text())).collect();
-    let names =
-        if known.is_empty() { "none".into() } else { Vec::from_iter(known.iter().map(Project::name)).join(", ") };
-    ensure!(
-        known.contains(project),
-        missing!("no day has the project \"{project}\". Known projects: {}", excerpt(&names, 400))
-    );
-    Ok(())
 }

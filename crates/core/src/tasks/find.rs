@@ -104,7 +104,7 @@ pub fn find(pad: &Pad, queries: &[&str], reach: &Reach, reader: Reader, today: D
     let mut candidates: Vec<Candidate> =
         all.iter().map(|task| Candidate { id: task.id(), task, is_planned: false }).collect();
     candidates.extend(planned.iter().map(|task| Candidate { id: task.last().planned_id(), task, is_planned: true }));
-    let search = Search { candidates, reach, reader, today, errors: &errors };
+    let search = Search { pad, candidates, reach, reader, today, errors: &errors };
     let mut targets: Vec<Target> = Vec::new();
     for query in queries {
         // The block sees only the window, and its ids must work whatever an older day says.
@@ -122,6 +122,7 @@ pub fn find(pad: &Pad, queries: &[&str], reach: &Reach, reader: Reader, today: D
 }
 
 struct Search<'a, 'b> {
+    pad: &'b Pad,
     candidates: Vec<Candidate<'a, 'b>>,
     reach: &'b Reach,
     reader: Reader,
@@ -137,6 +138,13 @@ impl<'a, 'b> Search<'a, 'b> {
         let mut matches = TaskId::parse(query).map(|id| self.by_id(&id)).unwrap_or_default();
         if matches.is_empty() {
             matches = self.by_words(&words);
+        }
+        // The block lists an item with its day after it, and an agent may copy that too.
+        if let Some((words, date)) = words.strip_suffix(')').and_then(|rest| rest.rsplit_once(" ("))
+            && matches.is_empty()
+            && Day::from_iso(date).is_some()
+        {
+            matches = self.by_words(words);
         }
         let (open, closed): (Vec<&Candidate>, Vec<_>) = matches.into_iter().partition(|found| found.task.is_open());
         match (open.as_slice(), closed.last()) {
@@ -194,8 +202,11 @@ impl<'a, 'b> Search<'a, 'b> {
             .partition(|candidate| self.reach.holds(candidate.task.project.as_ref()));
         let mut advice = String::new();
         let elsewhere = elsewhere.iter().filter(|candidate| holds_all(&candidate.task.first.words, &sought));
-        let projects: BTreeSet<&str> =
-            elsewhere.map(|candidate| candidate.task.project.as_ref().map_or("none", Project::name)).collect();
+        let projects: BTreeSet<&str> = elsewhere
+            .map(|candidate| candidate.task.project.as_ref())
+            .filter(|project| !project.is_some_and(|project| self.pad.config.keeps_apart(project)))
+            .map(|project| project.map_or("none", Project::name))
+            .collect();
         if let Some(project) = projects.first() {
             advice += &match self.reader {
                 Reader::Person => format!(" Another part has one: add --project {project:?}."),

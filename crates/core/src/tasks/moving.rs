@@ -17,7 +17,7 @@ use crate::pad::page::Page;
 use crate::pad::write::{Mode, Write};
 use crate::text::markdown::item;
 use crate::text::markdown::part::Title;
-use crate::text::markdown::projects::Project;
+use crate::text::markdown::projects::{self, Project};
 use crate::text::markdown::{outline, stamps};
 use crate::text::phrase::excerpt;
 
@@ -30,6 +30,7 @@ struct Parcel {
     /// What takes its place.
     left_behind: String,
     words: String,
+    project: Option<Project>,
     heading: Option<String>,
     /// Whether the other day gets that heading if it lacks it.
     heading_is_subject: bool,
@@ -58,7 +59,7 @@ pub fn move_to(pad: &Pad, tasks: &[Target], to: Day, today: Day) -> Result<Vec<D
 
     let arrive = |page: &Page| {
         page.ensure_editable()?;
-        let text = with(page, &parcels)?;
+        let text = with(pad, page, &parcels)?;
         let mut afterwards: BTreeMap<Day, &str> = BTreeMap::new();
         if to <= today {
             afterwards.extend(pages.iter().map(|page| (page.day, page.text())));
@@ -111,11 +112,16 @@ fn parcels(pad: &Pad, page: &Page, tasks: &[Target], known: &[Tracked], to: Day,
             range,
             left_behind,
             words: line.words.clone(),
-            heading: line.subject.or(heading.filter(|title| Project::headed(title).is_none())).map(Into::into),
+            project: task.project.clone(),
+            heading: line.subject.or(heading.filter(|title| !is_divider(title))).map(Into::into),
             heading_is_subject: line.subject.is_some(),
         });
     }
     Ok(parcels)
+}
+
+fn is_divider(title: &str) -> bool {
+    title.eq_ignore_ascii_case(projects::GENERAL) || Project::headed(title).is_some()
 }
 
 fn extent(text: &str, line: &TaskLine) -> Range<usize> {
@@ -152,13 +158,20 @@ fn without(page: &Page, parcels: &[Parcel]) -> String {
 }
 
 /// The text of `page` with the parcels appended, each in its own project and under its own heading.
-fn with(page: &Page, parcels: &[&Parcel]) -> Result<String> {
+fn with(pad: &Pad, page: &Page, parcels: &[&Parcel]) -> Result<String> {
     let mut text = page.text().to_owned();
     for parcel in parcels {
         let draft = page.with_text(&text)?;
         let is_there = |heading: &str| Title::parse(heading).is_ok_and(|title| !title.find(&text).is_empty());
         let heading = parcel.heading.as_deref().filter(|heading| parcel.heading_is_subject || is_there(heading));
-        text = Write::new(Mode::Append, &parcel.text, heading.unwrap_or_default(), "")?.revise(&draft)?;
+        let append = Write::new(Mode::Append, &parcel.text, heading.unwrap_or_default(), "")?;
+        // Project headings count for tasks also where `by_project` is off.
+        let part = match &parcel.project {
+            Some(project) => project.name(),
+            None if projects::named_in(&text).is_empty() => "",
+            None => "none",
+        };
+        text = append.filed(pad, None, part)?.revise(&draft)?;
     }
     Ok(text)
 }

@@ -109,6 +109,7 @@ fn computed_entry(source: &Source) -> Entry {
 #[cfg(test)]
 mod tests {
     use scratchpad_core::Day;
+    use scratchpad_core::formats::week_file::entry::Basis;
 
     use super::*;
     use crate::source::Document;
@@ -148,6 +149,15 @@ mod tests {
         assert_eq!(need(BUSY, Some(&entry), WITH_MODEL), "nothing");
         assert_eq!(need(&BUSY.replace("[ ]", "[x]"), Some(&entry), WITH_MODEL), "by gemma");
         assert_eq!(need(&BUSY.replace("parser", "lexer"), Some(&entry), WITH_MODEL), "model");
+    }
+
+    #[test]
+    fn an_entry_of_the_first_release_still_follows_ticks() {
+        let text = "- WAITING the invoice\n- [-] a theme (dropped 2026-05-03)\n- [?] x 📅 2026-05-09\n- [ ] y ^ab12\n";
+        let stored = Basis { source: 0x1749_0d42_6e6f_c036, unticked: 0x1648_ca59_e2f3_c513, ..source(text).basis() };
+        let entry = Entry::new(stored, "gemma", 1, "");
+        assert_eq!(need(text, Some(&entry), WITH_MODEL), "nothing");
+        assert_eq!(need(&text.replace("[ ] y", "[x] y (done 2026-05-06)"), Some(&entry), WITH_MODEL), "by gemma");
     }
 
     #[test]
