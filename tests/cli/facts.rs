@@ -316,3 +316,77 @@ fn a_move_refuses_a_credential_as_its_topic() {
     assert_eq!(home.cli(&["facts", "move", id.trim(), "knowledge/people", "--topic", &token]).code, Some(1));
     assert!(home.files_with(&token).is_empty());
 }
+
+#[test]
+fn a_note_whose_file_cannot_be_written_is_reported_as_made() {
+    let home = Home::new();
+    add(&home, "about", "In Oslo");
+    let path = home.path().join(FACTS);
+    let writable = fs::metadata(&path).unwrap().permissions();
+    let mut read_only = writable.clone();
+    read_only.set_readonly(true);
+    fs::set_permissions(&path, read_only).unwrap();
+    let made = home.cli(&["facts", "add", "about", "Keeps bees"]);
+    assert_eq!(made.code, Some(0));
+    has(&made.stderr, &["The change is made", "facts.md", "read-only", "facts undo"]);
+    assert_eq!(home.cli(&["facts", "add", "about", "Not made"]).code, Some(1));
+    fs::set_permissions(&path, writable).unwrap();
+    assert_eq!(notes(&home), ["about: In Oslo*", "about: Keeps bees*"]);
+}
+
+#[test]
+fn a_persons_own_facts_file_is_left_alone_until_notes_are_used() {
+    let own = "# About me\r\n\r\nI live in Oslo,\r\nby the sea.\r\n\r\n1. Be brief\r\n2. Ask first\r\n";
+    let home = Home::new();
+    home.put(FACTS, own);
+    home.put_day("2026-05-03", "- a day\n");
+    for command in [&["rollup"][..], &["merge"], &["facts"], &["doctor"], &["forget", "--yes", "a day"]] {
+        home.cli(command);
+        assert_eq!(read(&home, FACTS), own, "{command:?}");
+    }
+    assert_eq!(home.cli(&["facts", "delete", "nosuch"]).code, Some(1));
+    assert_eq!(read(&home, FACTS), own);
+
+    let listed = home.json(&["facts", "--json"]);
+    has(
+        &home.cli(&["facts", "unpin", listed[0]["id"].as_str().unwrap()]).stderr,
+        &["facts.md.original has it as it was"],
+    );
+    assert_eq!(read(&home, &format!("{FACTS}.original")), own);
+    assert_eq!(notes(&home).len(), 4);
+}
+
+#[test]
+fn a_rollup_that_first_uses_notes_keeps_the_persons_file_and_says_so() {
+    let home = Home::new();
+    home.put("scratchpad/memory/playbook/patterns.md", "My own way\n");
+    for date in ["2026-05-02", "2026-05-03"] {
+        home.put_day(date, "- [PATTERN] Bisect first\n");
+    }
+    has(&home.ok(&["rollup"]), &["patterns.md.original has it as it was"]);
+    assert_eq!(read(&home, "scratchpad/memory/playbook/patterns.md.original"), "My own way\n");
+}
+
+#[test]
+fn a_damaged_file_in_the_log_has_one_code_and_can_be_set_aside() {
+    let home = Home::new();
+    add(&home, "about", "In Oslo");
+    home.put("scratchpad/.scratchpad/log/20260504T110000000-abcdef.json", "");
+    let site = home.site(&[]);
+    let added = site.post("/facts", &json!({"section": "about", "text": "Keeps bees"}));
+    for error in [site.get("/api/v1/facts").error(500), added.error(500), home.cli(&["facts"]).stderr] {
+        has(&error, &["abcdef.json is damaged", "scratchpad facts repair"]);
+    }
+    has(&home.ok(&["facts", "repair"]), &["abcdef.damaged"]);
+    assert_eq!(notes(&home), ["about: In Oslo*"]);
+    has(&home.cli(&["facts", "repair"]).stderr, &["No file of the change log is damaged"]);
+}
+
+#[test]
+fn a_non_breaking_space_is_no_edit() {
+    let home = Home::new();
+    unpinned(&home, "about", "In Oslo");
+    retype(&home, FACTS, " -->\n\n## Pref", "\u{a0}-->\n\n## Pref");
+    retype(&home, FACTS, "Oslo <!-- ", "Oslo\u{a0}<!--\u{a0}");
+    assert_eq!(notes(&home), ["about: In Oslo"]);
+}

@@ -129,3 +129,29 @@ fn forget_changes_a_rules_file_only_where_it_holds_the_text() {
     has(&home.cli(&["forget", "--yes", "numbat"]).stderr, &["only one of our two region markers"]);
     assert_eq!(home.files_with("numbat").len(), 1);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_promotion_that_the_log_cannot_take_is_not_made() {
+    use crate::harness::{CLI, run};
+
+    let home = Home::new();
+    home.put_day(TODAY, "- [RULE] Verify first\n");
+    let id = first_id(&home);
+    home.ok(&["facts", "add", "about", "In Oslo"]);
+    home.put("AGENTS.md", "# Mine\r\n");
+    // A limit of 512 bytes on files lets the rule through, and stops the change in the log, even for root.
+    let log = home.pad().join(".scratchpad/log");
+    let outcome = |file: &str| {
+        let mut command = home.command("sh");
+        let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" lessons promote \"$1\" --to \"$2\"";
+        run(command.args(["-c", script, CLI, &id, file]), b"")
+    };
+    for file in ["AGENTS.md", "NEW.md"] {
+        let failed = outcome(file);
+        assert_eq!(failed.code, Some(1), "{failed:?}");
+        has(&failed.stderr, &["nothing was changed", log.to_str().unwrap()]);
+    }
+    assert_eq!((read(&home, "AGENTS.md").as_str(), home.path().join("NEW.md").exists()), ("# Mine\r\n", false));
+    assert_eq!(first_id(&home), id);
+}

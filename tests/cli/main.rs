@@ -10,6 +10,8 @@ mod conversations;
 mod durability;
 mod facts;
 mod files;
+mod forget;
+mod forget_travels;
 mod handover;
 mod history;
 mod layout;

@@ -6,7 +6,7 @@ use std::{fs, thread};
 
 use serde_json::json;
 
-use crate::harness::{CLI, Home, TODAY, has, lacks};
+use crate::harness::{CLI, Clones, Home, TODAY, has, lacks};
 use crate::rollup_mock::{Mock, NOTES, Response, WEEK, YESTERDAY, dates, edit_week, roll, wait_until, week, week_path};
 
 const BUSY_DAY: &str = "\
@@ -197,7 +197,6 @@ fn conflict_markers_and_sync_copies_lose_nothing() {
     let good = week(&home, WEEK);
     let line = "- keep the old cache (2026-05-03:2)\n";
     edit_week(&home, line, "<<<<<<< HEAD\n- said here\n=======\n- said there\n>>>>>>> other\n");
-    let conflicted = week(&home, WEEK);
     let copy = good.replace("May 3\n", "May 3\n\n## Compaction for 2026-04-29\nBy hand on the laptop\n");
     let copy_path = week_path("2026-W18.sync-conflict-20260504-101500-ABCDEFG");
     home.put(&copy_path, &copy);
@@ -207,10 +206,122 @@ fn conflict_markers_and_sync_copies_lose_nothing() {
     has(&merged, &["- said here\n- said there\n", "By hand on the laptop"]);
     lacks(&merged, &["<<<<<<<", "======="]);
     assert_eq!(merged.matches("## Compaction for 2026-05-03").count(), 1);
-    assert!(recovered(&home).contains(&conflicted) && recovered(&home).contains(&copy));
     assert!(!home.path().join(copy_path).exists());
     roll(&home, &[]);
-    assert_eq!((week(&home, WEEK), recovered(&home).len()), (merged, 2));
+    assert_eq!((week(&home, WEEK), recovered(&home).len()), (merged, 0));
+}
+
+#[test]
+fn a_copy_is_set_aside_only_for_what_the_joined_week_lacks() {
+    let home = rolled_up();
+    let copy_path = week_path("2026-W18 (conflicted copy)");
+    let other = Home::new();
+    other.put_day(YESTERDAY, format!("{NOTES}- more\n"));
+    roll(&other, &[]);
+    home.put(&copy_path, week(&other, WEEK));
+    home.ok(&["merge"]);
+    assert_eq!(recovered(&home).len(), 0);
+
+    home.put(&copy_path, "a copy without its header\n");
+    home.ok(&["merge"]);
+    assert_eq!(recovered(&home), ["a copy without its header\n"]);
+}
+
+#[test]
+fn two_machines_that_both_roll_up_leave_no_copies_and_no_entry_passes_for_hand_edited() {
+    let clones = Clones::new();
+    let items = |first: &str, last: &str| format!("- {first}\n- b\n- c\n- d\n- e\n- f\n- {last}\n");
+    for (number, date) in dates("2026-04-27", 3).iter().enumerate() {
+        clones.desk.put_day(date, items("a", "g"));
+        roll(&clones.desk, &[]);
+        clones.sync();
+        clones.desk.put_day(date, items("on the desk", "g"));
+        clones.laptop.put_day(date, items("a", "on the laptop"));
+        for home in [&clones.desk, &clones.laptop] {
+            roll(home, &[]);
+        }
+        clones.sync();
+        roll(&clones.laptop, &[]);
+        has(&week(&clones.laptop, WEEK), &[&format!("on the desk ({date}:1)"), &format!("on the laptop ({date}:7)")]);
+        assert_eq!(clones.laptop.json(&["week", WEEK, "--json"])[number]["edited_by_hand"], false);
+        clones.sync();
+    }
+    assert_eq!(recovered(&clones.desk).len(), 0);
+}
+
+#[test]
+fn a_models_summary_returns_with_its_day_at_no_cost() {
+    let mock = Mock::good();
+    let home = mock.home("");
+    roll(&home, &[]);
+    let summarised = week(&home, WEEK);
+    let ways_to_lose_it: [&dyn Fn(); 2] = [&|| fs::remove_file(home.day_path(YESTERDAY)).unwrap(), &|| {
+        home.set_config(format!("only_under = \"Typo\"\n{}", mock.config()))
+    }];
+    for lose_it in ways_to_lose_it {
+        lose_it();
+        has(&home.ok(&["rollup"]), &["puts it back if the day returns"]);
+        assert!(!home.path().join(week_path(WEEK)).exists());
+        home.put_day(YESTERDAY, NOTES);
+        home.set_config(mock.config());
+        assert_eq!(roll(&home, &[]), "rolled_up: 05-03 rolled_up");
+        assert_eq!((week(&home, WEEK), mock.calls()), (summarised.clone(), 1));
+    }
+    fs::remove_file(home.path().join(week_path(WEEK))).unwrap();
+    roll(&home, &[]);
+    assert_eq!(mock.calls(), 2, "deleting an entry asks for a new one");
+}
+
+#[test]
+fn a_stopped_writer_costs_one_wait() {
+    let home = Home::new();
+    home.ok(&["add", "- today"]);
+    dates("2026-04-13", 21).iter().for_each(|date| home.put_day(date, NOTES));
+    let lock = fs::File::open(home.pad().join(".scratchpad/lock")).unwrap();
+    lock.lock().unwrap();
+    let run = home.cli(&["rollup"]);
+    assert_eq!((run.code, run.stdout.matches("has held the lock").count()), (Some(1), 1), "{run:?}");
+    has(&run.stdout, &["\"days\":[]"]);
+}
+
+#[test]
+fn a_rollup_that_waits_for_another_says_so() {
+    let home = rolled_up();
+    let other = fs::File::open(home.pad().join(".scratchpad/rollup.lock")).unwrap();
+    other.lock().unwrap();
+    let said = home.path().join("said");
+    let mut waiting = home.command(CLI);
+    let mut waiting =
+        waiting.arg("rollup").stdout(Stdio::null()).stderr(fs::File::create(&said).unwrap()).spawn().unwrap();
+    wait_until(|| fs::read_to_string(&said).unwrap().contains("waiting for it to end"));
+    drop(other);
+    assert!(waiting.wait().unwrap().success());
+}
+
+#[test]
+fn what_a_killed_write_left_in_the_log_is_cleared_away() {
+    let home = rolled_up();
+    home.put("scratchpad/.scratchpad/log/.20260504T100000000-abcdef.json.scratchpad-tmp", "half a change");
+    roll(&home, &[]);
+    assert_eq!(home.files_with("half a change").len(), 0);
+}
+
+/// `script`, from util-linux, gives the command a terminal.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_terminal_gets_sentences_and_a_bar() {
+    let mock = Mock::good();
+    let home = mock.home("");
+    let on_terminal = |flags: &str| {
+        let mut script = home.command("script");
+        script.env("TERM", "xterm").args(["-qec", &format!("stty cols 100; {CLI} rollup {flags}"), "/dev/null"]);
+        String::from_utf8(script.stdin(Stdio::null()).output().unwrap().stdout).unwrap()
+    };
+    has(&on_terminal("--dry-run"), &["2026-05-03: would send", "A dry run"]);
+    let shown = on_terminal("");
+    has(&shown, &["0/1 days", "1 day rolled up."]);
+    lacks(&shown, &["{"]);
+    has(&on_terminal("--json"), &["{\"status\":\"already_done\""]);
 }
 
 #[test]

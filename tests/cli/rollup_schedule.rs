@@ -5,7 +5,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::harness::{has, lacks};
+use crate::harness::{CLI, has, lacks, run};
 use crate::rollup_mock::{Mock, NOTES, Response, YESTERDAY, roll};
 use crate::stand_in::Installed;
 
@@ -166,4 +166,45 @@ fn the_job_does_not_apply_another_folders_settings_to_its_own() {
     assert_eq!(installed.home.files_with("dear diary").len(), 1);
     installed.home.set_config("dir = \"~/vault\"\nonly_under = \"Scratchpad\"");
     assert_eq!(roll(&installed.home, &[]), "rolled_up: 05-03 rolled_up");
+}
+
+#[test]
+fn the_job_rolls_up_every_pad_and_nothing_crosses() {
+    let mock = Mock::good();
+    let installed = with_scheduler();
+    let home = &installed.home;
+    let project = |name: &str, more: &str| {
+        home.put(format!("{name}/README"), "");
+        format!("[projects.{name}]\npaths = [\"~/{name}\"]\ndir = \"~/{name}-pad\"\n{more}\n")
+    };
+    let projects = [("acme", ""), ("open", "model = true"), ("paused", "off = true"), ("unused", "")];
+    home.set_config(mock.config() + &projects.map(|(name, more)| project(name, more)).concat());
+    for (pad, word) in [("scratchpad", "shared"), ("acme-pad", "acme"), ("open-pad", "open"), ("paused-pad", "paused")]
+    {
+        home.put(format!("{pad}/{YESTERDAY}.md"), format!("{NOTES}- {word}word\n"));
+    }
+    let from = |folder: &str, variables: &[(&str, &str)]| {
+        let mut command = home.command(CLI);
+        command.current_dir(home.path().join(folder)).envs(variables.iter().copied()).arg("rollup");
+        serde_json::from_str::<serde_json::Value>(&run(&mut command, b"").stdout).unwrap()
+    };
+    has(from("paused", &[])["message"].as_str().unwrap(), &["off in this folder"]);
+
+    let report = from("paused", &[("DAILY_SCRATCHPAD_JOB", "1")]);
+    let own: Vec<String> =
+        report["own_pads"].as_array().unwrap().iter().map(|own| format!("{} {}", own["dir"], own["status"])).collect();
+    assert_eq!(home.redact(&own.join(", ")), r#""~/acme-pad" "rolled_up", "~/open-pad" "rolled_up""#);
+    let sent: String = mock.requests().iter().map(|request| request.notes()).collect();
+    has(&sent, &["sharedword", "openword"]);
+    lacks(&sent, &["acmeword", "pausedword"]);
+    assert!(!home.path().join("unused-pad").exists() && !home.path().join("paused-pad/memory").exists());
+    assert!(home.files_with("acmeword").iter().all(|path| !path.starts_with("scratchpad")));
+    assert!(home.files_with("acme").iter().all(|path| !path.ends_with("last-run.json")));
+    assert_eq!(from("", &[]).get("own_pads"), None, "typed outside, it names no other pad");
+
+    installed.ok(&INSTALL);
+    has(&unit(&installed, "service"), &["DAILY_SCRATCHPAD_JOB=1"]);
+    let status = run(home.command(CLI).current_dir(home.path().join("acme")).arg("status"), b"").stdout;
+    has(&status, &["Next run       Tue"]);
+    lacks(&home.redact(&status), &["~/scratchpad"]);
 }

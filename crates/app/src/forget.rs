@@ -2,6 +2,7 @@
 
 use anyhow::{Result, ensure};
 use scratchpad_core::pad::forget::{Forget, Matches};
+use scratchpad_core::pad::forgotten::record;
 use scratchpad_core::{Pad, refused};
 
 pub enum Outcome {
@@ -20,12 +21,22 @@ pub fn run(
     // A transcript that is still to be imported may hold it.
     if matches.is_empty() && !pad.config.memory.transcripts {
         // An index may still hold a line that was deleted by hand.
-        scratchpad_search::erase(pad)?;
+        erase_caches(pad)?;
         return Ok((Outcome::NotFound, matches.errors));
     }
     ensure!(confirm(&matches)?, refused!("nothing was erased"));
-    let errors = scratchpad_memory::forget::erase(pad, &forget);
+    let erased = scratchpad_memory::forget::erase(pad, &forget);
     // Last, or a search in between would index the text again.
-    scratchpad_search::erase(pad)?;
-    Ok((Outcome::Erased, errors?))
+    let in_caches = erase_caches(pad);
+    let (record, mut errors) = erased?;
+    errors.extend(in_caches.err());
+    if let Some(id) = record.filter(|_| errors.is_empty()) {
+        errors.extend(record::mark_done_here(pad, &id).err());
+    }
+    Ok((Outcome::Erased, errors))
+}
+
+/// What this machine keeps only to be fast, and makes again by itself.
+pub(crate) fn erase_caches(pad: &Pad) -> Result<()> {
+    scratchpad_search::erase(pad)
 }

@@ -1,11 +1,14 @@
 //! Folding in all that a sync tool could not merge, in the days and in memory.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::Result;
 use scratchpad_core::pad::conflicts::{self, Merged};
 use scratchpad_core::pad::leftovers;
 use scratchpad_core::{Day, Environment, Pad};
+use scratchpad_memory::forget::catch_up;
+use scratchpad_memory::weeks;
 
 pub struct Report {
     pub days: Vec<(Day, Merged)>,
@@ -17,8 +20,17 @@ pub struct Report {
 }
 
 pub fn run(pad: &Pad, environment: &Environment) -> Result<Report> {
-    let (unmerged, mut errors) = conflicts::find(pad)?;
-    let (memory_files, memory_errors) = scratchpad_memory::merge::merge(pad);
+    let mut errors = Vec::new();
+    let mut memory_files = weeks::git::unmix(pad, environment).map_err(|error| errors.push(error)).unwrap_or_default();
+    // Before the merging, so that no forgotten line is folded in, or kept as part of an original.
+    let erase_index = || crate::forget::erase_caches(pad);
+    let caught = catch_up(pad, &[], &erase_index);
+    let mut remarks = caught.remarks(pad);
+    errors.extend(caught.errors);
+    let (unmerged, day_errors) = conflicts::find(pad)?;
+    errors.extend(day_errors);
+    let (merged_files, memory_errors) = scratchpad_memory::merge::merge(pad);
+    memory_files.extend(merged_files);
     errors.extend(memory_errors);
     errors.extend(leftovers::remove(pad).err());
     let mut days = Vec::new();
@@ -28,5 +40,13 @@ pub fn run(pad: &Pad, environment: &Environment) -> Result<Report> {
             Err(error) => errors.push(error),
         }
     }
-    Ok(Report { days, memory_files, remarks: Vec::new(), errors })
+    // Git's own versions of a day still had the lines.
+    if !days.is_empty() {
+        let caught = catch_up(pad, &Vec::from_iter(days.iter().map(|(day, _)| *day)), &erase_index);
+        remarks.extend(caught.remarks(pad));
+        errors.extend(caught.errors);
+    }
+    let mut causes = HashSet::new();
+    errors.retain(|error| causes.insert(format!("{error:#}")));
+    Ok(Report { days, memory_files, remarks, errors })
 }

@@ -1,23 +1,76 @@
 //! The rollup, and the refreshing of the search index that follows it.
 
-use anyhow::Result;
-use scratchpad_core::{Environment, Pad, config};
-use scratchpad_memory::Machine;
-use scratchpad_memory::rollup::{self, Options, Outcome, Report};
+use std::path::PathBuf;
 
-/// Rolls up the pad that the environment names. A failure is in the report.
-pub fn run(environment: &Environment, options: Options) -> Report {
-    if environment.is_off() {
-        return Report::without_days(Outcome::SkippedEmpty, format!("{} is set, so nothing was done.", config::OFF));
-    }
-    roll_up(environment, options).unwrap_or_else(|error| Report::of_error(&error))
+use anyhow::Result;
+use scratchpad_core::{Config, Environment, Pad, Place, config};
+use scratchpad_memory::Machine;
+use scratchpad_memory::rollup::{self, Hooks, Options, Outcome, Progress, Report};
+use serde::Serialize;
+
+/// What a run did to a project's own pad. It is saved only with that pad.
+#[derive(Serialize)]
+pub struct OwnPad {
+    pub dir: PathBuf,
+    #[serde(flatten)]
+    pub report: Report,
 }
 
-fn roll_up(environment: &Environment, options: Options) -> Result<Report> {
-    let (machine, pad) = (Machine::new(environment)?, Pad::load(environment)?);
-    let mut report = rollup::run(&pad, &machine, options)?;
+/// Rolls up the pad of the working folder. A failure is in the report.
+pub fn run(environment: &Environment, options: Options, progress: &dyn Fn(Progress)) -> Report {
+    if environment.is_off() {
+        return switched_off();
+    }
+    match Place::find(environment) {
+        Ok(place) if place.is_off => {
+            Report::without_days(Outcome::SkippedEmpty, "The pad is off in this folder, so nothing was done.".into())
+        }
+        Ok(place) => reported(Pad::open(place.config).and_then(|pad| roll_up(&pad, environment, options, progress))),
+        Err(error) => Report::of_error(&error),
+    }
+}
+
+/// Rolls up the shared pad and then each project's own, whatever the working folder. One that fails stops no other.
+pub fn run_all(environment: &Environment, options: Options, progress: &dyn Fn(Progress)) -> (Report, Vec<OwnPad>) {
+    if environment.is_off() {
+        return (switched_off(), Vec::new());
+    }
+    let config = match Config::load(environment) {
+        Ok(config) => config,
+        Err(error) => return (Report::of_error(&error), Vec::new()),
+    };
+    let roll = |pad: Result<Pad>| reported(pad.and_then(|pad| roll_up(&pad, environment, options, progress)));
+    let shared = roll(Pad::open(config.clone()));
+    let mut own_pads = Vec::new();
+    for own in config.of_every_pad().into_iter().skip(1).filter(|own| !is_off(own)) {
+        let dir = own.dir.clone();
+        match Pad::open(own) {
+            // It was never made. One that has gone missing does not open.
+            Ok(_) if !dir.exists() => {}
+            pad => own_pads.push(OwnPad { dir, report: roll(pad) }),
+        }
+    }
+    (shared, own_pads)
+}
+
+/// Whether every project that has this pad is off.
+fn is_off(own: &Config) -> bool {
+    own.projects.values().filter(|project| project.dir.as_ref() == Some(&own.dir)).all(|project| project.off)
+}
+
+fn switched_off() -> Report {
+    Report::without_days(Outcome::SkippedEmpty, format!("{} is set, so nothing was done.", config::OFF))
+}
+
+fn reported(outcome: Result<Report>) -> Report {
+    outcome.unwrap_or_else(|error| Report::of_error(&error))
+}
+
+fn roll_up(pad: &Pad, environment: &Environment, options: Options, progress: &dyn Fn(Progress)) -> Result<Report> {
+    let hooks = Hooks { erase_index: &|| crate::forget::erase_caches(pad), progress };
+    let mut report = rollup::run(pad, &Machine::new(environment)?, options, &hooks)?;
     if !options.dry_run {
-        report.warnings.extend(scratchpad_search::refresh(&pad));
+        report.warnings.extend(scratchpad_search::refresh(pad));
     }
     Ok(report)
 }

@@ -61,7 +61,10 @@ pub fn read(pad: &Pad, machine: &Machine, since: Option<Day>) -> Result<Status> 
     if let Some(other) = installed.take_if(|schedule| !schedule.is_for(pad)) {
         warnings.push(format!("this machine's one schedule is for {}", other.dir.display()));
     }
-    let scheduled_on = schedule::owner(pad)?;
+    let scheduled_on = match &installed {
+        Some(_) if pad.config.is_own_pad => Some(machine.name.clone()),
+        _ => schedule::owner(pad)?,
+    };
     if let Some(Schedule { at, .. }) = &installed {
         if *at != pad.config.rollup.at(clock) {
             warnings

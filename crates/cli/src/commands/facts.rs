@@ -4,7 +4,7 @@ use scratchpad_core::formats::notes::Section;
 use scratchpad_core::formats::notes::id::NoteId;
 use scratchpad_core::text::phrase::excerpt;
 use scratchpad_memory::notes::actions::{self, Action, Done};
-use scratchpad_memory::notes::{Change, Ledger, Note, Step, Version, undo};
+use scratchpad_memory::notes::{self, Change, Ledger, Made, Note, Step, undo};
 use serde_json::json;
 
 use crate::invocation::Invocation;
@@ -59,6 +59,8 @@ enum Command {
         /// A version or a night, as `log` lists them
         version: String,
     },
+    /// Set aside the damaged files of the change log, so that the notes open without them
+    Repair,
 }
 
 #[derive(clap::Args)]
@@ -80,10 +82,11 @@ struct Place {
 pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     let pad = invocation.pad()?;
     let act = |Id { id }: &Id, action| actions::act(&pad, id, &action, None);
-    let Done { id, version, what } = match &args.command {
+    let Done { id, version, what, remarks } = match &args.command {
         None => return list(&pad, args.json),
         Some(Command::Show(id)) => return show(&pad, &id.id, args.json),
         Some(Command::Log) => return log(&pad, args.json),
+        Some(Command::Repair) => return repair(&pad, args.json),
         Some(Command::Undo { version }) => return report(None, "Undone", undo::undo(&pad, version)?, args.json),
         Some(Command::Add { place, text }) => actions::add(&pad, place.section, &place.topic, text)?,
         Some(Command::Confirm(id)) => act(id, Action::Confirm)?,
@@ -92,20 +95,34 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
         Some(Command::Edit { id, text }) => act(id, Action::Edit(text))?,
         Some(Command::Move { id, place }) => act(id, Action::Move(place.section, &place.topic))?,
     };
-    report(Some(id), what, version, args.json)
+    report(Some(id), what, Made { version, remarks }, args.json)
 }
 
-fn report(id: Option<NoteId>, what: &str, version: Option<Version>, json: bool) -> Result<()> {
+fn report(id: Option<NoteId>, what: &str, Made { version, remarks }: Made, json: bool) -> Result<()> {
     output::data(&if json {
         json!({"id": id, "version": version}).to_string()
     } else {
         id.unwrap_or_default().to_string()
     })?;
+    remarks.iter().for_each(|remark| output::message(remark));
     output::version(what, version.as_deref())
+}
+
+fn repair(pad: &Pad, json: bool) -> Result<()> {
+    let set_aside = notes::set_aside_damaged(pad)?;
+    output::list(&set_aside, json, |path| path.display().to_string())?;
+    output::message(match set_aside.is_empty() {
+        true => "No file of the change log is damaged.",
+        false => {
+            "Set aside. A note that only these had is taken from its markdown file; an edit that only these had is lost."
+        }
+    });
+    Ok(())
 }
 
 fn list(pad: &Pad, json: bool) -> Result<()> {
     let ledger = Ledger::settled(pad)?;
+    notes::originals(pad).iter().for_each(|remark| output::message(remark));
     let notes = ledger.notes();
     if json {
         return output::data(&serde_json::to_string(&notes)?);

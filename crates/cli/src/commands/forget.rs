@@ -29,11 +29,17 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
         Ok(args.yes || is_confirmed()?)
     })?;
     if let Outcome::NotFound = outcome {
-        output::message("That text is in no day and not in history.");
+        output::message(match errors.is_empty() {
+            true => "That text is in no day and not in history.",
+            false => "That text is in none of the files that could be checked.",
+        });
         return output::fail_on(&errors);
     }
     output::fail_on(&errors)?;
-    output::message("Erased. Git, backups, other machines' history and agents' transcripts may still hold it.");
+    output::message(
+        "Erased. Other machines erase these lines at their next merge or rollup. \
+         Git, backups and agents' transcripts may still hold it.",
+    );
     Ok(())
 }
 
@@ -45,6 +51,9 @@ fn show(matches: &Matches) -> Result<()> {
     }
     for line in &matches.lines {
         output::data(&format!("{}:{}: {}", line.path.display(), line.number, excerpt(&line.text, 300)))?;
+    }
+    for (day, line) in &matches.old_lines {
+        output::data(&format!("history of {day}: {}", excerpt(line, 300)))?;
     }
     if !matches.versions.is_empty() {
         let days: Vec<String> = BTreeSet::from_iter(&matches.versions).iter().map(ToString::to_string).collect();

@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use scratchpad_memory::lessons::{self, Lesson};
+use scratchpad_memory::notes::Made;
 
 use crate::invocation::Invocation;
 use crate::output;
@@ -38,10 +39,10 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     match &args.command {
         Some(Command::Promote { id, to }) => {
             let to = to.as_deref().map(|file| invocation.environment.absolute(file)).transpose()?;
-            let (path, version) = lessons::promote(&pad, id, to.as_deref())?;
-            output::version(&format!("Promoted to {}", path.display()), version.as_deref())
+            let (path, made) = lessons::promote(&pad, id, to.as_deref())?;
+            report(&format!("Promoted to {}", path.display()), made)
         }
-        Some(Command::Dismiss { id }) => output::version("Dismissed", lessons::dismiss(&pad, id)?.as_deref()),
+        Some(Command::Dismiss { id }) => report("Dismissed", lessons::dismiss(&pad, id)?),
         None => {
             let (queue, errors) = lessons::queue(&pad, None)?;
             if queue.is_empty() && !args.json {
@@ -53,6 +54,11 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
             output::fail_on(&errors)
         }
     }
+}
+
+fn report(what: &str, Made { version, remarks }: Made) -> Result<()> {
+    remarks.iter().for_each(|remark| output::message(remark));
+    output::version(what, version.as_deref())
 }
 
 fn describe(lesson: &Lesson) -> String {

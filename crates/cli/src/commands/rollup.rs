@@ -1,8 +1,18 @@
-use anyhow::{Result, ensure};
-use scratchpad_memory::rollup::{Options, Outcome};
+use std::io::{self, IsTerminal};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+use indicatif::{ProgressBar, ProgressStyle};
+use scratchpad_app::rollup::{self, OwnPad};
+use scratchpad_memory::rollup::{Options, Outcome, Progress, Report};
+use scratchpad_memory::schedule;
+use serde::Serialize;
 
 use crate::invocation::Invocation;
 use crate::output;
+
+/// A shorter run is over before a bar could be read.
+const LONG_RUN: Duration = Duration::from_millis(500);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -12,13 +22,67 @@ pub struct Args {
     /// Use the model for days older than `catch_up_days` too, and for those with only a computed entry
     #[arg(long)]
     backfill: bool,
+    /// Roll up the shared pad and every project's own, as the schedule does
+    #[arg(long)]
+    all: bool,
+    /// Print one JSON object on a terminal too
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Reports {
+    #[serde(flatten)]
+    first: Report,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    own_pads: Vec<OwnPad>,
 }
 
 pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
-    let options = Options { dry_run: args.dry_run, backfill: args.backfill };
-    let report = scratchpad_app::rollup::run(&invocation.environment, options);
-    report.warnings.iter().for_each(|warning| output::message(&format!("scratchpad: warning: {warning}")));
-    output::data(&serde_json::to_string(&report)?)?;
-    ensure!(report.status != Outcome::Error, "{}", report.message);
+    let reports = roll_up(invocation, args)?;
+    let own = reports.own_pads.iter().map(|own| (format!("{}: ", own.dir.display()), &own.report));
+    let named: Vec<(String, &Report)> = std::iter::once((String::new(), &reports.first)).chain(own).collect();
+    for (name, report) in &named {
+        report.warnings.iter().for_each(|warning| output::message(&format!("scratchpad: warning: {name}{warning}")));
+    }
+    if args.json || !io::stdout().is_terminal() {
+        output::data(&serde_json::to_string(&reports)?)?;
+    } else {
+        named.iter().try_for_each(|(name, report)| output::data(&sentences(name, report)))?;
+    }
+    let failed = named.iter().filter(|(_, report)| report.status == Outcome::Error);
+    let failures: Vec<String> = failed.map(|(name, report)| format!("{name}{}", report.message)).collect();
+    if !failures.is_empty() {
+        bail!("{}", failures.join("\n"));
+    }
     Ok(())
+}
+
+fn roll_up(invocation: &Invocation, args: &Args) -> Result<Reports> {
+    let (environment, options) = (&invocation.environment, Options { dry_run: args.dry_run, backfill: args.backfill });
+    // It draws only on a terminal.
+    let bar = ProgressBar::no_length().with_style(ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} days")?);
+    let start = Instant::now();
+    let show = |progress| match progress {
+        Progress::Waiting => output::message("Another rollup of this pad is under way; waiting for it to end."),
+        Progress::At { day, done, total, is_asking_model } if is_asking_model || start.elapsed() > LONG_RUN => {
+            bar.set_length(total as u64);
+            bar.set_position(done as u64);
+            bar.set_message(format!("{} {day}", if is_asking_model { "Asking the model about" } else { "Rolling up" }));
+        }
+        Progress::At { .. } => {}
+    };
+    let (first, own_pads) = match args.all || schedule::is_job(environment) {
+        true => rollup::run_all(environment, options, &show),
+        false => (rollup::run(environment, options, &show), Vec::new()),
+    };
+    bar.finish_and_clear();
+    Ok(Reports { first, own_pads })
+}
+
+/// The days that there is more to say about, and then the outcome. That of a failed run goes out as the error.
+fn sentences(name: &str, report: &Report) -> String {
+    let details = report.days.iter().filter_map(|day| Some(format!("{name}{}: {}\n", day.date, day.detail.as_ref()?)));
+    let outcome = (report.status != Outcome::Error).then(|| format!("{name}{}\n", report.message));
+    details.chain(outcome).collect()
 }

@@ -34,8 +34,9 @@ enum SchedulerName {
 }
 
 pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
+    // There is one schedule, whatever the working folder.
     let pad = match args.action {
-        Action::Install { .. } => invocation.pad()?,
+        Action::Install { .. } => Pad::load(&invocation.environment)?,
         Action::Remove => Pad::open_even_if_gone(Config::load(&invocation.environment)?)?,
     };
     let machine = Machine::new(&invocation.environment)?;
@@ -70,7 +71,7 @@ fn install(pad: &Pad, machine: &Machine, scheduler: Scheduler, take_over: bool) 
         None => {}
     }
     installed.started.context(
-        "the schedule is written but not running. Run this again in a login session, or have cron run `scratchpad rollup`",
+        "the schedule is written but not running. Run this again in a login session, or have cron run `scratchpad rollup --all`",
     )?;
     output::message(&format!(
         "The rollup runs every day at {}.",

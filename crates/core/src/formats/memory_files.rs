@@ -55,6 +55,20 @@ pub struct MemoryFile {
     pub role: Role,
 }
 
+impl MemoryFile {
+    /// The name under which a record of forgetting keeps its lines: its week, or else its area.
+    pub fn place(&self) -> String {
+        match (&self.content, self.area) {
+            (Content::Week(week), _) => week.to_string(),
+            (_, Area::Facts) => "facts".into(),
+            (_, Area::Knowledge) => "knowledge".into(),
+            (_, Area::Playbook) => "playbook".into(),
+            (_, Area::Episodes) => "episodes".into(),
+            (_, Area::Weeks) => "weeks".into(),
+        }
+    }
+}
+
 impl Area {
     pub const ALL: [Self; 5] = [Self::Facts, Self::Knowledge, Self::Playbook, Self::Episodes, Self::Weeks];
 

@@ -39,9 +39,11 @@ impl Schedule {
         Ok(Self::read(&pad.config)?.filter(|schedule| schedule.is_for(pad)))
     }
 
+    /// It is installed for the shared pad, and also rolls up every project's own.
     pub fn is_for(&self, pad: &Pad) -> bool {
         let dir = &pad.config.dir;
-        self.dir == *dir
+        pad.config.is_own_pad
+            || self.dir == *dir
             || self.dir.canonicalize().is_ok_and(|real| dir.canonicalize().is_ok_and(|other| other == real))
     }
 
@@ -70,6 +72,10 @@ pub fn record_run(pad: &Pad, time: DateTime<Utc>) -> Result<()> {
 pub fn warning(pad: &Pad) -> Option<String> {
     let schedule = Schedule::of(pad).ok()??;
     let last_run = TextFile::read(&last_run_path(pad)).ok().flatten().and_then(|file| file.text().parse().ok());
+    // It may be far younger than the schedule.
+    if pad.config.is_own_pad && last_run.is_none() {
+        return None;
+    }
     let clock = &pad.config.clock;
     let since = clock.local(schedule.installed.max(last_run.unwrap_or(schedule.installed)));
     let missed = (schedule.next_after(clock.local(clock.now().ok()?)) - schedule.next_after(since)).num_days();

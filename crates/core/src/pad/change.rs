@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::day_index;
 use super::folder::Pad;
+use super::forgotten::again;
 use super::history::{History, Reason};
 use super::page::Page;
 use crate::calendar::day::Day;
@@ -38,6 +39,7 @@ impl Pad {
             }
             before.bytes_with(&after)?;
         }
+        let revise = |page: &Page| revise(page).and_then(|after| again::note_write(self, page, &after).map(|()| after));
         self.change_locked(&self.lock()?, || self.page_to_write(day), reason, revise)
     }
 

@@ -1,14 +1,19 @@
 //! Erasing a text for good.
 
-use std::path::PathBuf;
+use std::collections::HashSet;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
 use super::folder::Pad;
-use super::history::{self, History, Version};
+use super::forgotten::record::Forgetting;
+use super::forgotten::traces;
+use super::history::{self, APPENDED, History, Version};
 use crate::calendar::day::Day;
 use crate::failure::wrong_call;
 use crate::files::disk;
+use crate::files::lock::Lock;
 use crate::files::text_file::with_lf;
 use crate::text::lines;
 use crate::text::markdown::item;
@@ -23,6 +28,10 @@ pub struct Matches {
     pub lines: Vec<Line>,
     /// The days of the versions in history that hold it, one entry per version.
     pub versions: Vec<Day>,
+    /// The lines that only history has.
+    pub old_lines: Vec<(Day, String)>,
+    /// What tells other machines of all these.
+    pub forgetting: Forgetting,
     /// What could not be looked at.
     pub errors: Vec<anyhow::Error>,
 }
@@ -60,59 +69,114 @@ impl<'a> Forget<'a> {
         Self { pad: self.pad, text: single_spaced(&self.text) }
     }
 
+    /// Looks in the days, their conflict copies and their history.
     pub fn find(&self) -> Result<Matches> {
-        let mut matches = Matches::default();
-        for (day, path) in self.files()? {
-            let page = match self.pad.page_at(day, path) {
-                Ok(page) => page,
-                Err(error) => {
-                    matches.errors.push(error);
-                    continue;
-                }
-            };
-            let mut starts = page.text().match_indices(&self.text).map(|(start, _)| start).peekable();
-            for (number, (start, line)) in (page.first_line()..).zip(lines::with_offsets(page.text())) {
-                if std::iter::from_fn(|| starts.next_if(|&found| found < start + line.len())).count() > 0 {
-                    matches.lines.push(Line { path: page.path.clone(), number, text: line.trim_end().into() });
-                }
+        let mut matches = Matches { forgetting: Forgetting::begin(), ..Matches::default() };
+        let files = day_files(self.pad)?;
+        for (day, path) in &files {
+            match self.pad.page_at(*day, path.clone()) {
+                Ok(page) => self.trace_text(&mut matches.forgetting, *day, page.text(), Some(page.first_line())),
+                Err(error) => matches.errors.push(error),
             }
         }
-        for file in History::of(self.pad).all_files()?.iter().filter(|file| history::is_version(file)) {
+        let history = History::of(self.pad).all_files()?;
+        for file in history.iter().filter(|file| history::is_version(file)) {
             match Version::read(file) {
                 Ok(mut version) => {
-                    if version.texts_mut().any(|text| text.contains(&self.text)) {
-                        matches.versions.push(version.date);
-                    }
+                    let day = version.date;
+                    version.texts_mut().for_each(|text| self.trace_text(&mut matches.forgetting, day, text, None));
                 }
                 Err(error) => matches.errors.push(error),
             }
         }
+        self.list(&mut matches, &files, &history);
         Ok(matches)
     }
 
-    /// Erases it wherever it can, and gives the errors of the places where it could not.
-    pub fn erase(&self) -> Result<Vec<anyhow::Error>> {
-        let lock = self.pad.lock()?;
-        let in_days = self.files()?.into_iter().map(|(day, path)| {
-            disk::remove_staged(&path)?;
-            let read = || self.pad.page_at(day, path.clone());
-            let change = self.pad.change_locked(&lock, read, None, |page| Ok(self.without(page.text())));
-            change.map(drop).map_err(|error| error.context(path.display().to_string()))
-        });
-        let in_history = History::of(self.pad).all_files()?.into_iter().map(|file| {
-            if !history::is_version(&file) {
-                return disk::remove(&file);
+    /// Traces the lines of a day that hold the text. `first_line` is `None` for a version in history.
+    fn trace_text(&self, forgetting: &mut Forgetting, day: Day, text: &str, first_line: Option<usize>) {
+        if !text.contains(&self.text) {
+            return;
+        }
+        let mut found = text.match_indices(&self.text).map(|(start, _)| start..start + self.text.len()).peekable();
+        let (mut holding, mut others) = (Vec::new(), HashSet::new());
+        let mut previous = "";
+        for (number, (start, line)) in (first_line.unwrap_or(1)..).zip(lines::with_offsets(text)) {
+            while found.next_if(|found| found.end <= start).is_some() {}
+            if line.trim().is_empty() {
+                continue;
             }
-            let mut version = Version::read(&file)?;
-            let holding = version.texts_mut().filter(|text| text.contains(&self.text));
-            if holding.map(|text| *text = self.without(text)).count() > 0 { version.write(&file) } else { Ok(()) }
-        });
-        Ok(in_days.chain(in_history).filter_map(Result::err).collect())
+            if found.peek().is_some_and(|found| found.start < start + line.len()) {
+                holding.push((number, line, previous));
+            } else {
+                others.insert(line.trim());
+            }
+            previous = line;
+        }
+        // One line of a longer text, such as a code fence, may also stand where it is not forgotten.
+        let is_telling = |line: &str| line.contains(char::is_alphanumeric) && !others.contains(line.trim());
+        for (number, line, previous) in holding {
+            if line.contains(&self.text) || is_telling(line) {
+                let (traces, cuts) = (forgetting.days.entry(day).or_default(), self.cuts(line));
+                let trace = match first_line {
+                    Some(_) => traces.add_standing(line, &cuts, previous),
+                    None => traces.add(line, &cuts),
+                };
+                trace.numbers.insert(number);
+            }
+        }
     }
 
-    fn files(&self) -> Result<Vec<(Day, PathBuf)>> {
-        let listing = self.pad.list()?;
-        Ok(listing.days.iter().map(|&day| (day, self.pad.path(day))).chain(listing.conflict_copies).collect())
+    /// Lists all that the traces will erase, which includes a ticked twin that lacks the exact text.
+    /// What cannot be read was reported when it was traced.
+    fn list(&self, matches: &mut Matches, files: &[(Day, PathBuf)], history: &[PathBuf]) {
+        let Matches { forgetting, lines, versions, old_lines, .. } = matches;
+        let goes = |day: Day, line: &str| forgetting.days.get(&day).is_some_and(|traces| traces.has(line));
+        let mut shown = HashSet::new();
+        for (day, path) in files.iter().filter(|(day, _)| forgetting.touches(*day)) {
+            let Ok(page) = self.pad.page_at(*day, path.clone()) else { continue };
+            for (number, line) in (page.first_line()..).zip(page.text().lines()).filter(|(_, line)| goes(*day, line)) {
+                shown.insert((*day, line.trim().to_owned()));
+                lines.push(Line { path: path.clone(), number, text: line.trim_end().into() });
+            }
+        }
+        let is_touched = |file: &&PathBuf| day_of(file).is_some_and(|day| forgetting.touches(day));
+        for file in history.iter().filter(is_touched).filter(|file| history::is_version(file)) {
+            let Ok(mut version) = Version::read(file) else { continue };
+            let day = version.date;
+            let held: Vec<&str> =
+                version.texts_mut().flat_map(|text| text.lines()).filter(|it| goes(day, it)).collect();
+            versions.extend((!held.is_empty()).then_some(day));
+            let unseen = held.into_iter().map(|line| (day, line.trim().to_owned()));
+            old_lines.extend(unseen.filter(|line| shown.insert(line.clone())));
+        }
+    }
+
+    /// The bytes of `line` that go; none if all of it does.
+    pub fn cuts(&self, line: &str) -> Vec<Range<usize>> {
+        let line = line.trim_end();
+        let mut cuts: Vec<Range<usize>> = Vec::new();
+        for piece in self.text.lines().map(str::trim).filter(|piece| !piece.is_empty()) {
+            let found = line.match_indices(piece).map(|(start, _)| start..start + piece.len());
+            let is_telling = piece == self.text || piece.len() >= TELLING_BYTES;
+            let is_at_edge = |cut: &Range<usize>| cut.end == line.len() || line[..cut.start].trim().is_empty();
+            cuts.extend(found.filter(|cut| is_telling || is_at_edge(cut)));
+        }
+        cuts.sort_by_key(|cut| cut.start);
+        cuts.dedup();
+        match traces::cut(line, &cuts) {
+            Some(rest) if !is_bare(&rest) && !rest.contains(&self.text) => cuts,
+            _ => Vec::new(),
+        }
+    }
+
+    /// Erases it wherever it can, and gives the errors of the places where it could not.
+    pub fn erase(&self, lock: &Lock, forgetting: &Forgetting) -> Vec<anyhow::Error> {
+        let without = |day: Day, text: &str| {
+            let rest = if text.contains(&self.text) { self.without(text) } else { text.into() };
+            forgetting.days.get(&day).map_or_else(|| rest.clone(), |traces| traces.erase_from(&rest))
+        };
+        erase_in_days(self.pad, lock, |_| true, without).errors
     }
 
     /// `text` without ours. A line left with only its list marker or box goes too.
@@ -149,10 +213,94 @@ impl<'a> Forget<'a> {
     }
 }
 
+/// What an erasing did.
+#[derive(Debug, Default)]
+pub struct Erased {
+    pub files: Vec<PathBuf>,
+    /// How many versions in history lost a line.
+    pub versions: usize,
+    /// Of the places that could not be reached.
+    pub errors: Vec<anyhow::Error>,
+}
+
+/// Gives each text of the days that are `wanted`, of their conflict copies and of their history what `without` leaves of it.
+pub fn erase_in_days(
+    pad: &Pad,
+    lock: &Lock,
+    is_wanted: impl Fn(Day) -> bool,
+    without: impl Fn(Day, &str) -> String,
+) -> Erased {
+    let mut erased = Erased::default();
+    let files = day_files(pad).map_err(|error| erased.errors.push(error)).unwrap_or_default();
+    let history = History::of(pad).all_files().map_err(|error| erased.errors.push(error)).unwrap_or_default();
+    let hints: Vec<&PathBuf> =
+        history.iter().filter(|file| file.extension().is_some_and(|it| it == APPENDED)).collect();
+    // A day's hints may hold the line's hash, and beside altered texts could make a merge drop a line. Without them it keeps.
+    let without = |day: Day, text: &str| {
+        let rest = without(day, text);
+        if rest != text {
+            hints.iter().filter(|hint| day_of(hint) == Some(day)).try_for_each(|hint| disk::remove(hint))?;
+        }
+        Ok(rest)
+    };
+    for (day, path) in files.into_iter().filter(|(day, _)| is_wanted(*day)) {
+        let read = || pad.page_at(day, path.clone());
+        let change = disk::remove_staged(&path)
+            .and_then(|()| pad.change_locked(lock, read, None, |page| without(day, page.text())));
+        match change {
+            Ok(change) => erased.files.extend((change.after != change.before.text()).then_some(path)),
+            Err(error) => erased.errors.push(error.context(path.display().to_string())),
+        }
+    }
+    // Listed anew, because changing a day settles the version of a write that was killed.
+    let history = History::of(pad).all_files().map_err(|error| erased.errors.push(error)).unwrap_or_default();
+    for file in history.iter().filter(|file| day_of(file).is_none_or(&is_wanted)) {
+        match erase_in_history(file, without) {
+            Ok(is_changed) => erased.versions += usize::from(is_changed),
+            Err(error) => erased.errors.push(error),
+        }
+    }
+    erased
+}
+
+/// Gives whether a version changed.
+fn erase_in_history(file: &Path, without: impl Fn(Day, &str) -> Result<String>) -> Result<bool> {
+    if disk::is_staged(file) {
+        return disk::remove(file).map(|()| false);
+    }
+    if !history::is_version(file) {
+        return Ok(false);
+    }
+    let mut version = Version::read(file)?;
+    let (day, mut is_changed) = (version.date, false);
+    for text in version.texts_mut() {
+        let rest = without(day, text)?;
+        is_changed |= rest != *text;
+        *text = rest;
+    }
+    if is_changed {
+        version.write(file)?;
+    }
+    Ok(is_changed)
+}
+
+fn day_files(pad: &Pad) -> Result<Vec<(Day, PathBuf)>> {
+    let listing = pad.list()?;
+    Ok(listing.days.iter().map(|&day| (day, pad.path(day))).chain(listing.conflict_copies).collect())
+}
+
+/// The day that a file in history is about.
+fn day_of(file: &Path) -> Option<Day> {
+    Day::from_iso(file.parent()?.file_name()?.to_str()?)
+}
+
+fn is_bare(line: &str) -> bool {
+    item::item_words(line).unwrap_or(line).trim().is_empty()
+}
+
 fn drop_last_line_if_bare(text: &mut String) {
     let start = text.strip_suffix('\n').unwrap_or(text).rfind('\n').map_or(0, |newline| newline + 1);
-    let line = &text[start..];
-    if item::item_words(line).unwrap_or(line).trim().is_empty() {
+    if is_bare(&text[start..]) {
         text.truncate(start);
     }
 }

@@ -26,7 +26,7 @@ const OWNER: &str = "folder";
 const LANDED: &str = "json";
 /// A version is kept before its change is made, and has this extension until it is known to have landed.
 const PENDING: &str = "pending";
-const APPENDED: &str = "appended";
+pub(super) const APPENDED: &str = "appended";
 /// Opens a list of appended lines that has been kept ever since its version landed.
 const COMPLETE: &str = "complete\n";
 
@@ -156,7 +156,7 @@ impl<'a> History<'a> {
     /// gone: it may be this one, before a move.
     pub fn all_files(&self) -> Result<Vec<PathBuf>> {
         let below = |dirs: Vec<PathBuf>| -> Result<Vec<PathBuf>> {
-            let listed = dirs.iter().filter(|dir| dir.is_dir()).map(|dir| disk::entries(dir));
+            let listed = dirs.iter().filter(|dir| !dir.is_file()).map(|dir| disk::entries(dir));
             Ok(listed.collect::<Result<Vec<_>>>()?.concat())
         };
         let is_gone = |pad: PathBuf| !pad.canonicalize().is_ok_and(|real| real == pad);

@@ -6,6 +6,7 @@ pub mod day_index;
 mod filing;
 pub mod folder;
 pub mod forget;
+pub mod forgotten;
 pub mod history;
 pub mod known;
 pub mod leftovers;

@@ -17,7 +17,7 @@ pub use self::candidate::{Severity, Tag};
 pub use self::group::Lesson;
 use self::group::Wording;
 pub use self::template::install_template;
-use crate::notes::{Actor, Ledger, Note, Step, Version};
+use crate::notes::{Actor, Ledger, Made, Note, Step};
 
 /// The lessons that are neither promoted nor dismissed, most often seen first.
 /// With `since`, no earlier day is read.
@@ -31,10 +31,10 @@ pub fn queue(pad: &Pad, since: Option<Day>) -> Result<(Vec<Lesson>, Vec<anyhow::
     Ok((lessons, errors))
 }
 
-/// `to` is an absolute path. Gives where the lesson went, and the version that undoes it; `None` if it was there already.
-pub fn promote(pad: &Pad, id: &str, to: Option<&Path>) -> Result<(std::path::PathBuf, Option<Version>)> {
+/// `to` is an absolute path. Also gives where the lesson went.
+pub fn promote(pad: &Pad, id: &str, to: Option<&Path>) -> Result<(std::path::PathBuf, Made)> {
     let lesson = find(pad, id)?;
-    let mut ledger = Ledger::open_to_add(pad)?;
+    let ledger = Ledger::open_to_add(pad)?;
     let (path, note) = if lesson.tag == Tag::Rule {
         let path = to.or(pad.config.memory.rules_file.as_deref());
         let path =
@@ -57,15 +57,17 @@ pub fn promote(pad: &Pad, id: &str, to: Option<&Path>) -> Result<(std::path::Pat
     };
     let twin = wordings(ledger.state.notes.values()).into_iter().find(is_twin).map(|(twin, _)| twin.clone());
     let after = twin.clone().unwrap_or_else(|| note.confirmed(ledger.today));
-    // The file first: after a kill in between, promoting again finds the line there and adds no second.
-    rules_file::follow(pad, &Step::add(after.clone()))?;
-    Ok((path, ledger.commit(Actor::Person, "promoted a lesson", vec![Step { before: twin, after: Some(after) }])?))
+    // The rule is written even if the log has it already: the person may have taken it out of the file.
+    let followed = [Step::add(after.clone())];
+    Ok((
+        path,
+        ledger.commit_with_rules("promoted a lesson", &followed, vec![Step { before: twin, after: Some(after) }])?,
+    ))
 }
 
-/// The version that undoes it; `None` if it was dismissed already.
-pub fn dismiss(pad: &Pad, id: &str) -> Result<Option<Version>> {
+pub fn dismiss(pad: &Pad, id: &str) -> Result<Made> {
     let lesson = find(pad, id)?;
-    let mut ledger = Ledger::open_to_add(pad)?;
+    let ledger = Ledger::open_to_add(pad)?;
     let note = Note {
         id: NoteId::derived(&format!("{} dismissed", lesson.id)),
         ..lesson.note(Section::Dismissed, &lesson.tag.to_string(), Actor::Person)
@@ -79,19 +81,21 @@ pub fn dismiss(pad: &Pad, id: &str) -> Result<Option<Version>> {
         )
     );
     let steps = (!ledger.state.notes.contains_key(&note.id)).then(|| Step::add(note));
-    ledger.commit(Actor::Person, "dismissed a lesson", steps.into_iter().collect())
+    ledger.commit_with_rules("dismissed a lesson", &[], steps.into_iter().collect())
 }
 
 fn find(pad: &Pad, id: &str) -> Result<Lesson> {
-    let lesson = group::all(pad, None)?.0.into_iter().find(|lesson| lesson.is_named(id));
-    lesson.ok_or_else(|| missing!("there is no lesson \"{}\"; `scratchpad lessons` lists their ids", excerpt(id, 40)))
+    let (lessons, mut errors) = group::all(pad, None)?;
+    let missing = || missing!("there is no lesson \"{}\"; `scratchpad lessons` lists their ids", excerpt(id, 40));
+    // It may be in a day that could not be read.
+    lessons.into_iter().find(|lesson| lesson.is_named(id)).ok_or_else(|| errors.pop().unwrap_or_else(missing))
 }
 
-/// The patterns seen on two days or more. The rollup itself reports days that cannot be read.
-pub(crate) fn recurring(pad: &Pad) -> Result<Vec<Lesson>> {
-    let mut lessons = group::all(pad, None)?.0;
+/// The patterns seen on two days or more, and the errors of the days that cannot be read.
+pub(crate) fn recurring(pad: &Pad) -> Result<(Vec<Lesson>, Vec<anyhow::Error>)> {
+    let (mut lessons, errors) = group::all(pad, None)?;
     lessons.retain(|lesson| lesson.tag == Tag::Pattern && lesson.dates.len() >= 2);
-    Ok(lessons)
+    Ok((lessons, errors))
 }
 
 /// A promotion that was undone or deleted is not made again.

@@ -28,8 +28,41 @@ pub fn path_of(pad: &Pad, order: &Note) -> PathBuf {
     config::expand(&order.topic, &pad.config.home)
 }
 
+/// Makes the files follow the steps, and then runs `record`. If anything fails, they get their old rules back.
+/// The files go first: after a kill in between, the same command finds its line there and adds no second.
+pub fn following<T>(pad: &Pad, steps: &[Step], record: impl FnOnce() -> Result<T>) -> Result<T> {
+    let notes = steps.iter().flat_map(|step| [&step.before, &step.after]).flatten();
+    let mut before = Vec::new();
+    for path in notes.filter(|note| note.section == Section::StandingOrder).map(|order| path_of(pad, order)) {
+        before.push((TextFile::read(&path)?.is_some(), lines(&path)?, path));
+    }
+    let error = match steps.iter().try_for_each(|step| follow(pad, step)).and_then(|()| record()) {
+        Ok(recorded) => return Ok(recorded),
+        Err(error) => error,
+    };
+    for (existed, old, path) in &before {
+        if put_back(path, *existed, old).is_err() && lines(path).map_or(true, |now| now != *old) {
+            return Err(
+                error.context(format!("{} has the change, but the log does not; run this again", path.display()))
+            );
+        }
+    }
+    Err(error.context("nothing was changed"))
+}
+
+fn put_back(path: &Path, existed: bool, old: &[(usize, String)]) -> Result<()> {
+    if lines(path)? == old {
+        return Ok(());
+    }
+    change(path, |lines| *lines = old.iter().map(|(_, line)| line.clone()).collect())?;
+    match TextFile::read(path)? {
+        Some(file) if !existed && file.text().is_empty() => rewrite::remove(path, file.stamp()).map(drop),
+        _ => Ok(()),
+    }
+}
+
 /// Makes the file follow a step, if the step is about a standing order. Doing it twice changes nothing more.
-pub fn follow(pad: &Pad, step: &Step) -> Result<()> {
+fn follow(pad: &Pad, step: &Step) -> Result<()> {
     let order = |note: &Option<Note>| note.clone().filter(|note| note.section == Section::StandingOrder);
     let (before, after) = (order(&step.before), order(&step.after));
     let Some(order) = after.as_ref().or(before.as_ref()).filter(|_| before != after) else {

@@ -54,8 +54,10 @@ impl<'a> Night<'a> {
     }
 
     /// The work that needs no model, and then a sentence on the whole night, if anything happened.
-    pub fn finish(&mut self) -> Result<Vec<String>> {
-        let recurring = lessons::recurring(self.pad)?;
+    /// Days that cannot be searched for lessons are added to `errors`.
+    pub fn finish(&mut self, errors: &mut Vec<anyhow::Error>) -> Result<Vec<String>> {
+        let (recurring, unread) = lessons::recurring(self.pad)?;
+        errors.extend(unread);
         let mut ledger = if recurring.is_empty() { Ledger::open(self.pad)? } else { Ledger::open_to_add(self.pad)? };
         let due = ledger.notes().into_iter().filter_map(|note| overdue(&ledger, note)).collect();
         self.commit(&mut ledger, Actor::Rollup, "a commitment's date has passed", due)?;

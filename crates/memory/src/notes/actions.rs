@@ -36,6 +36,8 @@ pub struct Done {
     pub version: Option<Version>,
     /// For the person, such as "Moved, and pinned".
     pub what: &'static str,
+    /// What else they should know.
+    pub remarks: Vec<String>,
 }
 
 /// Adding what a note already says pins that note.
@@ -47,7 +49,7 @@ pub fn add(pad: &Pad, section: Section, topic: &str, text: &str) -> Result<Done>
     let after = before.clone().map_or(new.clone(), |before| Note { text: new.text, ..before }).pinned(ledger.today);
     let id = after.id.clone();
     let version = ledger.commit(Actor::Person, "added", vec![Step { before, after: Some(after) }])?;
-    Ok(Done { id, version, what: "Added, and pinned" })
+    Ok(Done { id, version, what: "Added, and pinned", remarks: ledger.remarks })
 }
 
 /// Differs once anything that a person would judge the note by has changed.
@@ -58,7 +60,7 @@ pub fn revision(note: &Note) -> String {
 
 /// With `seen`, it is refused unless that is still the note's [`revision`].
 pub fn act(pad: &Pad, id: &str, action: &Action, seen: Option<&str>) -> Result<Done> {
-    let mut ledger = Ledger::open(pad)?;
+    let mut ledger = Ledger::open_to_change(pad, id)?;
     let (note, today) = (ledger.note(id)?.clone(), ledger.today);
     ensure!(
         seen.is_none_or(|seen| seen == revision(&note)),
@@ -77,9 +79,6 @@ pub fn act(pad: &Pad, id: &str, action: &Action, seen: Option<&str>) -> Result<D
             ("moved", Some(ledger.with_known_topic(Note { section, topic, ..note }).pinned(today)))
         }
     };
-    Ok(Done {
-        id,
-        version: ledger.commit(Actor::Person, why, vec![Step { before, after }])?,
-        what: action.past_tense(),
-    })
+    let version = ledger.commit(Actor::Person, why, vec![Step { before, after }])?;
+    Ok(Done { id, version, what: action.past_tense(), remarks: ledger.remarks })
 }

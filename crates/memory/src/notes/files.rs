@@ -1,6 +1,6 @@
 //! Memory's markdown files on disk.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use scratchpad_core::Pad;
@@ -14,6 +14,25 @@ use scratchpad_core::text::markdown::markers;
 
 /// Our files say what they were rendered from, so git may simply keep both sides' lines.
 const GIT_ATTRIBUTES: &str = "/facts.md merge=union\n/knowledge/* merge=union\n/playbook/patterns.md merge=union\n";
+
+/// Is added to the name of a person's own file, for the copy that we keep before we first rewrite it.
+const ORIGINAL: &str = ".original";
+
+/// The copies that were kept of a person's own files, each with a sentence that says so.
+pub fn originals(pad: &Pad) -> Vec<String> {
+    let kept = File::all().map(|file| original_path(&file.path(pad), 1)).filter(|path| path.exists());
+    kept.map(|path| told_of(&path)).collect()
+}
+
+fn told_of(original: &Path) -> String {
+    format!("Your own text was rewritten as notes; {} has it as it was.", original.display())
+}
+
+fn original_path(path: &Path, number: usize) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(if number == 1 { ORIGINAL.into() } else { format!("{ORIGINAL}-{number}") });
+    name.into()
+}
 
 pub struct OnDisk {
     pub file: File,
@@ -37,6 +56,45 @@ impl OnDisk {
 
     pub fn has_conflict(&self) -> bool {
         !self.copies.is_empty() || !markers::conflicts(self.source.text()).is_empty()
+    }
+
+    pub fn was_rendered(&self) -> bool {
+        self.versions().iter().any(Parsed::was_rendered)
+    }
+
+    /// Keeps a copy of the file, and of each conflict copy, that only a person has written. Gives sentences that say so.
+    pub fn keep_originals(&self) -> Result<Vec<String>> {
+        let mut remarks = Vec::new();
+        for source in std::iter::once(&self.source).chain(self.copies.iter().map(|(_, copy)| copy)) {
+            if source.text().trim().is_empty() || file::parse(self.file, source.text()).was_rendered() {
+                continue;
+            }
+            let bytes = source.bytes_with(source.text())?;
+            for path in (1..).map(|number| original_path(&self.path, number)) {
+                match disk::read(&path, |_| Ok(u64::MAX))? {
+                    Some((kept, _)) if kept != bytes => continue,
+                    Some(_) => {}
+                    None => disk::write(&path, &bytes)?,
+                }
+                remarks.push(told_of(&path));
+                break;
+            }
+        }
+        Ok(remarks)
+    }
+
+    /// Removes the file's backup if `is_unfit` says so of any note in it.
+    pub fn discard_backup_if(&self, is_unfit: impl Fn(&NoteLine) -> bool) -> Result<()> {
+        let path = self.path.with_extension("md.bak");
+        let backup = if self.has_backups() { TextFile::read(&path)? } else { None };
+        match backup {
+            Some(backup) if file::parse(self.file, backup.text()).entries.iter().any(is_unfit) => disk::remove(&path),
+            _ => Ok(()),
+        }
+    }
+
+    fn has_backups(&self) -> bool {
+        matches!(self.file, File::Topics(section) if section != Section::Playbook)
     }
 
     /// The file and its conflict copies, and each side of git's markers. An emptied file says nothing.
@@ -64,8 +122,7 @@ impl OnDisk {
             }
             let bytes = self.source.bytes_with(&text)?;
             let replacement = Replacement::new(&self.path, self.source.stamp(), &bytes)?;
-            let is_knowledge = matches!(self.file, File::Topics(section) if section != Section::Playbook);
-            if is_knowledge && !self.source.text().is_empty() {
+            if self.has_backups() && !self.source.text().is_empty() {
                 disk::write(&self.path.with_extension("md.bak"), &self.source.bytes_with(self.source.text())?)?;
             }
             // If a person has just saved it, their edit is taken in next time, and the file is rendered then.

@@ -1,6 +1,6 @@
 //! Erasing a text from the notes, all their versions, and the files rendered from them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -8,79 +8,188 @@ use scratchpad_core::Pad;
 use scratchpad_core::files::text_file::TextFile;
 use scratchpad_core::files::{disk, rewrite};
 use scratchpad_core::formats::memory_files::{Area, Content, MemoryFile, Role};
+use scratchpad_core::formats::notes::id::NoteId;
 use scratchpad_core::formats::notes::{Section, file};
-use scratchpad_core::pad::forget::{Forget, Line};
+use scratchpad_core::pad::forget::{Forget, Line, Matches};
+use scratchpad_core::pad::forgotten::record::Forgetting;
 use scratchpad_core::text::phrase::single_spaced;
 
-use super::files::OnDisk;
+use super::forgotten::Forgotten;
+use super::log::{self, Stored};
 use super::note::topic_in;
-use super::{Actor, Change, Ledger, Note, State, Step, log};
+use super::{Actor, Ledger, Note, Step};
 use crate::lessons::rules_file;
 
 /// Changes nothing, so a hand edit that is not yet in the log is found in its file.
-pub fn find(pad: &Pad, forget: &Forget) -> Result<Vec<Line>> {
-    let mut found = Vec::new();
-    for MemoryFile { path, .. } in note_files(pad)? {
-        let file = TextFile::read(&path)?.unwrap_or_default();
-        let holding = (1..).zip(file.text().lines()).filter(|(_, line)| line.contains(forget.text()));
-        found.extend(holding.map(|(number, text)| Line { path: path.clone(), number, text: text.into() }));
+pub fn search(pad: &Pad, forget: &Forget, matches: &mut Matches) {
+    let mut versions = BTreeMap::<NoteId, Vec<Note>>::new();
+    let mut in_log = Vec::new();
+    for (path, stored) in stored_log(pad, &mut matches.errors) {
+        match stored {
+            Stored::Change(change) => {
+                let notes: Vec<Note> = notes_of(change.steps).collect();
+                let changed = notes.iter().find(|&note| without(note, forget).as_ref() != Some(note));
+                in_log.extend(changed.map(|note| Line { path, number: 1, text: note.text.clone() }));
+                notes.into_iter().for_each(|note| versions.entry(note.id.clone()).or_default().push(note));
+            }
+            Stored::Damaged(text) => {
+                let holding = (1..).zip(text.lines()).filter(|(_, line)| json_without(line, forget) != *line);
+                in_log.extend(holding.map(|(number, text)| Line { path: path.clone(), number, text: text.into() }));
+            }
+        }
     }
-    let mut rules_files = BTreeSet::new();
-    for path in log::files(pad)? {
-        let notes: Vec<Note> =
-            Change::read(&path)?.steps.into_iter().flat_map(|step| [step.before, step.after]).flatten().collect();
-        rules_files.extend(rules_files_of(pad, notes.iter()));
-        let changed = notes.iter().find(|&note| without(Some(note.clone()), forget).as_ref() != Some(note));
-        found.extend(changed.map(|note| Line { path, number: 1, text: note.text.clone() }));
+    for (id, versions) in &versions {
+        trace(&mut matches.forgetting, id, versions, forget);
     }
-    for path in rules_files {
-        found.extend(rules_with_it(&path, forget)?);
+    for file in note_files(pad, &mut matches.errors) {
+        if let Err(error) = search_file(&file, forget, matches) {
+            matches.errors.push(error);
+        }
     }
-    Ok(found)
+    matches.lines.extend(in_log);
+    for path in rules_files_of(pad, versions.values().flatten()) {
+        match rules_with_it(&path, forget) {
+            Ok(lines) => matches.lines.extend(lines),
+            Err(error) => matches.errors.push(error),
+        }
+    }
 }
 
-/// Gives the errors of rules files. Those are a person's own, and a fault there must not keep the text in ours.
+/// Records what the versions of one note lose, and which of their quotes stay.
+fn trace(forgetting: &mut Forgetting, id: &NoteId, versions: &[Note], forget: &Forget) {
+    let left: Vec<Option<Note>> = versions.iter().map(|note| without(note, forget)).collect();
+    if left.iter().all(Option::is_none) {
+        forgetting.erased_notes.insert(id.to_string());
+        return;
+    }
+    for evidence in left.iter().flatten().flat_map(|note| &note.evidence) {
+        if forgetting.touches(evidence.date) {
+            forgetting.spare(evidence.date, &single_spaced(&evidence.quote));
+        }
+    }
+    let forms = [forget, &forget.single_spaced()];
+    for (note, rest) in versions.iter().zip(&left).filter(|(note, rest)| Some(*note) != rest.as_ref()) {
+        let traces = forgetting.notes.entry(id.to_string()).or_default();
+        for line in texts_of(&mut note.clone()).flat_map(|text| text.lines()) {
+            if let Some(form) = forms.iter().find(|form| line.contains(form.text())) {
+                traces.add(line, &form.cuts(line));
+            }
+        }
+        if rest.is_none() && !left.iter().flatten().any(|other| other.text == note.text) {
+            for line in note.text.lines() {
+                traces.add(line, &[]);
+            }
+        }
+    }
+}
+
+fn search_file(listed: &MemoryFile, forget: &Forget, matches: &mut Matches) -> Result<()> {
+    let (Content::Notes(kind), Some(source)) = (&listed.content, TextFile::read(&listed.path)?) else { return Ok(()) };
+    let parsed = file::parse(*kind, source.text());
+    for (number, line) in (1..).zip(source.text().lines()) {
+        // A backup's lines that hold the text itself are found with those of the other copies.
+        let holds_it = listed.role != Role::Backup && forget.line_without(line).is_some();
+        let is_named = file::id_in(line).is_some_and(|id| match listed.role {
+            Role::Backup => matches.forgetting.names_note(id) && forget.line_without(line).is_none(),
+            _ => matches.forgetting.erased_notes.contains(id),
+        });
+        if holds_it || is_named {
+            matches.lines.push(Line { path: listed.path.clone(), number, text: line.into() });
+        }
+        // Such a line is in no note, and so has no id to go by.
+        if holds_it && (!parsed.was_rendered() || parsed.head.lines().any(|own| own == line)) {
+            matches.forgetting.files.entry(listed.place()).or_default().add(line, &forget.cuts(line));
+        }
+    }
+    Ok(())
+}
+
+/// Gives the errors of the files that it could not change. A fault in one must not keep the text in the others.
 pub fn erase(pad: &Pad, forget: &Forget) -> Result<Vec<anyhow::Error>> {
-    let mut ledger = Ledger::open(pad)?;
-    let ever = ledger.state.notes.values().chain(ledger.state.deleted.values().map(|deleted| &deleted.note));
-    let errors = rules_files_of(pad, ever).iter().filter_map(|path| erase_in_rules(path, forget).err()).collect();
-    for path in log::files(pad)? {
-        let mut change = Change::read(&path)?;
-        let steps = change
-            .steps
-            .iter()
-            .cloned()
-            .map(|step| Step { before: without(step.before, forget), after: without(step.after, forget) });
-        let steps: Vec<Step> = steps.filter(|step| !step.id().is_empty()).collect();
-        if steps != change.steps {
-            change.steps = steps;
-            change.write(&path)?;
+    let mut errors = Vec::new();
+    let lock = pad.lock()?;
+    let stored = stored_log(pad, &mut errors);
+    let mut notes = Vec::new();
+    for (_, stored) in &stored {
+        if let Stored::Change(change) = stored {
+            notes.extend(notes_of(change.steps.clone()));
         }
     }
-    // Rendered from the new log without taking the files in, or their old lines would count as synced notes.
-    ledger.state = State::of(&log::read_all(pad)?);
-    ledger.render()?;
-    for OnDisk { file, path, .. } in &ledger.files {
-        // A title or frontmatter is the person's own, and in no version.
-        rewrite::text(path, |text| {
-            let head = file::parse(*file, text).head;
-            Ok(text.replacen(&head, &forget.without(&head), 1))
-        })?;
-    }
-    for path in
-        disk::entries(&log::dir(pad))?.iter().filter(|path| path.extension().is_some_and(|it| it == disk::STAGED))
-    {
-        disk::remove(path)?;
-    }
-    for MemoryFile { path, content, role, .. } in note_files(pad)? {
-        match (content, role) {
-            (Content::Notes(_), Role::Current) => {}
-            // All backups go: one may hold a note that was made from the text without repeating it.
-            (_, Role::Backup | Role::Staged) => disk::remove(&path)?,
-            _ => rewrite::text(&path, |text| Ok(forget.without(text)))?,
-        }
+    errors.extend(rules_files_of(pad, notes.iter()).iter().filter_map(|path| erase_in_rules(path, forget).err()));
+    errors.extend(stored.into_iter().filter_map(|(path, stored)| erase_in_log(&path, stored, forget).err()));
+    let in_log = disk::entries(&log::dir(pad)).map_err(|error| errors.push(error)).unwrap_or_default();
+    errors.extend(in_log.iter().filter(|path| disk::is_staged(path)).filter_map(|path| disk::remove(path).err()));
+    drop(lock);
+
+    // Opening renders the files from the new log, and the record keeps it from taking their old lines back in.
+    let is_rendered = Ledger::open(pad).is_ok_and(|ledger| ledger.is_in_use());
+    let _lock = pad.lock()?;
+    let forgotten = Forgotten::read(pad);
+    let is_erased = |id: &str| {
+        forgotten.names(id) && notes.iter().filter(|it| *it.id == *id).all(|it| without(it, forget).is_none())
+    };
+    for MemoryFile { path, content, role, .. } in note_files(pad, &mut errors) {
+        let Content::Notes(kind) = content else { continue };
+        let erased = rewrite::text(&path, |text| {
+            if is_rendered && role == Role::Current {
+                // A title or frontmatter is the person's own, and in no version.
+                let head = file::parse(kind, text).head;
+                return Ok(text.replacen(&head, &forget.without(&head), 1));
+            }
+            let lines = text.split_inclusive('\n').filter(|line| !file::id_in(line).is_some_and(is_erased));
+            Ok(lines.map(|line| line_without(line, forget)).collect())
+        });
+        errors.extend(erased.err());
     }
     Ok(errors)
+}
+
+/// For a file that cannot be rendered. Our comments stay whole.
+fn line_without(line: &str, forget: &Forget) -> String {
+    let (words, comment) = line.split_at(file::comment_start(line).unwrap_or(line.trim_end().len()));
+    match forget.line_without(words) {
+        Some(rest) if rest.contains(char::is_alphanumeric) => rest + comment,
+        Some(_) => String::new(),
+        None => line.into(),
+    }
+}
+
+/// The log's files that can be read, those that were set aside included.
+fn stored_log(pad: &Pad, errors: &mut Vec<anyhow::Error>) -> Vec<(PathBuf, Stored)> {
+    let mut stored = Vec::new();
+    for path in log::files_ever(pad).map_err(|error| errors.push(error)).unwrap_or_default() {
+        match Stored::read(&path) {
+            Ok(read) => stored.push((path, read)),
+            Err(error) => errors.push(error),
+        }
+    }
+    stored
+}
+
+fn erase_in_log(path: &Path, stored: Stored, forget: &Forget) -> Result<()> {
+    let Stored::Change(mut change) = stored else {
+        return rewrite::text(path, |text| Ok(json_without(text, forget)));
+    };
+    let erase = |note: &Option<Note>| without(note.as_ref()?, forget);
+    let steps = change.steps.iter().map(|step| Step { before: erase(&step.before), after: erase(&step.after) });
+    let steps: Vec<Step> = steps.filter(|step| !step.id().is_empty()).collect();
+    if steps == change.steps {
+        return Ok(());
+    }
+    change.steps = steps;
+    change.write(path)
+}
+
+/// For a file of the log that is damaged, in which the text stands as JSON spells it.
+fn json_without(text: &str, forget: &Forget) -> String {
+    [forget.text(), forget.single_spaced().text()].iter().fold(text.to_owned(), |text, form| {
+        let quoted = serde_json::Value::from(*form).to_string();
+        text.replace(&quoted[1..quoted.len() - 1], "").replace(form, "")
+    })
+}
+
+fn notes_of(steps: Vec<Step>) -> impl Iterator<Item = Note> {
+    steps.into_iter().flat_map(|step| [step.before, step.after]).flatten()
 }
 
 fn erase_in_rules(path: &Path, forget: &Forget) -> Result<()> {
@@ -105,17 +214,21 @@ fn rules_with_it(path: &Path, forget: &Forget) -> Result<Vec<Line>> {
     Ok(holding.map(|(number, text)| Line { path: path.into(), number, text }).collect())
 }
 
-/// The facts, knowledge and playbook files, the person's own among them, with all their copies.
-fn note_files(pad: &Pad) -> Result<Vec<MemoryFile>> {
+/// The files that notes are rendered to, with their conflict copies and backups.
+fn note_files(pad: &Pad, errors: &mut Vec<anyhow::Error>) -> Vec<MemoryFile> {
     let mut files = Vec::new();
     for area in [Area::Facts, Area::Knowledge, Area::Playbook] {
-        files.extend(area.files(pad)?.filter(|file| !file.path.is_dir()));
+        files.extend(area.files(pad).map_err(|error| errors.push(error)).into_iter().flatten());
     }
-    Ok(files)
+    files.retain(|file| {
+        matches!(file.content, Content::Notes(_))
+            && matches!(file.role, Role::Current | Role::ConflictCopy | Role::Backup)
+    });
+    files
 }
 
 /// The topic of a standing order is a path, which has to stay.
-fn texts_of(note: &mut Note) -> impl Iterator<Item = &mut String> {
+pub(super) fn texts_of(note: &mut Note) -> impl Iterator<Item = &mut String> {
     let topic = note.section.file().map(|_| &mut note.topic);
     let quotes = note.evidence.iter_mut().map(|evidence| &mut evidence.quote);
     std::iter::once(&mut note.text).chain(topic).chain(&mut note.reminder).chain(quotes)
@@ -126,16 +239,20 @@ fn text_without(text: &str, forget: &Forget) -> String {
     forget.single_spaced().without(&forget.without(text))
 }
 
-/// `None` if nothing is left of it, or if a model made it from the text: it may say the same in other words.
-fn without(note: Option<Note>, forget: &Forget) -> Option<Note> {
-    let original = note?;
+fn without(original: &Note, forget: &Forget) -> Option<Note> {
     let mut note = original.clone();
     let sought = single_spaced(forget.text());
     note.evidence.retain(|evidence| evidence.quote.is_empty() || !sought.contains(&evidence.quote));
     for text in texts_of(&mut note) {
         *text = text_without(text, forget).trim_matches(' ').into();
     }
-    if note == original {
+    what_is_left(original, note)
+}
+
+/// `note` is `original` with something erased. `None` if it says nothing now, or if a model made it from what was erased:
+/// it may say the same in other words.
+pub(super) fn what_is_left(original: &Note, mut note: Note) -> Option<Note> {
+    if note == *original {
         return Some(note);
     }
     // A pattern's title is its text cut short, which can end in half of what is forgotten.

@@ -1,6 +1,10 @@
 //! The one way to read or change the notes.
 
+use std::collections::HashSet;
+use std::path::PathBuf;
+
 use anyhow::{Context, Result, bail};
+use scratchpad_core::files::disk::Unconfirmed;
 use scratchpad_core::files::lock::Lock;
 use scratchpad_core::formats::notes::File;
 use scratchpad_core::formats::notes::file::NoteLine;
@@ -9,9 +13,19 @@ use scratchpad_core::text::phrase::{excerpt, grouped};
 use scratchpad_core::{Day, Pad, missing, refused};
 
 use super::files::OnDisk;
+use super::forgotten::Forgotten;
 use super::intake::{self, Intake};
 use super::state::State;
 use super::{Actor, Change, Note, Step, Version, log};
+use crate::lessons::rules_file;
+
+/// What a person's command did.
+pub struct Made {
+    /// It undoes the change; `None` if nothing had to change.
+    pub version: Option<Version>,
+    /// What else they should know.
+    pub remarks: Vec<String>,
+}
 
 /// Holds the pad's lock while it lives, so keep it short, and never ask a model meanwhile.
 pub struct Ledger<'a> {
@@ -20,29 +34,62 @@ pub struct Ledger<'a> {
     pub(crate) state: State,
     /// Given to each change, during a rollup.
     pub(crate) night: Option<String>,
-    pub(super) files: Vec<OnDisk>,
+    /// What the person should know besides that a change was made.
+    pub(crate) remarks: Vec<String>,
+    files: Vec<OnDisk>,
     changes: Vec<Change>,
+    forgotten: Forgotten<'a>,
+    /// The files of the log that still hold something forgotten, each with what it is to hold.
+    to_erase: Vec<(PathBuf, Change)>,
     merged: Vec<File>,
     lock: Option<Lock>,
 }
 
 impl<'a> Ledger<'a> {
-    /// Takes in hand edits and sync conflicts, and brings the files up to date. With no notes, it writes nothing.
+    /// Takes in hand edits and sync conflicts, and brings the files up to date. Until notes are used, it writes
+    /// nothing, and leaves alone a person's own file that has one of our names.
     pub fn open(pad: &'a Pad) -> Result<Self> {
-        let has_notes = log::dir(pad).exists() || File::all().any(|file| file.path(pad).exists());
-        Self::load(pad, has_notes.then(|| pad.lock()).transpose()?)
+        if !log::dir(pad).exists() {
+            let unused = Self::read(pad)?;
+            if !unused.is_in_use() {
+                return Ok(unused);
+            }
+        }
+        Self::open_to_add(pad)
+    }
+
+    /// For a person's change to a note, which may be a line of their own file.
+    pub(crate) fn open_to_change(pad: &'a Pad, id: &str) -> Result<Self> {
+        let ledger = Self::open(pad)?;
+        if ledger.lock.is_some() {
+            return Ok(ledger);
+        }
+        Self::peek(pad)?.note(id)?;
+        Self::open_to_add(pad)
+    }
+
+    /// Whether a note was ever made, on any machine, or agents are given a file of them.
+    pub(super) fn is_in_use(&self) -> bool {
+        if self.pad.config.memory.enabled && self.files.iter().any(|disk| disk.source.stamp().is_some()) {
+            return true;
+        }
+        !self.changes.is_empty() || log::dir(self.pad).exists() || self.files.iter().any(OnDisk::was_rendered)
     }
 
     /// As [`Self::open`] leaves them, for looking only. It takes the lock only if there is something to write.
     pub fn settled(pad: &'a Pad) -> Result<Self> {
         let ledger = Self::read(pad)?;
+        if !ledger.is_in_use() {
+            return Self::peek(pad);
+        }
         if ledger.is_settled() { Ok(ledger) } else { Ok(Self { lock: None, ..Self::open(pad)? }) }
     }
 
     fn is_settled(&self) -> bool {
         let (Intake { synced, by_hand }, notes) = (self.intake(), self.state.in_order());
         let is_rendered = |disk: &OnDisk| disk.outdated_by(&entries(&notes, disk.file)).is_none();
-        synced.is_empty() && by_hand.is_empty() && self.merged.is_empty() && self.files.iter().all(is_rendered)
+        let is_logged = synced.is_empty() && by_hand.is_empty() && self.to_erase.is_empty();
+        is_logged && self.merged.is_empty() && self.files.iter().all(is_rendered)
     }
 
     /// The notes as [`Self::open`] would have them, for looking only: it takes no lock and writes nothing.
@@ -62,45 +109,86 @@ impl<'a> Ledger<'a> {
 
     /// For a caller that is about to make the first note, perhaps.
     pub(crate) fn open_to_add(pad: &'a Pad) -> Result<Self> {
-        Self::load(pad, Some(pad.lock()?))
-    }
-
-    fn load(pad: &'a Pad, lock: Option<Lock>) -> Result<Self> {
-        let mut ledger = Self::read(pad)?;
-        ledger.lock = lock;
-        if ledger.lock.is_some() {
-            ledger.take_in()?;
-        }
+        let lock = pad.lock()?;
+        let mut ledger = Self { lock: Some(lock), ..Self::read(pad)? };
+        ledger.take_in()?;
         Ok(ledger)
     }
 
-    /// As the log has it, taking nothing in and writing nothing.
+    /// As the log has it, less what is forgotten. It takes nothing in and writes nothing.
     fn read(pad: &'a Pad) -> Result<Self> {
-        let changes = log::read_all(pad)?;
-        let files = File::all().map(|file| OnDisk::read(pad, file)).collect::<Result<Vec<_>>>()?;
-        let merged = files.iter().filter(|disk| disk.has_conflict()).map(|disk| disk.file).collect();
-        Ok(Self {
+        let (paths, mut changes): (Vec<PathBuf>, Vec<Change>) = log::read_all(pad)?.into_iter().unzip();
+        let mut forgotten = Forgotten::read(pad);
+        let erased = forgotten.erase_in(&mut changes);
+        let to_erase = erased.into_iter().map(|index| (paths[index].clone(), changes[index].clone())).collect();
+        changes.dedup_by(|a, b| a.version == b.version);
+        let mut ledger = Self {
             pad,
             today: pad.today()?,
             state: State::of(&changes),
             night: None,
-            files,
+            remarks: Vec::new(),
+            files: File::all().map(|file| OnDisk::read(pad, file)).collect::<Result<_>>()?,
             changes,
-            merged,
+            forgotten,
+            to_erase,
+            merged: Vec::new(),
             lock: None,
-        })
+        };
+        if ledger.is_in_use() {
+            ledger.merged = ledger.files.iter().filter(|disk| disk.has_conflict()).map(|disk| disk.file).collect();
+        }
+        Ok(ledger)
     }
 
     fn intake(&self) -> Intake {
         let versions = self.files.iter().flat_map(|disk| disk.versions().into_iter().map(|parsed| (disk.file, parsed)));
-        intake::find(&self.state, &versions.collect::<Vec<_>>(), self.today)
+        let versions: Vec<_> = versions.collect();
+        let Intake { synced, by_hand } = intake::find(&self.state, &versions, self.today);
+        // A forgotten note was typed again only if it lacks its old comment, and no sync has joined two files.
+        let is_joined = !self.merged.is_empty() || versions.iter().any(|(_, parsed)| parsed.is_union);
+        let entries = versions.iter().flat_map(|(_, parsed)| &parsed.entries);
+        let commented: HashSet<&NoteId> = entries.filter_map(|entry| entry.id.as_ref()).collect();
+        let unless_stale = |step: Step| match is_joined || (step.before.is_none() && commented.contains(step.id())) {
+            true => self.forgotten.screen(step),
+            false => Some(step),
+        };
+        Intake {
+            synced: synced.into_iter().filter_map(|step| self.forgotten.screen(step)).collect(),
+            by_hand: by_hand.into_iter().filter_map(unless_stale).collect(),
+        }
     }
 
     fn take_in(&mut self) -> Result<()> {
+        if let Some((forgetting, lock)) = self.forgotten.unsaved.as_ref().zip(self.lock.as_ref()) {
+            forgetting.save(self.pad, lock)?;
+        }
+        self.to_erase.drain(..).try_for_each(|(path, change)| change.write(&path))?;
+        for disk in &self.files {
+            self.remarks.extend(disk.keep_originals()?);
+        }
         let intake = self.intake();
         self.record(Actor::Sync, "found in a file that came without its change log", intake.synced)?;
         self.record(Actor::Person, "edited by hand", intake.by_hand)?;
-        self.render()
+        self.render()?;
+        self.discard_forgotten_backups()
+    }
+
+    fn discard_forgotten_backups(&self) -> Result<()> {
+        if self.forgotten.is_empty() {
+            return Ok(());
+        }
+        let stands = |id: &NoteId, entry: &NoteLine| {
+            self.state.notes.get(id).is_some_and(|note| (&note.text, &note.topic) == (&entry.text, &entry.topic))
+        };
+        let is_forgotten =
+            |entry: &NoteLine| entry.id.as_ref().is_some_and(|id| self.forgotten.names(id) && !stands(id, entry));
+        self.files.iter().try_for_each(|disk| disk.discard_backup_if(is_forgotten))
+    }
+
+    /// How many notes lost something forgotten on opening.
+    pub(crate) fn just_forgotten(&self) -> usize {
+        self.forgotten.touched.len()
     }
 
     /// The notes that stand in a file, by section and age.
@@ -126,15 +214,31 @@ impl<'a> Ledger<'a> {
     }
 
     /// Makes one version of the steps that change anything, and gives it; `None` if none does.
+    /// An error means that nothing was changed, except in a rollup.
     pub(crate) fn commit(&mut self, by: Actor, why: &str, steps: Vec<Step>) -> Result<Option<Version>> {
         self.ensure_within_cap(&steps)?;
         let version = self.record(by, why, steps)?;
+        if version.is_none() {
+            return Ok(None);
+        }
         // A kill here loses nothing: the next opening renders the files.
-        self.render()?;
+        match self.render() {
+            Err(error) if self.night.is_none() => self.remarks.push(format!(
+                "The change is made, but agents do not see it until this is mended and a notes command runs: {error:#}"
+            )),
+            outcome => outcome?,
+        }
         Ok(version)
     }
 
-    pub(super) fn ensure_within_cap(&self, steps: &[Step]) -> Result<()> {
+    /// [`Self::commit`] for a person, whose rules files follow the steps. They are put back if the change is not made.
+    pub(crate) fn commit_with_rules(mut self, why: &str, followed: &[Step], steps: Vec<Step>) -> Result<Made> {
+        self.ensure_within_cap(&steps)?;
+        let version = rules_file::following(self.pad, followed, || self.commit(Actor::Person, why, steps))?;
+        Ok(Made { version, remarks: self.remarks })
+    }
+
+    fn ensure_within_cap(&self, steps: &[Step]) -> Result<()> {
         let cap = self.pad.config.memory.facts_cap;
         if let Some(weight) = self.state.overweight(steps, cap) {
             bail!(refused!(
@@ -157,14 +261,20 @@ impl<'a> Ledger<'a> {
         let version = log::version_after(self.changes.last(), time);
         let unordered = steps.iter_mut().filter_map(|step| step.after.as_mut()).filter(|note| note.order.is_empty());
         unordered.enumerate().for_each(|(index, note)| note.order = format!("{version}.{index:06}"));
-        let change = Change { version: version.clone(), time, by, why: why.into(), night: self.night.clone(), steps };
-        change.write(&log::dir(self.pad).join(format!("{version}.json")))?;
+        let (night, after) = (self.night.clone(), self.forgotten.preceding(by, &steps));
+        let change = Change { version: version.clone(), time, by, why: why.into(), night, steps, after };
+        let path = log::dir(self.pad).join(format!("{version}.json"));
+        match change.write(&path) {
+            // The file is in place, so the change stands.
+            Err(error) if error.is::<Unconfirmed>() => self.remarks.push(format!("{error:#}")),
+            outcome => outcome?,
+        }
         self.state.apply(&change);
         self.changes.push(change);
         Ok(Some(version))
     }
 
-    pub(super) fn render(&mut self) -> Result<()> {
+    fn render(&mut self) -> Result<()> {
         let notes = self.state.in_order();
         self.files.iter_mut().try_for_each(|disk| disk.render(self.pad, &entries(&notes, disk.file)))
     }

@@ -4,11 +4,13 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use chrono::{DateTime, NaiveDateTime, TimeDelta, Utc};
 use schemars::JsonSchema;
-use scratchpad_core::files::{disk, json_file};
+use scratchpad_core::files::disk;
+use scratchpad_core::files::text_file::TextFile;
 use scratchpad_core::formats::notes::id::NoteId;
+use scratchpad_core::text::markdown::markers;
 use scratchpad_core::{Pad, text_id};
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +21,8 @@ text_id!(
 Version
 );
 
+/// The extension of a damaged file that was set aside.
+const DAMAGED: &str = "damaged";
 const VERSION_TIME: &str = "%Y%m%dT%H%M%S%3f";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -44,6 +48,10 @@ pub struct Change {
     /// Shared by all the changes of one rollup.
     pub night: Option<String>,
     pub steps: Vec<Step>,
+    /// The forgettings that it was made after, which therefore take nothing from it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(skip)]
+    pub after: Vec<String>,
 }
 
 /// What happened to one note. A side is empty where there was no note.
@@ -77,19 +85,64 @@ pub fn dir(pad: &Pad) -> PathBuf {
     pad.own_dir().join("log")
 }
 
-/// Every change, oldest first. A sync tool's copy of one counts once.
-pub fn read_all(pad: &Pad) -> Result<Vec<Change>> {
-    let mut changes = files(pad)?.iter().map(|path| Change::read(path)).collect::<Result<Vec<_>>>()?;
-    changes.sort_by(|a, b| a.version.cmp(&b.version));
-    changes.dedup_by(|a, b| a.version == b.version);
+/// What one file of the log holds.
+pub enum Stored {
+    Change(Change),
+    /// Its text, which is no change.
+    Damaged(String),
+}
+
+impl Stored {
+    /// Git leaves markers if two machines erased different words from one file. Either side is then the change.
+    pub fn read(path: &Path) -> Result<Self> {
+        let file =
+            TextFile::read(path)?.with_context(|| format!("{} went while it was read; try again", path.display()))?;
+        let change = markers::resolved(file.text()).iter().find_map(|text| serde_json::from_str(text).ok());
+        Ok(change.map_or_else(|| Self::Damaged(file.text().into()), Self::Change))
+    }
+}
+
+/// Every change with its file, oldest first. A sync tool's copy of one is there too.
+pub fn read_all(pad: &Pad) -> Result<Vec<(PathBuf, Change)>> {
+    let mut changes = Vec::new();
+    for path in files(pad, &["json"])? {
+        match Stored::read(&path)? {
+            Stored::Change(change) => changes.push((path, change)),
+            Stored::Damaged(_) => bail!(
+                "{} is damaged; restore it from a backup or another machine, or set it aside with `scratchpad facts repair`",
+                path.display()
+            ),
+        }
+    }
+    changes.sort_by(|(_, a), (_, b)| a.version.cmp(&b.version));
     Ok(changes)
 }
 
-pub fn files(pad: &Pad) -> Result<Vec<PathBuf>> {
+/// The log's files, and those that were set aside.
+pub fn files_ever(pad: &Pad) -> Result<Vec<PathBuf>> {
+    files(pad, &["json", DAMAGED])
+}
+
+fn files(pad: &Pad, extensions: &[&str]) -> Result<Vec<PathBuf>> {
     let mut paths = disk::entries(&dir(pad))?;
     let is_hidden = |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-    paths.retain(|path| path.extension().is_some_and(|extension| extension == "json") && !is_hidden(path));
+    paths.retain(|path| path.extension().is_some_and(|own| extensions.iter().any(|it| own == *it)) && !is_hidden(path));
     Ok(paths)
+}
+
+/// Renames the files that are no change, so that the notes open without them. Gives their new paths.
+pub fn set_aside_damaged(pad: &Pad) -> Result<Vec<PathBuf>> {
+    let paths = files(pad, &["json"])?;
+    let _lock = (!paths.is_empty()).then(|| pad.lock()).transpose()?;
+    let mut set_aside = Vec::new();
+    for path in paths {
+        if let Stored::Damaged(_) = Stored::read(&path)? {
+            let aside = path.with_extension(DAMAGED);
+            std::fs::rename(&path, &aside).with_context(|| format!("cannot rename {}", path.display()))?;
+            set_aside.push(aside);
+        }
+    }
+    Ok(set_aside)
 }
 
 /// A new version. It follows `last` even if this clock is behind the one that made that.
@@ -100,11 +153,6 @@ pub fn version_after(last: Option<&Change>, now: DateTime<Utc>) -> Version {
 }
 
 impl Change {
-    pub(super) fn read(path: &Path) -> Result<Self> {
-        let change = json_file::read(path, "restore it from a backup or another machine, or move it away")?;
-        change.with_context(|| format!("{} went while it was read; try again", path.display()))
-    }
-
     pub(super) fn write(&self, path: &Path) -> Result<()> {
         disk::write(path, format!("{}\n", serde_json::to_string_pretty(self)?).as_bytes())
     }

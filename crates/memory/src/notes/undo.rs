@@ -7,13 +7,12 @@ use scratchpad_core::formats::notes::id::NoteId;
 use scratchpad_core::text::phrase::excerpt;
 use scratchpad_core::{Pad, missing, refused};
 
-use super::{Actor, Change, Ledger, Step, Version};
-use crate::lessons::rules_file;
+use super::{Change, Ledger, Made, Step};
 
-/// `name` is a version or a night. Gives the new version.
-pub fn undo(pad: &Pad, name: &str) -> Result<Option<Version>> {
+/// `name` is a version or a night.
+pub fn undo(pad: &Pad, name: &str) -> Result<Made> {
     let name = name.trim();
-    let mut ledger = Ledger::open(pad)?;
+    let ledger = Ledger::open(pad)?;
     let is_named = |change: &&Change| *change.version == *name || change.night.as_deref() == Some(name);
     let mut reversals: BTreeMap<&NoteId, Step> = BTreeMap::new();
     for step in ledger.changes().iter().filter(is_named).flat_map(|change| &change.steps) {
@@ -38,9 +37,7 @@ pub fn undo(pad: &Pad, name: &str) -> Result<Option<Version>> {
         }
     }
     let steps: Vec<Step> = reversals.into_values().collect();
-    ledger.ensure_within_cap(&steps)?;
-    steps.iter().try_for_each(|step| rules_file::follow(pad, step))?;
-    ledger.commit(Actor::Person, &reason(name), steps)
+    ledger.commit_with_rules(&reason(name), &steps.clone(), steps)
 }
 
 /// Whether that version or night was undone, and the undo still stands.

@@ -7,9 +7,10 @@ mod report;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use scratchpad_core::Pad;
+use scratchpad_core::failure::Kind;
 use scratchpad_core::files::lock::Lock;
 use scratchpad_core::formats::nights::Schedule;
+use scratchpad_core::{Day, Pad};
 
 use self::pass::Pass;
 pub use self::report::{DayReport, Outcome, Report};
@@ -24,18 +25,34 @@ pub struct Options {
     pub backfill: bool,
 }
 
+/// How far a run has come.
+#[derive(Clone, Copy, Debug)]
+pub enum Progress {
+    /// Another rollup of this folder is under way.
+    Waiting,
+    /// It has reached this day, after `done` of `total`.
+    At { day: Day, done: usize, total: usize, is_asking_model: bool },
+}
+
+/// What a run needs of the crates that this one does not know.
+pub struct Hooks<'a> {
+    /// Called when the search index may hold something forgotten.
+    pub erase_index: &'a dyn Fn() -> Result<()>,
+    pub progress: &'a dyn Fn(Progress),
+}
+
 /// It waits for any other run on that folder, however long it takes: the model's timeout bounds each one.
-pub fn run(pad: &Pad, machine: &Machine, options: Options) -> Result<Report> {
+pub fn run(pad: &Pad, machine: &Machine, options: Options, hooks: &Hooks) -> Result<Report> {
     schedule::ensure_not_left_behind(pad, machine)?;
     if options.dry_run {
-        let (report, _) = Pass::new(pad, machine, options)?.run()?;
+        let (report, _) = Pass::new(pad, machine, options, hooks)?.run()?;
         let message = format!("A dry run, which wrote and sent nothing. A real one would report: {}", report.message);
         return Ok(Report { message, ..report });
     }
-    let turn = take_turn(pad);
+    let turn = take_turn(pad, hooks);
     let (time, start) = (pad.config.clock.now()?, Instant::now());
     let outcome = match &turn {
-        Ok(_) => Pass::new(pad, machine, options).and_then(Pass::run).map_err(|error| Report::of_error(&error)),
+        Ok(_) => Pass::new(pad, machine, options, hooks).and_then(Pass::run).map_err(|error| Report::of_error(&error)),
         Err(error) => Err(Report::of_error(error)),
     };
     let (mut report, usage) = outcome.unwrap_or_else(|report| (report, Usage::default()));
@@ -47,11 +64,11 @@ pub fn run(pad: &Pad, machine: &Machine, options: Options) -> Result<Report> {
 }
 
 /// `None` if there is no folder and nothing that could fill it: an unmounted drive must not get a new, empty pad.
-fn take_turn(pad: &Pad) -> Result<Option<Lock>> {
+fn take_turn(pad: &Pad, hooks: &Hooks) -> Result<Option<Lock>> {
     if !pad.config.dir.exists() {
         // Installing the schedule made the folder.
         ensure!(
-            Schedule::of(pad)?.is_none(),
+            pad.config.is_own_pad || Schedule::of(pad)?.is_none(),
             "the folder {} is gone; bring it back, or run `scratchpad schedule install` for the new one",
             pad.config.dir.display()
         );
@@ -59,8 +76,14 @@ fn take_turn(pad: &Pad) -> Result<Option<Lock>> {
             return Ok(None);
         }
     }
-    if !pad.own_dir().exists() {
-        drop(pad.lock()?);
+    // A writer that was stopped while it held the lock costs one wait here, and not one for each week.
+    drop(pad.lock()?);
+    let path = pad.own_dir().join("rollup.lock");
+    match Lock::acquire(&path, Duration::ZERO) {
+        Err(error) if Kind::of(&error) == Kind::Busy => {
+            (hooks.progress)(Progress::Waiting);
+            Lock::acquire(&path, Duration::MAX).map(Some)
+        }
+        outcome => outcome.map(Some),
     }
-    Lock::acquire(&pad.own_dir().join("rollup.lock"), Duration::MAX).map(Some)
 }

@@ -48,6 +48,10 @@ pub fn assess(source: &Source, entry: Option<&Entry>, terms: Terms) -> Need {
         Some(_) if !source.has_file => {
             return Need::Change(Some(entry.unresolvable()), Effect::Remark("is UNRESOLVABLE: its day's file is gone"));
         }
+        _ if source.is_empty() && entry.is_by_model() => {
+            let remark = "was removed: its day is empty. This machine keeps it, and puts it back if the day returns";
+            return Need::Change(None, Effect::Remark(remark));
+        }
         _ if source.is_empty() => return Need::Change(None, Effect::Remark("was removed: its day is empty")),
         Some((Marker::Unresolvable, _)) => return new_entry(source, terms),
         _ => {}
@@ -85,6 +89,21 @@ pub fn assess(source: &Source, entry: Option<&Entry>, terms: Terms) -> Need {
         None => handled(terms),
     };
     Need::Change(Some(followed), outcome)
+}
+
+/// Whether the day gets a new entry because no entry was made from its words.
+pub fn is_made_anew(source: &Source, entry: Option<&Entry>) -> bool {
+    let is_of_other_words = |entry: &Entry| entry.intact().is_some_and(|it| it.unticked != source.hash_without_ticks());
+    !source.is_empty() && entry.is_none_or(is_of_other_words)
+}
+
+/// Puts back a model's summary of the same words, following any ticks.
+pub fn restore(source: &Source, kept: Entry, terms: Terms) -> Need {
+    let entry = match assess(source, Some(&kept), terms) {
+        Need::Change(Some(followed), _) => followed,
+        _ => kept,
+    };
+    Need::Change(Some(entry), Effect::Handled(Outcome::RolledUp, None))
 }
 
 fn new_entry(source: &Source, terms: Terms) -> Need {

@@ -5,13 +5,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use scratchpad_core::formats::week_file::entry::Entry;
+use scratchpad_core::pad::forgotten::record::Forgetting;
+use scratchpad_core::pad::leftovers;
 use scratchpad_core::text::phrase::count;
 use scratchpad_core::{Day, Pad, Week};
 
-use super::Options;
 use super::need::{self, Effect, Need, Terms};
 use super::report::{DayReport, Outcome, Report, Tally};
-use crate::Machine;
+use super::{Hooks, Options, Progress};
 use crate::episodes::{self, Episodes};
 use crate::excerpt::{Chunks, MOST_CHUNKS};
 use crate::model::{ModelClient, Outlook, Patience, Usage};
@@ -20,14 +21,21 @@ use crate::source::Source;
 use crate::summary::{computed, modelled};
 use crate::weeks::coverage::{self, Streak};
 use crate::weeks::store::{self, Stored};
+use crate::weeks::{git, kept};
+use crate::{Machine, forget, notes};
 
 pub struct Pass<'a> {
     pad: &'a Pad,
     options: Options,
+    hooks: &'a Hooks<'a>,
+    /// What is known to be erased from the days that this run reads.
+    forgotten: Vec<Forgetting>,
     today: Day,
     client: Option<ModelClient<'a>>,
     episodes: Episodes,
     copies: BTreeMap<Week, Vec<PathBuf>>,
+    /// The days before today that have a file, oldest first.
+    past_days: Vec<Day>,
     streak: Streak,
     /// The oldest failed day.
     to_retry: Option<Day>,
@@ -48,8 +56,8 @@ struct Edit<'a> {
 }
 
 impl<'a> Pass<'a> {
-    /// Imports transcripts first, because the days' entries rest on them.
-    pub fn new(pad: &'a Pad, machine: &'a Machine, options: Options) -> Result<Self> {
+    /// Imports transcripts and erases what is forgotten first, because the days' entries rest on both.
+    pub fn new(pad: &'a Pad, machine: &'a Machine, options: Options, hooks: &'a Hooks) -> Result<Self> {
         let mut tally = Tally::default();
         if pad.config.memory.transcripts && options.dry_run {
             tally.remarks.push("Transcripts that are still to be imported can make more days due.".into());
@@ -60,13 +68,25 @@ impl<'a> Pass<'a> {
             }
             tally.errors.extend(imported.errors);
         }
+        let mut forgotten = Vec::new();
+        if !options.dry_run && !tally.is_locked_out() {
+            tally.errors.extend(leftovers::remove(pad).err());
+            tally.errors.extend(git::unmix(pad, &machine.environment).err());
+            let caught = forget::catch_up(pad, &[], hooks.erase_index);
+            tally.remarks.extend(caught.remarks(pad));
+            tally.errors.extend(caught.errors);
+            forgotten = caught.done;
+        }
         Ok(Self {
             pad,
             options,
+            hooks,
+            forgotten,
             today: pad.today()?,
             client: ModelClient::new(&pad.config.model, machine, pad.config.rollup.max_model_calls),
             episodes: Episodes::list(pad)?,
             copies: store::list(pad)?,
+            past_days: Vec::new(),
             streak: Streak::default(),
             to_retry: None,
             waiting: 0,
@@ -78,25 +98,32 @@ impl<'a> Pass<'a> {
 
     pub fn run(mut self) -> Result<(Report, Usage)> {
         let days: BTreeSet<Day> = self.pad.list()?.days.into_iter().chain(self.episodes.days()).collect();
-        let past = days.range(..self.today).map(|&day| Week::of(day));
+        self.past_days = days.range(..self.today).copied().collect();
+        let past = self.past_days.iter().map(|&day| Week::of(day));
         let weeks: BTreeSet<Week> = past.chain(self.copies.keys().copied()).collect();
+        let originals = notes::originals(self.pad);
         for week in weeks {
+            if self.tally.is_locked_out() {
+                self.tally.remarks.push("The rest is left for the next run.".into());
+                break;
+            }
             if let Err(error) = self.roll_week(week, &days) {
                 self.tally.errors.push(error);
             }
         }
         // Last, so that a day which keeps failing cannot use up the calls that new days need.
-        if let Some(day) = self.to_retry
+        if let Some(day) = self.to_retry.filter(|_| !self.tally.is_locked_out())
             && let Err(error) = self.retry(day)
         {
             self.tally.day_failed(day, &error);
         }
-        if !self.options.dry_run {
-            match self.night.finish() {
+        if !self.options.dry_run && !self.tally.is_locked_out() {
+            match self.night.finish(&mut self.tally.errors) {
                 Ok(remarks) => self.tally.remarks.extend(remarks),
                 Err(error) => self.tally.errors.push(error),
             }
         }
+        self.tally.remarks.extend(notes::originals(self.pad).into_iter().filter(|told| !originals.contains(told)));
         if self.waiting > 0 {
             let is_unavailable = self.client.as_ref().is_some_and(ModelClient::is_unavailable);
             let cause = if is_unavailable { "the model is unavailable" } else { "`max_model_calls` was reached" };
@@ -126,10 +153,14 @@ impl<'a> Pass<'a> {
 
         let mut edits = Vec::new();
         for source in &sources {
+            if self.tally.is_locked_out() {
+                return Ok(());
+            }
+            self.show_progress(source.day, false);
             let before = stored.file.entries.get(&source.day);
             self.tally.yesterday_has_entry |=
                 today.days_since(source.day) == 1 && before.is_some() && !source.is_empty();
-            match need::assess(source, before, self.terms(source.day)) {
+            match self.need(source, before)? {
                 Need::Nothing => {}
                 Need::Retry => drop(self.to_retry.get_or_insert(source.day)),
                 Need::Change(after, outcome) => edits.push(Edit { source, before, after, outcome }),
@@ -153,6 +184,20 @@ impl<'a> Pass<'a> {
         Ok(())
     }
 
+    fn show_progress(&self, day: Day, is_asking_model: bool) {
+        let (done, total) = (self.past_days.partition_point(|earlier| *earlier < day), self.past_days.len());
+        (self.hooks.progress)(Progress::At { day, done, total, is_asking_model });
+    }
+
+    fn need(&self, source: &Source, entry: Option<&Entry>) -> Result<Need> {
+        let terms = self.terms(source.day);
+        let kept = if need::is_made_anew(source, entry) { kept::summary_of(self.pad, source)? } else { None };
+        Ok(match kept {
+            Some(kept) => need::restore(source, kept, terms),
+            None => need::assess(source, entry, terms),
+        })
+    }
+
     fn retry(&mut self, day: Day) -> Result<()> {
         let week = Week::of(day);
         let (source, stored) = (self.read(day)?, Stored::read(self.pad, week, self.copies_of(week))?);
@@ -166,6 +211,7 @@ impl<'a> Pass<'a> {
 
     /// `None` if the day has to wait for the next run. The pad's lock is not held here.
     fn ask_model<'b>(&mut self, source: &'b Source, before: Option<&'b Entry>, attempts: u32) -> Option<Edit<'b>> {
+        self.show_progress(source.day, !self.options.dry_run && self.waiting == 0);
         let client = self.client.as_mut()?;
         let most_calls = self.pad.config.rollup.max_model_calls;
         let chunks = Chunks::of(source, MOST_CHUNKS.min(most_calls));
@@ -224,11 +270,15 @@ impl<'a> Pass<'a> {
                     for Edit { source, before, after, .. } in &edits {
                         if file.entries.get(&source.day) != *before || self.read(source.day)? != **source {
                             overtaken.insert(source.day);
-                        } else if let Some(after) = after {
-                            file.entries.insert(source.day, after.clone());
-                        } else {
-                            file.entries.remove(&source.day);
+                            continue;
                         }
+                        if let Some(before) = before {
+                            kept::keep_displaced(self.pad, before, after.as_ref())?;
+                        }
+                        match after {
+                            Some(after) => file.entries.insert(source.day, self.stamped(after)),
+                            None => file.entries.remove(&source.day),
+                        };
                     }
                     if !file.is_blank() {
                         file.coverage = coverage.clone().or(file.coverage.take());
@@ -248,7 +298,10 @@ impl<'a> Pass<'a> {
                 }
             }
         }
-        for Edit { source: &Source { day: date, .. }, outcome, .. } in edits {
+        for Edit { source: &Source { day: date, .. }, after, outcome, .. } in edits {
+            if let Some(after) = after.filter(|_| !self.options.dry_run && !overtaken.contains(&date)) {
+                self.tally.warnings.extend(kept::release(self.pad, &after).err().map(|error| format!("{error:#}")));
+            }
             match outcome {
                 _ if overtaken.contains(&date) => {
                     self.tally
@@ -261,6 +314,11 @@ impl<'a> Pass<'a> {
             }
         }
         Ok(())
+    }
+
+    fn stamped(&self, entry: &Entry) -> Entry {
+        let forgettings = self.forgotten.iter().filter(|forgetting| forget::bears_on(forgetting, entry.day));
+        entry.clone().made_after(forgettings.map(|forgetting| forgetting.id.clone()).collect())
     }
 
     fn read(&self, day: Day) -> Result<Source> {

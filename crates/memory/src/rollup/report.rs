@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use scratchpad_core::Day;
+use scratchpad_core::failure::Kind;
 use scratchpad_core::text::phrase::count;
 use serde::{Deserialize, Serialize};
 
@@ -60,11 +61,19 @@ pub(super) struct Tally {
     pub errors: Vec<anyhow::Error>,
     pub warnings: Vec<String>,
     pub yesterday_has_entry: bool,
+    /// A day failed because another process keeps the pad's lock.
+    was_busy: bool,
 }
 
 impl Tally {
     pub fn day_failed(&mut self, date: Day, error: &anyhow::Error) {
+        self.was_busy |= Kind::of(error) == Kind::Busy;
         self.days.push(DayReport { date, status: Outcome::Error, detail: Some(format!("{error:#}")) });
+    }
+
+    /// Whether going on would only mean waiting for the pad's lock again.
+    pub fn is_locked_out(&self) -> bool {
+        self.was_busy || self.errors.iter().any(|error| Kind::of(error) == Kind::Busy)
     }
 
     pub fn into_report(mut self) -> Report {

@@ -8,7 +8,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use chrono::{Local, NaiveTime};
 use scratchpad_core::calendar::clock::Zone;
-use scratchpad_core::{Pad, config};
+use scratchpad_core::{Environment, Pad, config};
 
 use crate::Machine;
 
@@ -19,11 +19,20 @@ const FOLDERS: [&str; 5] =
 /// Set for a job whose folder came from the config.
 const FOLLOWS_CONFIG: &str = "DAILY_SCRATCHPAD_JOB_FOLLOWS_CONFIG";
 
+/// Set for every job.
+const JOB: &str = "DAILY_SCRATCHPAD_JOB";
+
+/// Whether the schedule started this process. A job that version 0.1.0 installed has only the other variable.
+pub fn is_job(environment: &Environment) -> bool {
+    [JOB, FOLLOWS_CONFIG].iter().any(|name| environment.variable(name).is_some())
+}
+
 /// Once the config names another folder, its `filename` and `only_under` are not meant for the job's:
 /// they could empty the weeks there, or send a diary to the model.
 pub fn ensure_not_left_behind(pad: &Pad, machine: &Machine) -> Result<()> {
+    let follows_config = machine.environment.variable(FOLLOWS_CONFIG).is_some() && !pad.config.is_own_pad;
     ensure!(
-        machine.environment.variable(FOLLOWS_CONFIG).is_none() || pad.config.dir == pad.config.configured_dir,
+        !follows_config || pad.config.dir == pad.config.configured_dir,
         "the schedule is for {}, but the config now names another folder; run `scratchpad schedule install` again",
         pad.config.dir.display()
     );
@@ -43,7 +52,7 @@ pub struct Job {
 impl Job {
     pub fn new(pad: &Pad, machine: &Machine, program: &Path) -> Result<Self> {
         let settings = &pad.config;
-        let mut paths = vec![("HOME", machine.home.clone()), (config::DIR, settings.dir.clone())];
+        let mut paths = vec![("HOME", machine.home.clone()), (config::DIR, settings.dir.clone()), (JOB, "1".into())];
         paths.extend(machine.environment.variable(config::CONFIG).map(|_| (config::CONFIG, settings.path.clone())));
         paths.extend((settings.dir == settings.configured_dir).then(|| (FOLLOWS_CONFIG, "1".into())));
         for name in FOLDERS {

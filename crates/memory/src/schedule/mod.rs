@@ -20,6 +20,7 @@ use crate::Machine;
 use crate::model::ModelClient;
 
 pub(crate) use self::job::ensure_not_left_behind;
+pub use self::job::is_job;
 
 const CONTROL_LIMITS: Limits = Limits { time: Duration::from_secs(60), bytes: 1 << 20 };
 

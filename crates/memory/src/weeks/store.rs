@@ -1,6 +1,6 @@
 //! Week files on disk, as editors and sync tools leave them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -33,8 +33,9 @@ pub struct Stored {
     pub file: WeekFile,
     pub is_broken: bool,
     pub text: Option<TextFile>,
-    /// Files that must be kept under another name before the week is written.
+    /// The files that hold something which the joined week lacks. They are kept under another name before it is written.
     to_set_aside: Vec<PathBuf>,
+    has_markers: bool,
     /// The conflict copies, as they were read.
     copies: Vec<(PathBuf, Option<Stamp>)>,
 }
@@ -43,33 +44,35 @@ impl Stored {
     pub fn read(pad: &Pad, week: Week, copies: &[PathBuf]) -> Result<Self> {
         let path = path(pad, week);
         let text = TextFile::read(&path)?;
-        let mut to_set_aside = Vec::new();
-        let mut versions = Vec::new();
-        let mut is_broken = false;
-        if let Some(text) = &text {
-            versions = versions_in(week, text.text());
-            is_broken = versions.is_empty();
-            if is_broken || !markers::conflicts(text.text()).is_empty() {
-                to_set_aside.push(path);
-            }
-        }
+        let mut sources = Vec::from_iter(text.clone().map(|text| (path, text)));
         let mut read = Vec::new();
         for path in copies {
             let Some(copy) = TextFile::read(path)? else { continue };
-            if text.as_ref().is_none_or(|own| own.text() != copy.text() || copy.is_lossy()) {
-                versions.extend(versions_in(week, copy.text()));
-                to_set_aside.push(path.clone());
-            }
             read.push((path.clone(), copy.stamp()));
+            if text.as_ref().is_none_or(|own| own.text() != copy.text() || copy.is_lossy()) {
+                sources.push((path.clone(), copy));
+            }
         }
-        let mut versions = versions.into_iter();
-        let mut file = versions.next().unwrap_or_else(|| WeekFile::new(week));
-        versions.for_each(|version| file.absorb(version));
-        Ok(Self { file, is_broken, text, to_set_aside, copies: read })
+        let versions: Vec<Vec<WeekFile>> = sources.iter().map(|(_, source)| versions_in(week, source.text())).collect();
+        let is_broken = text.is_some() && versions[0].is_empty();
+        let has_markers = text.as_ref().is_some_and(|text| !markers::conflicts(text.text()).is_empty());
+        let file = WeekFile::joined(versions.concat()).unwrap_or_else(|| WeekFile::new(week));
+        let mut to_set_aside = Vec::new();
+        if is_broken || has_markers || !read.is_empty() {
+            let joined: HashSet<&str> = file.lines_by_hand().chain([""]).collect();
+            for ((path, source), versions) in sources.into_iter().zip(&versions) {
+                let is_all_read = !source.is_lossy() && versions.len() == markers::resolved(source.text()).len();
+                if !is_all_read || versions.iter().flat_map(WeekFile::lines_by_hand).any(|line| !joined.contains(line))
+                {
+                    to_set_aside.push(path);
+                }
+            }
+        }
+        Ok(Self { file, is_broken, text, to_set_aside, has_markers, copies: read })
     }
 
     pub fn needs_repair(&self) -> bool {
-        !self.to_set_aside.is_empty() || !self.copies.is_empty()
+        self.is_broken || self.has_markers || !self.copies.is_empty()
     }
 }
 
@@ -116,6 +119,13 @@ fn set_aside(pad: &Pad, week: Week, original: &Path) -> Result<Option<PathBuf>> 
     let name = format!("{week}-recovered-{}", pad.config.clock.now()?.format("%Y%m%dT%H%M%SZ"));
     let mut path = week_file::dir(pad).join(format!("{name}.md"));
     let mut number = 1;
+    // A run that was killed or failed may have kept it already.
+    for file in Area::Weeks.files(pad)?.filter(|file| (&file.content, file.role) == (&Content::Week(week), Role::Stray))
+    {
+        if std::fs::read(&file.path).is_ok_and(|kept| kept == bytes) {
+            return Ok(Some(file.path));
+        }
+    }
     while path.symlink_metadata().is_ok() {
         number += 1;
         path.set_file_name(format!("{name}-{number}.md"));

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use scratchpad_memory::lessons::{self, Lesson};
 use serde::Deserialize;
 
+use super::notes::made;
 use super::{Done, Id, List};
 use crate::app::App;
 use crate::failure::Answer;
@@ -20,10 +21,10 @@ pub fn queue(app: &App, _: Nothing, _: Nothing) -> Answer<List<Lesson>> {
 }
 
 pub fn promote(app: &App, Id { id }: Id, _: NoKeys) -> Answer<Done> {
-    let (path, version) = lessons::promote(&app.pad()?, &id, None)?;
-    Ok(Done::versioned(&format!("Promoted to {}.", path.display()), version))
+    let (path, promoted) = lessons::promote(&app.pad()?, &id, None)?;
+    Ok(made(&format!("Promoted to {}.", path.display()), promoted))
 }
 
 pub fn dismiss(app: &App, Id { id }: Id, _: NoKeys) -> Answer<Done> {
-    Ok(Done::versioned("Dismissed.", lessons::dismiss(&app.pad()?, &id)?))
+    Ok(made("Dismissed.", lessons::dismiss(&app.pad()?, &id)?))
 }

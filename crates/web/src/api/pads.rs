@@ -96,7 +96,7 @@ impl Output for Report {
 }
 
 pub fn rollup(app: &App, _: Nothing, Run { dry_run, backfill }: Run) -> Answer<Report> {
-    let report = scratchpad_app::rollup::run(app.environment(), Options { dry_run, backfill });
+    let report = scratchpad_app::rollup::run(app.environment(), Options { dry_run, backfill }, &|_| {});
     for warning in &report.warnings {
         // They go where the command puts them. With stderr closed, the report still counts.
         let _ = writeln!(io::stderr(), "scratchpad: warning: {}", printable(warning));

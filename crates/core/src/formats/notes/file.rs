@@ -56,6 +56,13 @@ pub struct Parsed {
     pub is_union: bool,
 }
 
+impl Parsed {
+    /// Whether we ever wrote it, on any machine. If not, it is a person's own file that has one of our names.
+    pub fn was_rendered(&self) -> bool {
+        self.roll.is_some() || self.entries.iter().any(|entry| entry.id.is_some())
+    }
+}
+
 impl NoteLine {
     /// Whether agents do not start with it, although it is among the facts.
     pub fn is_withheld(&self) -> bool {
@@ -101,6 +108,28 @@ impl NoteLine {
     }
 }
 
+/// Editors and chat programs turn spaces into non-breaking ones, which would hide our comment and marks.
+/// A line without the comment keeps its own, but for those that indent it or set a heading's marks apart.
+fn with_plain_spaces(line: &str) -> String {
+    let plain = |text: &str| text.replace(|c: char| c.is_whitespace() && !c.is_ascii(), " ");
+    let spaced = plain(line);
+    if split_comment(&spaced).is_some() || outline::atx(&spaced).is_some() || spaced.trim_start().starts_with(ROLL) {
+        return spaced;
+    }
+    let words = line.trim_start();
+    plain(&line[..line.len() - words.len()]) + words
+}
+
+/// The id of the note that `line` starts.
+pub fn id_in(line: &str) -> Option<&str> {
+    split_comment(line).map(|(_, id, ..)| id)
+}
+
+/// Where in `line` a comment of ours starts.
+pub fn comment_start(line: &str) -> Option<usize> {
+    split_comment(line).map(|(before, ..)| before.len()).or_else(|| line.find(ROLL))
+}
+
 /// What comes before our comment, its id and seal, and what was typed after it.
 fn split_comment(line: &str) -> Option<(&str, &str, &str, &str)> {
     let (before, rest) = line.rsplit_once("<!-- ")?;
@@ -130,7 +159,7 @@ pub fn parse(file: File, text: &str) -> Parsed {
     let mut place = Place::new(file);
     let mut notes: Vec<(Section, String, String)> = Vec::new();
     // As it will be rendered: trailing space can decide whether a line closes a fence.
-    let body: &String = &body.lines().flat_map(|line| [line.trim_end(), "\n"]).collect();
+    let body: &String = &body.lines().map(|line| with_plain_spaces(line.trim_end()) + "\n").collect();
     let literal = literal_ranges(body);
     let (mut is_top, mut is_in_note) = (true, false);
     for (start, line) in lines::with_offsets(body) {
@@ -307,6 +336,17 @@ mod tests {
                 assert_eq!(entries.len(), notes, "{typed:?}");
                 assert_eq!(parse(file, &render(file, "", &entries)).entries, entries);
             }
+        }
+    }
+
+    #[test]
+    fn a_non_breaking_space_is_read_as_a_space() {
+        let mut entries = numbered(parse(File::Facts, "## Working on\n- the new shop\n").entries);
+        entries[0].marks = format!("{BY_AGENT}, {UNCONFIRMED}");
+        let text = render(File::Facts, "", &entries);
+        for (at, _) in text.match_indices(' ') {
+            let parsed = parse(File::Facts, &format!("{}\u{a0}{}", &text[..at], &text[at + 1..]));
+            assert_eq!((&parsed.entries, parsed.roll.is_some()), (&entries, true), "after {:?}", &text[..at]);
         }
     }
 

@@ -52,6 +52,8 @@ pub struct Record {
     pub attempts: u32,
     /// The text of the day that a hand-edited entry was last flagged for.
     flagged: Option<u64>,
+    /// The forgettings that were already erased from the day when it was made.
+    pub after: Vec<String>,
 }
 
 /// Why an entry is the computed one although a model was asked.
@@ -75,6 +77,7 @@ impl Entry {
             by: by.into(),
             attempts,
             flagged: None,
+            after: Vec::new(),
         };
         Self { day: basis.day, record: Some(record), body }
     }
@@ -130,6 +133,18 @@ impl Entry {
         Self { day: self.day, record: record.or_else(|| self.record.clone()), body: lines::tidy(body) }
     }
 
+    /// Says that it was made when these forgettings had been erased, so that it holds nothing of them.
+    pub fn made_after(mut self, forgettings: Vec<String>) -> Self {
+        if self.intact().is_some() {
+            self.record = self.record.map(|record| Record { after: forgettings, ..record });
+        }
+        self
+    }
+
+    pub fn is_made_after(&self, forgetting: &str) -> bool {
+        self.record.as_ref().is_some_and(|record| record.after.iter().any(|id| id == forgetting))
+    }
+
     /// This hand-edited entry with a flag, if its day has changed. Deleting the flag dismisses it until the next change.
     pub fn flagged(&self, basis: Basis) -> Option<Self> {
         let now = basis.source;
@@ -159,6 +174,7 @@ impl Record {
             by: (*fields.get("by")?).into(),
             attempts: fields.get("attempts")?.parse().ok()?,
             flagged: hash("flagged"),
+            after: fields.get("after").map(|ids| ids.split(',').map(String::from).collect()).unwrap_or_default(),
         })
     }
 }
@@ -179,11 +195,12 @@ impl Marker {
 
 impl fmt::Display for Record {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { source, unticked, from, body, by, attempts, flagged } = self;
+        let Self { source, unticked, from, body, by, attempts, flagged, after } = self;
         let from = if *from == 1 { String::new() } else { format!(" from={from}") };
         let flagged = flagged.map(|hash| format!(" flagged={hash:016x}")).unwrap_or_default();
+        let after = if after.is_empty() { String::new() } else { format!(" after={}", after.join(",")) };
         let hashes = format!("source={source:016x} unticked={unticked:016x} body={body:016x}");
-        write!(formatter, "{COMMENT}{hashes} by={by} attempts={attempts}{from}{flagged} -->")
+        write!(formatter, "{COMMENT}{hashes} by={by} attempts={attempts}{from}{flagged}{after} -->")
     }
 }
 

@@ -48,8 +48,15 @@ impl WeekFile {
         Some(file)
     }
 
-    /// Joins another version of the week to this one, keeping all that a person wrote in either.
-    pub fn absorb(&mut self, other: Self) {
+    /// The versions as one, with all that a person wrote in any; `None` if there are none.
+    pub fn joined(versions: Vec<Self>) -> Option<Self> {
+        versions.into_iter().reduce(|mut file, version| {
+            file.absorb(version);
+            file
+        })
+    }
+
+    fn absorb(&mut self, other: Self) {
         if self.preface != other.preface {
             self.preface = fold(&self.preface, &other.preface, &HashSet::new());
         }
@@ -69,6 +76,12 @@ impl WeekFile {
         }
     }
 
+    /// The lines that a person wrote or changed, which no rollup could make again.
+    pub fn lines_by_hand(&self) -> impl Iterator<Item = &str> {
+        let edited = self.entries.values().filter(|entry| entry.intact().is_none());
+        self.preface.lines().chain(edited.flat_map(|entry| entry.body.lines())).map(str::trim)
+    }
+
     /// Whether there is nothing in it that a new file would not have.
     pub fn is_blank(&self) -> bool {
         self.entries.is_empty() && self.preface == Self::new(self.week).preface
@@ -78,6 +91,15 @@ impl WeekFile {
 /// The week as `text` has it, or as each side of its git conflicts does; none if the header is broken.
 pub fn versions_in(week: Week, text: &str) -> Vec<WeekFile> {
     markers::resolved(text).iter().filter_map(|version| WeekFile::parse(week, version)).collect()
+}
+
+/// The entries on every side of git's conflicts, also under a header that is broken.
+pub fn entries_in(week: Week, text: &str) -> Vec<Entry> {
+    let mut entries = Vec::new();
+    for version in markers::resolved(text) {
+        entries.extend(layout::entries(week, &version).iter().map(|span| Entry::parse(span, &version)));
+    }
+    entries
 }
 
 /// Whether a line holds a week or an episode together: a title, a heading, a label or a comment of ours.

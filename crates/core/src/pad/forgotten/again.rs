@@ -1,0 +1,68 @@
+//! Telling a forgotten line that was written again on purpose from one that a stale copy brought back.
+
+use std::collections::{BTreeMap, HashMap};
+
+use anyhow::Result;
+
+use super::record::{self, Forgetting};
+use super::traces::Traces;
+use crate::pad::folder::Pad;
+use crate::pad::page::Page;
+use crate::text::lines;
+
+/// Call before the day becomes `after`: were the line on disk first, a merge could erase it.
+/// A record that cannot be read stops no write; `merge` reports it.
+pub(crate) fn note_write(pad: &Pad, before: &Page, after: &str) -> Result<()> {
+    for forgetting in record::read_for(pad, before.day).0 {
+        let Some(traces) = forgetting.days.get(&before.day) else { continue };
+        note_typed(pad, &forgetting, before)?;
+        // Ticking a line that is still to be erased takes one away and adds one.
+        let mut gains = BTreeMap::<&str, isize>::new();
+        for (changed, gain) in [(lines::gone(after, before.text()), 1), (lines::gone(before.text(), after), -1)] {
+            for (hash, _) in changed.into_iter().filter_map(|line| traces.find(line)) {
+                *gains.entry(hash).or_default() += gain;
+            }
+        }
+        for (hash, _) in gains.into_iter().filter(|(_, gain)| *gain > 0) {
+            forgetting.mark_written_again(pad, hash)?;
+        }
+    }
+    Ok(())
+}
+
+/// Marks the lines that were typed again in an editor, and gives their numbers. No write of ours saw those, so this goes
+/// by signs: this machine had erased them, no sync conflict brought them, and they are not back in their old place.
+pub fn note_typed(pad: &Pad, forgetting: &Forgetting, page: &Page) -> Result<Vec<usize>> {
+    let Some(traces) = forgetting.days.get(&page.day) else { return Ok(Vec::new()) };
+    let typed = newly_placed(traces, page);
+    if typed.is_empty() || !forgetting.is_done_here(pad) || page.has_conflict_markers() {
+        return Ok(Vec::new());
+    }
+    if pad.list()?.conflict_copies.iter().any(|(day, _)| *day == page.day) {
+        return Ok(Vec::new());
+    }
+    typed.iter().try_for_each(|(_, hash)| forgetting.mark_written_again(pad, hash))?;
+    Ok(typed.into_iter().map(|(number, _)| number).collect())
+}
+
+/// The forgotten lines that end the day, or follow another line than they did: each one's number and hash.
+fn newly_placed<'a>(traces: &'a Traces, page: &Page) -> Vec<(usize, &'a str)> {
+    let mut by_exact_line = HashMap::new();
+    for (hash, trace) in traces.all() {
+        by_exact_line.extend(trace.stood.as_ref().map(|[exact, previous]| (exact, (hash.as_str(), previous))));
+    }
+    let numbered = (page.first_line()..).zip(page.text().lines());
+    let mut filled = numbered.filter(|(_, line)| !line.trim().is_empty()).peekable();
+    let mut previous = traces.hash("");
+    let mut placed = Vec::new();
+    while let Some((number, line)) = filled.next() {
+        let exact = traces.hash(line.trim());
+        if let Some(&(hash, old_previous)) = by_exact_line.get(&exact)
+            && (*old_previous != previous || filled.peek().is_none())
+        {
+            placed.push((number, hash));
+        }
+        previous = exact;
+    }
+    placed
+}

@@ -1,0 +1,167 @@
+//! `.scratchpad/forgotten/`: one file for each forgetting, never changed, so that two machines' records just add up.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::traces::Traces;
+use crate::calendar::day::Day;
+use crate::files::lock::Lock;
+use crate::files::{disk, json_file};
+use crate::pad::folder::Pad;
+
+/// The extension of the empty file that says of one line that it was written again.
+const AGAIN: &str = "again";
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Forgetting {
+    pub id: String,
+    /// The lines of days, of their conflict copies and of their history.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub days: BTreeMap<Day, Traces>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub episodes: BTreeMap<Day, Traces>,
+    /// The lines of memory's other files, by week or folder.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub files: BTreeMap<String, Traces>,
+    /// The notes that lost some words or versions, by id.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub notes: BTreeMap<String, Traces>,
+    /// The ids of the notes that went whole.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub erased_notes: BTreeSet<String>,
+    /// Hashes of the summaries and quotes of those days that were looked at and may stay.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    spared: BTreeSet<String>,
+}
+
+impl Forgetting {
+    pub fn begin() -> Self {
+        Self { id: format!("{:012x}", fastrand::u64(..1 << 48)), ..Self::default() }
+    }
+
+    /// Of notes that were made from forgotten lines. Two machines that find the same ones write the same file.
+    pub fn of_notes(changed: BTreeSet<String>, erased_notes: BTreeSet<String>) -> Self {
+        let id = format!("{:012x}", xxh3_64(format!("{changed:?}{erased_notes:?}").as_bytes()) >> 16);
+        let notes = changed.into_iter().map(|id| (id, Traces::default())).collect();
+        Self { id, notes, erased_notes, ..Self::default() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        let has_lines = !(self.days.is_empty() && self.episodes.is_empty() && self.files.is_empty());
+        !has_lines && self.notes.is_empty() && self.erased_notes.is_empty()
+    }
+
+    /// Whether a line of that day, or of its episodes, is forgotten.
+    pub fn touches(&self, day: Day) -> bool {
+        self.days.contains_key(&day) || self.episodes.contains_key(&day)
+    }
+
+    pub fn names_note(&self, id: &str) -> bool {
+        self.notes.contains_key(id) || self.erased_notes.contains(id)
+    }
+
+    pub fn spare(&mut self, day: Day, text: &str) {
+        self.spared.insert(self.spared_hash(day, text));
+    }
+
+    pub fn spares(&self, day: Day, text: &str) -> bool {
+        self.spared.contains(&self.spared_hash(day, text))
+    }
+
+    fn spared_hash(&self, day: Day, text: &str) -> String {
+        format!("{:016x}", xxh3_64(format!("{}\n{day}\n{}", self.id, text.trim()).as_bytes()))
+    }
+
+    /// Its name starts with its first and last day, so that a write to any other day need not open it.
+    pub fn save(&self, pad: &Pad, _lock: &Lock) -> Result<()> {
+        let span = self.days.keys().next().zip(self.days.keys().next_back());
+        let span = span.map(|(first, last)| format!("{first}_{last}_")).unwrap_or_default();
+        let text = format!("{}\n", serde_json::to_string_pretty(self)?);
+        disk::write(&dir(pad).join(format!("{span}{}.json", self.id)), text.as_bytes())
+    }
+
+    /// From now on no machine erases the line with this hash for this forgetting.
+    pub(super) fn mark_written_again(&self, pad: &Pad, hash: &str) -> Result<()> {
+        disk::write(&dir(pad).join(again_name(&self.id, hash)), b"")
+    }
+
+    /// Whether this machine has once erased all of it.
+    pub fn is_done_here(&self, pad: &Pad) -> bool {
+        done_path(pad, &self.id).exists()
+    }
+}
+
+pub fn mark_done_here(pad: &Pad, id: &str) -> Result<()> {
+    disk::write(&done_path(pad, id), b"")
+}
+
+fn done_path(pad: &Pad, id: &str) -> PathBuf {
+    pad.config.state_dir.join("forgotten").join(pad.folder_key()).join(id)
+}
+
+fn again_name(id: &str, hash: &str) -> String {
+    format!("{id}-{hash}.{AGAIN}")
+}
+
+pub fn dir(pad: &Pad) -> PathBuf {
+    pad.own_dir().join("forgotten")
+}
+
+/// The records, without the lines that were written again, and the errors of those that cannot be read.
+pub fn read_all(pad: &Pad) -> (Vec<Forgetting>, Vec<anyhow::Error>) {
+    read(pad, |_| true)
+}
+
+/// Like [`read_all`], for those that may hold lines of `day`.
+pub fn read_for(pad: &Pad, day: Day) -> (Vec<Forgetting>, Vec<anyhow::Error>) {
+    read(pad, |name| {
+        let mut days = name.split('_').map(Day::from_iso);
+        matches!((days.next(), days.next()), (Some(Some(first)), Some(Some(last))) if (first..=last).contains(&day))
+    })
+}
+
+fn read(pad: &Pad, is_wanted: impl Fn(&str) -> bool) -> (Vec<Forgetting>, Vec<anyhow::Error>) {
+    let dir = dir(pad);
+    let (mut names, mut again) = (BTreeSet::new(), HashSet::new());
+    let listed = disk::visit_names(&dir, |name| {
+        match name.to_str() {
+            Some(name) if name.ends_with(AGAIN) => drop(again.insert(name.to_owned())),
+            Some(name) if name.ends_with(".json") && !name.starts_with('.') && is_wanted(name) => {
+                names.insert(name.to_owned());
+            }
+            _ => {}
+        }
+        Ok(true)
+    });
+    // Without all the marks, a line that was written again would be erased.
+    if let Err(error) = listed {
+        return (Vec::new(), vec![error]);
+    }
+    let (mut forgettings, mut errors) = (Vec::new(), Vec::new());
+    for name in names {
+        match read_one(&dir.join(name), &again) {
+            Ok(forgetting) => forgettings.extend(forgetting),
+            Err(error) => errors.push(error),
+        }
+    }
+    (forgettings, errors)
+}
+
+fn read_one(path: &Path, again: &HashSet<String>) -> Result<Option<Forgetting>> {
+    const ADVICE: &str = "restore it from another machine, or delete it and run `scratchpad forget` again";
+    let Some(mut forgetting) = json_file::read::<Forgetting>(path, ADVICE)? else { return Ok(None) };
+    // Both become parts of file names.
+    let is_hex = |text: &String| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let mut hashes = forgetting.days.values().flat_map(Traces::all).map(|(hash, _)| hash);
+    anyhow::ensure!(is_hex(&forgetting.id) && hashes.all(is_hex), "{} is damaged; {ADVICE}", path.display());
+    drop(hashes);
+    for traces in forgetting.days.values_mut() {
+        traces.retain(|hash| !again.contains(&again_name(&forgetting.id, hash)));
+    }
+    forgetting.days.retain(|_, traces| !traces.is_empty());
+    Ok(Some(forgetting))
+}

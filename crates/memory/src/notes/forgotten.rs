@@ -1,0 +1,147 @@
+//! Erasing from the notes what the records of forgetting name, without knowing the text.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use scratchpad_core::Pad;
+use scratchpad_core::files::text_file::TextFile;
+use scratchpad_core::formats::citation::Citation;
+use scratchpad_core::formats::notes::id::NoteId;
+use scratchpad_core::pad::forgotten::record::{self, Forgetting};
+use scratchpad_core::text::phrase::single_spaced;
+
+use super::forget::{texts_of, what_is_left};
+use super::{Actor, Change, Evidence, Note, Origin, Step};
+
+pub struct Forgotten<'a> {
+    pad: &'a Pad,
+    records: Vec<Forgetting>,
+    /// The notes from which something was erased just now.
+    pub touched: BTreeSet<NoteId>,
+    /// Names those of them that no record does. Without it, their rendered lines would come back from other machines.
+    pub unsaved: Option<Forgetting>,
+}
+
+impl<'a> Forgotten<'a> {
+    /// A record that cannot be read is for `merge` and the rollup to report.
+    pub fn read(pad: &'a Pad) -> Self {
+        Self { pad, records: record::read_all(pad).0, touched: BTreeSet::new(), unsaved: None }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.records.is_empty()
+    }
+
+    /// Erases from `changes`, which come oldest first, and gives the indices of those that lost something.
+    pub fn erase_in(&mut self, changes: &mut [Change]) -> BTreeSet<usize> {
+        let mut changed = BTreeSet::new();
+        for forgetting in &self.records {
+            let mut pieces = HashMap::new();
+            for (index, change) in changes.iter_mut().enumerate().filter(|(_, it)| !it.after.contains(&forgetting.id)) {
+                for step in change.steps.iter_mut().filter(|step| bears_on(forgetting, step)) {
+                    let pieces: &mut Vec<String> = pieces.entry(step.id().clone()).or_default();
+                    let [before, after] =
+                        [&step.before, &step.after].map(|note| without(self.pad, note.as_ref()?, forgetting, pieces));
+                    if (&before, &after) != (&step.before, &step.after) {
+                        self.touched.insert(step.id().clone());
+                        changed.insert(index);
+                        *step = Step { before, after };
+                    }
+                }
+                change.steps.retain(|step| !step.id().is_empty());
+            }
+        }
+        let unnamed: Vec<&NoteId> = self.touched.iter().filter(|id| !self.names(id)).collect();
+        if !unnamed.is_empty() {
+            let left: HashSet<&NoteId> = changes.iter().flat_map(|change| &change.steps).map(Step::id).collect();
+            let ids =
+                |is_left| unnamed.iter().filter(|id| left.contains(**id) == is_left).map(|id| id.to_string()).collect();
+            let forgetting = Forgetting::of_notes(ids(true), ids(false));
+            self.records.push(forgetting.clone());
+            self.unsaved = Some(forgetting);
+        }
+        changed
+    }
+
+    pub fn names(&self, id: &str) -> bool {
+        self.records.iter().any(|forgetting| forgetting.names_note(id))
+    }
+
+    /// What is left of a step that was read from a file which may be older than a forgetting.
+    pub fn screen(&self, mut step: Step) -> Option<Step> {
+        let Some(mut after) = step.after.take() else { return Some(step) };
+        for forgetting in &self.records {
+            // The log has the note although it was erased, so it was written again.
+            if step.before.is_none() || !forgetting.erased_notes.contains(&*after.id) {
+                after = without(self.pad, &after, forgetting, &mut Vec::new())?;
+            }
+        }
+        Some(Step { after: Some(after), ..step })
+    }
+
+    /// The forgettings that a new change comes after, and which therefore leave it alone.
+    pub fn preceding(&self, by: Actor, steps: &[Step]) -> Vec<String> {
+        let is_deliberate = |forgetting: &Forgetting| match by {
+            Actor::Person | Actor::Agent => true,
+            // These read the days, which may still have the lines.
+            Actor::Model | Actor::Rollup => forgetting.is_done_here(self.pad),
+            Actor::Sync => false,
+        };
+        let records = self.records.iter().filter(|it| steps.iter().any(|step| bears_on(it, step)) && is_deliberate(it));
+        records.map(|forgetting| forgetting.id.clone()).collect()
+    }
+}
+
+fn bears_on(forgetting: &Forgetting, step: &Step) -> bool {
+    let mut evidence = [&step.before, &step.after].into_iter().flatten().flat_map(|note| &note.evidence);
+    forgetting.names_note(step.id()) || evidence.any(|evidence| forgetting.touches(evidence.date))
+}
+
+/// `pieces` gathers the forgotten words from the note's earlier versions, for a later one that was reworded elsewhere.
+fn without(pad: &Pad, original: &Note, forgetting: &Forgetting, pieces: &mut Vec<String>) -> Option<Note> {
+    if forgetting.erased_notes.contains(&*original.id) {
+        return None;
+    }
+    let mut note = original.clone();
+    if let Some(traces) = forgetting.notes.get(&*note.id) {
+        for text in texts_of(&mut note) {
+            pieces.extend(traces.pieces_in(text).into_iter().map(String::from));
+            let rest = pieces.iter().fold(traces.erase_from(text), |rest, piece| rest.replace(piece, ""));
+            if rest != *text {
+                *text = rest.trim_matches(' ').trim_end().into();
+            }
+        }
+    }
+    let (gone, left): (Vec<_>, _) = note.evidence.into_iter().partition(|evidence| rests_on(pad, evidence, forgetting));
+    note.evidence = left;
+    // A lesson is its line, word for word.
+    let is_quoted = gone.iter().any(|evidence| evidence.quote.contains(&note.text));
+    if is_quoted && note.evidence.is_empty() { None } else { what_is_left(original, note) }
+}
+
+/// Whether the evidence quotes a forgotten line.
+fn rests_on(pad: &Pad, evidence: &Evidence, forgetting: &Forgetting) -> bool {
+    let Origin::Lines(citations) = &evidence.source else { return false };
+    let quote = single_spaced(&evidence.quote);
+    if !forgetting.touches(evidence.date) || forgetting.spares(evidence.date, &quote) {
+        return false;
+    }
+    citations.iter().any(|citation| {
+        let places = if citation.machine.is_some() { &forgetting.episodes } else { &forgetting.days };
+        let Some((traces, text)) = places.get(&citation.day).zip(cited_text(pad, citation)) else { return false };
+        if single_spaced(&traces.erase_from(&text)).contains(&quote) {
+            return false;
+        }
+        // A sync may have taken the line out of the day already.
+        single_spaced(&text).contains(&quote)
+            || traces.is_quoted_by(&quote)
+            || traces.had_number_in(citation.first, citation.last)
+    })
+}
+
+/// `None` if it cannot be read; the next opening of the notes tries again.
+fn cited_text(pad: &Pad, citation: &Citation) -> Option<String> {
+    match citation.machine {
+        Some(_) => Some(TextFile::read(&citation.path(pad)).ok()?.unwrap_or_default().text().into()),
+        None => Some(pad.page(citation.day).ok()?.text().into()),
+    }
+}

@@ -1,0 +1,250 @@
+//! What one machine forgets, the others erase; and what is written again on purpose stays.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::facts::{FACTS, add, notes, read, retype};
+use crate::harness::{Clones, Home, TODAY, has, lacks};
+use crate::rollup_mock::{Mock, NOTES, Response, WEEK, YESTERDAY, edit_week, roll, week};
+
+const RECORDS: &str = "scratchpad/.scratchpad/forgotten";
+
+/// Copies the files under `folder`, as a sync tool would.
+fn send(from: &Home, to: &Home, folder: &str) {
+    for (path, bytes) in from.files().into_iter().filter(|(path, _)| path.starts_with(folder)) {
+        to.put(path, bytes);
+    }
+}
+
+/// Git's own folder is out of reach.
+#[track_caller]
+fn is_nowhere(text: &str, homes: &[&Home]) {
+    for home in homes {
+        let mut holding = home.files_with(text);
+        holding.retain(|path| !path.starts_with("scratchpad/.git"));
+        assert!(holding.is_empty(), "{text:?} is in {holding:?}");
+    }
+}
+
+fn replace(home: &Home, date: &str, content: &str) {
+    let mut server = home.server();
+    server.read(date).unwrap();
+    server.call("scratchpad_write", json!({"date": date, "mode": "replace", "content": content})).unwrap();
+}
+
+#[test]
+fn a_line_and_a_fact_stay_erased_when_another_machine_wrote_beside_them() {
+    let clones = Clones::new();
+    let Clones { desk, laptop, .. } = &clones;
+    // No clock decides anything.
+    laptop.set_time("2026-05-04T01:00:00Z");
+    desk.ok(&["add", "- first\n- met a quokka today\n- quokka"]);
+    add(desk, "about", "Keeps a quokka");
+    add(desk, "knowledge/people", "quokka");
+    clones.sync();
+    desk.ok(&["forget", "--yes", "quokka"]);
+    laptop.ok(&["add", "- beside it"]);
+    add(laptop, "about", "In Oslo");
+    add(laptop, "knowledge/people", "Ana");
+    has(&laptop.ok(&["search", "quokka"]), &["quokka"]);
+    clones.sync();
+    is_nowhere("quokka", &[desk, laptop]);
+    for home in [desk, laptop] {
+        assert_eq!(home.day(TODAY), "- first\n- met a  today\n\n- beside it\n");
+        assert_eq!(notes(home), ["about: Keeps a*", "about: In Oslo*", "knowledge/people: Ana*"]);
+        has(&home.cli(&["merge"]).stderr, &["Nothing to merge"]);
+    }
+}
+
+#[test]
+fn the_record_alone_erases_the_lines_that_were_shown_and_nothing_else() {
+    for command in ["merge", "rollup"] {
+        let (desk, laptop) = (Home::new(), Home::new());
+        desk.put_day(TODAY, "- [ ] feed the quokka\n- quokka code\n");
+        laptop.put_day(TODAY, "- [ ] feed the quokka\n- quokka code\n- old\n");
+        replace(&laptop, TODAY, "- [x] feed the quokka (done 2026-05-04)\n- quokka code\n- another quokka\n");
+        laptop.put("scratchpad/2026-05-04 (conflicted copy).md", "- quokka code\n");
+        laptop.put_day("2026-05-06", "- quokka code\n");
+        desk.ok(&["forget", "--yes", "quokka"]);
+        assert_eq!(desk.files_with("feed").len(), 1, "the record holds no text");
+        send(&desk, &laptop, RECORDS);
+        let run = laptop.cli(&[command]);
+        has(&(run.stdout + &run.stderr), &["Erased what was forgotten from", "2026-05-04.md", "1 version in history"]);
+        assert_eq!(laptop.day(TODAY), "- [x] feed the  (done 2026-05-04)\n-  code\n- another quokka\n");
+        assert_eq!(laptop.day("2026-05-06"), "- quokka code\n");
+        fs::remove_file(laptop.day_path("2026-05-06")).unwrap();
+        laptop.ok(&["reindex"]);
+        is_nowhere("the quokka", &[&laptop]);
+        is_nowhere("quokka code", &[&laptop]);
+    }
+}
+
+#[test]
+fn another_machines_summary_and_note_in_other_words_go_too() {
+    let mock = Mock::start(|request, _| {
+        let summary = |line: usize, quote: &str, text: &str| json!([{"part": "worked_on", "lines": [line], "quote": quote, "text": text}]);
+        let reply = match request.notes().contains("was diagnosed") {
+            true => json!({
+                "summary": summary(4, "was diagnosed", "Heard of the asthma"),
+                "notes": [
+                    {"action": "add", "ids": [], "lines": [4], "quote": "was diagnosed", "section": "knowledge/people", "text": "Ana has asthma", "topic": "Ana"},
+                    {"action": "add", "ids": [], "lines": [2], "quote": "keep the old cache", "section": "knowledge/decisions", "text": "The cache stays", "topic": "Cache"},
+                ],
+            }),
+            false => json!({"summary": summary(1, "fixed ZAP-462", "A fix")}),
+        };
+        Response::text(&reply.to_string())
+    });
+    let clones = Clones::new();
+    let Clones { desk, laptop, .. } = &clones;
+    laptop.set_config(mock.config());
+    desk.put_day(YESTERDAY, format!("{NOTES}- Ana was diagnosed today\n"));
+    clones.sync();
+    roll(laptop, &[]);
+    assert_eq!(notes(laptop).len(), 2);
+    desk.ok(&["forget", "--yes", "Ana was diagnosed today"]);
+    roll(desk, &[]);
+    clones.sync();
+    for text in ["asthma", "diagnosed"] {
+        is_nowhere(text, &[desk, laptop]);
+    }
+    assert_eq!(notes(desk), ["knowledge/decisions: The cache stays"]);
+    assert!(!desk.files().iter().any(|(path, _)| path.to_string_lossy().contains("-recovered-")));
+
+    // A summary that is made afterwards is not taken for one of the old text when its day changes.
+    roll(laptop, &["--backfill"]);
+    laptop.ok(&["add", "--date", YESTERDAY, "- later"]);
+    has(&laptop.cli(&["merge"]).stderr, &["Nothing to merge"]);
+    has(&week(laptop, WEEK), &["A fix"]);
+}
+
+#[test]
+fn hand_edited_and_recovered_weeks_episodes_and_own_files_lose_their_lines() {
+    let (desk, laptop) = (Home::new(), Home::new());
+    desk.put_day(YESTERDAY, format!("{NOTES}- fed the quokka\n"));
+    desk.put(
+        "scratchpad/memory/episodes/2026-05-03.desk.md",
+        "# Conversations\n\n## 09:00 Person\n> my quokka is ill\n",
+    );
+    desk.put("scratchpad/memory/knowledge/pets.md", "- a quokka\n- a cat\n");
+    send(&desk, &laptop, "scratchpad");
+    roll(&laptop, &[]);
+    laptop.put(
+        "scratchpad/memory/weeks/2026-W18-recovered-20260504T100000Z.md",
+        week(&laptop, WEEK).replace("scratch:weekly", "broken"),
+    );
+    edit_week(&laptop, "keep the old cache", "keep my cache");
+    desk.ok(&["forget", "--yes", "quokka"]);
+    send(&desk, &laptop, RECORDS);
+    laptop.ok(&["merge"]);
+    is_nowhere("quokka", &[&laptop]);
+    has(&week(&laptop, WEEK), &["keep my cache", "ZAP-462"]);
+    assert_eq!(read(&laptop, "scratchpad/memory/knowledge/pets.md"), "- a \n- a cat\n");
+}
+
+#[test]
+fn a_stale_third_machine_brings_nothing_back() {
+    let (desk, stale) = (Home::new(), Home::new());
+    desk.put_day(YESTERDAY, "- first\n- quokka\n");
+    add(&desk, "about", "quokka");
+    send(&desk, &stale, "scratchpad");
+    desk.ok(&["forget", "--yes", "quokka"]);
+    desk.ok(&["merge"]);
+    stale.ok(&["add", "--date", YESTERDAY, "- from the third"]);
+    stale.ok(&["facts", "unpin", stale.json(&["facts", "--json"])[0]["id"].as_str().unwrap()]);
+    roll(&stale, &[]);
+    // As a conflict copy; and then over our files, as a version without records would have merged them.
+    desk.put("scratchpad/2026-05-03 (conflicted copy).md", stale.day(YESTERDAY));
+    for _ in 0..2 {
+        desk.ok(&["merge"]);
+        is_nowhere("quokka", &[&desk]);
+        assert_eq!((desk.day(YESTERDAY).as_str(), notes(&desk)), ("- first\n\n- from the third\n", vec![]));
+        send(&stale, &desk, "scratchpad");
+    }
+}
+
+#[test]
+fn the_same_words_written_again_stay_on_every_machine() {
+    let ways: [fn(&Home); 3] = [
+        |home| drop(home.ok(&["add", "- quokka"])),
+        |home| replace(home, TODAY, "- first\n- quokka\n- last\n"),
+        |home| home.put_day(TODAY, home.day(TODAY) + "- quokka\n"),
+    ];
+    for (write_again, is_on_desk) in ways.into_iter().flat_map(|way| [(way, true), (way, false)]) {
+        let clones = Clones::new();
+        let Clones { desk, laptop, .. } = &clones;
+        desk.ok(&["add", "- first\n- quokka"]);
+        clones.sync();
+        desk.ok(&["forget", "--yes", "quokka"]);
+        if !is_on_desk {
+            clones.sync();
+        }
+        write_again(if is_on_desk { desk } else { laptop });
+        clones.sync();
+        for home in [desk, laptop] {
+            home.set_time("2026-05-05T10:00:00Z");
+            roll(home, &[]);
+        }
+        clones.sync();
+        for home in [desk, laptop] {
+            assert_eq!(home.day(TODAY).matches("- quokka").count(), 1);
+            has(&week(home, "2026-W19"), &["quokka"]);
+        }
+        laptop.ok(&["forget", "--yes", "quokka"]);
+        clones.sync();
+        is_nowhere("quokka", &[desk, laptop]);
+    }
+}
+
+#[test]
+fn ticking_a_line_that_is_still_to_be_erased_is_not_writing_it_again() {
+    let (desk, laptop) = (Home::new(), Home::new());
+    for home in [&desk, &laptop] {
+        home.put_day(TODAY, "- [ ] quokka\n");
+    }
+    desk.ok(&["forget", "--yes", "quokka"]);
+    send(&desk, &laptop, RECORDS);
+    laptop.server().call("scratchpad_write", json!({"mode": "edit", "old": "[ ]", "content": "[x]"})).unwrap();
+    laptop.ok(&["merge"]);
+    is_nowhere("quokka", &[&laptop]);
+}
+
+#[test]
+fn a_note_that_is_typed_again_has_the_same_id_and_stays() {
+    let clones = Clones::new();
+    let Clones { desk, laptop, .. } = &clones;
+    add(desk, "about", "In Oslo");
+    for home in [desk, laptop] {
+        retype(home, FACTS, "## Rules\n", "## Rules\n- Feed the quokka\n");
+        assert_eq!(notes(home).len(), 2);
+        clones.sync();
+        assert_eq!(notes(desk), ["about: In Oslo*", "rules: Feed the quokka*"]);
+        desk.ok(&["forget", "--yes", "Feed the quokka"]);
+        clones.sync();
+        is_nowhere("quokka", &[desk, laptop]);
+    }
+}
+
+#[test]
+fn a_note_that_was_reworded_elsewhere_loses_the_same_words() {
+    let clones = Clones::new();
+    let id = add(&clones.desk, "about", "Keeps a quokka");
+    clones.sync();
+    clones.desk.ok(&["forget", "--yes", "quokka"]);
+    clones.laptop.ok(&["facts", "edit", &id, "Has one quokka at home"]);
+    clones.sync();
+    is_nowhere("quokka", &[&clones.desk, &clones.laptop]);
+    assert_eq!(notes(&clones.desk), ["about: Has one  at home*"]);
+}
+
+#[test]
+fn a_damaged_record_is_reported_and_stops_no_write() {
+    let home = Home::new();
+    home.put(format!("{RECORDS}/{TODAY}_{TODAY}_abc.json"), "");
+    home.ok(&["add", "- still written"]);
+    let run = home.cli(&["merge"]);
+    assert_eq!(run.code, Some(1));
+    has(&run.stderr, &["abc.json is damaged"]);
+    lacks(&run.stderr, &["Nothing to merge"]);
+}
