@@ -27,6 +27,17 @@ fn by_conflict_copies() {
     check(Transport::Syncthing, 10);
 }
 
+/// In these a machine merges a line that it had removed and another has written again. Few histories do.
+#[test]
+fn a_line_written_again_survives_the_removers_merge() {
+    let left_out = "forget undo_only undo_last undo_to rollup search add_note change_note undo_note move_clock";
+    let left_out = Vec::from_iter(left_out.split(' ').map(String::from));
+    for plan in [315, 373].map(|seed| Plan::new(seed).without(&left_out)) {
+        let outcome = plan.run();
+        outcome.result.unwrap_or_else(|violation| panic!("{}", plan.describe(&outcome.log, &violation)));
+    }
+}
+
 #[test]
 fn the_model_demands_a_line_only_if_it_was_written_after_every_removal() {
     let mut ledger = Ledger::default();

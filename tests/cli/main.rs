@@ -16,6 +16,7 @@ mod handover;
 mod history;
 mod layout;
 mod lessons;
+mod machines;
 mod memory_block;
 mod night;
 mod obsidian;

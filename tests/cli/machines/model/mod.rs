@@ -87,7 +87,6 @@ impl Plan {
     }
 
     /// A history ends at its first violation, so leaving out the operations of a known fault shows what lies behind it.
-    #[allow(dead_code, reason = "for `task soak`")]
     pub fn without(mut self, names: &[String]) -> Self {
         let known = Vec::from_iter(OPERATIONS.iter().map(|operation| operation.name));
         assert!(names.iter().all(|name| known.contains(&name.as_str())), "the operations are {known:?}");
