@@ -68,21 +68,19 @@ impl<'a> Ledger<'a> {
         Self::open_to_add(pad)
     }
 
-    /// Whether a note was ever made, on any machine, or agents are given a file of them.
+    /// Whether a note was ever made, on any machine.
     pub(super) fn is_in_use(&self) -> bool {
-        if self.pad.config.memory.enabled && self.files.iter().any(|disk| disk.source.stamp().is_some()) {
-            return true;
-        }
         !self.changes.is_empty() || log::dir(self.pad).exists() || self.files.iter().any(OnDisk::was_rendered)
     }
 
     /// As [`Self::open`] leaves them, for looking only. It takes the lock only if there is something to write.
     pub fn settled(pad: &'a Pad) -> Result<Self> {
         let ledger = Self::read(pad)?;
-        if !ledger.is_in_use() {
+        // With memory on, asking for the notes is using them.
+        if !ledger.is_in_use() && !pad.config.memory.enabled {
             return Self::peek(pad);
         }
-        if ledger.is_settled() { Ok(ledger) } else { Ok(Self { lock: None, ..Self::open(pad)? }) }
+        if ledger.is_settled() { Ok(ledger) } else { Ok(Self { lock: None, ..Self::open_to_add(pad)? }) }
     }
 
     fn is_settled(&self) -> bool {
