@@ -1,6 +1,7 @@
 //! Erasing a text from the days and all that was made from them, in an order that lets none of it back in.
 
 use anyhow::{Result, ensure};
+use scratchpad_core::pad::day_index;
 use scratchpad_core::pad::forget::{Forget, Matches};
 use scratchpad_core::pad::forgotten::record;
 use scratchpad_core::{Pad, refused};
@@ -38,5 +39,5 @@ pub fn run(
 
 /// What this machine keeps only to be fast, and makes again by itself.
 pub(crate) fn erase_caches(pad: &Pad) -> Result<()> {
-    scratchpad_search::erase(pad)
+    scratchpad_search::erase(pad).and(day_index::discard(pad))
 }
