@@ -248,3 +248,14 @@ fn a_damaged_record_is_reported_and_stops_no_write() {
     has(&run.stderr, &["abc.json is damaged"]);
     lacks(&run.stderr, &["Nothing to merge"]);
 }
+
+#[test]
+fn a_task_that_is_moved_to_where_it_was_forgotten_stays() {
+    let home = Home::new();
+    home.put_day("2026-05-06", "- [ ] feed the quokka\n");
+    home.ok(&["forget", "--yes", "feed the quokka"]);
+    home.put_day(TODAY, "- [ ] feed the quokka\n  - twice\n");
+    home.ok(&["move", "feed the quokka", "--to", "2026-05-06"]);
+    home.ok(&["merge"]);
+    has(&home.day("2026-05-06"), &["- [ ] feed the quokka"]);
+}

@@ -12,6 +12,7 @@ use super::{days, tick};
 use crate::calendar::day::Day;
 use crate::failure::{outdated, refused};
 use crate::pad::folder::Pad;
+use crate::pad::forgotten::again;
 use crate::pad::history::Kind;
 use crate::pad::page::Page;
 use crate::pad::write::{Mode, Write};
@@ -67,6 +68,7 @@ pub fn move_to(pad: &Pad, tasks: &[Target], to: Day, today: Day) -> Result<Vec<D
         }
         afterwards.insert(to, &text);
         ensure_still_open(&tracked::track(days::lines(pad, afterwards)), &parcels, to)?;
+        again::note_write(pad, page, &text)?;
         Ok(text)
     };
     pad.change_locked(&lock, || pad.page_to_write(to), Some(Kind::Edit.into()), arrive)?;
