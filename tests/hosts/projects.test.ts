@@ -10,7 +10,8 @@ import { Omp } from "./harness/agents/omp.ts";
 import { Pi } from "./harness/agents/pi.ts";
 import { Sandbox, TODAY } from "./harness/sandbox.ts";
 
-const HOSTS = [Claude, Codex, Gemini, Omp, Pi];
+/** Gemini CLI is last: it does not mark a run as headless, so its handover would beat any later one. */
+const HOSTS = [Claude, Codex, Omp, Pi, Gemini];
 
 const CONFIG = `by_project = true
 [context]
