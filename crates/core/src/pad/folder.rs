@@ -206,8 +206,13 @@ impl Pad {
         }
         let lock = Lock::acquire(&dir.join("lock"), LOCK_WAIT).context("not written")?;
         if !dir.join("format").exists() {
-            disk::write(&dir.join(".gitignore"), b"*lock\n")?;
-            disk::write(&dir.join("format"), format!("{FORMAT}\n").as_bytes())?;
+            for (name, text) in [(".gitignore", "*lock\n".to_owned()), ("format", format!("{FORMAT}\n"))] {
+                match disk::write(&dir.join(name), text.as_bytes()) {
+                    // Its "was written" would be taken for the caller's change, whose own sync is still to come.
+                    Err(error) if error.is::<disk::Unconfirmed>() => {}
+                    outcome => outcome?,
+                }
+            }
         }
         Ok(lock)
     }
