@@ -259,3 +259,18 @@ fn a_task_that_is_moved_to_where_it_was_forgotten_stays() {
     home.ok(&["merge"]);
     has(&home.day("2026-05-06"), &["- [ ] feed the quokka"]);
 }
+
+#[test]
+fn several_forgettings_in_one_line_are_erased_at_once() {
+    let (desk, laptop) = (Home::new(), Home::new());
+    let animals = ["quokka", "wombat", "numbat", "bilby", "dingo"];
+    desk.ok(&["add", &format!("- saw {}", animals.join(" "))]);
+    add(&desk, "about", &format!("Keeps {}", animals.join(" ")));
+    send(&desk, &laptop, "scratchpad");
+    for animal in animals {
+        desk.ok(&["forget", "--yes", animal]);
+    }
+    send(&desk, &laptop, RECORDS);
+    laptop.ok(&["merge"]);
+    animals.iter().for_each(|animal| is_nowhere(animal, &[&laptop]));
+}

@@ -1,5 +1,5 @@
 //! What a released version wrote stays readable, and what a later one writes is left alone.
-//! `tests/formats/1` is never written anew: a failure here means that the code must change.
+//! A fixture in `tests/formats` is never written anew: a failure here means that the code must change.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -28,9 +28,9 @@ fn folder_key(home: &Path) -> String {
 
 /// The fixture in a fresh home, with no host, scheduler or model to be found.
 /// The pad keeps its bytes. The state folder knows it by its path, so there the path and its key are swapped.
-fn format_1() -> Home {
+fn fixture(name: &str) -> Home {
     let mut home = Home::new();
-    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/1");
+    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats").join(name);
     for (name, place) in [
         ("pad", "scratchpad"),
         ("state", STATE),
@@ -38,6 +38,10 @@ fn format_1() -> Home {
         ("rules.md", "rules.md"),
         ("transcript.jsonl", ".claude/projects/-home-me-shop/one.jsonl"),
     ] {
+        // Only the first has a rules file.
+        if name == "rules.md" && !fixture.ends_with("1") {
+            continue;
+        }
         let place = home.path().join(place);
         fs::create_dir_all(place.parent().unwrap()).unwrap();
         assert!(home.command("cp").arg("-R").arg(fixture.join(name)).arg(place).status().unwrap().success());
@@ -46,13 +50,19 @@ fn format_1() -> Home {
     for (path, bytes) in home.files().into_iter().filter(|(path, _)| path.starts_with(STATE)) {
         home.put(path, String::from_utf8(bytes).unwrap().replace(OLD_HOME, new_home.to_str().unwrap()));
     }
-    for kind in ["history", "rollup"] {
+    for kind in
+        ["history", "rollup", "forgotten", "pads"].into_iter().filter(|kind| fixture.join("state").join(kind).exists())
+    {
         let [old, new] =
             [Path::new(OLD_HOME), &new_home].map(|of| new_home.join(STATE).join(kind).join(folder_key(of)));
         fs::rename(old, new).unwrap();
     }
     home.set_variable("PATH", "");
     home
+}
+
+fn format_1() -> Home {
+    fixture("1")
 }
 
 /// The pad's files but the locks, which are empty and not synced.
@@ -180,6 +190,36 @@ fn work_goes_on_in_format_1() {
     home.put(".claude/projects/-home-me-shop/two.jsonl", format!("{said}\n"));
     has(&home.ok(&["rollup"]), &["1 message imported"]);
     assert_eq!((home.files_with("for the lab").len() > 1, home.files_with("door code").len()), (true, 1));
+}
+
+#[test]
+fn the_additions_to_format_1_are_read_and_nothing_is_due() {
+    let home = fixture("1-additions");
+    let before = pad_files(&home);
+    assert_eq!(notes(&home), ["about: I work on the shop.*", "about: Be brief*", "about: The door code is not 4711*"]);
+    has(&home.cli(&["facts"]).stderr, &["facts.md.original"]);
+    assert_eq!(column(&home.json(&["open", "--json"]), "project"), ["shop"]);
+    assert_eq!(column(&home.json(&["history", "--json"]), "kind"), ["edit"]);
+    has(&home.ok(&["search", "cent", "--source", "episodes"]), &["off by a cent"]);
+    has(&home.cli(&["merge"]).stderr, &["Nothing to merge"]);
+    assert_eq!(roll(&home, &[]), "already_done:");
+    assert!(pad_files(&home) == before);
+}
+
+#[test]
+fn stored_forgettings_and_summaries_still_do_their_work() {
+    let home = fixture("1-additions");
+    let (day, facts) = (home.day("2026-04-29"), read(&home, "scratchpad/memory/facts.md"));
+    let stale = "- [x] call the locksmith\n- the door code is 4711 for now\n- lunch with Ana\n";
+    home.put("scratchpad/2026-04-29 (conflicted copy).md", stale);
+    let stale = facts.replace("## People\n", "## People\n\n- call the locksmith <!-- 5235m6 1df7 -->\n");
+    home.put("scratchpad/memory/facts (conflicted copy).md", stale);
+    home.ok(&["merge"]);
+    assert_eq!((home.day("2026-04-29"), read(&home, "scratchpad/memory/facts.md")), (day, facts));
+
+    home.put_day("2026-04-28", "- fixed the importer\n- read the design notes\n- met the auditors\n");
+    assert_eq!(roll(&home, &[]), "rolled_up: 04-28 rolled_up");
+    has(&home.ok(&["week", "2026-W18"]), &["The importer works again"]);
 }
 
 /// The fixture's days are whole files, so this pins where a section's history is kept.

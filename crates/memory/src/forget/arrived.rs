@@ -102,7 +102,16 @@ impl CaughtUp {
             pad,
             lock,
             |day| traces_of(day).next().is_some() && !unread.contains(&day),
-            |day, text| traces_of(day).fold(text.to_owned(), |text, traces| traces.erase_from(&text)),
+            |day, text| {
+                let mut text = text.to_owned();
+                // Until none fits: one record may name what another leaves of a line.
+                while let Some(rest) =
+                    traces_of(day).map(|traces| traces.erase_from(&text)).find(|rest| rest.len() < text.len())
+                {
+                    text = rest;
+                }
+                text
+            },
         );
         self.files.extend(erased.files);
         self.versions += erased.versions;
@@ -125,10 +134,14 @@ impl CaughtUp {
             let outcome = rewrite::text(&file.path, |old| {
                 let is_in_conflict = file.role != Role::Current || has_copy || !markers::conflicts(old).is_empty();
                 let mut text = old.to_owned();
-                for forgetting in &concerning {
-                    // Otherwise a line in a person's own words is one that they typed again.
-                    let may_be_stale = is_in_conflict || !forgetting.is_done_here(pad);
-                    text = file_without(pad, file, &text, forgetting, may_be_stale)?;
+                let mut length = usize::MAX;
+                while text.len() < length {
+                    length = text.len();
+                    for forgetting in &concerning {
+                        // Otherwise a line in a person's own words is one that they typed again.
+                        let may_be_stale = is_in_conflict || !forgetting.is_done_here(pad);
+                        text = file_without(pad, file, &text, forgetting, may_be_stale)?;
+                    }
                 }
                 is_changed = text != old;
                 Ok(text)

@@ -34,6 +34,20 @@ impl<'a> Forgotten<'a> {
     /// Erases from `changes`, which come oldest first, and gives the indices of those that lost something.
     pub fn erase_in(&mut self, changes: &mut [Change]) -> BTreeSet<usize> {
         let mut changed = BTreeSet::new();
+        // Until none fits: one record may name what another leaves of a note.
+        for _ in 0..self.records.len() {
+            let more = self.erase_once(changes);
+            if more.is_empty() {
+                break;
+            }
+            changed.extend(more);
+        }
+        self.name_the_touched(changes);
+        changed
+    }
+
+    fn erase_once(&mut self, changes: &mut [Change]) -> BTreeSet<usize> {
+        let mut changed = BTreeSet::new();
         for forgetting in &self.records {
             let mut pieces = HashMap::new();
             for (index, change) in changes.iter_mut().enumerate().filter(|(_, it)| !it.after.contains(&forgetting.id)) {
@@ -50,6 +64,10 @@ impl<'a> Forgotten<'a> {
                 change.steps.retain(|step| !step.id().is_empty());
             }
         }
+        changed
+    }
+
+    fn name_the_touched(&mut self, changes: &[Change]) {
         let unnamed: Vec<&NoteId> = self.touched.iter().filter(|id| !self.names(id)).collect();
         if !unnamed.is_empty() {
             let left: HashSet<&NoteId> = changes.iter().flat_map(|change| &change.steps).map(Step::id).collect();
@@ -59,7 +77,6 @@ impl<'a> Forgotten<'a> {
             self.records.push(forgetting.clone());
             self.unsaved = Some(forgetting);
         }
-        changed
     }
 
     pub fn names(&self, id: &str) -> bool {
