@@ -62,10 +62,10 @@ fn by_meaning(report: &mut Report) -> Result<()> {
         time(|| reindex(home.command(CLI).stderr(Stdio::null())))
     };
     let [with, without] = side_by_side(3, [&mut || first_index(&semantic), &mut || first_index(&plain)])?;
-    report.ratio("`reindex` with / without `semantic`, 400 lines", with, without, Target::AtMost(200.0));
+    report.ratio("`reindex` with / without `semantic`, 400 lines", with, without, Target::AtMost(120.0));
     let search = |home: &Home| finding(home.command(CLI).args(["search", "homelab config"]));
     let [with, without] = side_by_side(30, [&mut || search(&semantic), &mut || search(&plain)])?;
-    report.ratio("A cold search with / without `semantic`", with, without, Target::AtMost(25.0));
+    report.ratio("A cold search with / without `semantic`", with, without, Target::AtMost(20.0));
     Ok(())
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{Home, TODAY, has};
+use crate::harness::{Home, TODAY, has, lacks};
 use crate::search::hits;
 
 fn home(config: &str) -> Home {
@@ -38,10 +38,13 @@ fn a_project_narrows_days_conversations_and_knowledge() {
 
 #[test]
 fn an_unknown_project_lists_the_known_ones() {
-    let run = home("").cli(&["search", "quokka", "--project", "legder"]);
-    assert_eq!(run.code, Some(2));
-    has(&run.stderr.to_lowercase(), &["\"legder\"", "none, all, or one of: ledger, shop\n"]);
-    has(&Home::new().cli(&["search", "quokka", "--project", "x"]).stderr, &["no other project"]);
+    let home = home("");
+    home.put(home.pad().join("memory/episodes/2026-04-21.laptop.md"), "## 09:00 Person in blog\n> quokka 7\n");
+    let run = home.cli(&["search", "quokka", "--project", "legder"]);
+    assert_ne!(run.code, Some(0));
+    has(&run.stderr, &["\"legder\"", "The projects are: shop, Ledger.", "Search also knows: blog\n"]);
+    assert_eq!(found(&home, "blog"), "7");
+    has(&Home::new().cli(&["search", "quokka", "--project", "x"]).stderr, &["No day names a project"]);
 }
 
 #[test]
@@ -54,7 +57,8 @@ fn the_tool_and_the_api_take_a_project() {
     let site = home.site(&[]);
     let items = site.api("/search?q=quokka&project=shop")["items"].take();
     assert_eq!((items.as_array().unwrap().len(), &items[0]["project"]), (1, &json!("shop")));
-    has(&site.get("/api/v1/search?q=quokka&project=x").error(400), &["shop"]);
+    has(&site.get("/api/v1/search?q=quokka&project=x").error(404), &["shop"]);
+    has(&site.get("/search?q=quokka&project=x").text(200), &["The projects are: shop"]);
 }
 
 #[test]
@@ -77,6 +81,12 @@ fn the_callers_project_comes_first_only_with_by_project() {
         home.put_day(TODAY, "## Project: shop\n- quokka 3\n## General\n- quokka 7\n");
         let found = hits(&home, "text", &["quokka", "--source", "days"]);
         assert_eq!((&found[0], found.len()), (&json!(first), 4));
+        let mut server = home.server();
+        let found = server.call("memory_search", json!({"query": "quokka", "sources": ["days"]})).unwrap();
+        has(found.lines().next().unwrap(), &[first]);
+        let tools = server.request("tools/list", json!({}))["tools"].take();
+        let tool = tools.as_array().unwrap().iter().find(|tool| tool["name"] == "memory_search").unwrap();
+        assert_eq!(tool["inputSchema"]["properties"].get("project").is_some(), !config.is_empty());
     }
 }
 
@@ -85,7 +95,9 @@ fn the_callers_project_is_known_before_it_has_a_line_and_a_private_one_is_never_
     let mut home = home("by_project = true\n[projects.shop]\npaths = ['~/shop']\ndir = '~/shop-pad'");
     home.set_variable("DAILY_SCRATCHPAD_PROJECT", "fresh");
     assert_eq!(found(&home, "fresh"), "");
-    has(&home.cli(&["search", "quokka", "--project", "x"]).stderr.to_lowercase(), &["one of: ledger\n"]);
+    let error = home.cli(&["search", "quokka", "--project", "x"]).stderr;
+    has(&error, &["Ledger"]);
+    lacks(&error, &["shop"]);
 }
 
 #[test]

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::{Result, bail, ensure};
-use scratchpad_core::config::Config;
+use anyhow::{Result, ensure};
+use scratchpad_core::pad::known;
 use scratchpad_core::text::markdown::projects::{Project, Scope};
 use scratchpad_core::text::phrase::grouped;
-use scratchpad_core::{Day, wrong_call};
+use scratchpad_core::{Day, Pad, missing, wrong_call};
 
 use crate::index::catalog::Catalog;
 use crate::rank::LineSet;
@@ -14,7 +14,7 @@ use crate::{Source, words};
 
 pub const DEFAULT_LIMIT: usize = 10;
 const QUERY_CHARS: usize = 10_000;
-const LISTED_PROJECTS: usize = 50;
+const LISTED_PROJECTS: usize = 30;
 
 #[derive(Clone, Debug)]
 pub struct Request {
@@ -74,22 +74,26 @@ impl Request {
         wanted
     }
 
-    /// Refuses a project that is neither `known` nor the caller's: a misspelt name must not pass for one without notes.
-    pub(crate) fn check_project(&self, config: &Config, known: &BTreeSet<Project>) -> Result<()> {
+    /// Refuses a project that is neither `indexed` nor the caller's: a misspelt name must not pass for one without notes.
+    pub(crate) fn check_project(&self, pad: &Pad, mut indexed: BTreeSet<Project>) -> Result<()> {
         let Scope::Project(project) = &self.project else { return Ok(()) };
-        if known.contains(project) || self.own_project.as_ref() == Some(project) {
+        if indexed.contains(project) {
             return Ok(());
         }
-        let known: Vec<&Project> = known.iter().filter(|project| !config.keeps_apart(project)).collect();
-        let mut names: Vec<String> = known.iter().take(LISTED_PROJECTS).map(ToString::to_string).collect();
-        if known.len() > names.len() {
-            names.push(format!("{} more", known.len() - names.len()));
+        let Err(unknown) = known::scope_to_read(pad, self.own_project.as_ref(), project.name()) else { return Ok(()) };
+        // That error lists the projects of the days. Search knows those of conversations and history too.
+        for in_days in known::all(pad)? {
+            indexed.remove(&in_days.project);
         }
-        ensure!(
-            !names.is_empty(),
-            wrong_call!("no line belongs to \"{project}\", and no other project has any; search without one")
-        );
-        bail!(wrong_call!("no line belongs to \"{project}\"; use none, all, or one of: {}", names.join(", ")))
+        indexed.retain(|project| !pad.config.keeps_apart(project));
+        if indexed.is_empty() {
+            return Err(unknown);
+        }
+        let mut names: Vec<String> = indexed.iter().take(LISTED_PROJECTS).map(ToString::to_string).collect();
+        if indexed.len() > names.len() {
+            names.push(format!("{} more", indexed.len() - names.len()));
+        }
+        Err(missing!("{unknown}. Search also knows: {}", names.join(", ")))
     }
 
     fn admits(&self, source: Source, day: Option<Day>) -> bool {

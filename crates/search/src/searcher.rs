@@ -78,7 +78,7 @@ impl Searcher {
                 Err(error) => warnings.push(error.context("history was not searched")),
             }
         }
-        request.check_project(&pad.config, &projects)?;
+        request.check_project(pad, projects)?;
         Ok(Results { hits, warnings, in_history })
     }
 

@@ -28,7 +28,9 @@ pub fn page(app: &App, _: Nothing, query: Query) -> Answer<Markup> {
         ),
         Some(Ok(results)) => hits(&pad, &query, &results),
         // Beside the form, so that the mistake can be mended in place.
-        Some(Err(failure)) if failure.code == Code::BadRequest => widgets::notice(&failure.error),
+        Some(Err(failure)) if matches!(failure.code, Code::BadRequest | Code::NotFound) => {
+            widgets::notice(&failure.error)
+        }
         Some(Err(failure)) => return Err(failure),
     };
     Ok(Layout { title: "Search", tab: Some(Tab::Search) }.around(html! {
