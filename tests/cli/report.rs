@@ -31,7 +31,7 @@ fn a_mondays_report() {
     assert_eq!((site["projects"].as_array().unwrap().len(), &site["since"]), (1, &"2026-05-01".into()));
     assert_eq!(site["projects"][0]["open"][0]["id"], crate::open_items::id(&home, "renew the domain"));
     let past = home.ok(&["report", "--since", "-4", "--until", "-4"]);
-    has(&past, &["# Thursday 2026-04-30\n", "- too early\n", "**Open**\n- fix rounding (since Apr 20)"]);
+    has(&past, &["# Thursday 2026-04-30\n", "- too early\n", "**Open**\n- fix rounding, since Apr 20"]);
     lacks(&past, &["Coming up", "auditors"]);
 }
 

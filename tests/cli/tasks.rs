@@ -116,7 +116,11 @@ fn move_takes_the_child_lines_along_and_can_be_undone() {
         "- [ ] ship it\n  - after review\n\n  - [x] tag it\n\n## api\n\n- client\n\t- [ ] bump\n\t\t- to 2.0\n";
     assert_eq!(home.day("2026-05-06"), arrived);
     assert_eq!(open(&home), [""; 0]);
-    has(&home.ok(&["open"]), &["Coming up:", "2026-05-06   Wed  ship it"]);
+    has(&home.ok(&["open"]), &["Coming up:", "2026-05-06   Wed  ship it", "Wed  client › bump\n"]);
+    home.set_time("2026-05-06T10:00:00Z");
+    let report = home.ok(&["report"]);
+    has(&report, &["- client › bump\n"]);
+    lacks(&report, &["Wed: api › client"]);
     undo_as_told(&home, &moved);
     assert_eq!([home.day(FRIDAY), home.day("2026-05-06")], [friday, ""]);
 }

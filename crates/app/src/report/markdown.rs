@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 use std::fmt;
 
 use scratchpad_core::Day;
+use scratchpad_core::tasks::line::LABEL_CHARS;
 use scratchpad_core::text::phrase::{count, excerpt};
 
 use super::{Line, Report, Section};
 
 /// Of a project's "Worked on". Tasks and decisions are never cut.
 const MOST_NOTES: usize = 8;
-const SUBJECT_CHARS: usize = 60;
 const LINE_CHARS: usize = 400;
 
 impl fmt::Display for Report {
@@ -45,11 +45,11 @@ impl Report {
 
     fn section(&self, section: &Section, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let happened = |line: &Line| match self.since < self.until {
-            true => format!("{} ({})", words(line), self.name(line.date)),
+            true => format!("{}: {}", self.name(line.date), words(line)),
             false => words(line),
         };
         let open = |line: &Line| match line.date < self.since {
-            true => format!("{} (since {})", words(line), self.name(line.date)),
+            true => format!("{}, since {}", words(line), self.name(line.date)),
             false => words(line),
         };
         let coming = |line: &Line| format!("{}: {}", line.date.date().format("%a %b %-d"), words(line));
@@ -82,7 +82,7 @@ fn words(line: &Line) -> String {
     let text = excerpt(&line.text, LINE_CHARS);
     match line.subject.as_deref().map(|subject| subject.trim_end_matches(':')) {
         Some(subject) if !text.to_lowercase().contains(&subject.to_lowercase()) => {
-            format!("{}: {text}", excerpt(subject, SUBJECT_CHARS))
+            format!("{} › {text}", excerpt(subject, LABEL_CHARS))
         }
         _ => text,
     }

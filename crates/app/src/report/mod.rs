@@ -33,7 +33,7 @@ pub struct Request {
 pub struct Report {
     pub since: Day,
     pub until: Day,
-    /// By name, and the general part last.
+    /// Those that were worked on, then the others, and the general part last.
     pub projects: Vec<Section>,
     /// How many open items last stood before the window, and so are not listed.
     pub older_open: usize,
@@ -99,7 +99,7 @@ pub fn report(pad: &Pad, request: &Request) -> Result<Report> {
     let mut projects: Vec<Section> = sections.0.into_values().collect();
     projects.retain(|section| request.scope.holds(section.project.as_ref()));
     projects.iter_mut().for_each(Section::keep_each_once);
-    projects.sort_by_key(|section| section.project.is_none());
+    projects.sort_by_key(|section| (section.project.is_none(), section.is_idle()));
     Ok(Report { since, until, projects, older_open, errors })
 }
 
@@ -156,6 +156,10 @@ impl Sections {
 }
 
 impl Section {
+    fn is_idle(&self) -> bool {
+        self.done.is_empty() && self.decided.is_empty() && self.worked_on.is_empty()
+    }
+
     fn keep_each_once(&mut self) {
         let key = |line: &Line| (item::bare_words(&line.text), line.subject.clone());
         // A task that was ticked twice was done on the later day.

@@ -54,16 +54,16 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
 
 fn row(item: &Listed) -> String {
     let children: String = item.children.iter().map(|child| format!("\n{:25}{child}", "")).collect();
-    let place = place(item.project.as_ref(), item.under.as_deref());
+    let under = item.under.as_ref().map(|under| format!("  (under {under})")).unwrap_or_default();
+    let place = under + &label(item.project.as_ref());
     format!("{}  {} {:>4}d  {}{place}{children}", item.id, item.date, item.age_days, item.text)
 }
 
 fn planned_row(line: &Planned) -> String {
     let (id, weekday) = (line.id.as_deref().unwrap_or_default(), line.date.date().format("%a"));
-    format!("{id:5}  {}   {weekday}  {}{}", line.date, line.text, place(line.project.as_ref(), None))
+    format!("{id:5}  {}   {weekday}  {}{}", line.date, line.text, label(line.project.as_ref()))
 }
 
-fn place(project: Option<&Project>, under: Option<&str>) -> String {
-    let names: Vec<&str> = project.map(Project::name).into_iter().chain(under).collect();
-    if names.is_empty() { String::new() } else { format!("  [{}]", names.join(" › ")) }
+fn label(project: Option<&Project>) -> String {
+    project.map(|project| format!("  [{project}]")).unwrap_or_default()
 }

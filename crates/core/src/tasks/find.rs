@@ -208,9 +208,10 @@ impl<'a, 'b> Search<'a, 'b> {
             .map(|project| project.map_or("none", Project::name))
             .collect();
         if let Some(project) = projects.first() {
+            let place = if *project == "none" { "The general part".into() } else { format!("The project {project}") };
             advice += &match self.reader {
-                Reader::Person => format!(" Another part has one: add --project {project:?}."),
-                Reader::Agent => format!(" Another part has one: give `project` as {project:?}."),
+                Reader::Person => format!(" {place} has a match; to mean that one, add --project {project:?}."),
+                Reader::Agent => format!(" {place} has a match; to mean that one, set `project` to {project:?}."),
             };
         }
         if let Some(error) = self.errors.first() {

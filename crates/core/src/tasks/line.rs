@@ -17,6 +17,8 @@ use crate::text::markdown::{outline, stamps};
 const DIGITS: &str = "23456789";
 const LETTERS: &str = "abcdefghjkmnpqrstuvwxyz";
 const ID_CHARS: usize = 5;
+/// Of a parent or heading that is shown in front of a task.
+pub const LABEL_CHARS: usize = 60;
 
 text_id!(
 /// Names a task, as in `k3f9a`. It is made from the task's words and place, and so is the same on every machine.
@@ -71,6 +73,11 @@ impl TaskId {
 impl TaskLine<'_> {
     pub fn state(&self) -> State {
         self.found.task.state()
+    }
+
+    /// Its parent's words, if they are few enough to be shown whole in front of its own.
+    pub fn short_parent(&self) -> Option<&str> {
+        self.parent.filter(|parent| parent.chars().nth(LABEL_CHARS).is_none())
     }
 
     pub fn id(&self) -> TaskId {

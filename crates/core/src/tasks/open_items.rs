@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::line::TaskId;
+use super::line::{LABEL_CHARS, TaskId};
 use super::tracked::{self, Tracked};
 use super::{days, tick};
 use crate::calendar::day::Day;
@@ -134,7 +134,7 @@ pub fn listed(pad: &Pad, pages: &[Page], today: Day) -> Vec<Listed> {
             children: item.children().map(Into::into).collect(),
             last: Place { date, line: last.line, revision: last.revision() },
             is_older: Some(date) < window_start,
-            under: item.under.map(|under| excerpt(under, 40)),
+            under: item.under.map(|under| excerpt(under, LABEL_CHARS)),
             id: item.id,
             project: item.project,
         })

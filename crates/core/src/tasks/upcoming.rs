@@ -1,6 +1,6 @@
 //! What is written on the days to come.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 
@@ -19,7 +19,7 @@ pub const DAYS_AHEAD: i64 = 14;
 #[derive(Clone, Debug, Serialize)]
 pub struct Planned {
     pub date: Day,
-    /// Without its list marker or box.
+    /// Without its list marker or box. A nested task has its parent in front: `api › bump`.
     pub text: String,
     /// If it is a task.
     pub id: Option<TaskId>,
@@ -34,11 +34,13 @@ pub fn pages(pad: &Pad, listing: &Listing, today: Day) -> (Vec<Page>, Vec<anyhow
 /// Their open tasks and their notes, in order. Closed tasks, code, details under an item and the template are left out.
 pub fn lines(pad: &Pad, pages: &[Page]) -> Vec<Planned> {
     let tasks = days::planned_tasks(pad, pages);
-    let mut ids = HashMap::new();
+    let mut at_line = HashMap::new();
     for task in &tasks {
-        ids.extend(task.lines().map(|line| ((line.day, line.found.start), None)));
-        ids.insert((task.first.day, task.first.found.start), task.is_open().then(|| task.last().planned_id()));
+        at_line.extend(task.lines().map(|line| ((line.day, line.found.start), None)));
+        at_line.insert((task.first.day, task.first.found.start), task.is_open().then_some(task));
     }
+    let open = tasks.iter().filter(|task| task.is_open());
+    let parents: HashSet<_> = open.filter_map(|task| Some((task.first.day, task.first.short_parent()?))).collect();
     let mut planned = Vec::new();
     for page in pages {
         let text = page.text();
@@ -49,15 +51,19 @@ pub fn lines(pad: &Pad, pages: &[Page]) -> Vec<Planned> {
             let start = line.as_ptr().addr() - text.as_ptr().addr();
             let is_detail = is_under_item && item::indent(line) > 0;
             is_under_item |= item::indent(line) == 0;
-            let id = match ids.get(&(page.day, start)) {
+            let words = item::item_words(line).unwrap_or(line.trim());
+            let task = match at_line.get(&(page.day, start)) {
                 Some(None) => continue,
-                Some(id) => id.clone(),
+                Some(task) => *task,
+                None if parents.contains(&(page.day, words)) => continue,
                 None if is_detail || blocks::covers(&literal, start) || blocks::covers(&headings, start) => continue,
                 None => None,
             };
             if pad.is_beyond_template(page, line) {
                 let project = projects::project_at(&stretches, start).cloned();
-                let text = item::item_words(line).unwrap_or(line.trim()).into();
+                let parent = task.and_then(|task| task.first.short_parent());
+                let text = parent.map_or_else(|| words.into(), |parent| format!("{parent} › {words}"));
+                let id = task.map(|task| task.last().planned_id());
                 planned.push(Planned { date: page.day, text, id, project });
             }
         }

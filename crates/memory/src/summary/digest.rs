@@ -19,18 +19,20 @@ pub struct Remark {
     pub is_minor: bool,
 }
 
-/// Code, the details under a task, and the lines that `is_written` refuses are left out.
+/// Left out are code, the lines that `is_written` refuses, a task's details, and a parent that is shown with its task.
 pub fn remarks(document: &Document, is_written: impl Fn(&str) -> bool) -> Vec<Remark> {
     let lines: Vec<&str> = document.text.lines().collect();
     let tasks = document.task_lines();
     let outermost = tasks.iter().filter(|task| task.found.line.starts_with(|c: char| !c.is_whitespace()));
     let details: HashSet<*const u8> = outermost.flat_map(|task| task.found.children()).map(str::as_ptr).collect();
+    let parents: HashSet<&str> = tasks.iter().filter_map(|task| task.short_parent()).collect();
     let projects = document.projects();
     let mut remarks = Vec::new();
     for candidate in computed::candidates(document) {
         let line = lines.get(candidate.index).copied().unwrap_or_default();
-        let is_detail = candidate.part == Category::WorkedOn && details.contains(&line.as_ptr());
-        if candidate.is_task || candidate.is_code || is_detail || !is_written(line) {
+        let is_of_task = details.contains(&line.as_ptr()) || parents.contains(candidate.words.as_str());
+        let is_of_task = is_of_task && candidate.part == Category::WorkedOn;
+        if candidate.is_task || candidate.is_code || is_of_task || !is_written(line) {
             continue;
         }
         remarks.push(Remark {
