@@ -47,6 +47,30 @@ fn a_morning_plan_leaves_the_carry_over_on_until_the_project_has_a_day_of_its_ow
 }
 
 #[test]
+fn a_day_that_only_plans_does_not_hide_where_the_work_stopped() {
+    let home = after_a_busy_week();
+    home.put_day("2026-05-02", "## Project: api\n- maybe tomorrow\n");
+    for plan in ["- look at api", "- [ ] look at api\n- [ ] and its tests"] {
+        home.put_day("2026-05-03", format!("## Project: api\n{plan}\n"));
+        let last = format!("1 day ago:\n<notes>\n{plan}");
+        has(&home.repository("api").block(), &[&last, "And from 2026-04-25:", "is not pushed"]);
+    }
+}
+
+#[test]
+fn a_project_that_was_left_alone_keeps_its_open_items() {
+    for busy_days in [15, 60] {
+        let home = Home::with_config(ON);
+        (1..=busy_days).for_each(|age| home.put_day(&days_ago(age), "## Project: web\n- css\n"));
+        home.put_day(&days_ago(72), "- [ ] old errand\n## Project: api\n- [ ] rotate\n- [ ] push\n");
+        home.put_day(&days_ago(71), "## Project: api\n- [x] push\n- last words\n");
+        let block = home.repository("api").block();
+        has(&block, &["last words", "Open from earlier days: 1.", "- [ ] rotate (2026-02-21)", "open --all"]);
+        lacks(&block, &["errand", "- [ ] push"]);
+    }
+}
+
+#[test]
 fn outside_a_project_the_block_has_the_whole_day_and_points_ahead() {
     let home = after_a_busy_week();
     has(&home.block(), &["Carry-over from Friday 2026-05-01", "ship the css", "Coming up: 2026-05-06."]);
@@ -86,15 +110,17 @@ fn years_of_days_give_the_same_block_as_a_fresh_look_whatever_changed() {
         web.ok(&["add", "- more"]);
         api.block();
         step();
-        has(&api.block(), &[expected]);
+        has(&api.block(), &[&format!("ago:\n<notes>\n{expected}")]);
     };
-    after(&|| {}, "250 days ago; not today's plan:\n<notes>\n- newer");
+    after(&|| {}, "- newer");
     after(&|| drop(api.ok(&["add", "--date", "-150", "- backdated"])), "- backdated");
     after(&|| drop(api.server().write(json!({"content": "", "mode": "replace", "date": "-150"}))), "- newer");
     after(&|| fs::remove_file(home.day_path(&days_ago(250))).unwrap(), "- oldest");
     after(&|| home.put_day(&days_ago(220), "## Project: api\n- synced in\n"), "- synced in");
-    after(&|| home.put_day("2026-05-07", "- planned by hand\n"), "planned by hand");
-    after(&|| home.put("scratchpad/2025-01-01.sync-conflict-1.md", "x"), "scratchpad merge");
+    after(&|| home.put_day("2026-05-07", "- planned by hand\n"), "- synced in");
+    has(&api.block(), &["planned by hand"]);
+    after(&|| home.put("scratchpad/2025-01-01.sync-conflict-1.md", "x"), "- synced in");
+    has(&api.block(), &["scratchpad merge"]);
     fs::remove_file(home.pad().join("2025-01-01.sync-conflict-1.md")).unwrap();
     let edit_in_place_and_roll_up = || {
         home.put_day(&days_ago(100), "## Project: api\n- typed by hand\n");

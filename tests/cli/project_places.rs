@@ -148,7 +148,7 @@ fn off_gives_agents_nothing_from_the_next_call_on_and_shared_takes_it_back() {
     );
     has(&agent.append("- x").unwrap_err(), &["turned off in this folder"]);
     has(&client.ok(&["context"]), &["this folder is off"]);
-    client.ok(&["add", "- typed by the person"]);
+    has(&client.ok(&["add", "- typed by the person"]), &["agents in every other project get"]);
     assert_eq!(home.day(TODAY), "- typed by the person\n");
     client.ok(&["project", "shared"]);
     has(&agent.append("- x").unwrap(), &["project client."]);
@@ -233,4 +233,22 @@ fn config_edit_mends_a_broken_file_and_saves_no_broken_one() {
     has(&edit("s/true/false/").stderr, &["not saved", "Your text is kept in"]);
     assert_eq!(config(&home), "by_projct = true\n");
     assert_eq!((edit("s/projct/project/").code, config(&home).as_str()), (Some(0), ON));
+}
+
+#[test]
+fn another_clone_of_a_private_repository_is_private_and_a_possible_copy_is_warned_of() {
+    let home = Home::with_config(ON);
+    let with_origin = |folder, origin| {
+        let repository = home.repository(folder);
+        repository.git(&["remote", "add", "origin", origin]);
+        repository
+    };
+    with_origin("acme", "git@example.com:client/acme.git").ok(&["project", "private"]);
+    let clone = with_origin("acme-2", "https://example.com/client/acme");
+    has(&clone.ok(&["add", "--project", "none", "- secret"]), &["stays in this project's own pad"]);
+    assert_eq!(home.files_with("secret"), [std::path::Path::new("scratchpad-acme").join(format!("{TODAY}.md"))]);
+    lacks(&with_origin("mine", "https://example.com/me/acme").block(), &["secret", "Warning"]);
+    let copy = home.repository("copy/acme").block();
+    has(&copy, &["named like a private or off project"]);
+    lacks(&copy, &["secret"]);
 }

@@ -265,3 +265,23 @@ fn eight_agents_in_four_projects_append_and_condense_at_once() {
         (0..ROUNDS).for_each(|round| assert_eq!(section.matches(&format!("- {name} {number}.{round};")).count(), 1));
     }
 }
+
+#[test]
+fn the_undo_that_a_replace_names_leaves_another_projects_later_replace() {
+    let home = with_day();
+    let result = home.repository("api").server().replace("- short").unwrap();
+    home.repository("web").server().replace("- shorter").unwrap();
+    let command: Vec<&str> = result.split('`').nth(1).unwrap().split(' ').skip(1).collect();
+    has(&home.cli(&command).stderr, &["of 2026-05-04, project api;"]);
+    assert_eq!(home.day(TODAY), DAY.replace("- w\n", "- shorter\n"));
+}
+
+#[test]
+fn an_edit_takes_another_projects_heading_away_only_with_all() {
+    let home = with_day();
+    let mut agent = home.repository("api").server();
+    has(&agent.edit("## Project: web\n", "").unwrap_err(), &["would move lines", "\"all\""]);
+    assert_eq!(home.day(TODAY), DAY);
+    agent.write(json!({"mode": "edit", "old": "## Project: web\n", "content": "", "project": "all"})).unwrap();
+    has(&agent.write(json!({"content": "- lunch", "project": "General"})).unwrap(), &["general part."]);
+}

@@ -38,7 +38,7 @@ impl<'a> Here<'a> {
     /// Gives this folder's project another name. Days keep the headings that they have.
     pub fn name(&self, name: &str) -> Result<Self> {
         let Some(Scope::Project(project)) = Scope::parse(name) else {
-            bail!(wrong_call!("a project needs a name, and \"all\" and \"none\" are taken"));
+            bail!(wrong_call!("a project needs a name, and \"all\", \"none\" and \"general\" are taken"));
         };
         let (folder, mut file) = (self.folder()?, ConfigFile::read(self.environment)?);
         ensure!(
@@ -125,7 +125,7 @@ impl<'a> Here<'a> {
         ensure!(
             self.place.tables.contains(&project) || !self.config.projects.contains_key(&project),
             refused!(
-                "other folders have the name {project} in the config. Give this one its own first, with `scratchpad project name NAME`"
+                "other folders have the name {project} in the config. Give this one its own first, with `scratchpad project name NAME`, or add it to their `paths` with `scratchpad config edit`"
             )
         );
         let mut file = ConfigFile::read(self.environment)?;

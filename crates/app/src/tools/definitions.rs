@@ -32,7 +32,7 @@ pub fn for_pad(pad: Option<&Pad>) -> Vec<Definition> {
             let description = match definition.name {
                 READ | SEARCH => "Only this project; none is the general part",
                 WRITE => {
-                    "Default: the one you work in. For a line about something else, its name or none; all is the whole day. \
+                    "Default: the one you work in; a replace overwrites only that part. For a line about something else, its name or none; all is the whole day. \
                     Before you stop, note the state and next step"
                 }
                 _ => continue,

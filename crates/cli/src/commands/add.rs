@@ -3,6 +3,7 @@ use std::ffi::OsString;
 use std::io::{self, IsTerminal, Read};
 
 use anyhow::{Result, bail, ensure};
+use scratchpad_core::Scope;
 use scratchpad_core::files::text_file::TextFile;
 use scratchpad_core::pad::write::{self, Mode, WRITE_BYTES, Write};
 use scratchpad_core::tasks::find::Reader;
@@ -36,8 +37,11 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     let write = write.filed(&pad, caller.project.as_ref(), args.project.as_deref().unwrap_or_default())?;
     let change = write.apply(&pad, day, |_| Ok(()))?;
     output::message(&format!("Appended to {}.", write.destination(&change)));
-    if write.opened_own_project(&change) {
-        output::message("For a line about something else, add --project NAME, or --project none.");
+    if let Some(hint) = write.filing_hint(&pad, &change, "add --project NAME, or --project none") {
+        output::message(&hint);
+    }
+    if caller.is_off && caller.repository.is_some() && *write.scope() == Scope::General {
+        output::message("This folder is off, but agents in every other project get the general part.");
     }
     for hint in hints::after_append(&pad, &content, &change, Reader::Person, pad.today()?) {
         output::message(&hint);

@@ -74,15 +74,15 @@ fn rename<'a>(here: &Here<'a>, name: &str) -> Result<Here<'a>> {
 
 fn make_private<'a>(here: &Here<'a>, dir: Option<&Path>) -> Result<Here<'a>> {
     let (private, LeftBehind { days, conversations }) = here.make_private(dir)?;
-    output::message(&format!(
-        "Nothing was moved: the shared pad still has {} and {} of this project.",
-        count(days, "day"),
-        count(conversations, "conversation")
-    ));
     if days + conversations > 0 {
-        output::message(
-            "Agents elsewhere can read those until you move them by hand, or run `scratchpad forget` there.",
-        );
+        output::message(&format!(
+            "Nothing was moved: the shared pad still has {} and {} of this project, with any open tasks.\n\
+             Agents elsewhere can read those until you move them by hand, or run `scratchpad forget` outside this project.",
+            count(days, "day"),
+            count(conversations, "conversation")
+        ));
+    } else {
+        output::message("The shared pad has nothing of this project.");
     }
     output::message("The rollup sends this pad to no model, unless its table in the config has `model = true`.");
     Ok(private)
@@ -127,6 +127,7 @@ fn show(Here { config, place, .. }: &Here, json: bool) -> Result<()> {
     }
     let kind = if pad.is_own_pad { "this project's own" } else { "shared" };
     let agents = match (place.is_off, pad.by_project && project.is_some()) {
+        (true, _) if pad.is_own_pad => "get nothing here; `scratchpad project private` turns it on again",
         (true, _) => "get nothing here; `scratchpad project shared` turns it on again",
         (false, true) => "start from this project's notes, and write to its section",
         (false, false) if project.is_none() => "get the whole day",
@@ -166,7 +167,12 @@ fn list(Here { config, .. }: &Here, json: bool) -> Result<()> {
     let width = rows.iter().map(|row| row.project.name().chars().count()).max().unwrap_or(0);
     output::list(&rows, json, |row| {
         let last = row.last_day.map(|day| format!(", last on {day}")).unwrap_or_default();
-        let pad = if row.private { format!("  private: {}", row.pad) } else { String::new() };
+        let has_own_pad = config.projects.get(&row.project).is_some_and(|table| table.dir.is_some());
+        let pad = match (row.private, has_own_pad) {
+            (true, _) => format!("  private: {}", row.pad),
+            (false, true) => "  left in the shared pad".into(),
+            (false, false) => String::new(),
+        };
         format!("{:width$}  {}{last}{pad}{}", row.project, count(row.days, "day"), if row.off { "  off" } else { "" })
     })?;
     output::fail_on(&errors)

@@ -1,6 +1,8 @@
 use anyhow::Result;
+use scratchpad_core::Scope;
 use scratchpad_core::pad::history::History;
 use scratchpad_core::pad::undo::{self, Target};
+use scratchpad_core::text::markdown::sections;
 
 use crate::date_argument::DateArgument;
 use crate::invocation::Invocation;
@@ -32,8 +34,12 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
         Target::BackTo(_) => (" and all after it", "lines added since"),
         Target::Only(_) => ("", "later changes"),
     };
+    let place = match sections::changed_parts(&reverted.before, &reverted.after).as_slice() {
+        [part] if part.is_some() || pad.config.by_project => Scope::of(part.as_ref()).within(day),
+        _ => day.to_string(),
+    };
     output::message(&format!(
-        "Reverted the {} {} of {day}{later}; {kept} stay. `scratchpad undo {day}` reverts this.",
+        "Reverted the {} {} of {place}{later}; {kept} stay. `scratchpad undo {day}` reverts this.",
         reverted.kind, reverted.version
     ));
     Ok(())

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::day_index;
 use super::folder::Pad;
 use super::forgotten::again;
-use super::history::{History, Reason};
+use super::history::{History, Pending, Reason, VersionId};
 use super::page::Page;
 use crate::calendar::day::Day;
 use crate::files::disk::{Stamp, Unconfirmed};
@@ -18,6 +18,8 @@ pub struct Change {
     pub before: Page,
     /// The day's text now.
     pub after: String,
+    /// Its name in history, if it is kept there.
+    pub version: Option<VersionId>,
 }
 
 impl Pad {
@@ -35,7 +37,7 @@ impl Pad {
             let before = rewrite::between_saves(|| self.page_to_write(day), |page| page.file.stamp())?;
             let after = revise(&before)?;
             if after == before.text() {
-                return Ok(Change { before, after });
+                return Ok(Change { before, after, version: None });
             }
             before.bytes_with(&after)?;
         }
@@ -66,10 +68,11 @@ impl Pad {
                     Some(replacement) => replacement.publish(),
                     None => Stamp::checked(&before.path).map(|stamp| stamp == before.file.stamp()),
                 };
+                let version = pending.as_ref().and_then(Pending::version);
                 if let Some(pending) = pending {
                     pending.end(is_made.as_ref().map_or_else(|error| error.is::<Unconfirmed>(), |is_made| *is_made));
                 }
-                Ok(is_made?.then_some(Change { before, after }))
+                Ok(is_made?.then_some(Change { before, after, version }))
             })
         };
         day_index::keeping_current(self, write, |change| {

@@ -1,9 +1,9 @@
 //! What the block must know of years of days, kept in the cache folder so that the hook need not list or read them.
 //!
-//! It holds which days exist, and each project's last old day. It is trusted only while the pad folder's stamp is the one
+//! It holds which days exist, and each project's last old days. It is trusted only while the pad folder's stamp is the one
 //! that it was made for. Our own writes keep it current; after anyone else's, the hook lists the folder again.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::Write;
@@ -28,7 +28,9 @@ const TRUSTED_FOR: Duration = Duration::from_secs(3600);
 /// File times lag the clock by up to a tick of the kernel's.
 const CLOCK_LAG: Duration = Duration::from_millis(50);
 /// This few old days are quicker to read than to keep track of.
-const FEW_DAYS: usize = 100;
+const FEW_DAYS: usize = 20;
+/// How many of a project's old days are remembered.
+pub const KEPT_DAYS: usize = 5;
 /// Well within the hook's own limit. The next start goes on from where this one stopped.
 const READING_TIME: Duration = Duration::from_millis(400);
 
@@ -55,8 +57,8 @@ struct OldDays {
     read_at: SystemTime,
     /// False once any of them may have changed.
     is_checked: bool,
-    /// By a hash of the project's name, so that nothing is kept here that `forget` would have to find.
-    last_days: HashMap<u64, Day>,
+    /// Newest first. By a hash of the project's name, so that nothing is kept here that `forget` would have to find.
+    last_days: HashMap<u64, Vec<Day>>,
 }
 
 impl<'a> DayIndex<'a> {
@@ -91,59 +93,28 @@ impl<'a> DayIndex<'a> {
         Ok(Self { pad, listing, stored })
     }
 
-    /// The newest day before `before` on which `project` has something to say.
-    pub fn last_day_of(&mut self, project: &Project, before: Day) -> Result<Option<Page>> {
+    /// The last days before `before` on which `project` has something to say, oldest first: `most`, up to [`KEPT_DAYS`].
+    pub fn last_days_of(&mut self, project: &Project, before: Day, most: usize) -> Result<Vec<Page>> {
         let pad = self.pad;
-        let holding = |day: Day| pad.page_or_head(day).ok().filter(|page| projects_in(pad, page).contains(project));
-        let mut days = self.listing.days.clone();
-        days.retain(|&day| day < before);
-        days.sort_unstable();
+        let holding = |day: &Day| pad.page_or_head(*day).ok().filter(|page| projects_in(pad, page).contains(project));
+        let oldest_first = |pages: Vec<Page>| pages.into_iter().rev().collect();
+        self.listing.days.sort_unstable();
+        let days = &self.listing.days[..self.listing.days.partition_point(|day| *day < before)];
         if days.len() <= FEW_DAYS || !pad.config.by_project {
-            return Ok(days.into_iter().rev().find_map(holding));
+            return Ok(oldest_first(days.iter().rev().filter_map(holding).take(most).collect()));
         }
         for _ in 0..2 {
-            let is_complete = self.read_old_days(&days, before);
-            let Some(&day) = self.stored.old.as_ref().and_then(|old| old.last_days.get(&hash(project))) else {
+            let is_complete = self.stored.read_old_days(pad, days, before);
+            let Some(found) = self.stored.old.as_ref().and_then(|old| old.last_days.get(&hash(project))) else {
                 ensure!(is_complete, "the oldest days were not yet searched for this project; the next start goes on");
-                return Ok(None);
+                break;
             };
-            match holding(day) {
-                Some(page) => return Ok(Some(page)),
+            match found.iter().take(most).map(holding).collect() {
+                Some(pages) => return Ok(oldest_first(pages)),
                 None => self.stored.old = None,
             }
         }
-        Ok(None)
-    }
-
-    /// Brings what is known of the sorted `days` up to date. Gives whether there was time for all of them.
-    fn read_old_days(&mut self, days: &[Day], before: Day) -> bool {
-        let (pad, now) = (self.pad, SystemTime::now());
-        let is_done = |old: &OldDays| days.iter().all(|day| old.read.contains(day));
-        let known = self.stored.old.take().filter(|old| old.read.end <= before);
-        if known.as_ref().is_some_and(|old| old.is_checked && is_done(old)) {
-            self.stored.old = known;
-            return true;
-        }
-        let fresh =
-            || OldDays { read: before..before, count: 0, read_at: now, is_checked: true, last_days: HashMap::new() };
-        let mut old = known.filter(|old| old.is_checked || old.is_unchanged(pad, days)).unwrap_or_else(fresh);
-        let (newer, older) =
-            (days.partition_point(|day| *day < old.read.end), days.partition_point(|day| *day < old.read.start));
-        days[newer..].iter().for_each(|&day| old.take_in(pad, day));
-        old.read.end = before;
-        let deadline = Instant::now() + READING_TIME;
-        for &day in days[..older].iter().rev().take_while(|_| Instant::now() < deadline) {
-            old.take_in(pad, day);
-            old.read.start = day;
-        }
-        // Only a look at every file vouches for the time since the last one.
-        if !old.is_checked {
-            (old.read_at, old.is_checked) = (now, true);
-        }
-        let is_complete = is_done(&old);
-        self.stored.old = Some(old);
-        self.stored.save(pad);
-        is_complete
+        Ok(Vec::new())
     }
 }
 
@@ -151,8 +122,9 @@ impl OldDays {
     fn take_in(&mut self, pad: &Pad, day: Day) {
         self.count += 1;
         for project in pad.page_or_head(day).iter().flat_map(|page| projects_in(pad, page)) {
-            let last = self.last_days.entry(hash(&project)).or_insert(day);
-            *last = day.max(*last);
+            let last = self.last_days.entry(hash(&project)).or_default();
+            last.insert(last.partition_point(|other| *other > day), day);
+            last.truncate(KEPT_DAYS);
         }
     }
 
@@ -166,11 +138,21 @@ impl OldDays {
 
 /// The projects that have something to say on this day.
 pub fn projects_in(pad: &Pad, page: &Page) -> Vec<Project> {
-    if !projects::may_have_projects(page.text()) {
-        return Vec::new();
-    }
-    let written = projects::parts(page.text()).into_iter().filter(|(_, text)| pad.is_beyond_template(page, text));
-    written.filter_map(|(project, _)| project).collect()
+    let mut seen = HashSet::new();
+    written_parts(pad, page, |part| part.is_some()).flatten().filter(|project| seen.insert(project.clone())).collect()
+}
+
+/// The part of each stretch of the day that `is_wanted` and has something to say.
+pub(super) fn written_parts(
+    pad: &Pad,
+    page: &Page,
+    is_wanted: impl Fn(Option<&Project>) -> bool,
+) -> impl Iterator<Item = Option<Project>> {
+    let written = projects::stretches(page.text()).into_iter().filter(move |stretch| {
+        let body = &page.text()[stretch.body_start..stretch.range.end];
+        is_wanted(stretch.project.as_ref()) && pad.is_beyond_template(page, body)
+    });
+    written.map(|stretch| stretch.project)
 }
 
 /// Runs `write`, which changes the day that `day_of` names under the pad's lock, and keeps the index current across it.
@@ -246,6 +228,37 @@ impl Stored {
         self.listed.zip(folder).is_some_and(|((listed, time), stamp)| listed == hash(stamp) && is_recent(time))
     }
 
+    /// Brings what is known of the sorted `days` up to date. Gives whether there was time for all of them.
+    fn read_old_days(&mut self, pad: &Pad, days: &[Day], before: Day) -> bool {
+        let now = SystemTime::now();
+        let is_done = |old: &OldDays| days.first().into_iter().chain(days.last()).all(|day| old.read.contains(day));
+        let known = self.old.take().filter(|old| old.read.end <= before);
+        if known.as_ref().is_some_and(|old| old.is_checked && is_done(old)) {
+            self.old = known;
+            return true;
+        }
+        let fresh =
+            || OldDays { read: before..before, count: 0, read_at: now, is_checked: true, last_days: HashMap::new() };
+        let mut old = known.filter(|old| old.is_checked || old.is_unchanged(pad, days)).unwrap_or_else(fresh);
+        let (newer, older) =
+            (days.partition_point(|day| *day < old.read.end), days.partition_point(|day| *day < old.read.start));
+        days[newer..].iter().for_each(|&day| old.take_in(pad, day));
+        old.read.end = before;
+        let deadline = Instant::now() + READING_TIME;
+        for &day in days[..older].iter().rev().take_while(|_| Instant::now() < deadline) {
+            old.take_in(pad, day);
+            old.read.start = day;
+        }
+        // Only a look at every file vouches for the time since the last one.
+        if !old.is_checked {
+            (old.read_at, old.is_checked) = (now, true);
+        }
+        let is_complete = is_done(&old);
+        self.old = Some(old);
+        self.save(pad);
+        is_complete
+    }
+
     /// Takes in that we have written `day`, which left the folder with `stamp`.
     fn follow(&mut self, day: Day, stamp: Stamp) {
         self.listed = self.listed.map(|(_, time)| (hash(stamp), time));
@@ -260,11 +273,12 @@ impl Stored {
     }
 
     fn days(&self) -> Vec<Day> {
-        let run = |&(first, last): &(i32, i32)| {
-            let dates = NaiveDate::from_num_days_from_ce_opt(first).into_iter().flat_map(|date| date.iter_days());
-            dates.take((first..=last).count()).filter_map(Day::new)
-        };
-        self.runs.iter().flat_map(run).collect()
+        let mut days = Vec::with_capacity(self.runs.iter().map(|&(first, last)| (first..=last).count()).sum());
+        for &(first, last) in &self.runs {
+            let dates = std::iter::successors(NaiveDate::from_num_days_from_ce_opt(first), NaiveDate::succ_opt);
+            dates.take((first..=last).count()).filter_map(Day::new).for_each(|day| days.push(day));
+        }
+        days
     }
 
     /// `days` are sorted.

@@ -224,6 +224,10 @@ impl<'a> History<'a> {
 pub(crate) struct Pending(PathBuf);
 
 impl Pending {
+    pub fn version(&self) -> Option<VersionId> {
+        name_parts(&self.0).map(|(_, version)| VersionId::new(version))
+    }
+
     /// A failure here does not alter what happened to the day, and is left to [`History::settle`].
     pub fn end(self, has_landed: bool) {
         if !has_landed {

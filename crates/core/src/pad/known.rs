@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, bail};
 
-use super::day_index::projects_in;
+use super::day_index::{projects_in, written_parts};
 use super::folder::Pad;
 use super::page::Page;
 use crate::calendar::day::Day;
@@ -60,5 +60,8 @@ pub fn scope_to_read(pad: &Pad, own: Option<&Project>, argument: &str) -> Result
 
 /// Whether that part of the day has more than scaffolding and the untouched template.
 pub fn scope_has_content(pad: &Pad, page: &Page, scope: &Scope) -> bool {
-    if *scope == Scope::All { pad.has_content(page) } else { pad.is_beyond_template(page, &scope.text_in(page.text())) }
+    if *scope == Scope::All {
+        return pad.has_content(page);
+    }
+    written_parts(pad, page, |part| scope.holds(part)).next().is_some()
 }

@@ -21,6 +21,10 @@ impl Template {
         Ok(Self(TextFile::read(path)?.unwrap_or_default()))
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.text().is_empty()
+    }
+
     /// Fills in the placeholders of Obsidian's daily notes. Any other stays as it is.
     pub fn fill(&self, day: Day, file: &Path, time: NaiveTime) -> String {
         let value = |name: &str| match name.trim().to_ascii_lowercase().as_str() {

@@ -121,8 +121,17 @@ impl Write {
         self.mode() == Mode::Edit && page.text().contains(self.revision.old.trim_end())
     }
 
+    /// What the writer should know of where its lines go. `how_to_name` tells it how to name another part.
+    pub fn filing_hint(&self, pad: &Pad, change: &Change, how_to_name: &str) -> Option<String> {
+        if !pad.config.is_own_pad {
+            return self.opened_own_project(change).then(|| format!("For a line about something else, {how_to_name}."));
+        }
+        let is_for_others = matches!(&self.reach, Reach::Named(scope) if !scope.holds(self.own.as_ref()));
+        is_for_others.then(|| "It stays in this project's own pad, which agents elsewhere do not get.".into())
+    }
+
     /// Whether it began the day's section of the writer's project without having been told to.
-    pub fn opened_own_project(&self, change: &Change) -> bool {
+    fn opened_own_project(&self, change: &Change) -> bool {
         let Reach::Own(Scope::Project(project)) = &self.reach else { return false };
         let has_section = |text: &str| projects::named_in(text).contains(project);
         !has_section(change.before.text()) && has_section(&change.after)
@@ -167,16 +176,28 @@ impl Write {
         match (&self.reach, self.mode()) {
             (Reach::Day, _) => self.revise_as_one_text(page, page.text()),
             (Reach::Own(Scope::Project(project)), Mode::Edit) => match in_part(Some(project)) {
-                Err(error) if failure::Kind::of(&error) == failure::Kind::Missing => self.revise_whole_day(page),
+                Err(error) if failure::Kind::of(&error) == failure::Kind::Missing => self.edit_one_part(page),
                 outcome => outcome,
             },
-            (Reach::Own(_), Mode::Edit) => self.revise_whole_day(page),
+            (Reach::Own(_), Mode::Edit) => self.edit_one_part(page),
             _ => match self.scope() {
                 Scope::All => self.revise_whole_day(page),
                 Scope::General => in_part(None),
                 Scope::Project(project) => in_part(Some(project)),
             },
         }
+    }
+
+    /// An edit that names no project must not hand lines from one part to another, as removing a heading would.
+    fn edit_one_part(&self, page: &Page) -> Result<String> {
+        let text = self.revise_whole_day(page)?;
+        ensure!(
+            sections::changed_parts(page.text(), &text).len() <= 1,
+            refused!(
+                "not written: it would move lines into or out of a project's section. If you mean that, give `project` \"all\""
+            )
+        );
+        Ok(text)
     }
 
     fn revise_whole_day(&self, page: &Page) -> Result<String> {
@@ -214,7 +235,7 @@ impl Write {
     fn ensure_not_kept_apart(&self, pad: &Pad, project: &Project) -> Result<()> {
         ensure!(
             !pad.config.keeps_apart(project) || self.own.as_ref() == Some(project),
-            refused!("not written: that project is not kept in this pad. Write from one of its own folders")
+            refused!("not written: that project is not kept in this pad, because it is private or off")
         );
         Ok(())
     }

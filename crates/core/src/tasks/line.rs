@@ -102,8 +102,9 @@ pub fn task_lines<'a>(day: Day, text: &'a str, subjects: &Subjects) -> Vec<TaskL
     if tasks.is_empty() {
         return Vec::new();
     }
-    let stretches = projects::stretches(text);
-    let mut headings = outline::headings(text).into_iter().peekable();
+    let headings = outline::headings(text);
+    let stretches = projects::stretches_under(&headings, text);
+    let mut headings = headings.into_iter().peekable();
     let mut above: Vec<(usize, u64, &str)> = Vec::new();
     let mut parents = Parents::new(text);
     let mut found_lines = Vec::with_capacity(tasks.len());
@@ -118,7 +119,7 @@ pub fn task_lines<'a>(day: Day, text: &'a str, subjects: &Subjects) -> Vec<TaskL
         let subjects: Vec<u64> = above.iter().map(|(_, subject, _)| *subject).collect();
         let (parents, names): (Vec<u64>, Vec<&str>) = parents.of(&found).into_iter().unzip();
         let (parent, subject) = (names.last().copied(), above.last().map(|(.., title)| *title));
-        let name = project.as_ref().map(|project| project.name().to_lowercase()).unwrap_or_default();
+        let name = project.as_ref().map_or("", Project::key);
         let mut place = xxh3_64_with_seed(name.as_bytes(), xxh3_64(words.as_bytes()));
         for part in parents.iter().chain(&[0]).chain(&subjects) {
             place = xxh3_64_with_seed(&part.to_le_bytes(), place);

@@ -106,7 +106,7 @@ pub fn window_start(pages: &[Page], today: Day) -> Option<Day> {
 }
 
 /// The open items of `pages`, which come oldest first, in the order they were written.
-pub fn in_pages<'a>(pad: &Pad, pages: &'a [Page]) -> Vec<OpenItem<'a>> {
+pub fn in_pages<'a>(pad: &Pad, pages: impl IntoIterator<Item = &'a Page>) -> Vec<OpenItem<'a>> {
     days::tasks(pad, pages).iter().filter_map(OpenItem::of).collect()
 }
 

@@ -6,7 +6,7 @@ use crate::calendar::day::Day;
 use crate::pad::folder::Pad;
 use crate::pad::template::Template;
 use crate::text::markdown::outline;
-use crate::text::markdown::projects::Project;
+use crate::text::markdown::projects::{GENERAL, Project};
 
 const PLAIN: &str = "plan|plans|planned|to do|todo|to dos|todos|tasks|open|open items|next|next steps|up next|doing|\
                      in progress|waiting|blocked|backlog|later|done|completed|finished|dropped|log|work log|notes|\
@@ -33,6 +33,9 @@ impl<'a> PadSubjects<'a> {
     }
 
     pub fn on(&self, day: Day) -> Subjects {
+        if self.template.is_empty() {
+            return Subjects::default();
+        }
         let filled = self.template.fill(day, &self.pad.path(day), NaiveTime::MIN);
         Subjects { templated: filled.lines().filter_map(outline::atx).map(|(_, title)| title.to_lowercase()).collect() }
     }
@@ -41,9 +44,10 @@ impl<'a> PadSubjects<'a> {
 impl Subjects {
     /// `title` as it is compared with others, if it names a subject.
     pub fn named_by(&self, title: &str) -> Option<String> {
-        let title = title.to_lowercase();
-        let is_subject = !is_plain(&title) && !self.templated.contains(&title) && Project::headed(&title).is_none();
-        is_subject.then_some(title)
+        if title == GENERAL || Project::headed(title).is_some() {
+            return None;
+        }
+        Some(title.to_lowercase()).filter(|title| !self.templated.contains(title) && !is_plain(title))
     }
 }
 

@@ -133,9 +133,11 @@ struct Namesakes {
 
 /// The tasks that `lines` make, in the order they were first written. The lines come oldest first.
 pub fn track<'a>(lines: impl IntoIterator<Item = TaskLine<'a>>) -> Vec<Tracked<'a>> {
-    let mut tasks: Vec<Tracked> = Vec::new();
-    let mut by_words: HashMap<String, Namesakes> = HashMap::new();
-    let mut by_place: HashMap<u64, usize> = HashMap::new();
+    let lines = lines.into_iter();
+    let (most, _) = lines.size_hint();
+    let mut tasks: Vec<Tracked> = Vec::with_capacity(most);
+    let mut by_words: HashMap<String, Namesakes> = HashMap::with_capacity(most);
+    let mut by_place: HashMap<u64, usize> = HashMap::with_capacity(most);
     for line in lines {
         let namesakes = by_words.entry(line.words.clone()).or_default();
         if namesakes.as_of.replace(line.day) != Some(line.day) {

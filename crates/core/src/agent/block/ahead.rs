@@ -8,8 +8,8 @@ use crate::text::markdown::projects::Project;
 use crate::text::phrase::{excerpt, framed};
 
 const LIST_CHARS: usize = 300;
-/// For the label, the tags, and the line that names what is left out.
-const FRAME_CHARS: usize = 110;
+/// For the tags, and the line that names what is left out.
+const FRAME_CHARS: usize = 80;
 const LINE_CHARS: usize = 100;
 
 /// The days to come that have content.
@@ -28,9 +28,9 @@ pub fn list(pad: &Pad, ahead: &[Page], project: &Project) -> Option<String> {
         let longer = format!("{text}{date}: {}\n", excerpt(words, LINE_CHARS));
         if !Room::chars(LIST_CHARS - FRAME_CHARS).holds(&longer) {
             let more = planned.len() - shown;
-            return Some(format!("Coming up:\n{}\n{more} more: read {date}..{last}.", framed("coming-up", &text)));
+            return Some(format!("{}\n{more} more: read {date}..{last}.", framed("coming-up", &text)));
         }
         text = longer;
     }
-    Some(format!("Coming up:\n{}", framed("coming-up", &text)))
+    Some(framed("coming-up", &text))
 }

@@ -69,7 +69,7 @@ fn whole_days(mut draft: Draft, days: &Days) -> Block {
             earlier.iter().rev().take(EARLIER_DAYS_NAMED).map(|page| page.day.to_string()).collect();
         draft.say(format!("Earlier days: {}", named.join(", ")));
     }
-    draft.say_how_to_use("Keep the day up to date", "");
+    draft.say_how_to_use("Keep the day up to date");
     let is_readable = days.written_today().is_some() || draft.name_template_headings(today);
     let carried = earlier.last().filter(|_| days.written_today().is_none() && is_readable);
     let is_carried = |day: Day| carried.is_some_and(|page| page.day == day);
@@ -100,7 +100,7 @@ pub fn one_day(pad: &Pad, caller: &Caller, day: Day, today: Day) -> Block {
     let mut draft = Draft::new(pad, caller);
     let relation = if day == today { "today".into() } else { format!("today is {today}") };
     draft.say(format!("Daily scratchpad for {} ({relation}).{}", day.with_weekday(), draft.file(day)));
-    draft.say_how_to_use("Change it", "");
+    draft.say_how_to_use("Change it");
     match pad.page_or_head(day) {
         Ok(page) if pad.has_content(&page) => {
             let mut listing = pad.list().unwrap_or_default();

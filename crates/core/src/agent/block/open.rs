@@ -38,17 +38,40 @@ pub fn describe(
         older.map(|older| format!(" {older}")).unwrap_or_default()
     )];
     if style == OpenItems::List {
-        let room = Room::chars(LIST_CHARS - LIST_FRAME_CHARS).less(&lines[0]);
-        let listed: Vec<&OpenItem> = newest_first().flatten().filter(|item| !is_carried(item)).collect();
-        lines.extend((!listed.is_empty()).then(|| list(&listed, room)));
+        let (list, more) = list(earlier, &lines[0], is_carried);
+        lines.extend(list);
+        lines.extend((more > 0).then(|| format!("{more} more: `scratchpad open` lists all.")));
     }
     lines
 }
 
-fn list(items: &[&OpenItem], room: Room) -> String {
+/// [`describe`] in fewer words, for a project's block, which has more else to say.
+pub fn in_brief(
+    style: OpenItems,
+    items: &[OpenItem],
+    days: &Days,
+    is_carried: impl Fn(&OpenItem) -> bool,
+) -> Vec<String> {
+    let earlier = &items[..items.partition_point(|item| item.day < days.today)];
+    let label = format!("Open from earlier days: {}.", earlier.len());
+    let (list, more) = if style == OpenItems::List { list(earlier, &label, is_carried) } else { (None, earlier.len()) };
+    let rest = match (more, days.has_days_before()) {
+        (0, None) => None,
+        (0, Some(_)) => Some("For older ones: `scratchpad open --all`.".into()),
+        _ => Some(format!("{more} not shown: `scratchpad open --all`.")),
+    };
+    let has_news = !earlier.is_empty() || rest.is_some();
+    has_news.then_some(label).into_iter().chain(list).chain(rest).collect()
+}
+
+/// The newest days' items as far as they fit under `label`, and how many did not.
+fn list(items: &[OpenItem], label: &str, is_carried: impl Fn(&OpenItem) -> bool) -> (Option<String>, usize) {
+    let room = Room::chars(LIST_CHARS - LIST_FRAME_CHARS).less(label);
+    let newest_first = items.chunk_by(|a, b| a.day == b.day).rev().flatten();
+    let items: Vec<&OpenItem> = newest_first.filter(|item| !is_carried(item)).collect();
     let mut text = String::new();
     let mut shown = 0;
-    for item in items {
+    for item in &items {
         let entry = format!("{text}{} ({})\n", excerpt(item.found.line, LINE_CHARS), item.day);
         if !room.holds(&entry) {
             break;
@@ -62,9 +85,5 @@ fn list(items: &[&OpenItem], room: Room) -> String {
             text = entry;
         }
     }
-    let list = framed("open-items", &text);
-    match items.len() - shown {
-        0 => list,
-        more => format!("{list}\n{more} more: `scratchpad open` lists all."),
-    }
+    ((shown > 0).then(|| framed("open-items", &text)), items.len() - shown)
 }

@@ -12,6 +12,9 @@ use crate::text::markdown::projects::Project;
 const NO_FOLDER: &str = "this host did not say which folder it works in, so the shared pad is used, although the config \
     keeps some projects apart from it. Start the host in the project's folder, or set DAILY_SCRATCHPAD_PROJECT";
 
+const MAY_BE_APART: &str = "this repository is named like a private or off project, but is not among its folders, so the \
+    shared pad is used. If it is that project, add it to `paths` with `scratchpad config edit`; if not, run `scratchpad project name NAME`";
+
 /// What a folder means for the pad.
 #[derive(Clone, Debug)]
 pub struct Place {
@@ -71,6 +74,16 @@ impl Place {
         let mut tables: Vec<Project> = by_path.iter().map(|(project, _)| project.clone()).collect();
         let has_no_paths = |project: &Project| config.projects.get(project).is_some_and(|table| table.paths.is_none());
         tables.extend(of_repository.clone().filter(has_no_paths));
+        if let Some((project, repository)) = of_repository.as_ref().zip(repository.as_ref())
+            && let Some(table) = config.projects.get(project).filter(|table| table.is_apart())
+            && !tables.iter().any(|table| config.projects[table].is_apart())
+        {
+            match kinship(repository, table) {
+                Kinship::Clone => tables.push(project.clone()),
+                Kinship::Unknown if by_path.is_empty() => warning = Some(MAY_BE_APART.into()),
+                Kinship::Unknown | Kinship::Namesake => {}
+            }
+        }
         tables.extend(named.clone().filter(|named| config.projects.contains_key(named) && !tables.contains(named)));
 
         let project = named.map(|project| (project, Basis::Variable));
@@ -82,6 +95,28 @@ impl Place {
         let own_pad = settings().find_map(|settings| settings.dir.as_deref()).map(|dir| config.of_own_pad(dir));
         Self { config: own_pad.unwrap_or(config), project, repository, tables, is_off, warning }
     }
+}
+
+/// How a repository stands to a project of its name, whose `paths` lie elsewhere.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Kinship {
+    /// Their origins differ.
+    Namesake,
+    /// It may have been moved or copied.
+    Unknown,
+    Clone,
+}
+
+fn kinship(repository: &Repository, table: &ProjectSettings) -> Kinship {
+    let to_listed = |path: &PathBuf| {
+        let listed = Repository::around(&real_path(path)).ok().flatten().and_then(|listed| listed.origin);
+        match listed.zip(repository.origin.as_ref()) {
+            Some((listed, own)) if listed.eq_ignore_ascii_case(own) => Kinship::Clone,
+            Some(_) => Kinship::Namesake,
+            None => Kinship::Unknown,
+        }
+    };
+    table.paths.iter().flatten().map(to_listed).max().unwrap_or(Kinship::Unknown)
 }
 
 /// Dotfiles at HOME would make one project of everything, and the pad's own repository is there to sync it.

@@ -142,9 +142,7 @@ impl Conversation {
             Mode::Replace if arguments.content.trim().is_empty() => format!("Cleared {place}."),
             Mode::Replace => format!("Replaced {place}."),
         }];
-        if write.opened_own_project(&change) {
-            result.push("For a line about something else, give `project`: its name, or \"none\".".into());
-        }
+        result.extend(write.filing_hint(pad, &change, "give `project`: its name, or \"none\""));
         if others_wrote {
             let noun = if *scope == Scope::All { "day" } else { "part" };
             result.push(format!("Someone else has changed this {noun} since you last saw it."));

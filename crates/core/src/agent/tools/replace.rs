@@ -81,7 +81,12 @@ pub fn report(pad: &Pad, write: &Write, change: &Change, today: Day) -> Vec<Stri
     if gone.iter().any(|line| Task::parse(line).is_some_and(|task| !task.is_open)) {
         report.extend(reopened(pad, change, today));
     }
-    let undo = if day == today { "`scratchpad undo`".into() } else { format!("`scratchpad undo {day}`") };
+    let undo = match &change.version {
+        // By the time that it is typed, the day's last change may be another project's.
+        Some(version) if *write.scope() != Scope::All => format!("`scratchpad undo --only {version}`"),
+        _ if day == today => "`scratchpad undo`".into(),
+        _ => format!("`scratchpad undo {day}`"),
+    };
     if gone.is_empty() {
         report.push(format!("No line went. {undo} reverts this."));
         return report;

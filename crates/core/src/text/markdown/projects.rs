@@ -6,11 +6,12 @@ use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
+use std::sync::Arc;
 
 use anyhow::Result;
 use serde::{Serialize, Serializer};
 
-use super::outline;
+use super::outline::{self, Heading};
 use crate::text::lines;
 use crate::text::phrase::{excerpt, single_spaced};
 
@@ -22,8 +23,8 @@ const NAME_CHARS: usize = 100;
 /// A project's name. Its case and spacing do not matter.
 #[derive(Clone, Debug)]
 pub struct Project {
-    name: String,
-    key: String,
+    name: Arc<str>,
+    key: Arc<str>,
 }
 
 /// Which part of a day is meant.
@@ -50,8 +51,11 @@ pub struct Stretch {
 impl Project {
     /// `None` if `name` is blank.
     pub fn named(name: &str) -> Option<Self> {
-        let name = excerpt(&single_spaced(&name.replace(char::is_control, " ")), NAME_CHARS);
-        (!name.is_empty()).then(|| Self { key: name.to_lowercase(), name })
+        let name = name.trim();
+        let is_tidy = name.len() <= NAME_CHARS && name.bytes().all(|byte| byte.is_ascii_graphic());
+        let name =
+            if is_tidy { name } else { &excerpt(&single_spaced(&name.replace(char::is_control, " ")), NAME_CHARS) };
+        (!name.is_empty()).then(|| Self { key: name.to_lowercase().into(), name: name.into() })
     }
 
     /// The project that a heading with this title opens.
@@ -64,6 +68,11 @@ impl Project {
         &self.name
     }
 
+    /// The name as it is compared with others.
+    pub fn key(&self) -> &str {
+        &self.key
+    }
+
     /// `Project: ledger`.
     pub fn title(&self) -> String {
         format!("{LABEL} {}", self.name)
@@ -71,12 +80,12 @@ impl Project {
 }
 
 impl Scope {
-    /// A `project` argument: a name, `none` or `all`. `None` if it is blank.
+    /// A `project` argument: a name, `none` (or `general`) or `all`. `None` if it is blank.
     pub fn parse(argument: &str) -> Option<Self> {
         let project = Project::named(argument)?;
-        Some(match project.key.as_str() {
+        Some(match project.key() {
             "all" => Self::All,
-            "none" => Self::General,
+            "none" | "general" => Self::General,
             _ => Self::Project(project),
         })
     }
@@ -116,12 +125,15 @@ impl Scope {
 
 /// All of `text`, in order. A section runs to the next heading of its level or above; one inside another is its own.
 pub fn stretches(text: &str) -> Vec<Stretch> {
+    let headings = if may_have_projects(text) { outline::headings(text) } else { Vec::new() };
+    stretches_under(&headings, text)
+}
+
+/// [`stretches`], for a caller that has the `headings` of `text`.
+pub fn stretches_under(headings: &[Heading], text: &str) -> Vec<Stretch> {
     let mut stretches = vec![Stretch { project: None, range: 0..text.len(), body_start: 0, level: 0 }];
-    if !may_have_projects(text) {
-        return stretches;
-    }
     let mut open: Vec<(usize, Project)> = Vec::new();
-    for heading in outline::headings(text) {
+    for heading in headings {
         let (depth, opened) = (open.len(), Project::headed(heading.title));
         open.retain(|(level, _)| *level < heading.level);
         if opened.is_none() && open.len() == depth {
