@@ -136,8 +136,7 @@ fn each_conversation_goes_to_its_own_pad_or_to_none() {
     }
     fs::remove_dir_all(home.path().join("trees")).unwrap();
 
-    home.ok(&["rollup"]);
-    home.folder("acme").ok(&["search", "numbat"]);
+    has(&home.ok(&["rollup", "--all"]), &["5 conversations skipped"]);
     let (shared, own) = (episodes(&home, "scratchpad"), episodes(&home, "acme-pad"));
     assert_eq!((shared.matches("shared quokka").count(), shared.matches("## ").count()), (5, 5), "{shared}");
     assert_eq!(["numbat", "bilby", "## "].map(|word| own.matches(word).count()), [5, 5, 10], "{own}");

@@ -19,8 +19,8 @@ pub fn run(
 ) -> Result<(Outcome, Vec<anyhow::Error>)> {
     let forget = Forget::new(pad, text)?;
     let matches = scratchpad_memory::forget::find(pad, &forget)?;
-    // A transcript that is still to be imported may hold it.
-    if matches.is_empty() && !pad.config.memory.transcripts {
+    // A transcript that is still to be imported or handed over may hold it.
+    if matches.is_empty() && !pad.config.memory.transcripts && !pad.config.context.handover {
         // An index may still hold a line that was deleted by hand.
         erase_caches(pad)?;
         return Ok((Outcome::NotFound, matches.errors));

@@ -7,7 +7,6 @@ mod commands;
 mod date_argument;
 mod editor;
 mod host_report;
-pub mod import_bar;
 mod invocation;
 mod output;
 mod task_argument;

@@ -13,6 +13,7 @@ use crate::output;
 
 /// A shorter run is over before a bar could be read.
 const LONG_RUN: Duration = Duration::from_millis(500);
+const LARGE_IMPORT_BYTES: u64 = 1 << 20;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -61,16 +62,26 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
 fn roll_up(invocation: &Invocation, args: &Args) -> Result<Reports> {
     let (environment, options) = (&invocation.environment, Options { dry_run: args.dry_run, backfill: args.backfill });
     // It draws only on a terminal.
-    let bar = ProgressBar::no_length().with_style(ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} days")?);
+    let bar = ProgressBar::no_length();
+    let in_days = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} days")?;
+    let in_bytes = ProgressStyle::with_template("Importing conversations {wide_bar} {bytes}/{total_bytes} {eta}")?;
     let start = Instant::now();
     let show = |progress| match progress {
         Progress::Waiting => output::message("Another rollup of this pad is under way; waiting for it to end."),
+        Progress::Importing { done, total } if total > LARGE_IMPORT_BYTES => {
+            if bar.length() != Some(total) {
+                bar.set_style(in_bytes.clone());
+                bar.set_length(total);
+            }
+            bar.set_position(done);
+        }
         Progress::At { day, done, total, is_asking_model } if is_asking_model || start.elapsed() > LONG_RUN => {
+            bar.set_style(in_days.clone());
             bar.set_length(total as u64);
             bar.set_position(done as u64);
             bar.set_message(format!("{} {day}", if is_asking_model { "Asking the model about" } else { "Rolling up" }));
         }
-        Progress::At { .. } => {}
+        Progress::At { .. } | Progress::Importing { .. } => {}
     };
     let (first, own_pads) = match args.all || schedule::is_job(environment) {
         true => rollup::run_all(environment, options, &show),

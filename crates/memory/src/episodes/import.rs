@@ -54,11 +54,7 @@ impl Imported {
 }
 
 /// Imports all that is new in this pad's conversations.
-pub fn import(pad: &Pad, machine: &Machine) -> Imported {
-    import_with(pad, machine, &mut |_, _| {})
-}
-
-pub fn import_with(pad: &Pad, machine: &Machine, progress: Progress) -> Imported {
+pub fn import(pad: &Pad, machine: &Machine, progress: Progress) -> Imported {
     run(pad, machine, None, progress)
 }
 
@@ -253,13 +249,13 @@ mod tests {
         let home = tempfile::tempdir().unwrap();
         let (pad, machine) = pad_and_machine(&home);
         converse(&machine, "one", &["first"]);
-        import(&pad, &machine);
+        import(&pad, &machine, &mut |_, _| {});
         let mut full = fs::read(episode_path(&pad, "desk")).unwrap();
         full.resize(16 << 20, b'.');
         fs::write(episode_path(&pad, "desk"), &full).unwrap();
 
         converse(&machine, "fork", &["first", "second"]);
-        let imported = import(&pad, &machine);
+        let imported = import(&pad, &machine, &mut |_, _| {});
         assert_eq!((imported.messages, imported.errors.len()), (1, 0));
         assert!(fs::read_to_string(episode_path(&pad, "desk_part2")).unwrap().ends_with("> second\n"));
         assert!(fs::read(episode_path(&pad, "desk")).unwrap() == full);
@@ -282,10 +278,10 @@ mod tests {
         let (pad, machine) = pad_and_machine(&home);
         converse(&machine, "one", &["a", "b"]);
         fs::create_dir_all(episode_path(&pad, "desk")).unwrap();
-        assert_eq!(import(&pad, &machine).errors.len(), 1);
+        assert_eq!(import(&pad, &machine, &mut |_, _| {}).errors.len(), 1);
         fs::remove_dir(episode_path(&pad, "desk")).unwrap();
         let mut last = (0, 0);
-        assert_eq!(import_with(&pad, &machine, &mut |done, total| last = (done, total)).messages, 2);
+        assert_eq!(import(&pad, &machine, &mut |done, total| last = (done, total)).messages, 2);
         assert!(last.0 == last.1 && last.0 > 0);
     }
 }

@@ -3,7 +3,6 @@
 mod batch;
 mod bookmarks;
 mod import;
-pub mod tombstones;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -13,7 +12,7 @@ pub use scratchpad_core::formats::episode::path;
 use scratchpad_core::formats::memory_files::{Area, Content};
 use scratchpad_core::{Day, Pad};
 
-pub use self::import::{Imported, Progress, catch_up, import, import_with};
+pub use self::import::{Imported, Progress, catch_up, import};
 
 /// The episode files of each day, with their machines.
 pub struct Episodes(BTreeMap<Day, Vec<(String, PathBuf)>>);

@@ -12,12 +12,12 @@ use std::path::Path;
 use anyhow::Result;
 use scratchpad_core::Pad;
 use scratchpad_core::files::{disk, json_file};
+use scratchpad_core::formats::tombstones::Tombstones;
 use scratchpad_core::pad::forget::{Forget, Line, Matches};
 
 pub use self::arrived::{CaughtUp, catch_up};
 use self::files::Eraser;
 pub(crate) use self::summaries::bears_on;
-use crate::episodes::tombstones::Tombstones;
 use crate::notes::{self, Ledger};
 use crate::status::{self, Run};
 

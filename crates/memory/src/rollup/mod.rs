@@ -30,6 +30,8 @@ pub struct Options {
 pub enum Progress {
     /// Another rollup of this folder is under way.
     Waiting,
+    /// It has read `done` of `total` bytes of transcripts.
+    Importing { done: u64, total: u64 },
     /// It has reached this day, after `done` of `total`.
     At { day: Day, done: usize, total: usize, is_asking_model: bool },
 }

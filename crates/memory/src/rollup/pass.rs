@@ -62,10 +62,10 @@ impl<'a> Pass<'a> {
         if pad.config.memory.transcripts && options.dry_run {
             tally.remarks.push("Transcripts that are still to be imported can make more days due.".into());
         } else if pad.config.memory.transcripts {
-            let imported = episodes::import(pad, machine);
-            if imported.messages > 0 {
-                tally.remarks.push(format!("{} imported from transcripts.", count(imported.messages, "message")));
-            }
+            let imported = episodes::import(pad, machine, &mut |done, total| {
+                (hooks.progress)(Progress::Importing { done, total })
+            });
+            tally.remarks.extend(imported.remarks());
             tally.errors.extend(imported.errors);
         }
         let mut forgotten = Vec::new();
