@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
+use super::erase::{day_files, day_of, erase_in_days};
 use super::folder::Pad;
 use super::forgotten::record::Forgetting;
 use super::forgotten::traces;
-use super::history::{self, APPENDED, History, Version};
+use super::history::{self, History, Version};
 use crate::calendar::day::Day;
 use crate::failure::wrong_call;
-use crate::files::disk;
 use crate::files::lock::Lock;
 use crate::files::text_file::with_lf;
 use crate::text::lines;
@@ -34,11 +34,18 @@ pub struct Matches {
     pub forgetting: Forgetting,
     /// What could not be looked at.
     pub errors: Vec<anyhow::Error>,
+    /// The files of days and history among that.
+    pub unread: HashSet<PathBuf>,
 }
 
 impl Matches {
     pub fn is_empty(&self) -> bool {
         self.lines.is_empty() && self.versions.is_empty()
+    }
+
+    fn note_unread(&mut self, path: &Path, error: anyhow::Error) {
+        self.unread.insert(path.into());
+        self.errors.push(error);
     }
 }
 
@@ -76,7 +83,7 @@ impl<'a> Forget<'a> {
         for (day, path) in &files {
             match self.pad.page_at(*day, path.clone()) {
                 Ok(page) => self.trace_text(&mut matches.forgetting, *day, page.text(), Some(page.first_line())),
-                Err(error) => matches.errors.push(error),
+                Err(error) => matches.note_unread(path, error),
             }
         }
         let history = History::of(self.pad).all_files()?;
@@ -86,7 +93,7 @@ impl<'a> Forget<'a> {
                     let day = version.date;
                     version.texts_mut().for_each(|text| self.trace_text(&mut matches.forgetting, day, text, None));
                 }
-                Err(error) => matches.errors.push(error),
+                Err(error) => matches.note_unread(file, error),
             }
         }
         self.list(&mut matches, &files, &history);
@@ -171,12 +178,13 @@ impl<'a> Forget<'a> {
     }
 
     /// Erases it wherever it can, and gives the errors of the places where it could not.
-    pub fn erase(&self, lock: &Lock, forgetting: &Forgetting) -> Vec<anyhow::Error> {
+    /// An `unread` file is left for the next try, which must still find its lines to tell other machines of them.
+    pub fn erase(&self, lock: &Lock, forgetting: &Forgetting, unread: &HashSet<PathBuf>) -> Vec<anyhow::Error> {
         let without = |day: Day, text: &str| {
             let rest = if text.contains(&self.text) { self.without(text) } else { text.into() };
             forgetting.days.get(&day).map_or_else(|| rest.clone(), |traces| traces.erase_from(&rest))
         };
-        erase_in_days(self.pad, lock, |_| true, without).errors
+        erase_in_days(self.pad, lock, |_, file| !unread.contains(file), without).errors
     }
 
     /// `text` without ours. A line left with only its list marker or box goes too.
@@ -211,87 +219,6 @@ impl<'a> Forget<'a> {
             Some(Self { pad: self.pad, text: piece.into() }.without(rest.as_deref().unwrap_or(line)))
         })
     }
-}
-
-/// What an erasing did.
-#[derive(Debug, Default)]
-pub struct Erased {
-    pub files: Vec<PathBuf>,
-    /// How many versions in history lost a line.
-    pub versions: usize,
-    /// Of the places that could not be reached.
-    pub errors: Vec<anyhow::Error>,
-}
-
-/// Gives each text of the days that are `wanted`, of their conflict copies and of their history what `without` leaves of it.
-pub fn erase_in_days(
-    pad: &Pad,
-    lock: &Lock,
-    is_wanted: impl Fn(Day) -> bool,
-    without: impl Fn(Day, &str) -> String,
-) -> Erased {
-    let mut erased = Erased::default();
-    let files = day_files(pad).map_err(|error| erased.errors.push(error)).unwrap_or_default();
-    let history = History::of(pad).all_files().map_err(|error| erased.errors.push(error)).unwrap_or_default();
-    let hints: Vec<&PathBuf> =
-        history.iter().filter(|file| file.extension().is_some_and(|it| it == APPENDED)).collect();
-    // A day's hints may hold the line's hash, and beside altered texts could make a merge drop a line. Without them it keeps.
-    let without = |day: Day, text: &str| {
-        let rest = without(day, text);
-        if rest != text {
-            hints.iter().filter(|hint| day_of(hint) == Some(day)).try_for_each(|hint| disk::remove(hint))?;
-        }
-        Ok(rest)
-    };
-    for (day, path) in files.into_iter().filter(|(day, _)| is_wanted(*day)) {
-        let read = || pad.page_at(day, path.clone());
-        let change = disk::remove_staged(&path)
-            .and_then(|()| pad.change_locked(lock, read, None, |page| without(day, page.text())));
-        match change {
-            Ok(change) => erased.files.extend((change.after != change.before.text()).then_some(path)),
-            Err(error) => erased.errors.push(error.context(path.display().to_string())),
-        }
-    }
-    // Listed anew, because changing a day settles the version of a write that was killed.
-    let history = History::of(pad).all_files().map_err(|error| erased.errors.push(error)).unwrap_or_default();
-    for file in history.iter().filter(|file| day_of(file).is_none_or(&is_wanted)) {
-        match erase_in_history(file, without) {
-            Ok(is_changed) => erased.versions += usize::from(is_changed),
-            Err(error) => erased.errors.push(error),
-        }
-    }
-    erased
-}
-
-/// Gives whether a version changed.
-fn erase_in_history(file: &Path, without: impl Fn(Day, &str) -> Result<String>) -> Result<bool> {
-    if disk::is_staged(file) {
-        return disk::remove(file).map(|()| false);
-    }
-    if !history::is_version(file) {
-        return Ok(false);
-    }
-    let mut version = Version::read(file)?;
-    let (day, mut is_changed) = (version.date, false);
-    for text in version.texts_mut() {
-        let rest = without(day, text)?;
-        is_changed |= rest != *text;
-        *text = rest;
-    }
-    if is_changed {
-        version.write(file)?;
-    }
-    Ok(is_changed)
-}
-
-fn day_files(pad: &Pad) -> Result<Vec<(Day, PathBuf)>> {
-    let listing = pad.list()?;
-    Ok(listing.days.iter().map(|&day| (day, pad.path(day))).chain(listing.conflict_copies).collect())
-}
-
-/// The day that a file in history is about.
-fn day_of(file: &Path) -> Option<Day> {
-    Day::from_iso(file.parent()?.file_name()?.to_str()?)
 }
 
 fn is_bare(line: &str) -> bool {

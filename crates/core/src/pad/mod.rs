@@ -3,6 +3,7 @@
 pub mod change;
 pub mod conflicts;
 pub mod day_index;
+pub mod erase;
 mod filing;
 pub mod folder;
 pub mod forget;

@@ -7,7 +7,7 @@ use anyhow::Result;
 use scratchpad_core::files::lock::Lock;
 use scratchpad_core::files::{disk, rewrite};
 use scratchpad_core::formats::memory_files::{Content, MemoryFile, Role};
-use scratchpad_core::pad::forget::erase_in_days;
+use scratchpad_core::pad::erase::erase_in_days;
 use scratchpad_core::pad::forgotten::again;
 use scratchpad_core::pad::forgotten::record::{self, Forgetting};
 use scratchpad_core::text::markdown::markers;
@@ -101,7 +101,7 @@ impl CaughtUp {
         let erased = erase_in_days(
             pad,
             lock,
-            |day| traces_of(day).next().is_some() && !unread.contains(&day),
+            |day, _| traces_of(day).next().is_some() && !unread.contains(&day),
             |day, text| {
                 let mut text = text.to_owned();
                 // Until none fits: one record may name what another leaves of a line.

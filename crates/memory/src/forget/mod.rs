@@ -46,14 +46,14 @@ pub fn erase(pad: &Pad, forget: &Forget) -> Result<(Option<String>, Vec<anyhow::
     drop(pad.lock()?);
     drop(Ledger::open(pad));
     let lock = pad.lock()?;
-    let (eraser, Matches { forgetting, errors: unchecked, .. }) = search(pad, forget)?;
+    let (eraser, Matches { forgetting, errors: unchecked, unread, .. }) = search(pad, forget)?;
     // The record first: after a kill, the next merge or rollup finishes the work. Without it nothing is erased, because
     // a second try would no longer find the lines to tell the other machines of.
     if !forgetting.is_empty() {
         forgetting.save(pad, &lock).map_err(|error| error.context("nothing was erased"))?;
     }
     // The days next: a rollup under way then finds them changed, and saves nothing made from the old text.
-    let mut errors = forget.erase(&lock, &forgetting);
+    let mut errors = forget.erase(&lock, &forgetting, &unread);
     errors.extend(Tombstones::add(pad, &lock, forget.text()).err());
     errors.extend(eraser.erase(&lock, &forgetting));
     drop(lock);

@@ -91,7 +91,8 @@ impl Forgetting {
 
     /// Whether this machine has once erased all of it.
     pub fn is_done_here(&self, pad: &Pad) -> bool {
-        done_path(pad, &self.id).exists()
+        // In doubt it has, because then a line that seems typed again is kept.
+        done_path(pad, &self.id).try_exists().unwrap_or(true)
     }
 }
 
