@@ -20,8 +20,9 @@ pub struct Folder {
 }
 
 impl Folder {
+    /// Also true if that cannot be told, so that erasing does not pass it over.
     pub fn exists(pad: &Pad) -> bool {
-        dir(pad).exists()
+        dir(pad).try_exists().unwrap_or(true)
     }
 
     pub fn lock(pad: &Pad) -> Result<Self> {
