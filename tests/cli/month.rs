@@ -2,10 +2,12 @@
 //! holds a diary, on a laptop and a desk machine that sync by git. Memory is on from the 16th.
 //!
 //! `cargo test a_heavy_month -- --nocapture` prints all that the agents and the person are shown.
+//! `projects` lives through another month, with `by_project`.
 
 mod machine;
 mod model;
 mod outcome;
+mod projects;
 mod record;
 mod work;
 

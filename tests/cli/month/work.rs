@@ -1,9 +1,9 @@
-//! What there is to do in three made-up repositories, and what agents write about it.
+//! What there is to do in five made-up repositories, and what agents write about it.
 
-pub const REPOSITORIES: [&str; 3] = ["shop", "api", "infra"];
+pub const REPOSITORIES: [&str; 5] = ["shop", "api", "infra", "handbook", "acme"];
 
 /// For each repository, in rotation: a subject, its file, and what gets decided.
-const SUBJECTS: [[(&str, &str, &str); 4]; 3] = [
+const SUBJECTS: [[(&str, &str, &str); 4]; 5] = [
     [
         ("cart rounding", "src/cart/total.rs", "round once, at checkout"),
         ("coupon stacking", "src/cart/coupon.rs", "one coupon per order"),
@@ -22,6 +22,18 @@ const SUBJECTS: [[(&str, &str, &str); 4]; 3] = [
         ("staging database", "terraform/db.tf", "rebuild it every night"),
         ("certificate renewal", "ops/certs.sh", "renew 30 days ahead"),
     ],
+    [
+        ("on-call chapter", "src/on-call.md", "one page per alarm"),
+        ("broken links", "ci/links.sh", "check them every week"),
+        ("search box", "theme/search.js", "index the headings only"),
+        ("print layout", "theme/print.css", "hide the sidebar"),
+    ],
+    [
+        ("payroll export", "src/payroll.rs", "export on the 25th"),
+        ("audit trail", "src/audit.rs", "keep it for ten years"),
+        ("single sign-on", "src/sso.rs", "no local passwords"),
+        ("holiday balance", "src/leave.rs", "count in hours"),
+    ],
 ];
 
 /// One issue in one repository.
@@ -33,13 +45,15 @@ pub struct Job {
     decision: &'static str,
 }
 
-/// A job in each repository, for that day of the month.
+/// A job in each of the first three repositories, for that day of the month.
 pub fn jobs(day: u32) -> [Job; 3] {
-    std::array::from_fn(|index| {
-        let (subject, file, decision) = SUBJECTS[index][day as usize % 4];
-        let repository = REPOSITORIES[index];
-        Job { repository, issue: format!("{repository}#{}", 100 * (index as u32 + 1) + day), subject, file, decision }
-    })
+    std::array::from_fn(|index| job(index, day))
+}
+
+pub fn job(index: usize, number: u32) -> Job {
+    let (subject, file, decision) = SUBJECTS[index][number as usize % 4];
+    let repository = REPOSITORIES[index];
+    Job { repository, issue: format!("{repository}#{}", 100 * (index as u32 + 1) + number), subject, file, decision }
 }
 
 impl Job {
@@ -47,12 +61,19 @@ impl Job {
         format!("- [{tick}] {} ({})", self.subject, self.issue)
     }
 
+    pub fn finding(&self) -> String {
+        format!("- {}: reproduced, the cause is in {}", self.issue, self.file)
+    }
+
+    pub fn decided(&self) -> String {
+        format!("- Decided: {} ({})", self.decision, self.issue)
+    }
+
+    pub fn next_step(&self) -> String {
+        format!("- Next: push the fix for {}", self.issue)
+    }
+
     pub fn progress(&self) -> [String; 3] {
-        let Self { issue, file, decision, .. } = self;
-        [
-            format!("- {issue}: reproduced, the cause is in {file}"),
-            format!("- Decided: {decision} ({issue})"),
-            format!("- {issue}: fix pushed for review"),
-        ]
+        [self.finding(), self.decided(), format!("- {}: fix pushed for review", self.issue)]
     }
 }
