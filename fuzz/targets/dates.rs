@@ -2,7 +2,6 @@
 
 #![no_main]
 
-use std::fmt::Write;
 use std::path::Component;
 
 use scratchpad_core::calendar::moment;
@@ -27,8 +26,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     if let Some(original) = copies::original_name(text) {
         assert!(original.len() < text.len());
     }
-    if let Ok(pattern) = moment::to_strftime(text) {
-        write!(String::new(), "{}", monday().date().format(&pattern)).expect("a translated format spells a date");
+    if moment::to_name_pattern(text).is_ok() {
+        moment::format(text, monday().date().into()).expect("a format of names spells a date");
     }
     // Longer names are the file system's to refuse.
     if let Some(naming) = NamePattern::new(text).ok().filter(|_| text.len() < 40) {

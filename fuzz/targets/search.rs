@@ -16,7 +16,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     put(&pad.path(monday()), format!("# Diary\n{PRIVATE}\n# Pad\n{query}\n{text}"));
     MEMORY.iter().for_each(|name| put(&pad.memory_dir().join(name), &text));
     [home.path(), &pad.config.dir].iter().for_each(|dir| put(&dir.join("other.md"), PRIVATE));
-    let get = |reference: &str| scratchpad_search::get(&pad, reference);
+    let get = |reference: &str| scratchpad_search::get(&pad, reference, limits::ReadLimit::of(None));
 
     let shown = get(&query).unwrap_or_else(|error| error.to_string());
     assert!(!shown.contains(PRIVATE) && cut::length(&shown) <= limits::READ.chars);

@@ -144,7 +144,7 @@ fn messages_say_what_happened() {
     has(&home.cli(&["list"]).stderr, &["There are no days in", "scratchpad add"]);
     assert_eq!(
         home.cli(&["add", "--heading", "Plan", "- a"]).stderr,
-        "Appended to Monday 2026-05-04 under \"Plan\".\n"
+        "Appended to Monday 2026-05-04 under \"Plan\".\nThat heading is new.\n"
     );
     home.server().replace("- b").unwrap();
     has(&home.cli(&["undo"]).stderr, &["Reverted the replace ", " of 2026-05-04; lines added since stay."]);

@@ -1,4 +1,4 @@
-//! `scratchpad setup --obsidian`.
+//! `scratchpad setup --obsidian` and `--logseq`.
 
 use crate::harness::{Home, has};
 
@@ -38,7 +38,7 @@ fn a_vault_with_default_settings() {
 #[test]
 fn settings_that_do_not_fit_change_nothing() {
     for (settings, folder, cause) in [
-        ("{\"format\": \"MMM Do, YYYY\"}", "José's vault", "\"Do\""),
+        ("{\"format\": \"YYYY-MM-DD HH\"}", "José's vault", "\"HH\""),
         ("{\"format\": \"MM-DD\"}", "José's vault", "exactly one day"),
         ("{", "José's vault", "daily-notes.json"),
         ("{}", ".", "not an Obsidian vault"),
@@ -46,6 +46,84 @@ fn settings_that_do_not_fit_change_nothing() {
         let home = vault(settings);
         let before = home.files();
         has(&home.cli(&["setup", "--obsidian", folder]).stderr, &[cause]);
+        assert_eq!(home.files(), before);
+    }
+}
+
+fn findings(home: &Home) -> String {
+    let run = home.cli(&["setup", "--obsidian", "José's vault"]);
+    assert_eq!(run.code, Some(0), "{run:?}");
+    home.redact(&run.stderr)
+}
+
+#[test]
+fn periodic_notes_wins_only_while_it_makes_the_days() {
+    let sets = r#"{"activeCalendarSet": "b", "calendarSets": [{"id": "a"}, {"id": "b", "day": {"enabled": true, "folder": "Sets"}}]}"#;
+    for (plugins, data, folder) in [
+        (r#"["periodic-notes"]"#, r#"{"daily": {"enabled": true, "folder": "Log"}}"#, "Log"),
+        (r#"["periodic-notes"]"#, sets, "Sets"),
+        (r#"["periodic-notes"]"#, r#"{"daily": {"folder": "Log"}}"#, "Core"),
+        ("[]", r#"{"daily": {"enabled": true, "folder": "Log"}}"#, "Core"),
+    ] {
+        let home = vault(r#"{"folder": "Core"}"#);
+        home.put("José's vault/.obsidian/community-plugins.json", plugins);
+        home.put("José's vault/.obsidian/plugins/periodic-notes/data.json", data);
+        has(&findings(&home), &[&format!("Found no days: ~/José's vault/{folder} does not exist yet")]);
+    }
+}
+
+#[test]
+fn templaters_folder_template_is_the_days_if_they_have_none() {
+    let home = vault(r#"{"folder": "Daily"}"#);
+    let rules = r#"[{"folder": "/", "template": "Any.md"}, {"folder": "Daily", "template": "Day.md"}]"#;
+    let data = format!(r#"{{"trigger_on_file_creation": true, "folder_templates": {rules}}}"#);
+    home.put("José's vault/.obsidian/plugins/templater-obsidian/data.json", data);
+    has(&findings(&home), &["the template ~/José's vault/Day.md does not exist"]);
+}
+
+#[test]
+fn notes_that_the_format_does_not_name_get_a_warning_with_the_cause() {
+    for (format, notes, warning) in [
+        (
+            "YYYY-MM-DD",
+            &["Daily/2026-05-01.md"][..],
+            "the folder has 1 note, such as \"Daily/2026-05-01.md\", but none",
+        ),
+        (
+            "YYYY-MM-DD dddd",
+            &["2026-05-01 Freitag.md"],
+            "\"2026-05-01 Freitag.md\" seems to be a day that is named in another",
+        ),
+        ("D. MMMM YYYY", &["30. April 2026.md", "1. Mai 2026.md"], "\"1. Mai 2026.md\" seems to be a day"),
+    ] {
+        let home = vault(&format!(r#"{{"format": "{format}"}}"#));
+        notes.iter().for_each(|note| home.put(format!("José's vault/{note}"), "- a\n"));
+        has(&findings(&home), &[warning]);
+    }
+}
+
+#[test]
+fn the_notes_show_on_which_day_a_week_starts() {
+    for (sundays_week, start) in [("W19", "start on Sunday"), ("W18", "start on Monday")] {
+        let home = vault(r#"{"format": "gggg-[W]ww/YYYY-MM-DD"}"#);
+        home.put(format!("José's vault/2026-{sundays_week}/2026-05-03.md"), "- sunday\n");
+        has(&findings(&home), &["Found 1 day", start]);
+        assert_eq!(home.ok(&["show", "-1"]), "- sunday\n");
+    }
+}
+
+#[test]
+fn a_graph_that_does_not_fit_changes_nothing() {
+    for (settings, cause) in [
+        ("{:preferred-format :org}", "Org mode"),
+        ("{:a [}", "damaged"),
+        ("{:journal/file-name-format \"xxxx_ww\"}", "\"x\""),
+    ] {
+        let home = vault("{}");
+        has(&home.cli(&["setup", "--logseq", "graph"]).stderr, &["no logseq/config.edn"]);
+        home.put("graph/logseq/config.edn", settings);
+        let before = home.files();
+        has(&home.cli(&["setup", "--logseq", "graph"]).stderr, &[cause]);
         assert_eq!(home.files(), before);
     }
 }

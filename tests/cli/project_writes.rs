@@ -185,7 +185,7 @@ fn the_budget_holds_for_each_part() {
         &["condense"],
     );
     let request = "Project api has 1,984 characters, over its budget of 1,500: condense it with mode \"replace\".";
-    has(&agent.append(&lines).unwrap(), &[request]);
+    has(&agent.append(&lines.replace("thirty", "THIRTY")).unwrap(), &[request]);
     has(&api.block(), &[request]);
     lacks(&(web.server().append("- x").unwrap() + &web.block()), &["condense"]);
     let general = agent.write(json!({"content": lines.repeat(2), "project": "none"})).unwrap();

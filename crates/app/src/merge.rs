@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use scratchpad_core::pad::conflicts::{self, Merged};
-use scratchpad_core::pad::leftovers;
+use scratchpad_core::pad::{leftovers, side_files};
 use scratchpad_core::{Day, Environment, Pad};
 use scratchpad_memory::forget::catch_up;
 use scratchpad_memory::weeks;
@@ -19,7 +19,9 @@ pub struct Report {
     pub errors: Vec<anyhow::Error>,
 }
 
-pub fn run(pad: &Pad, environment: &Environment) -> Result<Report> {
+/// `named` are files beside a day that a person says are copies of it.
+pub fn run(pad: &Pad, environment: &Environment, named: &[PathBuf]) -> Result<Report> {
+    let named = side_files::to_merge(pad, environment.working_dir.as_deref(), named)?;
     let mut errors = Vec::new();
     let mut memory_files = weeks::git::unmix(pad, environment).map_err(|error| errors.push(error)).unwrap_or_default();
     // Before the merging, so that no forgotten line is folded in, or kept as part of an original.
@@ -27,7 +29,7 @@ pub fn run(pad: &Pad, environment: &Environment) -> Result<Report> {
     let caught = catch_up(pad, &[], &erase_index);
     let mut remarks = caught.remarks(pad);
     errors.extend(caught.errors);
-    let (unmerged, day_errors) = conflicts::find(pad)?;
+    let (unmerged, day_errors) = conflicts::find_with(pad, named)?;
     errors.extend(day_errors);
     let (merged_files, memory_errors) = scratchpad_memory::merge::merge(pad);
     memory_files.extend(merged_files);

@@ -15,6 +15,8 @@ use scratchpad_core::text::{lines, secrets};
 use scratchpad_core::{Day, Pad, Page, Project};
 use xxhash_rust::xxh3::Xxh3;
 
+use crate::items::{self, Item, Kind};
+
 /// The only way from a day to a prompt or a summary, so that nothing unmasked or outside `only_under` gets there.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Source {
@@ -36,6 +38,8 @@ pub struct Document {
     pub subjects: Subjects,
     /// Every conversation names its folder, but that files its lines only with `by_project`.
     files_messages_by_project: bool,
+    /// For each line, whether it is blank or stands as the template has it. Empty for an episode.
+    is_templates: Vec<bool>,
 }
 
 impl Source {
@@ -128,12 +132,15 @@ impl LineProjects {
 
 impl Document {
     pub fn of_page(pad: &Pad, page: &Page) -> Self {
+        let is_templates =
+            |line: &str| line.trim().is_empty() || pad.template().is_ok_and(|template| template.has_line(line));
         Self {
             day: page.day,
             machine: None,
             first_line: page.first_line(),
             text: secrets::mask(page.text()).into(),
             subjects: PadSubjects::of(pad).on(page.day),
+            is_templates: page.text().lines().map(is_templates).collect(),
             files_messages_by_project: false,
         }
     }
@@ -145,6 +152,7 @@ impl Document {
             first_line: 1,
             text: secrets::mask(text).into(),
             subjects: Subjects::default(),
+            is_templates: Vec::new(),
             files_messages_by_project: pad.config.by_project,
         }
     }
@@ -158,8 +166,18 @@ impl Document {
             first_line: 1,
             text: text.into(),
             subjects: Subjects::default(),
+            is_templates: Vec::new(),
             files_messages_by_project: false,
         }
+    }
+
+    /// What was written in it. A task counts even if the template set it.
+    pub fn items(&self) -> Vec<Item<'_>> {
+        let is_templates =
+            |item: &Item| self.is_templates.get(item.first..=item.last).is_some_and(|lines| !lines.contains(&false));
+        let mut found = items::parse(&self.text);
+        found.retain(|item| matches!(item.kind, Kind::Task(_)) || !is_templates(item));
+        found
     }
 
     pub fn task_lines(&self) -> Vec<TaskLine<'_>> {

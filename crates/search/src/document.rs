@@ -7,6 +7,8 @@ use scratchpad_core::files::disk;
 use scratchpad_core::files::text_file::TextFile;
 use scratchpad_core::formats::memory_files::{Area, Content, MemoryFile};
 use scratchpad_core::formats::week_file;
+use scratchpad_core::pad::naming::Listing;
+use scratchpad_core::pad::side_files;
 use scratchpad_core::text::{lines, secrets};
 use scratchpad_core::{Day, Pad, Week};
 
@@ -29,6 +31,15 @@ pub struct Text {
 impl Document {
     pub fn of_day(pad: &Pad, day: Day) -> Self {
         Self { source: Source::Days, path: pad.path(day), day: Some(day) }
+    }
+
+    /// The files that are named after a day and are not its own.
+    pub fn beside_days(pad: &Pad, listing: &Listing) -> impl Iterator<Item = Self> + use<> {
+        side_files::shown(pad, listing).into_iter().map(|(day, path)| Self {
+            source: Source::Days,
+            path,
+            day: Some(day),
+        })
     }
 
     /// The files of the memory folder. A folder that cannot be listed is added to `warnings`.

@@ -1,4 +1,4 @@
-//! One of memory's files, to show a hit or a citation in its place.
+//! One of memory's files, or one that stands beside a day, to show a hit or a citation in its place.
 
 use anyhow::Result;
 use scratchpad_core::Pad;
@@ -9,8 +9,14 @@ use crate::document::Document;
 /// the names of listed files.
 pub fn memory_file(pad: &Pad, path: &str) -> Result<Option<String>> {
     let mut errors = Vec::new();
-    match Document::in_memory(pad, &mut errors).into_iter().find(|document| document.relative_path(pad) == path) {
-        Some(document) => Ok(Some(document.read(pad)?.body)),
+    let mut documents =
+        Document::in_memory(pad, &mut errors).into_iter().chain(Document::beside_days(pad, &pad.list()?));
+    match documents.find(|document| document.relative_path(pad) == path) {
+        Some(document) => {
+            document.ensure_inside(pad, "")?;
+            let text = document.read(pad)?;
+            Ok(Some("\n".repeat(text.first_line - 1) + &text.body))
+        }
         None => errors.pop().map_or(Ok(None), Err),
     }
 }

@@ -1,14 +1,14 @@
 //! The text that a ref stands for. A ref is only ever compared with the names of listed files, never opened as a path.
 
 use anyhow::{Context, Error, Result, bail, ensure};
-use scratchpad_core::agent::limits;
+use scratchpad_core::agent::limits::ReadLimit;
 use scratchpad_core::formats::citation::Citation;
 use scratchpad_core::formats::{episode, week_file};
-use scratchpad_core::text::cut::{Oversize, Room};
+use scratchpad_core::text::cut::Room;
 use scratchpad_core::text::lines;
 use scratchpad_core::text::markdown::outline;
 use scratchpad_core::text::markdown::part::Title;
-use scratchpad_core::text::phrase::{excerpt, grouped};
+use scratchpad_core::text::phrase::excerpt;
 use scratchpad_core::{Day, Pad, Week, missing, wrong_call};
 
 use crate::document::{Document, Text};
@@ -31,8 +31,11 @@ struct Passage {
 }
 
 /// The ref of a line in the file at `path`. That of a day or an episode is its citation.
-pub fn to_line(source: Source, day: Option<Day>, path: &str, line: usize) -> String {
-    citation(source, day, path, line).map_or_else(|| format!("{path}:{line}"), |citation| citation.to_string())
+pub fn to_line(pad: &Pad, source: Source, day: Option<Day>, path: &str, line: usize) -> String {
+    let is_beside_day = source == Source::Days && day.is_some_and(|day| pad.path(day) != pad.config.dir.join(path));
+    citation(source, day, path, line)
+        .filter(|_| !is_beside_day)
+        .map_or_else(|| format!("{path}:{line}"), |citation| citation.to_string())
 }
 
 /// How a summary would cite that line.
@@ -48,7 +51,7 @@ pub fn citation(source: Source, day: Option<Day>, path: &str, line: usize) -> Op
 }
 
 /// What `reference` stands for, within the limit of one read.
-pub fn get(pad: &Pad, reference: &str) -> Result<String> {
+pub fn get(pad: &Pad, reference: &str, limit: ReadLimit) -> Result<String> {
     // A hit has its heading after its ref, and agents paste both.
     let reference = reference.split(" [").next().filter(|name| numbered(name).is_some()).unwrap_or(reference).trim();
     ensure!(
@@ -59,24 +62,26 @@ pub fn get(pad: &Pad, reference: &str) -> Result<String> {
     let memory = Document::in_memory(pad, &mut warnings);
     let (name, line) = numbered(reference).map_or((reference, None), |(name, line)| (name, Some(line)));
     let date = Day::parse(name, pad.today()?).ok().filter(|_| !name.is_empty());
-    let passages = if let Some(citation) = Citation::parse(reference) {
+    let passages = if let Some(document) = beside_a_day(pad, name)? {
+        vec![from_line(whole(pad, &document)?, line.unwrap_or(0), limit)]
+    } else if let Some(citation) = Citation::parse(reference) {
         let document = match citation.machine {
             Some(_) => memory.iter().find(|document| document.path == citation.path(pad)).cloned(),
             None => Some(Document::of_day(pad, citation.day)),
         };
         match document {
             Some(document) if document.source == Source::Episodes => {
-                return Ok(exchange(whole(pad, &document)?, &citation));
+                return Ok(exchange(whole(pad, &document)?, &citation, limit));
             }
-            Some(document) => vec![from_line(whole(pad, &document)?, citation.first)],
+            Some(document) => vec![from_line(whole(pad, &document)?, citation.first, limit)],
             None => Vec::new(),
         }
     } else if let Some(text) = history::text_before(pad, name)? {
-        vec![from_line(Passage { name: name.into(), text }, line.unwrap_or(0))]
+        vec![from_line(Passage { name: name.into(), text }, line.unwrap_or(0), limit)]
     } else if let (Some(day), None) = (date, line) {
         day_and_summary(pad, day, &memory, &mut warnings)?
     } else if let Some(document) = date.map(|day| Document::of_day(pad, day)).or(file(pad, name, &memory)?) {
-        vec![from_line(whole(pad, &document)?, line.unwrap_or(0))]
+        vec![from_line(whole(pad, &document)?, line.unwrap_or(0), limit)]
     } else {
         topics(pad, reference, &memory, &mut warnings)
     };
@@ -92,7 +97,7 @@ pub fn get(pad: &Pad, reference: &str) -> Result<String> {
             excerpt(reference, 80)
         ));
     }
-    Ok(fitted(&passages) + &warnings)
+    Ok(fitted(&passages, limit) + &warnings)
 }
 
 /// `name:12` as its name and line.
@@ -103,6 +108,10 @@ fn numbered(reference: &str) -> Option<(&str, usize)> {
 
 fn whole(pad: &Pad, document: &Document) -> Result<Passage> {
     let name = match (document.source, document.day) {
+        (Source::Days, Some(day)) if document.path != pad.path(day) => {
+            document.ensure_inside(pad, "")?;
+            document.relative_path(pad)
+        }
         (Source::Days, Some(day)) => {
             document.ensure_inside(pad, "").with_context(|| format!("use scratchpad_read for {day}"))?;
             day.to_string()
@@ -113,13 +122,13 @@ fn whole(pad: &Pad, document: &Document) -> Result<Passage> {
 }
 
 /// The request and the answers that the cited lines are part of. A day's conversations would fill a read by themselves.
-fn exchange(file: Passage, citation: &Citation) -> String {
+fn exchange(file: Passage, citation: &Citation, limit: ReadLimit) -> String {
     let body = &file.text.body;
     let messages = episode::messages(body);
     let (first, last) = (citation.first.saturating_sub(1), citation.last.saturating_sub(1));
     let mut shown = episode::exchange_at(&messages, first);
     if shown.is_empty() {
-        return fitted(&[from_line(file, citation.first)]);
+        return fitted(&[from_line(file, citation.first, limit)], limit);
     }
     let end = shown.last().map_or(0, |message| message.lines.end);
     shown.extend(messages.iter().filter(|message| (end..=last).contains(&message.lines.start)));
@@ -131,15 +140,15 @@ fn exchange(file: Passage, citation: &Citation) -> String {
     }
     let all: String =
         passages.iter().map(|passage| format!("{}{NAME_ROOM}{}", passage.name, passage.text.body)).collect();
-    if !room().holds(&all) {
+    if !limit.less_note(NOTE_CHARS).holds(&all) {
         // What comes before the hit must not crowd it out.
-        return fitted(&[from_line(file, citation.first)]);
+        return fitted(&[from_line(file, citation.first, limit)], limit);
     }
     let (own, start, end) = (&shown[0].heading, shown[0].lines.start, shown[shown.len() - 1].lines.end);
     let mut conversation = messages.iter().filter(|message| message.heading.is_same_conversation(own));
     let before = conversation.clone().rfind(|message| message.lines.start < start);
     let after = conversation.find(|message| message.lines.start >= end);
-    let mut text = fitted(&passages);
+    let mut text = fitted(&passages, limit);
     for (side, message) in [("before", before), ("after", after)] {
         if let Some(message) = message {
             let line = message.lines.start + 1;
@@ -158,6 +167,14 @@ fn day_and_summary(pad: &Pad, day: Day, memory: &[Document], warnings: &mut Vec<
         entries.take(MOST_PARTS).map(|entry| slice(file, entry.start, entry.body.end))
     });
     Ok(std::iter::once(whole(pad, &Document::of_day(pad, day))?).chain(summaries).collect())
+}
+
+fn beside_a_day(pad: &Pad, name: &str) -> Result<Option<Document>> {
+    // Most refs are dates, for which the folder need not be listed.
+    if !name.contains('.') {
+        return Ok(None);
+    }
+    Ok(Document::beside_days(pad, &pad.list()?).find(|document| document.relative_path(pad) == name))
 }
 
 /// The file at a path such as `memory/weeks/2026-W19.md`, of which `memory/`, `.md` and a week's folder may be left out.
@@ -209,10 +226,10 @@ fn under(passage: &Passage, title: &str) -> Vec<Passage> {
 }
 
 /// All of `passage` if it fits, or else from a little before `line`.
-fn from_line(passage: Passage, line: usize) -> Passage {
+fn from_line(passage: Passage, line: usize, limit: ReadLimit) -> Passage {
     let body = &passage.text.body;
     let start = lines::with_offsets(body).nth(line.saturating_sub(passage.text.first_line)).map(|(start, _)| start);
-    let Some(start) = start.filter(|_| !room().less(&passage.name).less(":\n").holds(body)) else {
+    let Some(start) = start.filter(|_| !limit.less_note(NOTE_CHARS).less(&passage.name).less(":\n").holds(body)) else {
         return passage;
     };
     let earlier = body[..start].split_inclusive('\n').rev().scan(start, |at, line| {
@@ -228,11 +245,7 @@ fn slice(passage: &Passage, start: usize, end: usize) -> Passage {
     Passage { name: passage.name.clone(), text }
 }
 
-fn room() -> Room {
-    Room { chars: limits::READ.chars - NOTE_CHARS, units: limits::READ.units - 2 * NOTE_CHARS }
-}
-
-fn fitted(passages: &[Passage]) -> String {
+fn fitted(passages: &[Passage], limit: ReadLimit) -> String {
     let mut shown = String::new();
     for Passage { name, text } in passages {
         if !shown.is_empty() {
@@ -243,11 +256,11 @@ fn fitted(passages: &[Passage]) -> String {
             1 => format!("{name}:\n"),
             line => format!("{name}, from line {line}:\n"),
         };
-        let cut = room().less(&shown).cut(&text.body, Oversize::Head);
+        let cut = limit.less_note(NOTE_CHARS).less(&shown).cut(&text.body);
         shown += cut.head;
         if cut.left_out > 0 {
-            let (limit, next) = (grouped(limits::READ.chars), text.first_line + cut.head.lines().count());
-            return format!("{shown}\n[One read is limited to {limit} characters. Get {name}:{next} for more.]");
+            let next = text.first_line + cut.head.lines().count();
+            return format!("{shown}\n[One read is limited to {limit}. Get {name}:{next} for more.]");
         }
     }
     shown

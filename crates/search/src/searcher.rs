@@ -187,7 +187,7 @@ impl Search<'_> {
             highlights: self.query.highlights(&line.text),
             text: line.text,
             score,
-            reference: reference::to_line(entry.source, entry.day, &line.path, line.number as usize),
+            reference: reference::to_line(self.pad, entry.source, entry.day, &line.path, line.number as usize),
         }
     }
 }

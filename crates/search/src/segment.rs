@@ -54,7 +54,7 @@ pub fn segments(document: &Document, path: &str, text: &Text) -> Vec<Segment> {
 
 /// The lines of markdown, each with its heading and project.
 pub fn outlined(source: Source, text: &Text) -> Vec<Line> {
-    let mut headings = outline::headings(&text.body).into_iter().peekable();
+    let mut headings = outline::headings_with_items(&text.body).into_iter().peekable();
     let mut stretches = projects::stretches(&text.body).into_iter().peekable();
     let mut open: Vec<outline::Heading> = Vec::new();
     let (mut title, mut project) = (None, None);

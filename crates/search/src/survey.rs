@@ -1,15 +1,16 @@
 //! Which files there are to search, and in which state: the check that every query pays for.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::time::SystemTime;
 
 use anyhow::{Error, Result};
 use scratchpad_core::files::disk::Stamp;
+use scratchpad_core::text::markdown::role::Role;
 use scratchpad_core::{Day, Pad};
 
 use crate::document::Document;
-use crate::history;
-use crate::segment::{Segment, segments};
+use crate::segment::{Line, Segment, segments};
+use crate::{Source, history};
 
 pub struct SurveyedFile {
     pub file: File,
@@ -20,7 +21,8 @@ pub struct SurveyedFile {
 /// Years of days would be much of a server's memory if each kept its path.
 pub enum File {
     Day(Day),
-    OfMemory(Box<Document>),
+    /// One of memory's files, or one that stands beside a day.
+    Other(Box<Document>),
     /// What was displaced from that day.
     History(Day),
 }
@@ -29,31 +31,48 @@ impl File {
     pub fn segments(&self, pad: &Pad) -> Result<Vec<Segment>> {
         let document = match self {
             Self::Day(day) => &Document::of_day(pad, *day),
-            Self::OfMemory(document) => &**document,
+            Self::Other(document) => &**document,
             Self::History(day) => return history::segments(pad, *day),
         };
-        Ok(segments(document, &document.relative_path(pad), &document.read(pad)?))
+        let mut segments = segments(document, &document.relative_path(pad), &document.read(pad)?);
+        if document.source == Source::Days {
+            // The template's lines would be hits on every day. Its headings still lend their words.
+            let is_templates = |line: &str| pad.template().is_ok_and(|template| template.has_line(line));
+            let is_written = |line: &Line| Role::of(&line.text) != Role::Metadata && !is_templates(&line.text);
+            segments
+                .iter_mut()
+                .for_each(|segment| segment.lines.retain(|line| line.lends.is_some() || is_written(line)));
+        }
+        Ok(segments)
     }
 }
 
-/// Memory's files, then the days, oldest first.
+/// Memory's files and those beside days, then the days, oldest first.
 pub fn survey(pad: &Pad, warnings: &mut Vec<Error>) -> Result<Vec<SurveyedFile>> {
-    let days = pad.list()?.days;
+    let listing = pad.list()?;
     // File times come from the system's clock, whatever clock the pad was handed.
     let now = SystemTime::now();
-    let memory = Document::in_memory(pad, warnings).into_iter().map(|document| SurveyedFile {
-        fingerprint: fingerprint(&document, now),
-        file: File::OfMemory(Box::new(document)),
+    let template = hash(pad.template().ok().map(|template| template.text()));
+    let others = Document::in_memory(pad, warnings).into_iter().chain(Document::beside_days(pad, &listing));
+    let others = others.map(|document| SurveyedFile {
+        fingerprint: fingerprint(&document, template, now),
+        file: File::Other(Box::new(document)),
     });
-    let days = days
-        .into_iter()
-        .map(|day| SurveyedFile { fingerprint: fingerprint(&Document::of_day(pad, day), now), file: File::Day(day) });
-    Ok(memory.chain(days).collect())
+    let days = listing.days.into_iter().map(|day| SurveyedFile {
+        fingerprint: fingerprint(&Document::of_day(pad, day), template, now),
+        file: File::Day(day),
+    });
+    Ok(others.chain(days).collect())
 }
 
-fn fingerprint(document: &Document, now: SystemTime) -> Option<i64> {
+/// `template` stands for its text, which decides which lines of a day are searched.
+fn fingerprint(document: &Document, template: u64, now: SystemTime) -> Option<i64> {
     let stamp = Stamp::of(&document.path).filter(|stamp| stamp.is_settled(now))?;
     // The stamp's inode would do for a day's path, but not on every system.
     let name = (document.source as u8, document.day, document.path.file_name());
-    Some(BuildHasherDefault::<DefaultHasher>::new().hash_one((name, stamp)).cast_signed())
+    Some(hash((name, stamp, (document.source == Source::Days).then_some(template))).cast_signed())
+}
+
+fn hash(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
 }

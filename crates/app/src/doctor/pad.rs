@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use scratchpad_core::agent::projects::namesakes;
 use scratchpad_core::calendar::clock::Clock;
-use scratchpad_core::pad::conflicts;
+use scratchpad_core::pad::{conflicts, side_files};
 use scratchpad_core::{Config, Environment, Pad, Place, config};
 
 use super::finding::Finding;
@@ -136,6 +136,13 @@ fn days(pad: &Pad) -> Result<Vec<Finding>> {
     let mut findings: Vec<_> = conflicts.chain(errors.into_iter().map(unreadable)).collect();
     if findings.is_empty() {
         findings.push(Finding::ok("days", ALL_SOUND));
+    }
+    let beside = side_files::shown(pad, &pad.list()?);
+    if !beside.is_empty() {
+        let names: String = beside.iter().map(|(_, path)| format!("\n{}", side_files::name(pad, path))).collect();
+        let what = "these files are named after a day. They are searched, but are in no block, task list or summary. \
+                    If one is a copy, `scratchpad merge FILE` folds it into its day:";
+        findings.push(Finding::note("days", what.to_owned() + &names));
     }
     Ok(findings)
 }

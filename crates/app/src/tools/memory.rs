@@ -1,10 +1,9 @@
 //! Memory's three tools, apart from any protocol.
 
 use anyhow::Result;
-use scratchpad_core::agent::limits;
+use scratchpad_core::agent::limits::ReadLimit;
 use scratchpad_core::agent::tools::{Arguments, date_text, parse_arguments};
 use scratchpad_core::formats::notes::Section;
-use scratchpad_core::text::cut::Oversize;
 use scratchpad_core::text::phrase::count;
 use scratchpad_core::{Caller, Environment, Pad};
 use scratchpad_memory::notes::save::{self, Saved};
@@ -60,12 +59,16 @@ pub fn search(
     let question = Question { query, sources, since, until, project, own_project: caller.project.clone(), limit };
     let results = crate::search::run(searcher, pad, environment, &question, MOST_HITS)?;
     // An agent that hoped for all lines since a date must not conclude that there are none.
-    Ok(if !scratchpad_search::has_words(&question.query) { NO_WORDS.into() } else { describe(pad, &results) })
+    Ok(if !scratchpad_search::has_words(&question.query) {
+        NO_WORDS.into()
+    } else {
+        describe(pad, &results, ReadLimit::of(caller.host))
+    })
 }
 
-pub fn get(pad: &Pad, arguments: Arguments) -> Result<String> {
+pub fn get(pad: &Pad, caller: &Caller, arguments: Arguments) -> Result<String> {
     let GetArguments { reference } = parse_arguments(arguments)?;
-    scratchpad_search::get(pad, &reference)
+    scratchpad_search::get(pad, &reference, ReadLimit::of(caller.host))
 }
 
 pub fn save(pad: &Pad, arguments: Arguments) -> Result<String> {
@@ -79,7 +82,7 @@ pub fn save(pad: &Pad, arguments: Arguments) -> Result<String> {
     })
 }
 
-fn describe(pad: &Pad, results: &Results) -> String {
+fn describe(pad: &Pad, results: &Results, limit: ReadLimit) -> String {
     let Results { hits, warnings, .. } = results;
     let mut lines: Vec<String> =
         warnings.iter().take(MOST_WARNINGS).map(|error| format!("Warning: {}", pad.describe(error))).collect();
@@ -90,5 +93,11 @@ fn describe(pad: &Pad, results: &Results) -> String {
     if hits.is_empty() {
         lines.push(crate::search::no_hits(results, r#"sources: ["history"]"#));
     }
-    limits::READ.cut(&lines.join("\n"), Oversize::Head).head.into()
+    let text = lines.join("\n");
+    let cut = limit.cut(&text);
+    if cut.left_out == 0 {
+        text
+    } else {
+        format!("{}\n[More hits do not fit: one result is limited to {limit}.]", cut.head)
+    }
 }

@@ -57,7 +57,7 @@ impl Toolbox {
                 Err(refused!("memory is off; the user can turn it on with `memory.enabled` in the config"))
             }
             SEARCH => memory::search(&mut self.searcher, &pad, environment, &caller, arguments),
-            GET => memory::get(&pad, arguments),
+            GET => memory::get(&pad, &caller, arguments),
             SAVE => memory::save(&pad, arguments),
             _ => self.conversation(&pad)?.call(&pad, &caller, tool, arguments),
         };

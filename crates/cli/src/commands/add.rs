@@ -37,6 +37,7 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     let write = write.filed(&pad, caller.project.as_ref(), args.project.as_deref().unwrap_or_default())?;
     let change = write.apply(&pad, day, |_| Ok(()))?;
     output::message(&format!("Appended to {}.", write.destination(&change)));
+    write.remarks(&change).iter().for_each(|remark| output::message(remark));
     if let Some(hint) = write.filing_hint(&pad, &change, "add --project NAME, or --project none") {
         output::message(&hint);
     }

@@ -1,3 +1,5 @@
+use std::path::PathBuf;
+
 use anyhow::Result;
 use scratchpad_app::merge::{self, Report};
 use scratchpad_core::Day;
@@ -9,8 +11,16 @@ use crate::output;
 
 const LINES_QUOTED: usize = 10;
 
-pub fn run(invocation: &Invocation) -> Result<()> {
-    let Report { days, memory_files, remarks, errors } = merge::run(&invocation.pad()?, &invocation.environment)?;
+#[derive(clap::Args)]
+pub struct Args {
+    /// Also fold these into the days that they are named after, and remove them, such as "2026-05-04 (1).md"
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+}
+
+pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
+    let Report { days, memory_files, remarks, errors } =
+        merge::run(&invocation.pad()?, &invocation.environment, &args.files)?;
     for path in &memory_files {
         output::message(&format!("Merged {}.", path.display()));
     }

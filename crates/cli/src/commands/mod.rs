@@ -70,7 +70,7 @@ pub enum Command {
     /// Revert a day's last replace, edit, merge or undo, keeping what was written since
     Undo(undo::Args),
     /// Fold in conflict copies and git conflict markers
-    Merge,
+    Merge(merge::Args),
     /// Erase a text for good, from days, history and all derived from them
     Forget(forget::Args),
     /// Show a week's entries, with a bar per day
@@ -121,7 +121,7 @@ impl Command {
             Self::Path(args) => path::run(invocation, &args),
             Self::History(args) => history::run(invocation, &args),
             Self::Undo(args) => undo::run(invocation, &args),
-            Self::Merge => merge::run(invocation),
+            Self::Merge(args) => merge::run(invocation, &args),
             Self::Forget(args) => forget::run(invocation, &args),
             Self::Week(args) => week::run(invocation, &args),
             Self::Facts(args) => facts::run(invocation, &args),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::builder::PossibleValuesParser;
-use scratchpad_app::obsidian::{self, Adopted};
+use scratchpad_app::vaults::{self, Adopted, Editor};
 use scratchpad_conversations::handover;
 use scratchpad_core::config::edit::{ConfigFile, Edited};
 use scratchpad_core::{Environment, Host, Pad, Place, config};
@@ -28,6 +28,9 @@ pub struct Args {
     /// Keep the pad in the daily notes of this Obsidian vault
     #[arg(long, value_name = "VAULT")]
     obsidian: Option<PathBuf>,
+    /// Keep the pad in the journals of this Logseq graph
+    #[arg(long, value_name = "GRAPH", conflicts_with = "obsidian")]
+    logseq: Option<PathBuf>,
     /// Install a daily template
     #[arg(long, value_name = "NAME", value_parser = ["lessons"])]
     template: Option<String>,
@@ -39,13 +42,25 @@ fn target_names() -> PossibleValuesParser {
 
 pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     let environment = &invocation.environment;
-    let is_named = |name: &str| args.targets.iter().any(|target| target == name);
     let binaries = Binaries::locate()?;
     // A broken config or a newer format is refused before anything is changed.
-    let pad = match &args.obsidian {
-        Some(vault) => adopt_vault(environment, vault, args.dry_run)?,
-        None => Pad::load(environment)?,
+    let (pad, findings) = match (&args.obsidian, &args.logseq) {
+        (Some(vault), _) => adopt_vault(environment, Editor::Obsidian, vault, args.dry_run)?,
+        (_, Some(graph)) => adopt_vault(environment, Editor::Logseq, graph, args.dry_run)?,
+        (None, None) => {
+            let pad = Pad::load(environment)?;
+            let findings = Vec::from_iter(vaults::files_beside_days(&pad, &pad.list()?));
+            (pad, findings)
+        }
     };
+    let outcome = set_up(environment, args, pad, &binaries);
+    // Last, where they are not scrolled away.
+    findings.iter().for_each(|finding| output::message(finding));
+    outcome
+}
+
+fn set_up(environment: &Environment, args: &Args, pad: Pad, binaries: &Binaries) -> Result<()> {
+    let is_named = |name: &str| args.targets.iter().any(|target| target == name);
     let pad = start_by_project(environment, pad, args.dry_run)?;
     if args.template.is_some() {
         install_template(&pad, args.dry_run)?;
@@ -63,11 +78,11 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
             Host::ALL.map(Host::name).join(", ")
         ));
     }
-    host_report::for_each(&wanted, "link", |host| link(environment, host, &binaries, args.dry_run))?;
+    host_report::for_each(&wanted, "link", |host| link(environment, host, binaries, args.dry_run))?;
     super::setup_offers::make(environment, &pad.config, &wanted, args.dry_run)?;
 
     if is_named(OTHER_CLIENT) {
-        return print_client_settings(environment, &pad, &binaries);
+        return print_client_settings(environment, &pad, binaries);
     }
     if args.dry_run {
         return Ok(());
@@ -82,23 +97,15 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     output::data(&block.text)
 }
 
-fn adopt_vault(environment: &Environment, vault: &Path, dry_run: bool) -> Result<Pad> {
-    let Adopted { pad, settings, is_in_vault } = obsidian::adopt(environment, vault, dry_run)?;
+fn adopt_vault(environment: &Environment, editor: Editor, vault: &Path, dry_run: bool) -> Result<(Pad, Vec<String>)> {
+    let Adopted { pad, settings, findings } = vaults::adopt(environment, editor, vault, dry_run)?;
     let listed: String = settings.iter().map(|(key, value)| format!("\n  {key} = {value:?}")).collect();
     output::message(&format!(
         "{} in {}:{listed}",
         if dry_run { "Would set" } else { "Set" },
         pad.config.path.display()
     ));
-    if !is_in_vault {
-        output::message(&format!("{} is set and wins over the config: unset it to use the vault.", config::DIR));
-    }
-    if pad.config.only_under.is_none() {
-        output::message(
-            "Agents will see whole daily notes. To show them one section, add: only_under = \"Scratchpad\"",
-        );
-    }
-    Ok(pad)
+    Ok((pad, findings))
 }
 
 /// A new pad files by project from the start. One that has days is only told how, and a choice in the config stands.

@@ -1,9 +1,78 @@
 //! How much text a host passes on to its model.
 
-use crate::text::cut::Room;
+use std::fmt;
+
+use crate::config::Host;
+use crate::text::cut::{Cut, Oversize, Room};
+use crate::text::phrase::grouped;
 
 /// Claude Code shows the model only a preview of a block above 10,000 UTF-16 code units.
 pub const BLOCK_UNITS: usize = 9_500;
 
 /// One read result. Claude Code swaps a result above 50,000 code units for a file path.
 pub const READ: Room = Room { chars: 40_000, units: 46_000 };
+
+/// With some models Codex passes on about 12,000 bytes of a result, and cuts out the middle of a longer one.
+const CODEX_READ_BYTES: usize = 10_000;
+
+/// What is left of one read for one host.
+#[derive(Clone, Copy, Debug)]
+pub struct ReadLimit {
+    room: Room,
+    /// Of the text as a JSON string, which is how Codex hands it over.
+    bytes: Option<usize>,
+}
+
+impl ReadLimit {
+    pub fn of(host: Option<Host>) -> Self {
+        Self { room: READ, bytes: (host == Some(Host::Codex)).then_some(CODEX_READ_BYTES) }
+    }
+
+    pub fn less(self, text: &str) -> Self {
+        let bytes = self.bytes.map(|bytes| bytes.saturating_sub(text.chars().map(bytes_in_json).sum()));
+        Self { room: self.room.less(text), bytes }
+    }
+
+    /// With room kept free for a note of that many characters. The limit in bytes leaves enough as it is.
+    pub fn less_note(self, chars: usize) -> Self {
+        let room =
+            Room { chars: self.room.chars.saturating_sub(chars), units: self.room.units.saturating_sub(2 * chars) };
+        Self { room, ..self }
+    }
+
+    pub fn holds(self, text: &str) -> bool {
+        self.room_for(text).holds(text)
+    }
+
+    /// Keeps the start of `text`.
+    pub fn cut(self, text: &str) -> Cut<'_> {
+        self.room_for(text).cut(text, Oversize::Head)
+    }
+
+    fn room_for(self, text: &str) -> Room {
+        let Some(bytes) = self.bytes else { return self.room };
+        let mut taken = 0;
+        let fits = |c: &char| {
+            taken += bytes_in_json(*c);
+            taken <= bytes
+        };
+        Room { chars: text.chars().take_while(fits).count().min(self.room.chars), ..self.room }
+    }
+}
+
+impl fmt::Display for ReadLimit {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.bytes {
+            Some(bytes) => write!(formatter, "{} bytes", grouped(bytes)),
+            None => write!(formatter, "{} characters", grouped(self.room.chars)),
+        }
+    }
+}
+
+fn bytes_in_json(c: char) -> usize {
+    match c {
+        '\n' | '\t' | '\r' | '"' | '\\' => 2,
+        ..' ' => 6,
+        _ => c.len_utf8(),
+    }
+}

@@ -3,5 +3,6 @@
 pub mod clock;
 pub mod day;
 pub mod moment;
+mod name_format;
 pub mod pattern;
 pub mod week;

@@ -10,6 +10,8 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, bail, ensure};
+#[cfg(unix)]
+use rustix::io::Errno;
 use tempfile::TempPath;
 
 use crate::failure::refused;
@@ -255,7 +257,7 @@ impl Staged {
                 let _ = fchown(&file, Some(metadata.uid()), Some(metadata.gid()));
                 file.set_permissions(metadata.permissions())?;
             }
-            file.sync_all()?;
+            sync(&file)?;
             Ok(temporary)
         };
         let temporary = stage().with_context(|| format!("cannot write {}", path.display()))?;
@@ -264,12 +266,58 @@ impl Staged {
 
     /// After any error but [`Unconfirmed`], the file is as it was.
     pub fn publish(self) -> Result<()> {
-        let renamed = self.temporary.persist(&self.target).map_err(io::Error::from);
-        renamed.with_context(|| format!("cannot write {}", self.target.display()))?;
-        // On a journalling file system, syncing the renamed file commits the rename too.
-        let synced = sync_parent(&self.target).or_else(|_| File::open(&self.target)?.sync_all());
-        Ok(synced.map_err(|cause| Unconfirmed { path: self.target, cause })?)
+        self.publish_if(|| Ok(true)).map(drop)
     }
+
+    /// Asks `is_wanted` just before each try at the rename, and gives whether the file was replaced.
+    pub fn publish_if(self, is_wanted: impl Fn() -> Result<bool>) -> Result<bool> {
+        if !rename(self.temporary, &self.target, is_wanted, is_held_open)? {
+            return Ok(false);
+        }
+        // On a journalling file system, syncing the renamed file commits the rename too.
+        let synced = sync_parent(&self.target).or_else(|_| sync(&File::open(&self.target)?));
+        synced.map_err(|cause| Unconfirmed { path: self.target, cause })?;
+        Ok(true)
+    }
+}
+
+/// Tries again for about a second while the error `may_pass`.
+fn rename(
+    mut temporary: TempPath,
+    target: &Path,
+    is_wanted: impl Fn() -> Result<bool>,
+    may_pass: fn(&io::Error) -> bool,
+) -> Result<bool> {
+    let mut pauses = (0..7).map(|doublings| Duration::from_millis(8 << doublings));
+    while is_wanted()? {
+        let Err(failure) = temporary.persist(target) else { return Ok(true) };
+        let Some(pause) = pauses.next().filter(|_| may_pass(&failure.error)) else {
+            return Err(failure.error).with_context(|| format!("cannot write {}", target.display()));
+        };
+        temporary = failure.path;
+        std::thread::sleep(pause);
+    }
+    Ok(false)
+}
+
+/// Windows refuses a rename while an editor, a sync tool or a virus scanner has the file open.
+fn is_held_open(error: &io::Error) -> bool {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    cfg!(windows) && matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION))
+}
+
+/// On macOS `sync_all` asks for a full sync, which SMB and other network shares do not have. They do have the plain one.
+fn sync(file: &File) -> io::Result<()> {
+    let outcome = file.sync_all();
+    #[cfg(unix)]
+    if let Err(error) = &outcome
+        && let Some(Errno::NOTSUP | Errno::NOTTY | Errno::INVAL) = Errno::from_io_error(error)
+        && cfg!(target_vendor = "apple")
+    {
+        return Ok(rustix::fs::fsync(file)?);
+    }
+    outcome
 }
 
 /// A rename onto a link would replace the link, so writes go to what it leads to.
@@ -301,8 +349,32 @@ fn sync_parent(path: &Path) -> io::Result<()> {
     if !cfg!(unix) {
         return Ok(());
     }
-    match File::open(parent(path))?.sync_all() {
+    match sync(&File::open(parent(path))?) {
         Err(error) if matches!(error.kind(), ErrorKind::InvalidInput | ErrorKind::Unsupported) => Ok(()),
         outcome => outcome,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use super::*;
+
+    #[test]
+    fn a_rename_is_tried_again_while_it_is_wanted() {
+        for stays_wanted in [true, false] {
+            let dir = tempfile::tempdir().unwrap();
+            let (target, tries) = (dir.path().join("day.md"), Cell::new(0));
+            let staged = Staged::new(&target, b"ours").unwrap();
+            // A folder in its place makes the first two tries fail.
+            fs::create_dir(&target).unwrap();
+            let is_wanted = || match tries.replace(tries.get() + 1) {
+                0 | 1 => Ok(true),
+                _ => Ok(fs::remove_dir(&target).map(|()| stays_wanted)?),
+            };
+            assert_eq!(rename(staged.temporary, &target, is_wanted, |_| true).unwrap(), stays_wanted);
+            assert_eq!((tries.get(), fs::read(&target).ok()), (3, stays_wanted.then(|| b"ours".to_vec())));
+        }
     }
 }

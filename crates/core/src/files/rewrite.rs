@@ -84,10 +84,9 @@ impl<'a> Replacement<'a> {
     /// Gives whether it took the file's place, which it does not if the file has changed.
     pub fn publish(self) -> Result<bool> {
         let replaced = if cfg!(unix) && self.read.is_some() { File::open(self.path).ok() } else { None };
-        if Stamp::checked(self.path)? != self.read {
+        if !self.staged.publish_if(|| Ok(Stamp::checked(self.path)? == self.read))? {
             return Ok(false);
         }
-        self.staged.publish()?;
         let was_saved_to = |file: &File| {
             let now = file.metadata().map(|metadata| Stamp::new(&metadata));
             now.is_ok_and(|now| self.read.is_some_and(|read| (now.size, now.modified) != (read.size, read.modified)))

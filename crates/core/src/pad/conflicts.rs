@@ -12,6 +12,7 @@ use super::page::Page;
 use super::removals::{self, Lines, Removals};
 use crate::calendar::day::Day;
 use crate::config::Environment;
+use crate::failure::refused;
 use crate::files::git;
 use crate::files::rewrite::{self, Replacement};
 use crate::text::markdown::fold::fold;
@@ -48,7 +49,15 @@ pub fn copies(pad: &Pad, listing: &Listing) -> Vec<(Day, PathBuf)> {
 /// Every day with copies or markers, oldest first, and the errors of days that could not be checked or
 /// are not ours to merge.
 pub fn find(pad: &Pad) -> Result<(Vec<Unmerged>, Vec<anyhow::Error>)> {
-    let listing = pad.list()?;
+    find_with(pad, Vec::new())
+}
+
+/// Like [`find`], and takes the `named` files for copies too.
+pub fn find_with(pad: &Pad, named: Vec<(Day, PathBuf)>) -> Result<(Vec<Unmerged>, Vec<anyhow::Error>)> {
+    let mut listing = pad.list()?;
+    listing.conflict_copies.extend(named);
+    listing.conflict_copies.sort();
+    listing.conflict_copies.dedup();
     let mut found = BTreeMap::new();
     let mut errors = Vec::new();
     for &day in &listing.days {
@@ -56,7 +65,12 @@ pub fn find(pad: &Pad) -> Result<(Vec<Unmerged>, Vec<anyhow::Error>)> {
             Ok(page) if page.has_conflict_markers() => {
                 drop(found.insert(day, Unmerged { day, copies: Vec::new(), has_markers: true }))
             }
-            Ok(_) => {}
+            Ok(page) => errors.extend(markers::conflict_in_list(page.text()).map(|line| {
+                let line = page.first_line() + line;
+                refused!(
+                    "{day} has git conflict markers inside a list item, from line {line}; resolve them in an editor"
+                )
+            })),
             Err(error) => errors.push(error),
         }
     }

@@ -83,7 +83,8 @@ fn erase_in_history(file: &Path, without: impl Fn(Day, &str) -> Result<String>) 
 
 pub(super) fn day_files(pad: &Pad) -> Result<Vec<(Day, PathBuf)>> {
     let listing = pad.list()?;
-    Ok(listing.days.iter().map(|&day| (day, pad.path(day))).chain(listing.conflict_copies).collect())
+    let side_files = super::side_files::shown(pad, &listing);
+    Ok(listing.days.iter().map(|&day| (day, pad.path(day))).chain(listing.conflict_copies).chain(side_files).collect())
 }
 
 /// The day that a file in history is about.

@@ -7,7 +7,7 @@ use super::revision::{Mode, Revision, Target, replace_below_frontmatter};
 use crate::failure::{Kind, missing, refused};
 use crate::text::lines;
 use crate::text::markdown::projects::{self, Project, Scope, Stretch};
-use crate::text::markdown::{blocks, part, sections};
+use crate::text::markdown::{blocks, nesting, part, sections};
 
 /// `text`, which is that of `page` or made from it, with `revision` made in one part.
 pub fn revise_part(page: &Page, text: &str, part: Option<&Project>, revision: &Revision) -> Result<String> {
@@ -56,7 +56,11 @@ fn replace_project(page: &Page, text: &str, prepared: &str, project: &Project, r
         return sections::with_project_body(text, project, "");
     }
     let own = projects::stretches(prepared).into_iter().find(|stretch| stretch.project.as_ref() == Some(project));
-    let body = part::demoted(&page.fit(&revision.content), own.map_or(0, |stretch| stretch.level));
+    let mut body =
+        part::demoted_with_items(&page.fit(&revision.content), own.as_ref().map_or(0, |stretch| stretch.level));
+    if let Some(indent) = own.and_then(|stretch| stretch.child_indent(prepared)) {
+        body = nesting::nested(&body, indent);
+    }
     sections::with_project_body(prepared, project, &body)
 }
 
@@ -79,10 +83,17 @@ fn replace_general(page: &Page, text: &str, revision: &Revision) -> String {
 fn revise_stretch(page: &Page, text: &str, scope: &Scope, revision: &Revision) -> Result<String> {
     let name = scope.within(page.day);
     let body = |stretch: &Stretch| &text[stretch.body_start..stretch.range.end];
+    // An outline's children are revised at the margin, where headings are known. An edit's `old` has their indent.
+    let at_margin = |stretch: &Stretch| {
+        let indent = stretch.child_indent(text).filter(|_| revision.mode != Mode::Edit)?;
+        Some((nesting::outdented(body(stretch))?, indent))
+    };
     let mut stretches = projects::stretches(text);
     stretches.retain(|stretch| scope.holds(stretch.project.as_ref()));
     let is_meant = |stretch: &&Stretch| match &revision.heading {
-        Some(title) => !title.find(body(stretch)).is_empty(),
+        Some(title) => {
+            !title.find_loosely(at_margin(stretch).as_ref().map_or(body(stretch), |(text, _)| text)).is_empty()
+        }
         None => revision.mode == Mode::Edit && body(stretch).contains(revision.old.trim_end_matches('\n')),
     };
     let meant: Vec<&Stretch> = stretches.iter().filter(is_meant).collect();
@@ -91,13 +102,21 @@ fn revise_stretch(page: &Page, text: &str, scope: &Scope, revision: &Revision) -
         (Mode::Append, [], Some(last)) => last,
         // The part as a whole lacks it, or has it twice, and says which.
         _ => {
-            revision.apply(Target { text: &scope.text_in(text), level: 0, name: &name }, "")?;
+            revision.apply(Target { text: &scope.text_in(text), level: 0, name: &name, is_outline: false }, "")?;
             bail!(missing!("`old` was not found in one section of {name}; change a shorter piece"));
         }
     };
     let level = stretch.level.max(page.level());
-    let fitted = part::demoted(&page.fit(&revision.content), level);
-    let revised = revision.apply(Target { text: body(stretch), level, name: &name }, &fitted)?;
+    let fitted = part::demoted_with_items(&page.fit(&revision.content), level);
+    let revised = match at_margin(stretch) {
+        Some((children, indent)) => {
+            let fitted = nesting::nested(&fitted, "");
+            let revised = revision.apply(Target { text: &children, level, name: &name, is_outline: true }, &fitted)?;
+            let revised = nesting::nested(&revised, indent);
+            return Ok([&text[..stretch.body_start], &revised, &text[stretch.range.end..]].concat());
+        }
+        None => revision.apply(Target { text: body(stretch), level, name: &name, is_outline: false }, &fitted)?,
+    };
     let after = &text[stretch.range.end..];
     let gap = match revision.mode {
         _ if after.is_empty() => "",

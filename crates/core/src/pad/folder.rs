@@ -18,6 +18,7 @@ use crate::files::disk;
 use crate::files::lock::{LOCK_WAIT, Lock};
 use crate::files::real_path::real_path;
 use crate::files::text_file::TextFile;
+use crate::text::markdown::blank;
 use crate::text::markdown::part::Title;
 
 const FORMAT: u32 = 1;
@@ -147,7 +148,7 @@ impl Pad {
         }
         let template = self.template()?;
         template.ensure_decoded(&self.config.template)?;
-        let text = template.fill(day, &page.path, self.config.clock.local(self.config.clock.now()?).time());
+        let text = template.fill(day, self.config.clock.local(self.config.clock.now()?).time());
         Ok(Page::new(day, page.path, TextFile::decode(text.into_bytes()), self.only_under.clone()))
     }
 
@@ -160,8 +161,9 @@ impl Pad {
         Ok(self.path(day))
     }
 
-    fn template(&self) -> Result<&Template> {
-        let read = || Template::read(&self.config.template).map_err(|error| format!("{error:#}"));
+    pub fn template(&self) -> Result<&Template> {
+        let read =
+            || Template::read(&self.config.template, &self.config.filename).map_err(|error| format!("{error:#}"));
         self.template.get_or_init(read).as_ref().map_err(|error| anyhow::anyhow!("the template: {error}"))
     }
 
@@ -171,9 +173,10 @@ impl Pad {
     }
 
     /// Whether `text`, a part of that day, says anything that its template did not.
-    pub fn is_beyond_template(&self, page: &Page, text: &str) -> bool {
+    pub fn is_beyond_template(&self, _page: &Page, text: &str) -> bool {
         // A broken template must not hide days; it is reported where a new day needs it.
-        self.template().unwrap_or(&Template::default()).is_written_on(text, page.day, &page.path)
+        self.template()
+            .map_or_else(|_| blank::content_lines(text).next().is_some(), |template| template.is_written_on(text))
     }
 
     /// The days before `day` that have content, newest first. One that cannot be read is an error among them.

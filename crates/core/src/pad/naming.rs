@@ -15,6 +15,8 @@ pub struct Listing {
     pub days: Vec<Day>,
     /// The copies that a sync tool left beside a day.
     pub conflict_copies: Vec<(Day, PathBuf)>,
+    /// Other files that are named after a day. They may be copies or notes of their own, so only a person merges one.
+    pub side_files: Vec<(Day, PathBuf)>,
 }
 
 /// Oldest first.
@@ -30,6 +32,7 @@ pub fn scan(pattern: &NamePattern, dir: &Path, limit: usize) -> Result<Listing> 
     let mut listing = Listing::default();
     walk(pattern, dir, 0, &Parsed::new(), limit, &mut listing)?;
     listing.conflict_copies.sort();
+    listing.side_files.sort();
     Ok(listing)
 }
 
@@ -55,10 +58,12 @@ fn walk(
             {
                 walk(pattern, &dir.join(name), depth + 1, &fields, limit, listing)?;
             }
-        } else if let Some(day) = pattern.day_of(name, fields) {
+        } else if let Some(day) = pattern.day_of(dir, name, fields) {
             listing.days.push(day);
-        } else if let Some(day) = copies::original_name(name).and_then(|name| pattern.day_of(&name, fields)) {
+        } else if let Some(day) = copies::original_name(name).and_then(|name| pattern.day_of(dir, &name, fields)) {
             listing.conflict_copies.push((day, dir.join(name)));
+        } else if let Some(day) = pattern.day_named_by(name, fields) {
+            listing.side_files.push((day, dir.join(name)));
         }
         Ok(listing.days.len() < limit)
     })

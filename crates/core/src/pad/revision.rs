@@ -34,6 +34,8 @@ pub struct Target<'a> {
     pub level: usize,
     /// As messages name it.
     pub name: &'a str,
+    /// Whether it is blocks of an outline, between which Logseq keeps no blank line.
+    pub is_outline: bool,
 }
 
 impl Revision {
@@ -44,7 +46,7 @@ impl Revision {
         }
         let text = target.text;
         match (self.mode, self.part(target)?, &self.heading) {
-            (Mode::Replace, Some(part), Some(title)) => part.with_body(text, &title.fit(&self.content, part.level)),
+            (Mode::Replace, Some(part), Some(title)) => part.with_body(text, &title.fit_into(&self.content, &part)),
             (Mode::Replace, ..) => Ok(replace_below_frontmatter(text, fitted)),
             (_, Some(part), _) => part.with_body(text, &self.edit(&text[part.body(text)], target.name, part.level)?),
             (_, None, _) => self.edit(text, target.name, target.level),
@@ -56,7 +58,7 @@ impl Revision {
         let Some(title) = &self.heading else {
             return Ok(None);
         };
-        let mut parts = title.find(text);
+        let mut parts = title.find_loosely(text);
         let heading = excerpt(&title.text, 80);
         ensure!(
             parts.len() < 2,
@@ -70,21 +72,26 @@ impl Revision {
     }
 
     fn append(&self, target: Target, fitted: &str) -> Result<String> {
-        let after_gap = |text: &str, content: &str| {
+        let joined = |text: &str, is_outline: bool, content: &str| {
+            let gap = if is_outline && text.ends_with('\n') { "" } else { lines::gap_after(text) };
             ensure!(!content.is_empty(), refused!("nothing to append: the content only repeats the heading"));
-            Ok([text, lines::gap_after(text), content].concat())
+            Ok([text, gap, content].concat())
         };
         let Some(title) = &self.heading else {
-            return after_gap(target.text, fitted);
+            return joined(target.text, target.is_outline, fitted);
         };
-        let (text, part) = match title.find(target.text).pop() {
+        let (text, part) = match title.find_loosely(target.text).pop() {
             Some(part) => (target.text.to_owned(), part),
+            None if target.is_outline => {
+                let (heading, part) = title.create("", target.level)?;
+                return joined(target.text, true, &(heading + &title.fit_into(&self.content, &part)));
+            }
             None => title.create(target.text, target.level)?,
         };
         // The new lines go before any subheading, or they would be filed under it.
         let body = part.body(&text);
         let (own, subparts) = text[body.clone()].split_at(part.first_subheading.unwrap_or(body.end) - body.start);
-        let own = after_gap(own, &title.fit(&self.content, part.level))?;
+        let own = joined(own, target.is_outline || part.child_indent.is_some(), &title.fit_into(&self.content, &part))?;
         part.with_body(&text, &[own.as_str(), if subparts.is_empty() { "" } else { "\n" }, subparts].concat())
     }
 

@@ -3,17 +3,17 @@
 use anyhow::{Result, ensure};
 
 use super::change::Change;
-use super::filing;
 use super::folder::Pad;
 use super::history::{History, Kind};
 use super::page::Page;
 use super::revision::{Revision, Target};
+use super::{filing, repeats};
 use crate::calendar::day::Day;
 use crate::failure::{self, bad_content, refused, wrong_call};
 use crate::files::text_file::with_lf;
 use crate::text::markdown::part::Title;
 use crate::text::markdown::projects::{self, Project, Scope};
-use crate::text::markdown::{blocks, sections, three_way};
+use crate::text::markdown::{blocks, nesting, sections, three_way};
 use crate::text::phrase::excerpt;
 use crate::text::{lines, secrets};
 
@@ -22,7 +22,7 @@ pub const WRITE_BYTES: usize = 1 << 20;
 pub use super::revision::Mode;
 
 /// A checked request to change a day.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Write {
     revision: Revision,
     reach: Reach,
@@ -31,7 +31,7 @@ pub struct Write {
 }
 
 /// Which part of the day a write goes to.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 enum Reach {
     /// The day as one text, in which a Project heading is a heading like any other.
     Day,
@@ -104,7 +104,13 @@ impl Write {
             Mode::Edit => Some(Kind::Edit),
         };
         let change = pad.change(day, kind.map(Into::into), |page| {
-            let text = self.revise(page)?;
+            let text = match self.without_repeat(page) {
+                Some(content) if content.is_empty() => page.text().to_owned(),
+                Some(content) => {
+                    Self { revision: Revision { content, ..self.revision.clone() }, ..self.clone() }.revise(page)?
+                }
+                None => self.revise(page)?,
+            };
             ensure_no_new_secret(pad, page, &text)?;
             self.ensure_adds_nothing_kept_apart(pad, page.text(), &text)?;
             check(page)?;
@@ -114,6 +120,32 @@ impl Write {
             let _ = History::of(pad).note_appended(day, &self.revision.content);
         }
         Ok(change)
+    }
+
+    /// What is left of an append that starts with all that is already there.
+    fn without_repeat(&self, page: &Page) -> Option<String> {
+        let is_sectioned =
+            || !matches!(self.reach, Reach::Day) && !projects::named_in(&self.revision.content).is_empty();
+        match self.mode() {
+            Mode::Append if is_sectioned() => repeats::new_in_each_part(page, &self.revision),
+            Mode::Append => repeats::new_content(page, self.scope(), &self.revision),
+            Mode::Replace | Mode::Edit => None,
+        }
+    }
+
+    /// What an append did other than its writer may expect, as sentences for the result.
+    pub fn remarks(&self, change: &Change) -> Vec<String> {
+        let repeat = self.without_repeat(&change.before).map(|rest| match rest.as_str() {
+            "" => "Nothing was added: all of the text was already there.".to_owned(),
+            _ => "The text began with all that was already there, so only the rest was added.".to_owned(),
+        });
+        let is_new = |title: &&Title| {
+            let before = self.scope().text_in(change.before.text());
+            self.mode() == Mode::Append
+                && title.find_loosely(&nesting::outdented(&before).unwrap_or(before.into())).is_empty()
+        };
+        let heading = self.revision.heading.as_ref().filter(is_new).map(|_| "That heading is new.".to_owned());
+        repeat.into_iter().chain(heading).collect()
     }
 
     /// Whether the day has the text that an edit looks for.
@@ -156,7 +188,7 @@ impl Write {
 
     /// What stands under its heading in `text`, which is that of its scope. `None` if it has no heading.
     pub fn text_under_heading<'a>(&self, day: Day, text: &'a str) -> Result<Option<&'a str>> {
-        let part = self.revision.part(Target { text, level: 0, name: &self.scope().within(day) })?;
+        let part = self.revision.part(Target { text, level: 0, name: &self.scope().within(day), is_outline: false })?;
         Ok(part.map(|part| &text[part.body(text)]))
     }
 
@@ -214,7 +246,7 @@ impl Write {
     }
 
     fn revise_as_one_text(&self, page: &Page, text: &str) -> Result<String> {
-        let target = Target { text, level: page.level(), name: &page.day.to_string() };
+        let target = Target { text, level: page.level(), name: &page.day.to_string(), is_outline: false };
         self.revision.apply(target, &page.fit(&self.revision.content))
     }
 

@@ -102,7 +102,7 @@ pub fn task_lines<'a>(day: Day, text: &'a str, subjects: &Subjects) -> Vec<TaskL
     if tasks.is_empty() {
         return Vec::new();
     }
-    let headings = outline::headings(text);
+    let headings = outline::headings_with_items(text);
     let stretches = projects::stretches_under(&headings, text);
     let mut headings = headings.into_iter().peekable();
     let mut above: Vec<(usize, u64, &str)> = Vec::new();
@@ -172,7 +172,8 @@ impl Parent<'_> {
     fn hash(&self) -> Option<u64> {
         *self.hash.get_or_init(|| {
             let words = item::bare_words(self.words);
-            (!subjects::is_plain(&words)).then(|| xxh3_64(words.trim_end_matches(':').as_bytes()))
+            let is_heading = self.indent == 0 && outline::item_heading(&format!("- {}", self.words)).is_some();
+            (!is_heading && !subjects::is_plain(&words)).then(|| xxh3_64(words.trim_end_matches(':').as_bytes()))
         })
     }
 }

@@ -14,6 +14,7 @@ use crate::pad::naming::Listing;
 use crate::pad::page::Page;
 use crate::text::markdown::item::{self, Task};
 use crate::text::markdown::projects::Project;
+use crate::text::markdown::role::Role;
 use crate::text::markdown::task;
 use crate::text::phrase::excerpt;
 
@@ -79,7 +80,7 @@ impl<'a> OpenItem<'a> {
     /// The lines under it, but for open tasks, which are items of their own, and what is under those.
     pub fn children(&self) -> impl Iterator<Item = &'a str> {
         let mut own_item_depth = None;
-        self.found.children().filter(move |line| {
+        self.found.children().filter(|line| Role::of(line) != Role::Metadata).filter(move |line| {
             if own_item_depth.is_none_or(|depth| item::indent(line) <= depth) {
                 own_item_depth = Task::parse(line).filter(|task| task.is_open).map(|_| item::indent(line));
             }

@@ -22,21 +22,17 @@ pub struct Subjects {
 
 /// Gives each day of a pad its [`Subjects`].
 pub struct PadSubjects<'a> {
-    pad: &'a Pad,
-    template: Template,
+    template: Option<&'a Template>,
 }
 
 impl<'a> PadSubjects<'a> {
     pub fn of(pad: &'a Pad) -> Self {
         // A broken template is reported where a new day needs it. Here it only leaves more tasks open.
-        Self { pad, template: Template::read(&pad.config.template).unwrap_or_default() }
+        Self { template: pad.template().ok() }
     }
 
     pub fn on(&self, day: Day) -> Subjects {
-        if self.template.is_empty() {
-            return Subjects::default();
-        }
-        let filled = self.template.fill(day, &self.pad.path(day), NaiveTime::MIN);
+        let filled = self.template.map(|template| template.fill(day, NaiveTime::MIN)).unwrap_or_default();
         Subjects { templated: filled.lines().filter_map(outline::atx).map(|(_, title)| title.to_lowercase()).collect() }
     }
 }

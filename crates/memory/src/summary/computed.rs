@@ -10,7 +10,7 @@ use scratchpad_core::text::markdown::item::{self, State};
 use scratchpad_core::text::phrase::count;
 
 use crate::guard::names;
-use crate::items::{self, Item, Kind};
+use crate::items::{Item, Kind};
 use crate::source::{Document, Source};
 
 const LINE_CHARS: usize = 200;
@@ -105,7 +105,7 @@ pub fn spans(citations: impl Iterator<Item = Citation>) -> Vec<Citation> {
 
 pub fn candidates(document: &Document) -> Vec<Candidate> {
     let unfinished = unfinished(document);
-    let items = items::parse(&document.text);
+    let items = document.items();
     let projects = document.projects();
     let mut candidates = Vec::new();
     let mut topic = None;

@@ -5,7 +5,7 @@ use scratchpad_core::formats::week_file::summary::labelled;
 use scratchpad_core::text::markdown::item;
 
 use crate::excerpt::CHUNK_CHARS;
-use crate::items::{self, Kind};
+use crate::items::Kind;
 use crate::source::Source;
 
 const FEWEST_TO_SUMMARISE: usize = 3;
@@ -13,8 +13,7 @@ const FEWEST_TO_SUMMARISE: usize = 3;
 /// The day word for word, if it has fewer than three items. Quoted, so that its headings are not the week's.
 pub fn quote(source: &Source) -> Option<String> {
     let documents = source.documents.iter();
-    let items =
-        documents.flat_map(|document| items::parse(&document.text).into_iter().map(move |item| (document, item)));
+    let items = documents.flat_map(|document| document.items().into_iter().map(move |item| (document, item)));
     let items: Vec<_> = items.take(FEWEST_TO_SUMMARISE).collect();
     // One pasted log is one item, but does not belong in the week.
     let chars: usize = items.iter().map(|(_, item)| item.text.chars().count()).sum();

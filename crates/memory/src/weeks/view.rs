@@ -18,7 +18,6 @@ use serde::Serialize;
 use super::coverage::Progress;
 use super::store::{self, Stored};
 use crate::episodes::Episodes;
-use crate::items;
 use crate::source::Source;
 
 /// How many written days back a task may stand and still be credited to the day of its stamp.
@@ -119,7 +118,7 @@ pub fn view(pad: &Pad, week: Week) -> Result<WeekView> {
         let entry = file.entries.get(&date);
         DayView {
             date,
-            items: source.as_ref().map(|_| own.map_or(0, |own| items::parse(&own.text).len())),
+            items: source.as_ref().map(|_| own.map_or(0, |own| own.items().len())),
             tasks,
             done,
             dropped,

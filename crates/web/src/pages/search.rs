@@ -107,7 +107,7 @@ fn link(pad: &Pad, hit: &Hit, notes: &[&Note]) -> String {
     let notes = notes.iter().filter(|note| hit.text.contains(&note.text));
     let notes = notes.filter(|note| note.section.file().is_some_and(|file| file.path(pad) == hit.path));
     match (hit.source, hit.date, notes.max_by_key(|note| note.text.len())) {
-        (Source::Days, Some(day), _) => links::at_lines(&links::day(day), line, line),
+        (Source::Days, Some(day), _) if hit.path == pad.path(day) => links::at_lines(&links::day(day), line, line),
         (Source::History, Some(day), _) => format!("{}#history", links::day(day)),
         (Source::Weeks, Some(day), _) => format!("{}#{day}", links::week(Week::of(day))),
         (.., Some(note)) => links::note(&note.id),

@@ -11,6 +11,7 @@ use serde::Deserialize;
 pub use self::arguments::{Arguments, date_text, parse_arguments};
 use self::seen::Seen;
 use super::caller::Caller;
+use super::limits::ReadLimit;
 use super::tool_names::{READ, WRITE};
 use super::{block, budget};
 use crate::calendar::day::Day;
@@ -86,7 +87,7 @@ impl Conversation {
         let outcome = match tool {
             READ => parse_arguments(arguments).and_then(|ReadArguments { date, project }| {
                 let scope = scope_to_read(pad, caller.project.as_ref(), offered(pad, &project)?)?;
-                read::read(pad, &mut self.seen, read::days(&date, today)?, &scope, today)
+                read::read(pad, &mut self.seen, read::days(&date, today)?, &scope, ReadLimit::of(caller.host), today)
             }),
             WRITE => parse_arguments(arguments)
                 .and_then(|arguments| self.write(pad, caller, &arguments, today, earlier_today.is_some())),
@@ -128,7 +129,9 @@ impl Conversation {
                 self.seen.note_left_out(day, scope, |part| block::left_out(pad, caller, page, part, today));
             }
             match mode {
-                Mode::Replace => replace::check(pad, &mut self.seen, &write, page, day_is_in_doubt),
+                Mode::Replace => {
+                    replace::check(pad, &mut self.seen, &write, page, day_is_in_doubt, ReadLimit::of(caller.host))
+                }
                 Mode::Append | Mode::Edit => Ok(()),
             }
         });
@@ -142,6 +145,7 @@ impl Conversation {
             Mode::Replace if arguments.content.trim().is_empty() => format!("Cleared {place}."),
             Mode::Replace => format!("Replaced {place}."),
         }];
+        result.extend(write.remarks(&change));
         result.extend(write.filing_hint(pad, &change, "give `project`: its name, or \"none\""));
         if others_wrote {
             let noun = if *scope == Scope::All { "day" } else { "part" };

@@ -5,16 +5,17 @@ use std::ops::RangeInclusive;
 use anyhow::Result;
 
 use super::seen::Seen;
-use crate::agent::limits;
+use crate::agent::limits::ReadLimit;
 use crate::calendar::day::Day;
 use crate::failure::wrong_call;
 use crate::pad::folder::Pad;
 use crate::pad::known::scope_has_content;
 use crate::pad::page::{Page, lossy_warning};
-use crate::text::cut::{Oversize, Room};
+use crate::pad::side_files;
+use crate::text::markdown::markers;
 use crate::text::markdown::outline::heading_list;
 use crate::text::markdown::projects::Scope;
-use crate::text::phrase::{count, grouped};
+use crate::text::phrase::{count, excerpt};
 
 /// A call that gives no range may not know that it can.
 pub fn days(date: &str, today: Day) -> Result<RangeInclusive<Day>> {
@@ -22,18 +23,47 @@ pub fn days(date: &str, today: Day) -> Result<RangeInclusive<Day>> {
         .map_err(|error| if date.contains("..") { error } else { wrong_call!("{error}. A range looks like -6..today") })
 }
 
-pub fn read(pad: &Pad, seen: &mut Seen, days: RangeInclusive<Day>, scope: &Scope, today: Day) -> Result<String> {
-    if days.start() == days.end() {
-        one_day(pad, seen, *days.start(), scope, today)
+pub fn read(
+    pad: &Pad,
+    seen: &mut Seen,
+    days: RangeInclusive<Day>,
+    scope: &Scope,
+    limit: ReadLimit,
+    today: Day,
+) -> Result<String> {
+    let note = side_files_note(pad, &days);
+    let text = if days.start() == days.end() {
+        one_day(pad, seen, *days.start(), scope, limit, today)?
     } else {
-        several_days(pad, seen, &days, scope)
-    }
+        several_days(pad, seen, &days, scope, limit)?
+    };
+    Ok(note + &text)
 }
 
-fn one_day(pad: &Pad, seen: &mut Seen, day: Day, scope: &Scope, today: Day) -> Result<String> {
+/// It comes first, where it cannot be taken for a line of the day.
+fn side_files_note(pad: &Pad, days: &RangeInclusive<Day>) -> String {
+    let files = match side_files::of_days(pad, days) {
+        Ok(files) if files.is_empty() => return String::new(),
+        Ok(files) => files,
+        Err(error) => return format!("Warning: {}\n", pad.describe(&error)),
+    };
+    let names: Vec<String> = files.iter().map(|path| format!("{:?}", side_files::name(pad, path))).collect();
+    let how = match (pad.config.memory.enabled, &pad.config.only_under) {
+        (true, _) => "memory_get takes such a name".to_owned(),
+        (false, Some(_)) => "`scratchpad search` finds their lines".to_owned(),
+        (false, None) => format!("they are in {}", pad.config.dir.display()),
+    };
+    format!(
+        "Not shown: {} with such a date in the name ({how}): {}\n",
+        count(files.len(), "other file"),
+        excerpt(&names.join(", "), 400)
+    )
+}
+
+fn one_day(pad: &Pad, seen: &mut Seen, day: Day, scope: &Scope, limit: ReadLimit, today: Day) -> Result<String> {
     let page = pad.page(day)?;
     if scope_has_content(pad, &page, scope) {
-        return Ok(show(pad, seen, &page, scope, limits::READ));
+        return Ok(show(pad, seen, &page, scope, limit, limit));
     }
     let mut result = format!("{} is empty.", scope.within(day.with_weekday()));
     if day == today {
@@ -48,11 +78,17 @@ fn one_day(pad: &Pad, seen: &mut Seen, day: Day, scope: &Scope, today: Day) -> R
         seen.showed(pad, &page, scope);
         return Ok(result);
     }
-    Ok(format!("{result} It has only this outline.\n{}", show(pad, seen, &page, scope, limits::READ)))
+    Ok(format!("{result} It has only this outline.\n{}", show(pad, seen, &page, scope, limit, limit)))
 }
 
-fn several_days(pad: &Pad, seen: &mut Seen, days: &RangeInclusive<Day>, scope: &Scope) -> Result<String> {
-    let mut room = limits::READ;
+fn several_days(
+    pad: &Pad,
+    seen: &mut Seen,
+    days: &RangeInclusive<Day>,
+    scope: &Scope,
+    limit: ReadLimit,
+) -> Result<String> {
+    let mut room = limit;
     let mut parts: Vec<String> = Vec::new();
     for day in pad.list()?.days.into_iter().filter(|day| days.contains(day)) {
         let page = pad.page(day);
@@ -60,16 +96,12 @@ fn several_days(pad: &Pad, seen: &mut Seen, days: &RangeInclusive<Day>, scope: &
             continue;
         }
         let text = scope.text_in(page.as_ref().map_or("", Page::text));
-        if !parts.is_empty() && (room.chars == 0 || !room.less(&day.with_weekday()).holds(&text)) {
-            parts.push(format!(
-                "[One read is limited to {} characters. Read {day}..{} for the rest.]",
-                grouped(limits::READ.chars),
-                days.end()
-            ));
+        if !parts.is_empty() && (!room.holds("x") || !room.less(&day.with_weekday()).holds(&text)) {
+            parts.push(format!("[One read is limited to {limit}. Read {day}..{} for the rest.]", days.end()));
             break;
         }
         let part = match page {
-            Ok(page) => show(pad, seen, &page, scope, room),
+            Ok(page) => show(pad, seen, &page, scope, room, limit),
             Err(error) => format!("{}: {}", day.with_weekday(), pad.describe(&error)),
         };
         room = room.less(&part).less("\n\n");
@@ -81,9 +113,9 @@ fn several_days(pad: &Pad, seen: &mut Seen, days: &RangeInclusive<Day>, scope: &
     Ok(parts.join("\n\n"))
 }
 
-fn show(pad: &Pad, seen: &mut Seen, page: &Page, scope: &Scope, room: Room) -> String {
+fn show(pad: &Pad, seen: &mut Seen, page: &Page, scope: &Scope, room: ReadLimit, limit: ReadLimit) -> String {
     let text = scope.text_in(page.text());
-    let cut = room.cut(&text, Oversize::Head);
+    let cut = room.cut(&text);
     let mut result = String::new();
     if page.file.is_lossy() {
         result += &format!("Warning: {}.\n", lossy_warning(page.day));
@@ -93,6 +125,8 @@ fn show(pad: &Pad, seen: &mut Seen, page: &Page, scope: &Scope, room: Room) -> S
     } else if page.has_conflict_markers() {
         result +=
             "Warning: this day has git conflict markers, and only appends are taken until `scratchpad merge` is run.\n";
+    } else if markers::conflict_in_list(page.text()).is_some() {
+        result += "Warning: this day has git conflict markers inside a list item, which the user has to resolve.\n";
     }
     result += &format!("{}:\n{}", scope.within(page.day.with_weekday()), cut.head);
     if cut.left_out == 0 {
@@ -106,8 +140,7 @@ fn show(pad: &Pad, seen: &mut Seen, page: &Page, scope: &Scope, room: Room) -> S
     };
     let headings = heading_list(&text).map(|headings| format!(" Headings: {headings}.")).unwrap_or_default();
     format!(
-        "{result}\n[{} left out: one read is limited to {}. Change this day by `heading` or mode \"edit\".{headings}{file}]",
-        count(cut.left_out, "character"),
-        grouped(limits::READ.chars)
+        "{result}\n[{} left out: one read is limited to {limit}. Change this day by `heading` or mode \"edit\".{headings}{file}]",
+        count(cut.left_out, "character")
     )
 }

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 
 use super::seen::Seen;
 use crate::agent::block::LeftOut;
-use crate::agent::limits;
+use crate::agent::limits::ReadLimit;
 use crate::calendar::day::Day;
 use crate::failure::refused;
 use crate::pad::change::Change;
@@ -26,7 +26,14 @@ const QUOTED_CHARS: usize = 1500;
 
 /// Refuses if there is a sign that the agent has not seen what it would destroy.
 /// The refusal shows that text, so the next try goes through.
-pub fn check(pad: &Pad, seen: &mut Seen, write: &Write, page: &Page, day_is_in_doubt: bool) -> Result<()> {
+pub fn check(
+    pad: &Pad,
+    seen: &mut Seen,
+    write: &Write,
+    page: &Page,
+    day_is_in_doubt: bool,
+    limit: ReadLimit,
+) -> Result<()> {
     let (day, scope) = (page.day, write.scope());
     let (name, has_unseen_change) = (scope.within(day), seen.has_unseen_change(day, scope));
     let sign = match seen.left_out(day, scope) {
@@ -38,14 +45,14 @@ pub fn check(pad: &Pad, seen: &mut Seen, write: &Write, page: &Page, day_is_in_d
     };
     let retry = "Send the replace again, keeping what should stay.";
     let (text, noun) = (scope.text_in(page.text()), if *scope == Scope::All { "day" } else { "part" });
-    if limits::READ.holds(&text) {
+    if limit.holds(&text) {
         seen.showed(pad, page, scope);
         if text.trim().is_empty() {
             bail!(refused!("Not replaced: {sign}. That {noun} is now empty. Send the replace again if you mean it."));
         }
         bail!(refused!("Not replaced: {sign}. {retry} The {noun} is now:\n{}", framed("notes", &text)));
     }
-    let Some(piece) = write.text_under_heading(day, &text)?.filter(|piece| limits::READ.holds(piece)) else {
+    let Some(piece) = write.text_under_heading(day, &text)?.filter(|piece| limit.holds(piece)) else {
         let headings = heading_list(&text).map(|headings| format!(" Its headings: {headings}")).unwrap_or_default();
         bail!(refused!(
             "Not replaced: {sign}. It is too long to show, so change a shorter part by `heading`, or use mode \"edit\".{headings}"
@@ -148,7 +155,7 @@ mod tests {
             let (write, page) =
                 (Write::new(Mode::Replace, "- new", heading, "").unwrap(), self.pad.page(self.day).unwrap());
             self.seen.observe(&self.pad, &page, &Scope::All);
-            check(&self.pad, &mut self.seen, &write, &page, day_is_in_doubt)
+            check(&self.pad, &mut self.seen, &write, &page, day_is_in_doubt, ReadLimit::of(None))
                 .err()
                 .map(|error| error.to_string())
                 .unwrap_or_default()

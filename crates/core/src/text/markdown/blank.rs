@@ -1,10 +1,11 @@
 //! Telling a day that someone wrote on from one that only has scaffolding.
 
-use super::{blocks, item, outline};
+use super::role::Role;
+use super::{blocks, item};
 
 const COMMENTS: [(&str, &str); 2] = [("<!--", "-->"), ("%%", "%%")];
 
-/// The lines that say something: not frontmatter, headings, comments, rules, empty items or placeholders.
+/// The lines that say something: not frontmatter or comments, nor those whose [`Role`] is structure or metadata.
 pub fn content_lines(text: &str) -> impl Iterator<Item = &str> {
     let mut rest = blocks::split_frontmatter(text).1;
     let mut comments = COMMENTS.to_vec();
@@ -17,7 +18,8 @@ pub fn content_lines(text: &str) -> impl Iterator<Item = &str> {
                 (rest.len() - line.len(), rest.len() - line.trim_end().len())
             });
             let line = &rest[..rest.len().saturating_sub(after_words)];
-            let words = item::item_words(line).unwrap_or(line.trim());
+            let task = item::Task::parse(line);
+            let words = task.map(|task| task.text).or_else(|| item::item_text(line)).unwrap_or(line.trim());
             if let Some(kind) = comments.iter().position(|(opening, _)| words.starts_with(opening)) {
                 let (opening, closing) = comments[kind];
                 if let Some((_, after_comment)) = rest[line.len() - words.len() + opening.len()..].split_once(closing) {
@@ -29,17 +31,10 @@ pub fn content_lines(text: &str) -> impl Iterator<Item = &str> {
                 comments.remove(kind);
             }
             (rest, known_ends) = (&rest[rest.len() - after_line.saturating_sub(1)..], None);
-            if !is_scaffolding(words) {
+            if Role::of_words(words, task.is_some()) == Role::Content {
                 return Some(line);
             }
         }
         None
     })
-}
-
-fn is_scaffolding(words: &str) -> bool {
-    let bare = words.trim_matches(['(', ')', '_', '*', '-', '.', ' ']);
-    outline::atx(words).is_some()
-        || bare.eq_ignore_ascii_case("no entries yet")
-        || words.chars().all(|c| "-*_ ".contains(c))
 }

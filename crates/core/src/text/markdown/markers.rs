@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::blocks;
+use super::{blocks, item};
 use crate::text::lines;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,6 +44,34 @@ pub fn conflicts(text: &str) -> Vec<Conflict> {
     let fences = blocks::closed_fences(text);
     found.retain(|conflict| !blocks::covers(&fences, conflict.range.start));
     found
+}
+
+/// The line, from 0, that opens a conflict whose markers an outliner has since made into list items. Which lines were
+/// on which side can then no longer be told from the indents, so it is not ours to fold.
+pub fn conflict_in_list(text: &str) -> Option<usize> {
+    if !text.contains("<<<<<<<") {
+        return None;
+    }
+    let fences = blocks::closed_fences(text);
+    let (mut opening, mut has_middle, mut is_in_list, mut is_moved) = (None, false, false, false);
+    for (index, (start, line)) in lines::with_offsets(text).enumerate() {
+        let item = item::item_text(line).filter(|_| !line.trim_start().starts_with('>'));
+        is_in_list = item.is_some() || (is_in_list && line.starts_with(char::is_whitespace));
+        let words = item.unwrap_or(line.trim());
+        let is_off_margin = is_in_list && !line.starts_with(words);
+        if blocks::covers(&fences, start) {
+            continue;
+        } else if is_marker(words, "<<<<<<<") {
+            (opening, has_middle, is_moved) = (Some(index), false, is_off_margin);
+        } else if words == "=======" {
+            (has_middle, is_moved) = (true, is_moved || is_off_margin);
+        } else if is_marker(words, ">>>>>>>")
+            && let Some(opening) = opening.take().filter(|_| has_middle && (is_moved || is_off_margin))
+        {
+            return Some(opening);
+        }
+    }
+    None
 }
 
 fn is_marker(line: &str, marker: &str) -> bool {

@@ -2,12 +2,15 @@
 
 pub mod blank;
 pub mod blocks;
+mod decoration;
 pub mod fold;
 pub mod item;
 pub mod markers;
+pub mod nesting;
 pub mod outline;
 pub mod part;
 pub mod projects;
+pub mod role;
 pub mod sections;
 pub mod stamps;
 pub mod task;

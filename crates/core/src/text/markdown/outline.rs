@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::blocks::{self, Kind};
-use super::markers;
+use super::{item, markers};
 use crate::text::lines;
 use crate::text::phrase::excerpt;
 
@@ -39,6 +39,36 @@ pub fn heading_line(level: usize, title: &str) -> String {
 /// diary into our section. So wherever that may have happened, a line that looks like a heading is one.
 pub fn headings(text: &str) -> Vec<Heading<'_>> {
     plain_headings(text).unwrap_or_else(|| parsed_headings(text))
+}
+
+/// `- ## Title`, which is how Logseq saves a heading, as its level and title.
+pub fn item_heading(line: &str) -> Option<(usize, &str)> {
+    // In "- # of retries", the mark means "number".
+    atx(line.strip_prefix("- ")?)
+        .filter(|(level, title)| !title.is_empty() && (*level > 1 || !title.starts_with(char::is_lowercase)))
+}
+
+/// The [`headings`], and those that are list items at the margin. They divide a day, but never open or end `only_under`.
+pub fn headings_with_items(text: &str) -> Vec<Heading<'_>> {
+    let mut found = headings(text);
+    if !text.contains("- #") {
+        return found;
+    }
+    let (literal, body_start) = (blocks::literal_ranges(text), blocks::split_frontmatter(text).0.len());
+    for (start, line) in lines::with_offsets(text) {
+        if let Some((level, title)) =
+            item_heading(line).filter(|_| start >= body_start && !blocks::covers(&literal, start))
+        {
+            // Its properties belong to it, and not to what is under it.
+            let is_property =
+                |line: &&str| line.starts_with("  ") && line.contains(":: ") && item::item_text(line).is_none();
+            let end = start + line.len();
+            let properties: usize = text[end..].split_inclusive('\n').take_while(is_property).map(str::len).sum();
+            found.push(Heading { level, title, range: start..end + properties });
+        }
+    }
+    found.sort_by_key(|heading| heading.range.start);
+    found
 }
 
 /// The headings of a text in which each line speaks for itself, as in most days. The hook then needs no markdown parser.
@@ -127,7 +157,7 @@ fn heading<'a>(
 
 /// The headings of `text` on one short line.
 pub fn heading_list(text: &str) -> Option<String> {
-    let titles: Vec<&str> = headings(text).iter().map(|heading| heading.title).collect();
+    let titles: Vec<&str> = headings_with_items(text).iter().map(|heading| heading.title).collect();
     (!titles.is_empty()).then(|| excerpt(&titles.join(" | "), 200))
 }
 

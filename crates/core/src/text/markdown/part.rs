@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
-use super::blocks;
 use super::outline::{self, Heading};
+use super::{blocks, decoration, nesting};
 use crate::failure::{refused, wrong_call};
 use crate::text::lines;
 
@@ -23,6 +23,10 @@ pub struct Part {
     pub extent: Range<usize>,
     /// Where the first subheading starts, if there is one.
     pub first_subheading: Option<usize>,
+    /// In an outline: how far what is written under the heading must be indented.
+    pub child_indent: Option<String>,
+    /// Whether headings that are list items count.
+    knows_items: bool,
 }
 
 impl Title {
@@ -37,16 +41,37 @@ impl Title {
     }
 
     pub fn names(&self, title: &str) -> bool {
-        let words = |text: &str| text.split_whitespace().map(str::to_lowercase).collect::<Vec<_>>();
-        words(&self.text) == words(title)
+        decoration::as_typed(&self.text) == decoration::as_typed(title)
     }
 
-    /// Every part of `text` under this title. If it gives a level, parts at that level are preferred.
+    /// Every part of `text` under exactly this title, which is all that `only_under` may show.
     pub fn find(&self, text: &str) -> Vec<Part> {
-        let headings = outline::headings(text);
-        let named = headings.iter().enumerate().filter(|(_, heading)| self.names(heading.title));
+        self.parts(text, &outline::headings(text), false, |title| self.names(title))
+    }
+
+    /// Every part that a writer may mean by it: also under a list item, or else under the one title that only
+    /// differs in decoration.
+    pub fn find_loosely(&self, text: &str) -> Vec<Part> {
+        let headings = outline::headings_with_items(text);
+        let exact = self.parts(text, &headings, true, |title| self.names(title));
+        if !exact.is_empty() {
+            return exact;
+        }
+        let is_alike = |title: &str| decoration::only_differs(&self.text, title);
+        let mut alike: Vec<_> = headings
+            .iter()
+            .filter(|heading| is_alike(heading.title))
+            .map(|heading| decoration::as_typed(heading.title))
+            .collect();
+        alike.dedup();
+        if alike.len() == 1 { self.parts(text, &headings, true, is_alike) } else { Vec::new() }
+    }
+
+    /// If the title gives a level, parts at that level are preferred.
+    fn parts(&self, text: &str, headings: &[Heading], knows_items: bool, is_meant: impl Fn(&str) -> bool) -> Vec<Part> {
+        let named = headings.iter().enumerate().filter(|(_, heading)| is_meant(heading.title));
         let mut parts: Vec<Part> =
-            named.map(|(index, heading)| Part::under(heading, &headings[index + 1..], text)).collect();
+            named.map(|(index, heading)| Part::under(heading, &headings[index + 1..], text, knows_items)).collect();
         if parts.iter().any(|part| Some(part.level) == self.level) {
             parts.retain(|part| Some(part.level) == self.level);
         }
@@ -58,7 +83,13 @@ impl Title {
         let level = self.level.unwrap_or(2).max(parent_level + 1);
         ensure!(level <= 6, refused!("markdown has no heading below level 6; leave `heading` out"));
         let text = format!("{text}{}{} {}\n", lines::gap_after(text), "#".repeat(level), self.text);
-        let part = Part { level, extent: text.len()..text.len(), first_subheading: None };
+        let part = Part {
+            level,
+            extent: text.len()..text.len(),
+            first_subheading: None,
+            child_indent: None,
+            knows_items: false,
+        };
         Ok((text, part))
     }
 
@@ -68,16 +99,43 @@ impl Title {
         let repeats = outline::atx(first).is_some_and(|(_, title)| self.names(title));
         demoted(&lines::tidy(if repeats { rest } else { content }), level)
     }
+
+    /// Like [`Self::fit`], for a part that was [found loosely](Self::find_loosely).
+    pub fn fit_into(&self, content: &str, part: &Part) -> String {
+        let (first, rest) = content.split_once('\n').unwrap_or((content, ""));
+        let first_heading = outline::atx(first).or(outline::item_heading(first));
+        let repeats =
+            first_heading.is_some_and(|(_, title)| self.names(title) || decoration::only_differs(&self.text, title));
+        let fitted = demoted_with_items(&lines::tidy(if repeats { rest } else { content }), part.level);
+        match &part.child_indent {
+            Some(indent) => nesting::nested(&fitted, indent),
+            None => fitted,
+        }
+    }
 }
 
 /// `content` with its headings moved down together until all are below `level`.
 pub fn demoted(content: &str, level: usize) -> String {
-    let headings = outline::headings(content);
+    with_headings_below(content, &outline::headings(content), level)
+}
+
+/// Like [`demoted`], and headings that are list items move too.
+pub fn demoted_with_items(content: &str, level: usize) -> String {
+    with_headings_below(content, &outline::headings_with_items(content), level)
+}
+
+fn with_headings_below(content: &str, headings: &[Heading], level: usize) -> String {
     let shift = headings.iter().map(|heading| (level + 1).saturating_sub(heading.level)).max().unwrap_or(0);
     let mut demoted = String::new();
     let mut copied = 0;
     for heading in headings.iter().filter(|_| shift > 0) {
         let marks = "#".repeat((heading.level + shift).min(6));
+        if nesting::is_item(content, heading) {
+            let marker_end = heading.range.start + "- ".len();
+            demoted.extend([&content[copied..marker_end], &marks]);
+            copied = content.len() - content[marker_end..].trim_start().trim_start_matches('#').len();
+            continue;
+        }
         demoted.extend([&content[copied..heading.range.start], &marks, " ", &heading.title.replace('\n', " ")]);
         copied = heading.range.start + content[heading.range.clone()].trim_end().len();
     }
@@ -85,13 +143,25 @@ pub fn demoted(content: &str, level: usize) -> String {
 }
 
 impl Part {
-    fn under(heading: &Heading, later: &[Heading], text: &str) -> Self {
+    fn under(heading: &Heading, later: &[Heading], text: &str, knows_items: bool) -> Self {
         let next = later.iter().find(|next| next.level <= heading.level);
-        Self {
+        let mut part = Self {
             level: heading.level,
             extent: heading.range.end..next.map_or(text.len(), |next| next.range.start),
             first_subheading: later.first().filter(|next| next.level > heading.level).map(|next| next.range.start),
+            child_indent: None,
+            knows_items,
+        };
+        if !knows_items {
+            return part;
         }
+        let own_end = part.first_subheading.unwrap_or(part.extent.end);
+        if let Some(next_block) = nesting::next_block(text, heading, own_end) {
+            (part.extent.end, part.first_subheading) = (next_block, None);
+        }
+        let is_bare_item = nesting::is_item(text, heading) && text[heading.range.end..own_end].trim().is_empty();
+        part.child_indent = nesting::child_indent(text, heading).or(is_bare_item.then_some("\t")).map(Into::into);
+        part
     }
 
     /// The extent without the blank lines around it.
@@ -106,24 +176,26 @@ impl Part {
         let (before, after) = (&text[..range.start], &text[range.end..]);
         let body = lines::tidy(body);
         let opens = range.is_empty() && !body.is_empty();
-        let lead = if opens { lines::gap_after(before) } else { "" };
-        let trail = if opens && !after.is_empty() && !after.starts_with('\n') { "\n" } else { "" };
+        let is_spaced = opens && self.child_indent.is_none();
+        let lead = if is_spaced || (opens && !before.ends_with('\n')) { lines::gap_after(before) } else { "" };
+        let trail = if is_spaced && !after.is_empty() && !after.starts_with('\n') { "\n" } else { "" };
         let changed = [before, lead, &body, trail, after].concat();
 
         let end = changed.len() - (text.len() - self.extent.end);
-        let headings = outline::headings(&changed);
-        let next = headings.iter().find(|next| next.range.start >= self.extent.start && next.level <= self.level);
+        let headings =
+            if self.knows_items { outline::headings_with_items(&changed) } else { outline::headings(&changed) };
         let is_ours =
             |heading: &Heading| heading.range.start < self.extent.start && self.extent.start <= heading.range.end;
-        ensure!(
-            headings.iter().any(is_ours),
-            refused!(
+        let Some(ours) = headings.iter().position(is_ours) else {
+            bail!(refused!(
                 "not written: it would close a code fence, comment or frontmatter that the file leaves open above the \
              section, and hide the section. Close that in an editor first"
-            )
-        );
+            ));
+        };
+        let found_end = Self::under(&headings[ours], &headings[ours + 1..], &changed, self.knows_items).extent.end;
+        let loses_its_children = self.child_indent.is_some() && body.is_empty();
         ensure!(
-            next.map_or(changed.len(), |next| next.range.start) == end
+            (found_end == end || loses_its_children)
                 && (!blocks::ends_unclosed(&body) || blocks::ends_unclosed(&text[range])),
             refused!(
                 "not written: it would move the end of the section. Close every code fence and comment, \

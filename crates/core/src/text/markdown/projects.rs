@@ -12,6 +12,7 @@ use anyhow::Result;
 use serde::{Serialize, Serializer};
 
 use super::outline::{self, Heading};
+use super::{decoration, nesting};
 use crate::text::lines;
 use crate::text::phrase::{excerpt, single_spaced};
 
@@ -51,7 +52,7 @@ pub struct Stretch {
 impl Project {
     /// `None` if `name` is blank.
     pub fn named(name: &str) -> Option<Self> {
-        let name = name.trim();
+        let name = decoration::unwrapped(name);
         let is_tidy = name.len() <= NAME_CHARS && name.bytes().all(|byte| byte.is_ascii_graphic());
         let name =
             if is_tidy { name } else { &excerpt(&single_spaced(&name.replace(char::is_control, " ")), NAME_CHARS) };
@@ -60,7 +61,11 @@ impl Project {
 
     /// The project that a heading with this title opens.
     pub fn headed(title: &str) -> Option<Self> {
-        let (label, name) = title.split_at_checked(LABEL.len())?;
+        // As people type it: `📁 Project: api`, `**Project: api**` or `**Project:** api`.
+        let title = decoration::unwrapped(title.trim_start_matches(|c: char| !c.is_ascii() && !c.is_alphanumeric()));
+        let bold = title.strip_prefix("**");
+        let (label, name) = bold.unwrap_or(title).split_at_checked(LABEL.len())?;
+        let name = if bold.is_some() { name.strip_prefix("**")? } else { name };
         label.eq_ignore_ascii_case(LABEL).then(|| Self::named(name))?
     }
 
@@ -125,34 +130,47 @@ impl Scope {
 
 /// All of `text`, in order. A section runs to the next heading of its level or above; one inside another is its own.
 pub fn stretches(text: &str) -> Vec<Stretch> {
-    let headings = if may_have_projects(text) { outline::headings(text) } else { Vec::new() };
+    let headings = if may_have_projects(text) { outline::headings_with_items(text) } else { Vec::new() };
     stretches_under(&headings, text)
 }
 
-/// [`stretches`], for a caller that has the `headings` of `text`.
+/// [`stretches`], for a caller that has the [`outline::headings_with_items`] of `text`.
 pub fn stretches_under(headings: &[Heading], text: &str) -> Vec<Stretch> {
     let mut stretches = vec![Stretch { project: None, range: 0..text.len(), body_start: 0, level: 0 }];
+    let mut begin = |start: usize, body_start: usize, under: Option<&(usize, Project)>| {
+        if let Some(last) = stretches.last_mut() {
+            last.range.end = start;
+        }
+        let (level, project) = under.cloned().unzip();
+        stretches.push(Stretch { project, range: start..text.len(), body_start, level: level.unwrap_or(0) });
+    };
     let mut open: Vec<(usize, Project)> = Vec::new();
-    for heading in headings {
+    let mut headings = headings.iter().peekable();
+    while let Some(heading) = headings.next() {
         let (depth, opened) = (open.len(), Project::headed(heading.title));
         open.retain(|(level, _)| *level < heading.level);
         if opened.is_none() && open.len() == depth {
             continue;
         }
-        let body_start = if opened.is_some() { heading.range.end } else { heading.range.start };
+        let is_project = opened.is_some();
         open.extend(opened.map(|project| (heading.level, project)));
-        if let Some(last) = stretches.last_mut() {
-            last.range.end = heading.range.start;
+        let body_start = if is_project { heading.range.end } else { heading.range.start };
+        begin(heading.range.start, body_start, open.last());
+        let limit = headings.peek().map_or(text.len(), |next| next.range.start);
+        if is_project && let Some(next_block) = nesting::next_block(text, heading, limit) {
+            open.pop();
+            begin(next_block, next_block, open.last());
         }
-        let (level, project) = open.last().cloned().unzip();
-        stretches.push(Stretch {
-            project,
-            range: heading.range.start..text.len(),
-            body_start,
-            level: level.unwrap_or(0),
-        });
     }
     stretches
+}
+
+impl Stretch {
+    /// In an outline: how far the lines are indented under its Project heading.
+    pub fn child_indent<'a>(&self, text: &'a str) -> Option<&'a str> {
+        let heading = Heading { level: self.level, title: "", range: self.range.start..self.body_start };
+        nesting::child_indent(text, &heading).filter(|_| !heading.range.is_empty())
+    }
 }
 
 /// The project of the line at `offset`, given its text's [`stretches`].
@@ -191,7 +209,9 @@ pub fn parts(text: &str) -> Vec<(Option<Project>, String)> {
 
 /// At either end of the general part, its heading sets nothing apart.
 fn without_needless_general(part: &str) -> String {
-    let is_general = |line: &str| outline::atx(line).is_some_and(|(_, title)| title.eq_ignore_ascii_case(GENERAL));
+    let is_general = |line: &str| {
+        outline::atx(line).or(outline::item_heading(line)).is_some_and(|(_, title)| title.eq_ignore_ascii_case(GENERAL))
+    };
     let mut rest = part;
     if let Some((_, after)) = rest.split_once('\n').filter(|(first, _)| is_general(first)) {
         rest = after;

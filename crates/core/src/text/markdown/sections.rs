@@ -43,7 +43,8 @@ pub fn with_project_body(text: &str, project: &Project, body: &str) -> String {
         if stretch.project.as_ref() != Some(project) {
             changed.push_str(&text[stretch.range]);
         } else if let Some(body) = body.take() {
-            changed.extend([&text[stretch.range.start..stretch.body_start], "\n", body, "\n"]);
+            let gap = if stretch.child_indent(text).is_some() { "" } else { "\n" };
+            changed.extend([&text[stretch.range.start..stretch.body_start], gap, body, gap]);
         }
     }
     changed
@@ -65,7 +66,7 @@ pub fn general_heading<'a>(text: &'a str, stretches: &[Stretch]) -> Option<Headi
     let is_general = |heading: &Heading| {
         heading.title.eq_ignore_ascii_case(GENERAL) && projects::project_at(stretches, heading.range.start).is_none()
     };
-    outline::headings(text).into_iter().rfind(is_general)
+    outline::headings_with_items(text).into_iter().rfind(is_general)
 }
 
 /// The parts that say something else in `after` than in `before`. Blank lines do not count.

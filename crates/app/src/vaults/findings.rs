@@ -1,0 +1,106 @@
+//! What the settings that were taken over find in the vault.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use scratchpad_core::Pad;
+use scratchpad_core::files::disk;
+use scratchpad_core::pad::naming::Listing;
+use scratchpad_core::pad::side_files;
+use scratchpad_core::text::phrase::{count, excerpt, single_spaced};
+
+/// Folders of days are seldom deeper, and links may lead in a circle.
+const DEEPEST: usize = 4;
+const MOST_QUOTED: usize = 8;
+/// The parts of a `filename` that are words.
+const WORDS: [&str; 6] = ["%A", "%a", "%B", "%b", "%{Do}", "%{dd}"];
+
+pub fn of_days(pad: &Pad) -> Result<Vec<String>> {
+    let (listing, dir) = (pad.list()?, &pad.config.dir);
+    let mut findings = vec![match listing.days.last() {
+        Some(newest) => {
+            format!("Found {} in {}; the newest is {newest}.", count(listing.days.len(), "day"), dir.display())
+        }
+        None if dir.exists() => format!("Found no days in {}.", dir.display()),
+        None => format!("Found no days: {} does not exist yet.", dir.display()),
+    }];
+    let days: HashSet<PathBuf> = listing.days.iter().map(|&day| pad.path(day)).collect();
+    let mut others = notes_in(pad, dir, DEEPEST);
+    others.retain(|path| !days.contains(path) && *path != pad.config.template);
+    let others: Vec<String> = others.iter().map(|path| side_files::name(pad, path)).collect();
+
+    let todays = side_files::name(pad, &pad.path(pad.today()?));
+    let has_words = WORDS.iter().any(|word| pad.config.filename.pattern().contains(word));
+    let is_english =
+        |name: &str| days.iter().any(|day| name.starts_with(side_files::name(pad, day).trim_end_matches(".md")));
+    let foreign =
+        others.iter().filter(|name| has_words && shape(name) == shape(&todays)).find(|name| !is_english(name));
+    if let Some(foreign) = foreign {
+        findings.push(format!(
+            "Warning: {foreign:?} seems to be a day that is named in another language. Names of months and weekdays are only \
+             known in English, so it is not read as a day, and today's lines would go to a second file, {todays:?}. \
+             Choose a date format of figures only, or English, and run this again."
+        ));
+    } else if let (None, Some(other)) = (listing.days.last(), others.last()) {
+        findings.push(format!(
+            "Warning: the folder has {}, such as {other:?}, but none is named like {todays:?}. If some are daily notes, check \
+             the folder and the date format in the editor's settings.",
+            count(others.len(), "note")
+        ));
+    }
+    findings.extend(files_beside_days(pad, &listing));
+    Ok(findings)
+}
+
+pub fn files_beside_days(pad: &Pad, listing: &Listing) -> Option<String> {
+    let files = Some(side_files::shown(pad, listing).len()).filter(|&files| files > 0)?;
+    Some(format!("Search also finds {} named after a day; see `scratchpad doctor`.", count(files, "other file")))
+}
+
+/// `is_set` if the editor's settings name a template.
+pub fn of_template(pad: &Pad, is_set: bool) -> Vec<String> {
+    let path = pad.config.template.display();
+    let template = match pad.template() {
+        Err(error) => return vec![format!("Warning: {error:#}")],
+        Ok(_) if !is_set => return Vec::new(),
+        Ok(_) if !pad.config.template.exists() => return vec![format!("Warning: the template {path} does not exist.")],
+        Ok(template) => template,
+    };
+    let mut seen = HashSet::new();
+    let unfilled: Vec<&str> = template.unfilled().filter(|source| seen.insert(*source)).collect();
+    if unfilled.is_empty() {
+        return vec![format!("New days start from {path}, all of which can be filled in.")];
+    }
+    let mut findings = vec![format!(
+        "New days start from {path}. Of these, commands are left out and never run, and placeholders stay as they are:"
+    )];
+    findings
+        .extend(unfilled.iter().take(MOST_QUOTED).map(|source| format!("  {}", excerpt(&single_spaced(source), 80))));
+    if unfilled.len() > MOST_QUOTED {
+        findings.push(format!("  and {} more", unfilled.len() - MOST_QUOTED));
+    }
+    findings
+}
+
+/// A folder that cannot be listed holds no day that could be read either.
+fn notes_in(pad: &Pad, dir: &Path, depth: usize) -> Vec<PathBuf> {
+    let mut notes = Vec::new();
+    for path in disk::entries(dir).unwrap_or_default() {
+        let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+        if is_hidden || path == pad.memory_dir() {
+            continue;
+        } else if path.extension().is_some_and(|extension| extension == "md") {
+            notes.push(path);
+        } else if depth > 0 && path.is_dir() {
+            notes.extend(notes_in(pad, &path, depth - 1));
+        }
+    }
+    notes
+}
+
+/// What a day's name keeps in any language: its number of folders, and which of its runs of figures are years.
+fn shape(name: &str) -> (usize, Vec<bool>) {
+    let figures = name.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty());
+    (name.matches('/').count(), figures.map(|run| run.len() >= 4).collect())
+}

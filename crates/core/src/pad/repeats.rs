@@ -1,0 +1,54 @@
+//! An append that starts with all that is already there: agents send the whole day again in order to add a line.
+
+use super::page::Page;
+use super::revision::Revision;
+use crate::text::lines;
+use crate::text::markdown::projects::{self, Scope};
+use crate::text::markdown::{blocks, outline, sections};
+
+/// What is new in an append to `scope`, if its content starts with all that stands where it goes.
+pub fn new_content(page: &Page, scope: &Scope, revision: &Revision) -> Option<String> {
+    let present = scope.text_in(page.text());
+    let (present, content) = match &revision.heading {
+        Some(title) => {
+            let part = title.find_loosely(&present).pop()?;
+            (&present[part.body(&present)], title.fit_into(&revision.content, &part))
+        }
+        None => (&*present, page.fit(&revision.content)),
+    };
+    // One line may well happen twice.
+    sections::filled_lines(&content).nth(1)?;
+    after_all_of(present, &content).map(lines::tidy)
+}
+
+/// The same for content with Project headings, of which each part goes to that part of the day.
+pub fn new_in_each_part(page: &Page, revision: &Revision) -> Option<String> {
+    let (present, parts) = (projects::parts(page.text()), projects::parts(&revision.content));
+    parts.iter().flat_map(|(_, content)| sections::filled_lines(content)).nth(1)?;
+    let (mut new, mut has_repeat) = (String::new(), false);
+    for (project, content) in &parts {
+        let rest = present.iter().find(|(other, _)| other == project).and_then(|(_, text)| after_all_of(text, content));
+        has_repeat |= rest.is_some();
+        let rest = Scope::General.text_in(rest.unwrap_or(content));
+        if let Some(project) = project.as_ref().filter(|_| !rest.is_empty()) {
+            new += &(outline::heading_line(1, &project.title()) + "\n");
+        }
+        new += &rest;
+    }
+    has_repeat.then_some(new)
+}
+
+/// Blank lines and the levels of headings aside, since we change both when we write.
+fn after_all_of<'a>(present: &str, content: &'a str) -> Option<&'a str> {
+    let mut given = lines::with_offsets(content).filter(|(_, line)| !line.trim().is_empty());
+    let mut end = None;
+    for line in sections::filled_lines(present) {
+        let (start, repeated) = given.next()?;
+        let is_same = match (outline::atx(line), outline::atx(repeated)) {
+            (Some((_, title)), Some((_, other))) => title == other,
+            _ => line == repeated.trim_end(),
+        };
+        end = Some(is_same.then_some(start + repeated.len())?);
+    }
+    end.filter(|_| !blocks::ends_unclosed(present)).map(|end| &content[end..])
+}

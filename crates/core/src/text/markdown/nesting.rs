@@ -1,0 +1,87 @@
+//! Logseq's outline, in which what belongs to a heading may be indented under it.
+
+use super::outline::{self, Heading};
+use super::{blocks, item};
+use crate::text::lines;
+
+/// How far the children of `heading` are indented, if it is a block of an outline and has any.
+pub fn child_indent<'a>(text: &'a str, heading: &Heading) -> Option<&'a str> {
+    let first = text[heading.range.end..].lines().find(|line| !line.trim().is_empty())?;
+    // Logseq saves a file's first heading without a list marker.
+    let is_block = is_item(text, heading) || (heading.range.start == 0 && first.starts_with("\t- "));
+    Some(margin(first)).filter(|indent| is_block && !indent.is_empty() && item::item_text(first).is_some())
+}
+
+/// Where the block after the children of `heading` starts, if that is before `limit`. It is not under the heading.
+pub fn next_block(text: &str, heading: &Heading, limit: usize) -> Option<usize> {
+    child_indent(text, heading)?;
+    let mut under = lines::with_offsets(text.get(heading.range.end..limit)?);
+    under.find(|(_, line)| !line.starts_with(char::is_whitespace)).map(|(offset, _)| heading.range.end + offset)
+}
+
+pub fn is_item(text: &str, heading: &Heading) -> bool {
+    text[heading.range.start..].starts_with("- ")
+}
+
+/// `content` as blocks that are children of another.
+pub fn nested(content: &str, indent: &str) -> String {
+    let outdented = outdented(content);
+    let content = outdented.as_deref().unwrap_or(content);
+    let literal = blocks::literal_ranges(content);
+    let mut nested = String::new();
+    // Whether we gave the present block its list marker, and whether a line of text would go on with it.
+    let (mut is_wrapped, mut goes_on) = (false, false);
+    for (start, line) in lines::with_offsets(content) {
+        if line.trim().is_empty() {
+            nested.push_str(line);
+            goes_on = false;
+            continue;
+        }
+        let is_in_code = start > 0 && blocks::covers(&literal, start) && blocks::covers(&literal, start - 1);
+        let (is_item, is_heading) = (item::item_text(line).is_some(), outline::atx(line).is_some());
+        let starts_block = margin(line).is_empty() && !is_in_code && (is_item || is_heading || !goes_on);
+        if starts_block {
+            (is_wrapped, goes_on) = (!is_item, !is_item && !is_heading);
+        }
+        let marker = match (is_wrapped, starts_block) {
+            (false, _) => "",
+            (true, true) => "- ",
+            (true, false) => "  ",
+        };
+        nested.extend([indent, marker, line]);
+    }
+    nested
+}
+
+/// `children` at the margin, if [`nested`] would give them back as they are.
+pub fn outdented(children: &str) -> Option<String> {
+    let indent = margin(children.lines().find(|line| !line.trim().is_empty())?);
+    let at_margin = |line| match str::strip_prefix(line, indent) {
+        _ if line.trim().is_empty() => Some(line),
+        rest => rest.filter(|rest| !margin(rest).is_empty() || item::item_text(rest).is_some()),
+    };
+    children.split_inclusive('\n').map(at_margin).collect()
+}
+
+fn margin(line: &str) -> &str {
+    &line[..line.len() - line.trim_start().len()]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_text_becomes_blocks() {
+        for (content, expected) in [
+            ("- a\n  - b\n", "\t- a\n\t  - b\n"),
+            ("\t- a\n\t  id:: 1\n", "\t- a\n\t  id:: 1\n"),
+            (
+                "### Log\nran\nwell\n\n```\n- x\n\ny\n```\n",
+                "\t- ### Log\n\t- ran\n\t  well\n\n\t- ```\n\t  - x\n\n\t  y\n\t  ```\n",
+            ),
+        ] {
+            assert_eq!(nested(content, "\t"), expected);
+        }
+    }
+}
