@@ -37,17 +37,17 @@ fn apart(read: impl Iterator<Item = Result<Page>>) -> (Vec<Page>, Vec<Error>) {
 
 /// The task lines of some days of `pad`.
 pub fn lines<'a>(pad: &Pad, days: impl IntoIterator<Item = (Day, &'a str)>) -> Vec<TaskLine<'a>> {
+    each_line(pad, days).collect()
+}
+
+fn each_line<'a>(pad: &Pad, days: impl IntoIterator<Item = (Day, &'a str)>) -> impl Iterator<Item = TaskLine<'a>> {
     let subjects = PadSubjects::of(pad);
-    let of_days: Vec<_> = days.into_iter().map(|(day, text)| task_lines(day, text, &subjects.on(day))).collect();
-    // Sized at once: each growth touches fresh memory, which the hook feels.
-    let mut lines = Vec::with_capacity(of_days.iter().map(Vec::len).sum());
-    lines.extend(of_days.into_iter().flatten());
-    lines
+    days.into_iter().flat_map(move |(day, text)| task_lines(day, text, &subjects.on(day)))
 }
 
 /// The tasks of `pages`, which come oldest first.
 pub fn tasks<'a>(pad: &Pad, pages: impl IntoIterator<Item = &'a Page>) -> Vec<Tracked<'a>> {
-    tracked::track(lines(pad, pages.into_iter().map(|page| (page.day, page.text()))))
+    tracked::track(each_line(pad, pages.into_iter().map(|page| (page.day, page.text()))))
 }
 
 /// The tasks of days to come. Each day stands alone: a chore that is planned for two of them is two tasks.

@@ -13,6 +13,8 @@ use crate::text::phrase::excerpt;
 
 /// Among more open tasks with the same words, a line joins only the one in its very place. That keeps the time linear.
 const MOST_NAMESAKES: usize = 64;
+/// Room for two busy weeks. Each growth would touch fresh memory, which shows in the hook's time.
+const USUAL_TASKS: usize = 200;
 
 /// One task, however often it was repeated.
 #[derive(Clone, Debug)]
@@ -133,11 +135,9 @@ struct Namesakes {
 
 /// The tasks that `lines` make, in the order they were first written. The lines come oldest first.
 pub fn track<'a>(lines: impl IntoIterator<Item = TaskLine<'a>>) -> Vec<Tracked<'a>> {
-    let lines = lines.into_iter();
-    let (most, _) = lines.size_hint();
-    let mut tasks: Vec<Tracked> = Vec::with_capacity(most);
-    let mut by_words: HashMap<String, Namesakes> = HashMap::with_capacity(most);
-    let mut by_place: HashMap<u64, usize> = HashMap::with_capacity(most);
+    let mut tasks: Vec<Tracked> = Vec::with_capacity(USUAL_TASKS);
+    let mut by_words: HashMap<String, Namesakes> = HashMap::with_capacity(USUAL_TASKS);
+    let mut by_place: HashMap<u64, usize> = HashMap::with_capacity(USUAL_TASKS);
     for line in lines {
         let namesakes = by_words.entry(line.words.clone()).or_default();
         if namesakes.as_of.replace(line.day) != Some(line.day) {

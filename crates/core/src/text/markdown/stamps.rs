@@ -44,6 +44,8 @@ pub fn unstamped(text: &str) -> String {
     // Each search below has a set-up cost, and few tasks have a stamp.
     if text.contains("done") || text.contains("::") {
         remove_last_of_each(&mut text, &STAMPS);
+    } else if is_plain_ascii(&text) {
+        return text;
     }
     let mut key = String::with_capacity(text.len());
     let mut after_mark = false;
@@ -58,6 +60,13 @@ pub fn unstamped(text: &str) -> String {
         after_mark = is_marked;
     }
     key
+}
+
+/// Words of ASCII with one space between them, as most tasks are.
+fn is_plain_ascii(text: &str) -> bool {
+    // Without an early exit, the compiler checks many bytes at once.
+    let is_printable = text.bytes().fold(true, |all, byte| all & (b' '..=b'~').contains(&byte));
+    is_printable && text.trim_ascii().len() == text.len() && !text.contains("  ")
 }
 
 fn remove_last_of_each(text: &mut String, kinds: &[(&str, char)]) {
