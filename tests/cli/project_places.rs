@@ -252,3 +252,16 @@ fn another_clone_of_a_private_repository_is_private_and_a_possible_copy_is_warne
     has(&copy, &["named like a private or off project"]);
     lacks(&copy, &["secret"]);
 }
+
+#[test]
+fn forget_leaves_the_history_of_a_private_pad_that_is_unmounted() {
+    let home = Home::with_config(ON);
+    let acme = home.repository("acme");
+    acme.ok(&["project", "private"]);
+    acme.ok(&["add", "- merger talks"]);
+    acme.server().replace("- short").unwrap();
+    home.ok(&["add", "- talks with Ana"]);
+    std::fs::rename(home.path().join("scratchpad-acme"), home.path().join("unmounted")).unwrap();
+    lacks(&home.ok(&["forget", "--yes", "talks"]), &["merger"]);
+    assert!(!home.files_with("merger talks").is_empty());
+}

@@ -137,6 +137,12 @@ impl Config {
             .is_some_and(|settings| settings.is_apart() && settings.dir.as_ref() != Some(&self.dir))
     }
 
+    /// Whether a pad that this machine once used at the real path `dir` may be this one, before a move.
+    /// A project's own pad that is only unmounted is not.
+    pub fn may_have_moved_from(&self, dir: &Path) -> bool {
+        !dir.canonicalize().is_ok_and(|real| real == dir) && !self.own_dirs().any(|own| real_path(own) == dir)
+    }
+
     fn own_dirs(&self) -> impl Iterator<Item = &Path> {
         self.projects.values().filter_map(|settings| settings.dir.as_deref())
     }

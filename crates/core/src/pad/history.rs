@@ -159,7 +159,7 @@ impl<'a> History<'a> {
             let listed = dirs.iter().filter(|dir| !dir.is_file()).map(|dir| disk::entries(dir));
             Ok(listed.collect::<Result<Vec<_>>>()?.concat())
         };
-        let is_gone = |pad: PathBuf| !pad.canonicalize().is_ok_and(|real| real == pad);
+        let is_gone = |pad: PathBuf| self.pad.config.may_have_moved_from(&pad);
         let mut folders = disk::entries(&self.pad.config.state_dir.join(HISTORY))?;
         folders.retain(|folder| {
             *folder == self.folder || fs::read_to_string(folder.join(OWNER)).is_ok_and(|pad| is_gone(pad.into()))

@@ -56,7 +56,9 @@ pub fn files(pad: &Pad) -> Result<Vec<MemoryFile>> {
     let own = nights::state_dir(pad);
     let mut files = Vec::new();
     for folder in disk::entries(own.parent().unwrap_or(&own))? {
-        let is_gone = || std::fs::read_to_string(folder.join(OWNER)).is_ok_and(|dir| !PathBuf::from(dir).exists());
+        let is_gone = || {
+            std::fs::read_to_string(folder.join(OWNER)).is_ok_and(|dir| pad.config.may_have_moved_from(dir.as_ref()))
+        };
         if folder != own && !is_gone() {
             continue;
         }
