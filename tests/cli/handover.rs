@@ -140,3 +140,16 @@ fn last_needs_no_setting_and_says_how_to_resume() {
     assert_eq!(rows, expected);
     assert_eq!(last(&home, home.path(), &["--json"]), "[]\n");
 }
+
+#[test]
+fn the_work_after_a_go_ahead_is_handed_over_without_a_pasted_password() {
+    let home = Home::with_config(ON);
+    let shop = repository(&home, "shop");
+    let said = ["fix DB_PASSWORD=Xk29fjq8", "Plan.", "yes", "Fixed.", "great, thanks", "Welcome.", "bye", "Bye."];
+    Talk::new(&home, "codex", "one", &shop).start().say(&said);
+    has(
+        &handed(&home, &shop),
+        &["=[masked credential]\n", "Agent: Fixed.\n(Some messages are left out.)\nPerson: bye"],
+    );
+    has(&last(&home, &shop, &["--json"]), &["\"answer\":\"Fixed.\""]);
+}

@@ -219,3 +219,23 @@ fn closing_a_task_of_any_kind_calls_no_model() {
     assert_eq!((roll(&home, &[]).as_str(), mock.calls()), ("rolled_up: 05-03 rolled_up", 1));
     has(&week(&home, WEEK), &["the invoice (done 2026-05-04)", "the lease (dropped 2026-05-04)"]);
 }
+
+#[test]
+fn a_task_far_ahead_is_counted_and_an_early_tick_names_a_planned_one() {
+    let home = Home::new();
+    home.put_day("2026-07-01", "- [ ] renew the cert\n- a far note\n");
+    home.put_day("2026-05-06", "- [ ] plan the launch\n");
+    has(&home.cli(&["open"]).stderr, &["1 later task: `scratchpad open --all`"]);
+    lacks(&home.ok(&["open"]), &["cert"]);
+    has(&home.ok(&["open", "--all"]), &["renew the cert"]);
+    let hint = said(&home, &["add", "- [x] plan the launch"]);
+    has(&said(&home, &["done", hint.split('`').nth(1).unwrap().rsplit(' ').next().unwrap()]), &["plan the launch"]);
+}
+
+#[test]
+fn a_closed_parents_stamp_is_not_in_its_childs_label() {
+    let home = Home::new();
+    home.put_day("2026-05-01", "- [ ] release\n  - [ ] tag it\n");
+    said(&home, &["done", "release"]);
+    has(&home.ok(&["open"]), &["tag it  (under release)"]);
+}

@@ -20,7 +20,7 @@ pub struct Here<'a> {
     pub place: Place,
 }
 
-/// What the shared pad still has of a project that now has its own.
+/// What the shared pad still has of a project that now has its own, or is off.
 pub struct LeftBehind {
     pub days: usize,
     pub conversations: usize,
@@ -81,10 +81,11 @@ impl<'a> Here<'a> {
         Ok((self.saved(&file)?, left_behind))
     }
 
-    pub fn turn_off(&self) -> Result<Self> {
+    pub fn turn_off(&self) -> Result<(Self, LeftBehind)> {
         let (project, mut file) = self.with_own_table()?;
         file.set(&["projects", &table_name(&file, &project), "off"], true.into())?;
-        self.saved(&file)
+        let left_behind = self.left_behind(&project)?;
+        Ok((self.saved(&file)?, left_behind))
     }
 
     /// Takes `dir` and `off` from every table that holds here. Also gives those tables.

@@ -4,30 +4,22 @@ use anyhow::{Context, Result};
 use chrono::{DateTime, Utc};
 use scratchpad_core::files::text_file::with_lf;
 use scratchpad_core::formats::tombstones::Tombstones;
+use scratchpad_core::text::passwords;
 use scratchpad_core::text::phrase::printable;
-use scratchpad_core::text::secrets;
 use serde::Serialize;
 
 use crate::lines::Backwards;
 use crate::message::Message;
+use crate::remark::Remark;
 use crate::transcript::Transcript;
-
-/// A message of these words alone asks for nothing of its own.
-const SMALL_TALK: &str = "a agreed ahead all alright and awesome bye carry cheers continue cool do done excellent fine for \
-    go going good great help is it job keep lgtm looks lot makes many much nice no nope now ok okay on perfect please \
-    proceed right s sense so sounds sure that the this today very well work worked works yeah yep yes you your";
-const THANKS: &str = "thanks thank thx ty danke merci gracias grazie obrigado obrigada bedankt tack спасибо 谢谢 ありがとう \
-    ありがとうございます 감사합니다";
-/// How many words that are no small talk a thank-you may have, as in "vielen Dank, danke".
-const WORDS_BESIDE_THANKS: usize = 1;
 
 #[derive(Clone, Debug)]
 pub struct Ending {
     /// Of the last message.
     pub time: DateTime<Utc>,
     pub branch: Option<String>,
-    /// In order: the last real request and its answer, then the last small talk and its answer. Before a request that
-    /// has no answer yet stands the answer that it follows.
+    /// In order: the last request, the last go-ahead that was answered, and the last message, each with its answer.
+    /// Before a request that has no answer yet stands the exchange that it follows.
     pub said: Vec<Words>,
     /// Whether the request lies further back than was read.
     pub is_request_unread: bool,
@@ -39,6 +31,12 @@ pub struct Words {
     #[serde(rename = "by_person")]
     pub is_person: bool,
     pub text: String,
+    /// What the person's message of its exchange is.
+    #[serde(skip)]
+    remark: Remark,
+    /// Whether exchanges before it are left out.
+    #[serde(skip)]
+    pub follows_gap: bool,
 }
 
 impl Ending {
@@ -53,15 +51,17 @@ impl Ending {
                 picked.offer(message);
             }
         }
-        let Some(last) = picked.messages.first() else { return Ok(None) };
+        let Some(Pick { message: last, .. }) = picked.picks.first() else { return Ok(None) };
         let (time, branch) = (last.time, last.branch.clone());
-        let words = |message: Message| Words {
+        let words = |Pick { message, remark, follows_gap }| Words {
             is_person: message.is_person,
             // Masked first, because a credential that lost a piece is no longer recognised.
-            text: printable(&tombstones.erase_from(secrets::mask(&with_lf(&message.text)).into())),
+            text: printable(&tombstones.erase_from(passwords::mask(&with_lf(&message.text)))),
+            remark,
+            follows_gap,
         };
         let is_request_unread = !picked.has_request && lines.is_limited();
-        Ok(Some(Self { time, branch, said: picked.messages.into_iter().rev().map(words).collect(), is_request_unread }))
+        Ok(Some(Self { time, branch, said: picked.picks.into_iter().rev().map(words).collect(), is_request_unread }))
     }
 
     /// Whether it stopped before the agent said anything to the last message.
@@ -70,64 +70,68 @@ impl Ending {
     }
 
     pub fn request(&self) -> Option<&str> {
-        self.said.iter().find(|words| words.is_person).map(|words| words.text.as_str())
+        self.request_position().map(|position| self.said[position].text.as_str())
     }
 
-    /// The last answer to [`Self::request`] itself.
+    /// The last answer to [`Self::request`], or to a go-ahead after it.
     pub fn answer(&self) -> Option<&str> {
-        let request = self.said.iter().position(|words| words.is_person).unwrap_or(0);
-        self.said[request..].iter().find(|words| !words.is_person).map(|words| words.text.as_str())
+        let answers = || self.said[self.request_position().unwrap_or(0)..].iter().filter(|words| !words.is_person);
+        answers()
+            .rfind(|words| words.remark != Remark::Pleasantry)
+            .or(answers().next())
+            .map(|words| words.text.as_str())
     }
+
+    fn request_position(&self) -> Option<usize> {
+        let request = self.said.iter().rposition(|words| words.is_person && words.remark == Remark::Request);
+        request.or_else(|| self.said.iter().position(|words| words.is_person))
+    }
+}
+
+struct Pick {
+    message: Message,
+    remark: Remark,
+    follows_gap: bool,
 }
 
 /// The messages that make an ending, as they are met from the last to the first.
 #[derive(Default)]
 struct Picked {
-    messages: Vec<Message>,
-    /// The last answer of the exchange that is being passed.
+    picks: Vec<Pick>,
+    /// Whether the last pick is the answer of the exchange that is being passed.
     has_answer: bool,
+    has_last_exchange: bool,
+    has_go_ahead: bool,
     has_request: bool,
-    /// How many messages the conversation's last exchange gave, once it is passed.
-    last_exchange: Option<usize>,
 }
 
 impl Picked {
     fn offer(&mut self, message: Message) {
         if !message.is_person {
-            if !self.has_answer {
-                self.messages.push(message);
+            if !std::mem::replace(&mut self.has_answer, true) {
+                self.picks.push(Pick { message, remark: Remark::Request, follows_gap: false });
             }
-            self.has_answer = true;
             return;
         }
-        self.has_answer = false;
-        if self.has_request {
-            return;
+        let (remark, is_answered) = (Remark::of(&message.text), std::mem::take(&mut self.has_answer));
+        let answer = self.picks.pop_if(|_| is_answered);
+        let is_go_ahead = remark == Remark::GoAhead && is_answered && !self.has_go_ahead;
+        // With the request found, it is still the answer before it that is wanted.
+        let is_kept = if self.has_request { is_answered } else { is_go_ahead || remark == Remark::Request };
+        if is_kept || !self.has_last_exchange {
+            self.picks.extend(answer.map(|answer| Pick { remark, ..answer }));
+            self.picks.push(Pick { message, remark, follows_gap: false });
+        } else if let Some(next) = self.picks.last_mut() {
+            next.follows_gap = true;
         }
-        self.has_request = !is_small_talk(&message.text);
-        match self.last_exchange {
-            Some(length) if !self.has_request => self.messages.truncate(length),
-            _ => self.messages.push(message),
-        }
-        self.last_exchange.get_or_insert(self.messages.len());
+        self.has_last_exchange = true;
+        self.has_go_ahead |= is_go_ahead;
+        self.has_request |= remark == Remark::Request;
     }
 
     fn is_complete(&self) -> bool {
-        self.has_request && self.messages.iter().any(|message| !message.is_person)
+        self.has_request && !self.has_answer && self.picks.iter().any(|pick| !pick.message.is_person)
     }
-}
-
-fn is_small_talk(text: &str) -> bool {
-    if text.len() > 100 {
-        return false;
-    }
-    let is_in = |list: &str, word: &str| list.split(' ').any(|listed| listed == word);
-    let lowered = text.to_lowercase();
-    let words: Vec<&str> = lowered.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let others = words.iter().filter(|word| !is_in(SMALL_TALK, word) && !is_in(THANKS, word)).count();
-    let is_thanks = words.iter().any(|word| is_in(THANKS, word));
-    // A lone letter or number answers a question.
-    others == 0 || (is_thanks && others <= WORDS_BESIDE_THANKS) || text.chars().count() <= 2
 }
 
 #[cfg(test)]
@@ -135,23 +139,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn small_talk_is_told_from_a_short_request() {
-        for text in ["Thanks!", "ok, go ahead", "👍", "great, that's all for today", "merci beaucoup", "2", "谢谢"]
-        {
-            assert!(is_small_talk(text), "{text}");
-        }
-        for text in ["fix the tests", "push", "thanks, now fix the cart", "修复登录"] {
-            assert!(!is_small_talk(text), "{text}");
-        }
-    }
-
-    #[test]
-    fn the_request_is_found_behind_any_small_talk() {
+    fn the_request_and_its_last_answer_are_found_behind_any_small_talk() {
         for (conversation, picked) in [
             ("P:old A:x P:fix A:working A:fixed", "P:fix A:fixed"),
-            ("P:fix A:plan P:yes A:fixed P:thanks A:welcome", "P:fix A:plan P:thanks A:welcome"),
+            ("P:fix A:plan P:yes A:fixed P:thanks A:welcome", "P:fix A:plan P:yes A:fixed P:thanks A:welcome"),
+            ("P:fix A:fixed P:thanks A:welcome P:bye A:bye", "P:fix A:fixed … P:bye A:bye"),
+            ("P:fix A:one P:go A:two P:go A:three P:go", "P:fix A:one … P:go A:three P:go"),
             ("P:fix A:fixed P:thanks", "P:fix A:fixed P:thanks"),
-            ("P:old A:x A:fixed P:push", "A:fixed P:push"),
+            ("P:older A:y P:old A:x A:fixed P:push", "P:old A:fixed P:push"),
             ("P:thanks A:welcome", "P:thanks A:welcome"),
         ] {
             let mut found = Picked::default();
@@ -161,7 +156,9 @@ mod tests {
                     found.offer(Message { id, time: DateTime::UNIX_EPOCH, is_person, text, branch: None });
                 }
             }
-            assert_eq!(Vec::from_iter(found.messages.into_iter().rev().map(|message| message.id)).join(" "), picked);
+            let shown =
+                |pick: Pick| if pick.follows_gap { format!("… {}", pick.message.id) } else { pick.message.id };
+            assert_eq!(Vec::from_iter(found.picks.into_iter().rev().map(shown)).join(" "), picked);
         }
     }
 }

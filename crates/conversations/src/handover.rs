@@ -119,6 +119,9 @@ fn render(conversation: &Conversation, now: DateTime<Utc>) -> String {
 pub fn dialogue(ending: &Ending, share: usize) -> String {
     let mut text = String::new();
     for words in &ending.said {
+        if words.follows_gap {
+            text += "(Some messages are left out.)\n";
+        }
         text += &format!("{}: {}\n", if words.is_person { "Person" } else { "Agent" }, shortened(&words.text, share));
     }
     if ending.is_unanswered() {

@@ -16,6 +16,7 @@ mod placement;
 mod readers;
 pub mod recent;
 mod record;
+mod remark;
 mod transcript;
 
 pub use self::ending::{Ending, Words};

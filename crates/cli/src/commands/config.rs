@@ -1,4 +1,5 @@
 use anyhow::{Context, Result};
+use scratchpad_app::offers;
 use scratchpad_app::settings::{self, Saved, Setting};
 use scratchpad_core::config::DIR;
 use scratchpad_core::config::edit::{self, Edited};
@@ -64,6 +65,11 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
             warn_if_overridden(environment, key);
             if ["by_project", "memory.enabled"].contains(&key.as_str()) {
                 output::message("Restart running agents, so that they get the new block and tools.");
+            }
+            if key == "memory.transcripts"
+                && let Some(offer) = offers::more_transcript_hosts(environment, &Config::load(environment)?, &[])
+            {
+                output::message(&offer);
             }
             tell_of_schedule(saved);
             Ok(())

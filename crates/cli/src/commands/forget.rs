@@ -21,6 +21,9 @@ pub struct Args {
 
 pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     let pad = invocation.pad()?;
+    if pad.config.projects.values().any(|table| table.dir.is_some()) {
+        output::message(&format!("Only this folder's pad is searched: {}", pad.config.dir.display()));
+    }
     if let Some(heading) = &pad.config.only_under {
         output::message(&format!("Of each day, only what is under \"{heading}\" is searched."));
     }

@@ -54,6 +54,7 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
         output::data(&serde_json::to_string(&rows)?)?;
     } else if conversations.is_empty() {
         output::message(match scope {
+            None if caller.is_off => "This folder is off, so its conversations are not read.",
             None => {
                 "No conversation was found here. `scratchpad last --project all` looks in every project of this pad."
             }
@@ -92,6 +93,9 @@ fn describe(conversation: &Conversation, now: DateTime<Utc>) -> Result<String> {
         lines += "(Cut at […]; --json has every word.)\n";
     }
     lines += &format!("Resume: {}", resume_line(conversation)?);
+    if let Some(folder) = conversation.folder.as_ref().filter(|folder| !folder.is_dir()) {
+        lines += &format!("\n(It began in {}, which is gone.)", folder.display());
+    }
     let indented: String = lines.lines().map(|line| format!("  {line}").trim_end().to_owned() + "\n").collect();
     Ok(format!("{}{project}\n{indented}", conversation.label(now)))
 }

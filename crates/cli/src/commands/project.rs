@@ -57,7 +57,11 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
         Some(Command::List) => return list(&here, args.json),
         Some(Command::Name { name }) => rename(&here, name)?,
         Some(Command::Private { dir }) => make_private(&here, dir.as_deref())?,
-        Some(Command::Off) => here.turn_off()?,
+        Some(Command::Off) => {
+            let (off, left_behind) = here.turn_off()?;
+            tell_of(&left_behind);
+            off
+        }
         Some(Command::Shared) => make_shared(&here)?,
     };
     show(&changed, args.json)
@@ -73,7 +77,13 @@ fn rename<'a>(here: &Here<'a>, name: &str) -> Result<Here<'a>> {
 }
 
 fn make_private<'a>(here: &Here<'a>, dir: Option<&Path>) -> Result<Here<'a>> {
-    let (private, LeftBehind { days, conversations }) = here.make_private(dir)?;
+    let (private, left_behind) = here.make_private(dir)?;
+    tell_of(&left_behind);
+    output::message("The rollup sends this pad to no model, unless its table in the config has `model = true`.");
+    Ok(private)
+}
+
+fn tell_of(&LeftBehind { days, conversations }: &LeftBehind) {
     if days + conversations > 0 {
         output::message(&format!(
             "Nothing was moved: the shared pad still has {} and {} of this project, with any open tasks.\n\
@@ -84,8 +94,6 @@ fn make_private<'a>(here: &Here<'a>, dir: Option<&Path>) -> Result<Here<'a>> {
     } else {
         output::message("The shared pad has nothing of this project.");
     }
-    output::message("The rollup sends this pad to no model, unless its table in the config has `model = true`.");
-    Ok(private)
 }
 
 fn make_shared<'a>(here: &Here<'a>) -> Result<Here<'a>> {

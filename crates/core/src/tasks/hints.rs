@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 
 use super::find::{self, Reader};
+use super::line::TaskId;
 use super::tracked::Tracked;
-use super::{days, open_items};
+use super::{days, open_items, upcoming};
 use crate::calendar::day::Day;
 use crate::pad::change::Change;
 use crate::pad::folder::Pad;
@@ -52,8 +53,10 @@ fn not_a_task(added: &str) -> Option<String> {
 
 fn about_tasks(pad: &Pad, added: &str, day: Day, reader: Reader, today: Day) -> Vec<String> {
     // A hint is no reason to fail a write that is already on disk.
-    let (pages, _unreadable) = open_items::window(pad, &pad.scan(usize::MAX).unwrap_or_default(), today);
-    let tasks = days::tasks(pad, &pages);
+    let listing = pad.scan(usize::MAX).unwrap_or_default();
+    let (pages, _unreadable) = open_items::window(pad, &listing, today);
+    let (later, _unreadable) = upcoming::pages(pad, &listing, today);
+    let (tasks, planned) = (days::tasks(pad, &pages), days::planned_tasks(pad, &later));
     let new: HashSet<&str> = added.lines().map(str::trim).collect();
     let is_new = |task: &&Tracked| task.last().day == day && new.contains(task.last().found.line.trim());
     let is_in_added = |task: &Tracked| task.first.day == day && new.contains(task.first.found.line.trim());
@@ -65,8 +68,10 @@ fn about_tasks(pad: &Pad, added: &str, day: Day, reader: Reader, today: Day) -> 
                 "\"{quoted}\" is not open: the same task is already ticked. Reword it to open a new one."
             ));
         } else if task.lines().all(|line| line.state() != State::Open) {
-            let near = tasks.iter().rev().filter(|open| open.is_open() && !is_in_added(open) && is_near(task, open));
-            hints.extend(near.take(MOST_HINTS).map(|open| near_match(&quoted, task, open, reader)));
+            let others = tasks.iter().rev().chain(&planned);
+            let near = others.filter(|open| open.is_open() && !is_in_added(open) && is_near(task, open));
+            let id = |open: &Tracked| if open.first.day > today { open.last().planned_id() } else { open.id() };
+            hints.extend(near.take(MOST_HINTS).map(|open| near_match(&quoted, task, open, &id(open), reader)));
         }
     }
     hints
@@ -82,8 +87,8 @@ fn is_near(tick: &Tracked, open: &Tracked) -> bool {
     is_most_of_both || find::holds_all(&open.first.words, &one) || find::holds_all(&tick.first.words, &other)
 }
 
-fn near_match(quoted: &str, tick: &Tracked, open: &Tracked, reader: Reader) -> String {
-    let (id, verb) = (open.id(), if tick.last().state() == State::Dropped { "drop" } else { "done" });
+fn near_match(quoted: &str, tick: &Tracked, open: &Tracked, id: &TaskId, reader: Reader) -> String {
+    let verb = if tick.last().state() == State::Dropped { "drop" } else { "done" };
     let how = match reader {
         Reader::Person => format!("`scratchpad {verb} {id}`"),
         Reader::Agent => format!("mode \"{verb}\" with content \"{id}\""),

@@ -9,6 +9,7 @@ use super::line::{TaskId, TaskLine};
 use crate::calendar::day::Day;
 use crate::text::markdown::item::State;
 use crate::text::markdown::projects::Project;
+use crate::text::markdown::stamps;
 use crate::text::phrase::excerpt;
 
 /// Among more open tasks with the same words, a line joins only the one in its very place. That keeps the time linear.
@@ -69,7 +70,7 @@ impl<'a> Tracked<'a> {
 
     /// The parent item or heading that says what it is about.
     pub fn under(&self) -> Option<&'a str> {
-        self.lines().rev().find_map(|line| line.parent.or(line.subject))
+        self.lines().rev().find_map(|line| line.parent.or(line.subject)).map(stamps::before_own)
     }
 
     /// What tells it from another with its words: `ledger, under "api"`.

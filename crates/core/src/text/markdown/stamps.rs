@@ -89,6 +89,11 @@ fn own_stamp(text: &str) -> Option<Range<usize>> {
     })
 }
 
+/// The words before a stamp of ours; after it comes only metadata.
+pub fn before_own(text: &str) -> &str {
+    &text[..own_stamp(text).map_or(text.len(), |stamp| stamp.start)]
+}
+
 /// `text` without a stamp of ours.
 pub fn without_own(text: &str) -> String {
     own_stamp(text).map_or_else(|| text.into(), |stamp| [&text[..stamp.start], &text[stamp.end..]].concat())

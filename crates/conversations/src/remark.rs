@@ -1,0 +1,63 @@
+//! Telling a person's request from small talk.
+
+/// A message of these words alone asks for nothing of its own.
+const SMALL_TALK: &str = "a agreed ahead all alright and awesome bye carry cheers continue cool do done excellent fine for \
+    go going good great help is it job keep lgtm looks lot makes many much nice no nope now ok okay on perfect please \
+    proceed right s sense so sounds sure that the this today very well work worked works yeah yep yes you your";
+const THANKS: &str = "thanks thank thx ty danke merci gracias grazie obrigado obrigada bedankt tack спасибо 谢谢 ありがとう \
+    ありがとうございます 감사합니다";
+/// How many words that are no small talk a thank-you may have, as in "vielen Dank, danke".
+const WORDS_BESIDE_THANKS: usize = 1;
+/// Small talk with one of these steers the work.
+const STEERING: &str = "carry continue do go keep no nope proceed sure yeah yep yes";
+/// And with one of these, unless it also thanks or says goodbye.
+const ASSENT: &str = "agreed alright fine lgtm ok okay please right sense sounds";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Remark {
+    Request,
+    /// Such as "yes" or "continue": the answer to it tells of work.
+    GoAhead,
+    /// Such as "thanks".
+    Pleasantry,
+}
+
+impl Remark {
+    pub fn of(text: &str) -> Self {
+        if text.len() > 100 {
+            return Self::Request;
+        }
+        let is_in = |list: &str, word: &str| list.split(' ').any(|listed| listed == word);
+        let lowered = text.to_lowercase();
+        let words: Vec<&str> = lowered.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+        let has_any = |list: &str| words.iter().any(|word| is_in(list, word));
+        let others = words.iter().filter(|word| !is_in(SMALL_TALK, word) && !is_in(THANKS, word)).count();
+        // A lone letter or number answers a question.
+        let is_choice = text.chars().count() <= 2;
+        if others > usize::from(has_any(THANKS)) * WORDS_BESIDE_THANKS && !is_choice {
+            return Self::Request;
+        }
+        let is_closing = has_any(THANKS) || has_any("bye cheers");
+        if has_any(STEERING) || (!is_closing && (has_any(ASSENT) || is_choice)) {
+            Self::GoAhead
+        } else {
+            Self::Pleasantry
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn small_talk_is_told_from_a_short_request() {
+        for (remark, texts) in [
+            (Remark::Pleasantry, ["ok, thanks!", "great, that's all for today", "merci beaucoup", "谢谢"]),
+            (Remark::GoAhead, ["thanks, go ahead", "👍", "2", "sounds good"]),
+            (Remark::Request, ["fix the tests", "push", "thanks, now fix the cart", "修复登录"]),
+        ] {
+            assert_eq!(texts.map(Remark::of), [remark; 4], "{texts:?}");
+        }
+    }
+}
