@@ -47,7 +47,7 @@ fn sectioned_day(age: u64) -> String {
 fn repository(home: &Home, name: &str) -> Result<PathBuf> {
     let folder = home.path().join("code").join(name);
     fs::create_dir_all(&folder)?;
-    output(home.command("git").args(["init", "-q", "-b", "main"]).current_dir(&folder), "")?;
+    output(home.command("git").args(["-c", "init.defaultBranch=main", "init", "-q"]).current_dir(&folder), "")?;
     output(
         home.command("git")
             .args(["config", "remote.origin.url", &format!("git@example.com:me/{name}.git")])
