@@ -127,3 +127,13 @@ fn a_graph_that_does_not_fit_changes_nothing() {
         assert_eq!(home.files(), before);
     }
 }
+
+#[test]
+fn a_section_that_no_day_has_is_pointed_out() {
+    let home = vault("{}");
+    home.put("José's vault/2026-05-01.md", "## 📝 Scratchpad\n- a\n");
+    for (heading, is_missing) in [("Scratchpad", true), ("📝 Scratchpad", false)] {
+        home.set_config(format!("only_under = '{heading}'"));
+        assert_eq!(findings(&home).contains("must match a heading exactly"), is_missing);
+    }
+}

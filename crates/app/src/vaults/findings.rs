@@ -4,14 +4,15 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use scratchpad_core::Pad;
 use scratchpad_core::files::disk;
 use scratchpad_core::pad::naming::Listing;
 use scratchpad_core::pad::side_files;
 use scratchpad_core::text::phrase::{count, excerpt, single_spaced};
+use scratchpad_core::{Day, Pad};
 
 /// Folders of days are seldom deeper, and links may lead in a circle.
 const DEEPEST: usize = 4;
+const RECENT_DAYS: usize = 14;
 const MOST_QUOTED: usize = 8;
 /// The parts of a `filename` that are words.
 const WORDS: [&str; 6] = ["%A", "%a", "%B", "%b", "%{Do}", "%{dd}"];
@@ -47,6 +48,16 @@ pub fn of_days(pad: &Pad) -> Result<Vec<String>> {
             "Warning: the folder has {}, such as {other:?}, but none is named like {todays:?}. If some are daily notes, check \
              the folder and the date format in the editor's settings.",
             count(others.len(), "note")
+        ));
+    }
+    let lacks_section = |&day: &Day| pad.page(day).is_ok_and(|page| page.text().is_empty());
+    if let Some(heading) = &pad.config.only_under
+        && !listing.days.is_empty()
+        && listing.days.iter().rev().take(RECENT_DAYS).all(lacks_section)
+    {
+        findings.push(format!(
+            "No recent day has anything under {heading:?}, so agents start empty. `only_under` must match a heading exactly, \
+             with any emoji or tag."
         ));
     }
     findings.extend(files_beside_days(pad, &listing));

@@ -8,6 +8,8 @@ use crate::text::markdown::{blocks, outline, sections};
 
 /// What is new in an append to `scope`, if its content starts with all that stands where it goes.
 pub fn new_content(page: &Page, scope: &Scope, revision: &Revision) -> Option<String> {
+    // Most appends are one line, and need no look at the day.
+    sections::filled_lines(&revision.content).nth(1)?;
     let present = scope.text_in(page.text());
     let (present, content) = match &revision.heading {
         Some(title) => {

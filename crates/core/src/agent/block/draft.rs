@@ -251,7 +251,7 @@ impl<'a> Draft<'a> {
             let whole = format!("{}\n{}", self.words(), framed("notes", text));
             return self.finish_as(whole, Vec::new());
         }
-        let advice = if limits::READ.holds(text) {
+        let advice = if limits::ReadLimit::of(self.caller.host).holds(text) {
             "Read it whole before replacing."
         } else {
             "Change it only by heading or edit."
