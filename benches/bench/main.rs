@@ -8,6 +8,7 @@ mod conversations;
 mod home;
 mod hook;
 mod hook_in_project;
+mod lessons;
 mod notes;
 mod peers;
 mod report;
@@ -39,6 +40,8 @@ const SECTIONS: &[(&str, Section)] = &[
     ("rollup", rollup::run),
     ("report", standup::run),
     ("notes", notes::run),
+    ("lock", notes::lock),
+    ("lessons", lessons::run),
     ("search", search::run),
     ("conversations", conversations::run),
     ("pages", web::pages),

@@ -1,6 +1,9 @@
-//! The hook with memory on: its time must not depend on how many versions the notes have.
+//! Notes with a long history: neither the hook's time nor a writer's wait for the lock may suffer from it.
 
-use std::fs;
+use std::fs::{self, File};
+use std::process::Stdio;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
@@ -11,11 +14,15 @@ use crate::{hook, timing};
 
 const VERSIONS: usize = 10_000;
 
-pub fn run(report: &mut Report) -> Result<()> {
+fn cli(home: &Home, arguments: &[&str]) -> Result<String> {
+    timing::output(home.command(CLI).args(arguments).stderr(Stdio::null()), "")
+}
+
+/// Also gives the id of the note that nearly all versions are of.
+fn with_versions() -> Result<(Home, String)> {
     let home = Home::with_days(365)?;
     home.set_config("[memory]\nenabled = true")?;
-    let cli =
-        |arguments: &[&str]| timing::output(home.command(CLI).args(arguments).stderr(std::process::Stdio::null()), "");
+    let cli = |arguments: &[&str]| cli(&home, arguments);
     cli(&["rollup"])?;
     let note = |number| format!("- note {number} says something short that stays true for a while\n");
     let topics: String =
@@ -34,10 +41,58 @@ pub fn run(report: &mut Report) -> Result<()> {
         change["version"] = format!("{version}{number:05}").into();
         fs::write(home.pad().join(format!(".scratchpad/log/{version}{number:05}.json")), change.to_string())?;
     }
+    Ok((home, id))
+}
+
+pub fn run(report: &mut Report) -> Result<()> {
+    let (home, _) = with_versions()?;
     let block = timing::output(&mut home.command(HOOK), "")?;
     ensure!(["<facts>", "<map>", "<summary>"].iter().all(|part| block.contains(part)), "the block lacks memory");
     hook::against_cat(report, &home, "Hook / `cat`, memory on, 365 days, 10,000 versions", 3.5)?;
-    let [listing] = timing::side_by_side(5, [&mut || timing::time(|| cli(&["facts"]).map(drop))])?;
+    let [listing] = timing::side_by_side(5, [&mut || timing::time(|| cli(&home, &["facts"]).map(drop))])?;
     report.figure("`scratchpad facts`, 10,000 versions", listing.as_secs_f64() * 1000.0, "ms", Target::None, "");
     Ok(())
+}
+
+pub fn lock(report: &mut Report) -> Result<()> {
+    let (home, id) = with_versions()?;
+    let added: Value = serde_json::from_str(&cli(&home, &["facts", "add", "people", "Knows Bo", "--json"])?)?;
+    cli(&home, &["add", "- [PATTERN] Bisect before reading the diff"])?;
+    let lessons: Value = serde_json::from_str(&cli(&home, &["lessons", "--json"])?)?;
+    let commands: [&[&str]; 9] = [
+        &["facts", "log"],
+        &["facts", "undo", added["version"].as_str().context("no version")?],
+        &["facts", "add", "people", "Has a quokka"],
+        &["facts", "confirm", &id],
+        &["facts", "repair"],
+        &["lessons", "promote", lessons[0]["id"].as_str().context("no lesson")?],
+        &["merge"],
+        &["rollup"],
+        &["forget", "--yes", "quokka"],
+    ];
+    for arguments in commands {
+        let held = longest_hold(&home, arguments)?.as_secs_f64() * 1000.0;
+        let name =
+            format!("Longest hold of the lock, `{}`, 10,000 versions", arguments[..arguments.len().min(2)].join(" "));
+        report.figure(&name, held, "ms", Target::AtMost(1000.0), "");
+    }
+    Ok(())
+}
+
+/// The longest that a writer who asks for the pad's lock every millisecond has to wait while the command runs.
+fn longest_hold(home: &Home, arguments: &[&str]) -> Result<Duration> {
+    let lock = File::open(home.pad().join(".scratchpad/lock"))?;
+    let mut child = home.command(CLI).args(arguments).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+    let mut longest = Duration::ZERO;
+    loop {
+        let start = Instant::now();
+        lock.lock()?;
+        longest = longest.max(start.elapsed());
+        lock.unlock()?;
+        if let Some(status) = child.try_wait()? {
+            ensure!(status.success(), "{arguments:?}: {status}");
+            return Ok(longest);
+        }
+        thread::sleep(Duration::from_millis(1));
+    }
 }

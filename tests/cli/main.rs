@@ -19,6 +19,7 @@ mod lessons;
 mod machines;
 mod memory_block;
 mod night;
+mod night_notes;
 mod obsidian;
 mod open_items;
 mod own_files;
@@ -30,10 +31,14 @@ mod released;
 mod replace;
 mod report;
 mod rollup;
+mod rollup_absent;
+mod rollup_computed;
 mod rollup_episodes;
+mod rollup_fairness;
 mod rollup_guard;
 mod rollup_mock;
 mod rollup_projects;
+mod rollup_services;
 mod search;
 mod search_conversations;
 mod search_history;
@@ -61,6 +66,8 @@ mod formats;
 mod month;
 #[cfg(unix)]
 mod project_places;
+#[cfg(target_os = "linux")]
+mod rollup_https;
 #[cfg(unix)]
 mod rollup_providers;
 #[cfg(unix)]

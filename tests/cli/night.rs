@@ -9,25 +9,25 @@ use crate::harness::{CLI, Home, has, lacks};
 use crate::rollup_mock::{Mock, Request, Response, WEEK, YESTERDAY, dates, roll, week};
 
 /// A day whose first line is `line`, with enough others to be sent.
-fn day(line: &str) -> String {
+pub fn day(line: &str) -> String {
     format!("- {line}\n- reviewed the importer\n- read the design notes\n")
 }
 
-fn first_line(request: &Request) -> &str {
+pub fn first_line(request: &Request) -> &str {
     request.notes().lines().find_map(|line| line.strip_prefix("1: - ")).unwrap()
 }
 
 /// The ids of the notes that the model was shown which hold `text`.
-fn ids(request: &Request, text: &str) -> Vec<String> {
+pub fn ids(request: &Request, text: &str) -> Vec<String> {
     let lines = request.notes().lines().filter(|line| line.contains(text));
     lines.filter_map(|line| Some(line.strip_prefix('[')?.split_once(']')?.0.into())).collect()
 }
 
-fn proposal(request: &Request, action: &str, ids: &[String], section: &str, text: &str) -> Value {
+pub fn proposal(request: &Request, action: &str, ids: &[String], section: &str, text: &str) -> Value {
     json!({"action": action, "ids": ids, "lines": [1], "quote": first_line(request), "section": section, "text": text, "topic": ""})
 }
 
-fn curator(script: impl Fn(&Request) -> Vec<Value> + Send + Sync + 'static) -> Mock {
+pub fn curator(script: impl Fn(&Request) -> Vec<Value> + Send + Sync + 'static) -> Mock {
     Mock::start(move |request, _| {
         let summary =
             json!([{"part": "worked_on", "lines": [2], "quote": "reviewed the importer", "text": "A review."}]);
@@ -35,7 +35,7 @@ fn curator(script: impl Fn(&Request) -> Vec<Value> + Send + Sync + 'static) -> M
     })
 }
 
-fn home_with(mock: &Mock, line: &str) -> Home {
+pub fn home_with(mock: &Mock, line: &str) -> Home {
     let home = mock.home("[memory]\nenabled = true\n");
     home.put_day(YESTERDAY, day(line));
     home
@@ -90,7 +90,7 @@ fn a_scripted_month() {
 }
 
 #[test]
-fn one_bad_proposal_throws_out_the_batch_which_shares_the_days_retries() {
+fn one_bad_proposal_throws_out_the_batch_but_not_the_summary() {
     for (key, value, reason) in [
         ("lines", json!([2]), "a quote is not in the cited line"),
         ("text", json!("See src/made_up.rs"), "a path, id or link"),
@@ -104,11 +104,12 @@ fn one_bad_proposal_throws_out_the_batch_which_shares_the_days_retries() {
             both
         });
         let home = home_with(&mock, "I live in Oslo");
-        assert_eq!(roll(&home, &[]), "rolled_up_unfolded: 05-03 rolled_up_unfolded");
+        let report = home.json(&["rollup"]);
+        assert_eq!(report["status"], "rolled_up");
+        has(report["days"][0]["detail"].as_str().unwrap(), &["proposals for the notes were refused", reason]);
         has(mock.requests()[1].notes(), &[reason, "proposal 2"]);
-        (0..4).for_each(|_| drop(roll(&home, &[])));
-        has(&week(&home, WEEK), &["ABANDONED"]);
-        assert_eq!((mock.calls(), home.files_with("A sound proposal").len()), (8, 0));
+        has(&week(&home, WEEK), &["A review."]);
+        assert_eq!((mock.calls(), home.files_with("A sound proposal").len()), (2, 0));
     }
 }
 
@@ -294,14 +295,14 @@ fn a_corrected_note_does_not_return_in_its_old_words() {
 
 #[test]
 fn a_merge_neither_overrules_a_pin_nor_smuggles_a_rule_out() {
-    for (section, status) in [("about", "rolled_up:"), ("rules", "rolled_up_unfolded:")] {
+    for (section, calls) in [("about", 1), ("rules", 2)] {
         let mock = curator(|request| vec![proposal(request, "merge", &ids(request, " in "), "", "Lives in Rome")]);
         let home = home_with(&mock, "moved to Rome");
         home.set_time("2026-05-02T10:00:00Z");
         add(&home, "about", "Lives in Oslo");
         home.server().call("memory_save", json!({"section": section, "text": "Now in Rome"})).unwrap();
         home.set_time("2026-05-04T10:00:00Z");
-        has(&roll(&home, &[]), &[status]);
+        assert_eq!((roll(&home, &[]).as_str(), mock.calls()), ("rolled_up: 05-03 rolled_up", calls));
         assert_eq!(notes(&home), ["about: Lives in Oslo*", &format!("{section}: Now in Rome")]);
         assert_eq!(read(&home, FACTS).contains("may be out of date"), section == "about");
     }

@@ -32,7 +32,7 @@ fn the_request_and_the_entry_made_of_its_reply() {
 }
 
 #[test]
-fn one_bad_statement_throws_the_whole_reply_away_and_the_model_is_told_why() {
+fn the_model_is_told_of_a_bad_statement_and_the_second_reply_loses_only_that() {
     let token = format!("Used ghp_{}", "a1".repeat(18)).leak();
     for (bad, reason) in [
         (("decided", 1, "keep the old cache", "Cites the neighbour"), "a quote is not in the cited line"),
@@ -44,16 +44,39 @@ fn one_bad_statement_throws_the_whole_reply_away_and_the_model_is_told_why() {
         (("decided", 2, "keep the old cache", "\u{1b}[2J"), "not one short sentence"),
         (("decided", 2, "keep the old cache", "......"), "not one short sentence"),
         (("decided", 2, "keep the old cache", token), "holds a credential"),
+        (("decided", 2, "keep the old cache", "Until 2026-06-01"), "a date is not in the cited lines"),
         (("gossip", 2, "keep the old cache", "In no part"), "not the JSON"),
     ] {
         let mock = Mock::start(move |_, _| Response::summary(&[FIXED, bad]));
         let home = mock.home("");
-        assert_eq!(roll(&home, &[]), "rolled_up_unfolded: 05-03 rolled_up_unfolded");
+        has(&home.ok(&["rollup"]), &[r#""status":"rolled_up","detail":"1 statement of the model left out""#]);
         assert_eq!(mock.calls(), 2);
-        has(mock.requests()[1].notes(), &["Your last reply was refused", reason]);
-        has(&week(&home, WEEK), &["**weekly fold FAILED**", reason, "- fixed ZAP-462 in src/auth.rs (2026-05-03:1)"]);
-        assert!(home.files_with("Mended").is_empty() && home.files_with(bad.3).is_empty());
+        has(mock.requests()[1].notes(), &["Your last reply was refused", FIXED.3, reason, "(statement 2)"]);
+        has(&week(&home, WEEK), &["- Mended ZAP-462 in src/auth.rs. (2026-05-03:1)", "did not bear them out: 1\n"]);
+        assert!(home.files_with(bad.3).is_empty());
     }
+}
+
+#[test]
+fn every_objection_is_sent_back_and_a_reply_with_nothing_true_fails() {
+    let mock = Mock::start(|_, _| {
+        Response::summary(&[("worked_on", 1, "never said", "Fixed ZAP-1 in a/b.rs"), ("decided", 9, "thin air", "Air")])
+    });
+    let home = mock.home("");
+    assert_eq!(roll(&home, &[]), "rolled_up_unfolded: 05-03 rolled_up_unfolded");
+    let reasons = mock.requests()[1].notes().split_once("The reasons:").unwrap().1.to_owned();
+    has(&reasons, &["\"never said\"", "\"ZAP-1\"", "\"a/b.rs\"", "(statement 2): \"9\""]);
+    has(&week(&home, WEEK), &["**weekly fold FAILED**", "- fixed ZAP-462 in src/auth.rs (2026-05-03:1)"]);
+}
+
+#[test]
+fn a_sound_summary_outlives_its_bad_proposal_whatever_the_second_reply_is() {
+    let statement = json!({"part": FIXED.0, "lines": [1], "quote": FIXED.2, "text": FIXED.3});
+    let first = json!({"summary": [statement], "notes": [{"action": "shout"}]}).to_string();
+    let mock = Mock::start(move |_, earlier| Response::text(if earlier == 0 { &first } else { "No." }));
+    let home = mock.home("");
+    assert_eq!((roll(&home, &[]).as_str(), mock.calls()), ("rolled_up: 05-03 rolled_up", 2));
+    has(&week(&home, WEEK), &[FIXED.3]);
 }
 
 #[test]

@@ -27,6 +27,79 @@ impl Request {
     pub fn notes(&self) -> &str {
         self.body["messages"][1]["content"].as_str().unwrap()
     }
+
+    fn has(&self, field: &str) -> bool {
+        self.body.get(field).is_some()
+    }
+
+    fn format(&self) -> &str {
+        self.body["response_format"]["type"].as_str().unwrap_or_default()
+    }
+}
+
+/// A server that speaks the protocol in its own way, as its docs or its users' reports describe.
+#[derive(Clone, Copy, Debug)]
+pub enum Service {
+    OpenAi,
+    Ollama,
+    LlamaCpp,
+    LmStudio,
+    OpenRouter,
+    DeepSeek,
+    Gemini,
+    Anthropic,
+    /// One that takes a schema only without bounds.
+    Gateway,
+}
+
+impl Service {
+    pub fn answer(self, request: &Request) -> Response {
+        let refusal = |body| Response { status: 400, headers: "", body };
+        let tokens = request.body["messages"].to_string().len() / 4;
+        let mut good = Response::good(request);
+        match self {
+            Self::OpenAi if request.has("max_tokens") => Response::error(
+                400,
+                "unsupported_parameter",
+                "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead.",
+            ),
+            // It reads only this name, and would otherwise let a model run on for ever.
+            Self::Ollama if !request.has("max_tokens") => Response::choice(json!({"content": ""}), "length"),
+            Self::Ollama => {
+                good.body["usage"]["prompt_tokens"] = json!(if tokens > 4_096 { 2_050 } else { tokens });
+                good
+            }
+            Self::LlamaCpp if tokens > 4_096 => {
+                let message = "request exceeds the available context size (4096 tokens), try increasing it";
+                refusal(json!({"error": {"code": 400, "message": message, "type": "exceed_context_size_error"}}))
+            }
+            Self::LmStudio if request.format() == "json_object" => {
+                refusal(json!({"error": "'response_format.type' must be 'json_schema' or 'text'"}))
+            }
+            Self::OpenRouter if request.body["reasoning_effort"] == "none" => refusal(
+                json!({"error": {"code": 400, "message": "Reasoning is mandatory for this endpoint and cannot be disabled."}}),
+            ),
+            Self::DeepSeek if request.format() == "json_schema" => {
+                Response::error(400, "invalid_request_error", "This response_format type is unavailable now")
+            }
+            Self::Gemini if request.has("store") || request.has("reasoning_effort") => {
+                let message = match request.has("store") {
+                    true => "Invalid JSON payload received. Unknown name \"store\": Cannot find field.",
+                    false => "Request contains an invalid argument.",
+                };
+                refusal(json!([{"error": {"code": 400, "message": message, "status": "INVALID_ARGUMENT"}}]))
+            }
+            // It ignores `response_format`.
+            Self::Anthropic => Response::text(&format!(
+                "```json\n{}\n```",
+                good.body["choices"][0]["message"]["content"].as_str().unwrap()
+            )),
+            Self::Gateway if request.body["response_format"].to_string().contains("maxItems") => {
+                Response::error(400, "", "For 'array' type, property 'maxItems' is not supported")
+            }
+            _ => good,
+        }
+    }
 }
 
 pub struct Response {
@@ -83,11 +156,19 @@ pub struct Mock {
 impl Mock {
     /// `script` gets each request, and how many came before it.
     pub fn start(script: impl Fn(&Request, usize) -> Response + Send + Sync + 'static) -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        Self::start_on(TcpListener::bind("127.0.0.1:0").unwrap(), |stream| stream, script)
+    }
+
+    /// `wrap` may put TLS around each connection.
+    pub fn start_on<S: Read + Write + Send + 'static>(
+        listener: TcpListener,
+        wrap: impl Fn(TcpStream) -> S + Send + 'static,
+        script: impl Fn(&Request, usize) -> Response + Send + Sync + 'static,
+    ) -> Self {
         let mock = Self { url: format!("http://{}/v1", listener.local_addr().unwrap()), requests: Arc::default() };
         let (requests, script): (_, Arc<Script>) = (mock.requests.clone(), Arc::new(script));
         thread::spawn(move || {
-            for stream in listener.incoming().flatten() {
+            for stream in listener.incoming().flatten().map(wrap) {
                 let (requests, script) = (requests.clone(), script.clone());
                 thread::spawn(move || serve(stream, &requests, &*script));
             }
@@ -120,11 +201,14 @@ impl Mock {
     }
 }
 
-fn serve(mut stream: TcpStream, requests: &Mutex<Vec<Arc<Request>>>, script: &Script) {
-    let mut reader = BufReader::new(&stream);
+fn serve(mut stream: impl Read + Write, requests: &Mutex<Vec<Arc<Request>>>, script: &Script) {
+    let mut reader = BufReader::new(&mut stream);
     let mut head = String::new();
     while !head.ends_with("\r\n\r\n") {
-        assert_ne!(reader.read_line(&mut head).unwrap(), 0);
+        // A client that does not trust the certificate hangs up.
+        if reader.read_line(&mut head).unwrap_or(0) == 0 {
+            return;
+        }
     }
     let length = head.lines().find_map(|line| line.strip_prefix("content-length: ")).unwrap().parse().unwrap();
     let body = serde_json::from_reader(reader.take(length)).unwrap();
@@ -136,7 +220,7 @@ fn serve(mut stream: TcpStream, requests: &Mutex<Vec<Arc<Request>>>, script: &Sc
     };
     let Response { status, headers, body } = match &request.body["response_format"]["json_schema"] {
         _ if !request.head.starts_with("POST /v1/chat/completions ") => Response::error(404, "unknown_url", "Unknown"),
-        format if format["strict"] != true || !is_strict(&format["schema"]) => {
+        format if !format.is_null() && (format["strict"] != true || !is_strict(&format["schema"])) => {
             Response::error(400, "", "Invalid schema")
         }
         _ => script(&request, earlier),
@@ -148,6 +232,7 @@ fn serve(mut stream: TcpStream, requests: &Mutex<Vec<Arc<Request>>>, script: &Sc
         "HTTP/1.1 {status} X\r\n{headers}content-length: {}\r\nconnection: close\r\n\r\n{body}",
         body.len()
     );
+    let _ = stream.flush();
 }
 
 /// As the real API demands: every object requires all its properties and allows no others.

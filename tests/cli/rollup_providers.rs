@@ -125,7 +125,7 @@ fn a_passing_fault_is_retried_after_the_wait_it_asks_for() {
 }
 
 #[test]
-fn an_unavailable_provider_gets_one_call_and_the_other_days_wait() {
+fn an_unavailable_provider_gets_one_call_and_all_days_get_the_computed_entry() {
     for (status, code, headers) in [
         (429, "insufficient_quota", ""),
         (429, "rate_limit_exceeded", "retry-after: 3600\r\n"),
@@ -136,8 +136,9 @@ fn an_unavailable_provider_gets_one_call_and_the_other_days_wait() {
             Mock::start(move |_, _| Response { headers, ..Response::error(status, code, "Words of the server") });
         let home = mock.home("");
         home.put_day("2026-05-02", NOTES);
-        assert_eq!((roll(&home, &[]).as_str(), mock.calls()), ("rolled_up_unfolded: 05-02 rolled_up_unfolded", 1));
-        has(&home.ok(&["status"]), &[&format!("answered {status}"), "1 day left for the next run"]);
+        let both = "rolled_up_unfolded: 05-02 rolled_up_unfolded, 05-03 rolled_up_unfolded";
+        assert_eq!((roll(&home, &[]).as_str(), mock.calls()), (both, 1));
+        has(&home.ok(&["status"]), &[&format!("answered {status}"), "2 days left for the next run"]);
         assert_eq!(home.files_with("Words of the server").len(), 0);
     }
 }

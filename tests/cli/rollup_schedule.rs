@@ -6,7 +6,7 @@ use std::fs;
 use serde_json::json;
 
 use crate::harness::{CLI, has, lacks, run};
-use crate::rollup_mock::{Mock, NOTES, Response, YESTERDAY, roll};
+use crate::rollup_mock::{Mock, NOTES, Response, Service, YESTERDAY, roll};
 use crate::stand_in::Installed;
 
 const UNITS: &str = ".config/systemd/user/daily-scratchpad-rollup";
@@ -103,6 +103,31 @@ fn the_provider_is_tried_with_the_jobs_variables_and_no_key_is_written() {
     has(&installed.ok(&INSTALL).stderr, &["The job can reach"]);
     has(&mock.requests()[0].head, &["Bearer for-the-job"]);
     lacks(&unit(&installed, "service"), &["MY_KEY", "only-in-the-shell", "for-the-job"]);
+}
+
+#[test]
+fn install_tries_the_nights_own_request() {
+    let installed = with_scheduler();
+    let deepseek = Mock::start(|request, _| Service::DeepSeek.answer(request));
+    installed.home.set_config(deepseek.config());
+    has(&installed.ok(&INSTALL).stderr, &["The job can reach"]);
+    has(&deepseek.requests()[0].body.to_string(), &["Summarise one day", "maxItems"]);
+
+    let wraps_lines = Mock::start(|_, _| Response::text("{\"summary\": \"one\nline\"}"));
+    installed.home.set_config(wraps_lines.config());
+    has(&installed.ok(&INSTALL).stderr, &["the job cannot use the model", "not the JSON"]);
+}
+
+#[test]
+fn install_says_what_could_keep_the_job_from_running() {
+    let installed = with_scheduler();
+    has(&installed.ok(&INSTALL).stderr, &["loginctl enable-linger"]);
+    let with_launchd = || installed.ok(&["schedule", "install", "--scheduler", "launchd"]).stderr;
+    lacks(&with_launchd(), &["Full Disk Access"]);
+    installed.home.set_config("dir = \"~/Documents/pad\"");
+    has(&with_launchd(), &["Full Disk Access"]);
+    let plist = installed.home.path().join("Library/LaunchAgents/daily-scratchpad.rollup.plist");
+    has(&fs::read_to_string(plist).unwrap(), &["<key>MaterializeDatalessFiles</key><true/>"]);
 }
 
 #[test]

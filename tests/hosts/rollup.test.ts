@@ -66,12 +66,13 @@ test("a wrong citation through Claude Code is asked about, and chatter is not sa
   expect(box.read(WEEK)).not.toMatch(/It stays|I added|Done\./);
 });
 
-test("Claude Code with no login leaves a marker, and its words on stderr", async () => {
+test("Claude Code with no login puts the day off, and its words go to stderr", async () => {
   const { box, model } = await asProvider();
   delete box.env.ANTHROPIC_API_KEY;
   const { stdout, stderr } = await box.scratchpad("rollup");
   expect(JSON.parse(stdout).status).toBe("rolled_up_unfolded");
   expect(stderr).toMatch(/log ?in/i);
+  expect(box.read(WEEK)).toContain("attempts=0 awaits=model");
   expect(model.requests).toEqual([]);
 });
 

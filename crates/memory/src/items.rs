@@ -56,6 +56,14 @@ pub fn parse(text: &str) -> Vec<Item<'_>> {
                     heading,
                 }
             }
+            Err(_) if is_fence(line) => {
+                taken = offset + unclosed_code(&text[offset..]).len();
+                let (last, code) = (line_at(taken - 1), text[offset..taken].trim_end());
+                if last == first {
+                    continue;
+                }
+                Item { first, last, text: code, kind: Kind::Code, heading }
+            }
             Err(_) => {
                 let kind = tasks.get(&first).copied().map_or(Kind::Note, Kind::Task);
                 Item { first, last: first, text: line.trim_end(), kind, heading }
@@ -63,6 +71,18 @@ pub fn parse(text: &str) -> Vec<Item<'_>> {
         });
     }
     items
+}
+
+fn is_fence(line: &str) -> bool {
+    let line = line.trim();
+    line.starts_with("~~~") || (line.starts_with("```") && !line.trim_start_matches('`').contains('`'))
+}
+
+/// `text` starts with a fence that is never closed. The notes are taken to go on at a blank line, heading or list item.
+fn unclosed_code(text: &str) -> &str {
+    let ends_code =
+        |line: &str| line.trim().is_empty() || outline::atx(line).is_some() || item::item_text(line).is_some();
+    lines::with_offsets(text).skip(1).find(|(_, line)| ends_code(line)).map_or(text, |(end, _)| &text[..end])
 }
 
 fn is_conflict_marker(line: &str) -> bool {

@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use scratchpad_core::files::lock::{LOCK_WAIT, Lock};
 use scratchpad_core::files::{disk, json_file};
 use scratchpad_core::formats::nights::{self, Schedule};
+use scratchpad_core::formats::notes::given;
 use scratchpad_core::formats::week_file::entry::Marker;
 use scratchpad_core::text::phrase::{count, grouped};
 use scratchpad_core::{Day, Pad, Week};
@@ -30,6 +31,8 @@ pub struct Status {
     /// The machine that runs the schedule for this folder.
     pub scheduled_on: Option<String>,
     pub failed_days: Vec<FailedDay>,
+    /// Rules that agents do not start with until a person confirms them.
+    pub unconfirmed_rules: usize,
     /// The last run that rolled a day up, and in which nothing failed.
     pub last_good_run: Option<Run>,
     pub last_run: Option<Run>,
@@ -84,12 +87,14 @@ pub fn read(pad: &Pad, machine: &Machine, since: Option<Day>) -> Result<Status> 
     }
     let [last_run, last_good_run] =
         files(pad).map(|path| Run::read(&path).map_err(|error| warnings.push(format!("{error:#}"))).ok().flatten());
+    let facts = given::read_facts(pad).map_err(|error| warnings.push(format!("{error:#}"))).unwrap_or_default();
     let now = clock.local(clock.now()?);
     Ok(Status {
         model: ModelClient::new(&pad.config.model, machine, 0).map(|client| client.destination()),
         next_run: installed.filter(|schedule| !schedule.is_refused).map(|schedule| schedule.next_after(now)),
         scheduled_on,
         failed_days,
+        unconfirmed_rules: given::unconfirmed_rules(&facts),
         last_good_run,
         last_run,
         warnings,
@@ -117,6 +122,7 @@ pub(crate) fn record(pad: &Pad, run: &Run) -> Result<()> {
         rollup::Outcome::RolledUp => json_file::write(&last_good, run)?,
         _ => {}
     }
+    nights::record_absence(pad, run.output.is_model_absent)?;
     nights::record_run(pad, run.time)
 }
 

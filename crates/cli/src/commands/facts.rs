@@ -31,8 +31,12 @@ enum Command {
     },
     /// Show a note with the words it came from, and its versions
     Show(Id),
-    /// Vouch for a note: clears a stale mark or reminder, and does not pin
-    Confirm(Id),
+    /// Vouch for notes: lets a rule into the block, clears a stale mark or reminder, and does not pin
+    Confirm {
+        /// As `scratchpad facts` lists them
+        #[arg(required = true)]
+        id: Vec<String>,
+    },
     /// Hand a note back to the night pass
     Unpin(Id),
     /// Delete a note; the same evidence will not bring it back
@@ -41,7 +45,7 @@ enum Command {
     Edit {
         #[command(flatten)]
         id: Id,
-        /// What it is to say, on one line
+        /// What it is to say. Further lines stay under the first
         #[arg(allow_hyphen_values = true)]
         text: String,
     },
@@ -89,7 +93,7 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
         Some(Command::Repair) => return repair(&pad, args.json),
         Some(Command::Undo { version }) => return report(None, "Undone", undo::undo(&pad, version)?, args.json),
         Some(Command::Add { place, text }) => actions::add(&pad, place.section, &place.topic, text)?,
-        Some(Command::Confirm(id)) => act(id, Action::Confirm)?,
+        Some(Command::Confirm { id }) => return confirm(&pad, id, args.json),
         Some(Command::Unpin(id)) => act(id, Action::Unpin)?,
         Some(Command::Delete(id)) => act(id, Action::Delete)?,
         Some(Command::Edit { id, text }) => act(id, Action::Edit(text))?,
@@ -106,6 +110,17 @@ fn report(id: Option<NoteId>, what: &str, Made { version, remarks }: Made, json:
     })?;
     remarks.iter().for_each(|remark| output::message(remark));
     output::version(what, version.as_deref())
+}
+
+fn confirm(pad: &Pad, ids: &[String], json: bool) -> Result<()> {
+    let (ids, made) = actions::confirm_all(pad, ids)?;
+    if let [id] = ids.as_slice() {
+        return report(Some(id.clone()), "Confirmed", made, json);
+    }
+    let lines = || ids.iter().map(|id| format!("{id}\n")).collect();
+    output::data(&if json { json!({"ids": ids, "version": made.version}).to_string() } else { lines() })?;
+    made.remarks.iter().for_each(|remark| output::message(remark));
+    output::version("Confirmed", made.version.as_deref())
 }
 
 fn repair(pad: &Pad, json: bool) -> Result<()> {

@@ -20,6 +20,12 @@ pub struct Args {
     /// Say what would be sent where, and write and send nothing
     #[arg(long)]
     dry_run: bool,
+    /// With --dry-run: print the very text that would be sent
+    #[arg(long, requires = "dry_run")]
+    verbose: bool,
+    /// Try every failed or abandoned day now
+    #[arg(long)]
+    retry: bool,
     /// Use the model for days older than `catch_up_days` too, and for those with only a computed entry
     #[arg(long)]
     backfill: bool,
@@ -60,7 +66,9 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
 }
 
 fn roll_up(invocation: &Invocation, args: &Args) -> Result<Reports> {
-    let (environment, options) = (&invocation.environment, Options { dry_run: args.dry_run, backfill: args.backfill });
+    let environment = &invocation.environment;
+    let options =
+        Options { dry_run: args.dry_run, backfill: args.backfill, retry: args.retry, shows_requests: args.verbose };
     // It draws only on a terminal.
     let bar = ProgressBar::no_length();
     let in_days = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} days")?;
@@ -95,5 +103,6 @@ fn roll_up(invocation: &Invocation, args: &Args) -> Result<Reports> {
 fn sentences(name: &str, report: &Report) -> String {
     let details = report.days.iter().filter_map(|day| Some(format!("{name}{}: {}\n", day.date, day.detail.as_ref()?)));
     let outcome = (report.status != Outcome::Error).then(|| format!("{name}{}\n", report.message));
-    details.chain(outcome).collect()
+    let requests = report.requests.iter().map(|it| format!("--- {name}{} ---\n{}\n", it.date, it.prompt.text()));
+    requests.chain(details).chain(outcome).collect()
 }

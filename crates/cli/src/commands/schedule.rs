@@ -77,5 +77,6 @@ fn install(pad: &Pad, machine: &Machine, scheduler: Scheduler, take_over: bool) 
         "The rollup runs every day at {}.",
         pad.config.rollup.at(&pad.config.clock).format("%H:%M")
     ));
+    installed.caveat.iter().for_each(|caveat| output::message(caveat));
     Ok(())
 }

@@ -33,6 +33,10 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
         ("Next run", next_run),
         ("Failed days", if failed_days.is_empty() { "none".into() } else { failed_days.join("\n") }),
     ];
+    if status.unconfirmed_rules > 0 {
+        let rules = count(status.unconfirmed_rules, "rule");
+        rows.push(("Waiting", format!("{rules} for you to confirm; see `scratchpad facts`")));
+    }
     let [good, last] =
         [&status.last_good_run, &status.last_run].map(|run| run.as_ref().map(|run| describe_run(&pad, run)));
     rows.push(("Last good run", good.clone().unwrap_or_else(|| "none yet".into())));

@@ -2,6 +2,7 @@
 
 pub mod clock;
 pub mod day;
+pub mod mention;
 pub mod moment;
 mod name_format;
 pub mod pattern;

@@ -49,7 +49,8 @@ impl Model {
     pub(super) fn check(&self, config_file: &Path, pad_dir: &Path) -> Result<()> {
         ensure!(
             self.provider != Provider::Command || !self.command.is_empty(),
-            "the provider \"command\" needs `model.command`, such as [\"ollama\", \"run\", \"gemma3\"]"
+            "the provider \"command\" needs `model.command`, such as \
+             [\"ollama\", \"run\", \"--nowordwrap\", \"--hidethinking\", \"gemma3\"]"
         );
         ensure!(self.provider != Provider::OpenAi || self.name.is_some(), "the provider \"openai\" needs `model.name`");
         ensure!(

@@ -1,4 +1,4 @@
-//! Whether the scheduled rollup is keeping its nights. The hook asks, so this costs one failed look-up without a schedule.
+//! Whether the scheduled rollup is keeping its nights. The hook asks, so this costs one failed look-up without a schedule or model.
 
 use std::path::PathBuf;
 
@@ -6,7 +6,8 @@ use anyhow::Result;
 use chrono::{DateTime, NaiveDateTime, NaiveTime, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 
-use crate::config::Config;
+use crate::calendar::day::Day;
+use crate::config::{Config, Provider};
 use crate::files::text_file::TextFile;
 use crate::files::{disk, json_file};
 use crate::pad::folder::Pad;
@@ -68,8 +69,50 @@ pub fn record_run(pad: &Pad, time: DateTime<Utc>) -> Result<()> {
     disk::write(&last_run_path(pad), time.to_rfc3339().as_bytes())
 }
 
-/// One line for the person, once two nights have passed without a run. It never fails: the notes matter more.
+/// The nights in a row on which no run reached the model.
+#[derive(Serialize, Deserialize)]
+struct Absence {
+    nights: i64,
+    last: Day,
+}
+
+impl Absence {
+    fn path(pad: &Pad) -> PathBuf {
+        state_dir(pad).join("model-absent.json")
+    }
+
+    /// A damaged file only starts the count again.
+    fn read(pad: &Pad) -> Option<Self> {
+        json_file::read(&Self::path(pad), "a later rollup writes it anew").ok()?
+    }
+}
+
+/// Notes whether today's run needed the model and could not reach it.
+pub fn record_absence(pad: &Pad, is_absent: bool) -> Result<()> {
+    let (today, known) = (pad.today()?, Absence::read(pad));
+    if !is_absent {
+        return known.map_or(Ok(()), |_| disk::remove(&Absence::path(pad)));
+    }
+    let nights = known.map_or(1, |known| known.nights.saturating_add(i64::from(known.last != today)));
+    json_file::write(&Absence::path(pad), &Absence { nights, last: today })
+}
+
+/// One line for the person, after two nights without a run or without the model. It never fails: the notes matter more.
 pub fn warning(pad: &Pad) -> Option<String> {
+    missed_nights(pad).or_else(|| absent_model(pad))
+}
+
+fn absent_model(pad: &Pad) -> Option<String> {
+    if pad.config.model.provider == Provider::None {
+        return None;
+    }
+    let nights = Absence::read(pad)?.nights;
+    (nights >= MISSED_BEFORE_WARNING).then(|| {
+        format!("the rollup has not reached its model for {nights} nights; run `scratchpad rollup`, which says why")
+    })
+}
+
+fn missed_nights(pad: &Pad) -> Option<String> {
     let schedule = Schedule::of(pad).ok()??;
     let last_run = TextFile::read(&last_run_path(pad)).ok().flatten().and_then(|file| file.text().parse().ok());
     // It may be far younger than the schedule.

@@ -4,8 +4,13 @@
 const ORDINARY: [&str; 3] = ["and/or", "e.g", "i.e"];
 
 pub fn find(text: &str) -> impl Iterator<Item = &str> {
+    words(text).filter(|word| is_name(word))
+}
+
+/// The words of `text`, without the punctuation around them.
+pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
     let words = text.split(|c: char| c.is_whitespace() || needs_no_spaces(c) || "()[]{}<>\"'`*,;|«»".contains(c));
-    words.map(|word| word.trim_end_matches(['.', ':', '!', '?'])).filter(|word| is_name(word))
+    words.map(|word| word.trim_end_matches(['.', ':', '!', '?'])).filter(|word| !word.is_empty())
 }
 
 /// Chinese, Japanese and Korean script, emoji and typographic punctuation: a name may stand right beside them.
@@ -13,9 +18,10 @@ pub fn needs_no_spaces(c: char) -> bool {
     c >= '\u{2000}'
 }
 
-fn is_name(word: &str) -> bool {
+pub(super) fn is_name(word: &str) -> bool {
     let digits = word.bytes().filter(u8::is_ascii_digit).count();
-    let is_hash = word.len() >= 7 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
+    // "defaced" has seven such letters.
+    let is_hash = word.len() >= 8 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
     let is_marked = word.contains(['/', '\\', '_', '.', '@']) || word.contains("::");
     let is_numbered = digits >= 3 || (digits > 0 && digits < word.len());
     (is_marked || is_numbered || is_hash)
@@ -29,7 +35,7 @@ pub fn stands_in(name: &str, line: &str) -> bool {
         .any(|(start, _)| !runs_on(line[..start].chars().rev()) && !runs_on(line[start + name.len()..].chars()))
 }
 
-fn runs_on(mut neighbours: impl Iterator<Item = char>) -> bool {
+pub(super) fn runs_on(mut neighbours: impl Iterator<Item = char>) -> bool {
     let is_letter = |c: char| c.is_alphanumeric() && !needs_no_spaces(c);
     match neighbours.next() {
         Some('/' | '\\' | '_' | '-' | '.' | '@') => neighbours.next().is_some_and(is_letter),

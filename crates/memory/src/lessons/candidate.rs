@@ -34,21 +34,32 @@ pub struct Candidate {
 
 impl Candidate {
     fn parse(line: &str) -> Option<Self> {
-        let item = item::item_words(line)?;
-        let (name, rest) = item.trim_start_matches(['*', '`']).strip_prefix('[')?.split_once(']')?;
-        let tag = match name.trim().trim_end_matches(':').to_ascii_lowercase().as_str() {
-            // `[rule](https://…)` is a link.
-            _ if rest.starts_with('(') => return None,
-            "heuristic" => Tag::Heuristic,
-            "pattern" => Tag::Pattern,
-            "rule" => Tag::Rule,
-            _ => return None,
-        };
+        let (tag, rest) = tagged(line).or_else(|| labelled(line))?;
         let text = single_spaced(rest.trim_start_matches(['*', '`', ':']).trim_start_matches([' ', ':']));
         let (text, severity) =
             split_severity(&text).map_or((text.clone(), None), |(text, severity)| (text, Some(severity)));
         text.contains(char::is_alphanumeric).then_some(Self { tag, text, severity })
     }
+}
+
+/// The tag of a list item, and what follows it.
+fn tagged(line: &str) -> Option<(Tag, &str)> {
+    let (name, rest) = item::item_words(line)?.trim_start_matches(['*', '`']).strip_prefix('[')?.split_once(']')?;
+    match name.trim().trim_end_matches(':').to_ascii_lowercase().as_str() {
+        // `[rule](https://…)` is a link.
+        _ if rest.starts_with('(') => None,
+        "heuristic" => Some((Tag::Heuristic, rest)),
+        "pattern" => Some((Tag::Pattern, rest)),
+        "rule" => Some((Tag::Rule, rest)),
+        _ => None,
+    }
+}
+
+/// `Lesson: …`, in a list or not.
+fn labelled(line: &str) -> Option<(Tag, &str)> {
+    let (name, rest) = item::item_words(line).unwrap_or(line).split_once(':')?;
+    let is_label = |label: &&str| name.trim().trim_matches('*').eq_ignore_ascii_case(label);
+    ["lesson", "lesson learned"].iter().any(is_label).then_some((Tag::Heuristic, rest))
 }
 
 fn split_severity(text: &str) -> Option<(String, Severity)> {

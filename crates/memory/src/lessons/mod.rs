@@ -1,9 +1,11 @@
 //! Lessons: tagged lines in the days, queued until they recur or a person decides. None of it needs a model.
 
 mod candidate;
+mod decisions;
 mod group;
 pub(crate) mod rules_file;
 mod template;
+mod wording;
 
 use std::path::Path;
 
@@ -14,8 +16,8 @@ use scratchpad_core::text::phrase::excerpt;
 use scratchpad_core::{Day, Pad, missing, refused};
 
 pub use self::candidate::{Severity, Tag};
+use self::decisions::Decisions;
 pub use self::group::Lesson;
-use self::group::Wording;
 pub use self::template::install_template;
 use crate::notes::{Actor, Ledger, Made, Note, Step};
 
@@ -24,8 +26,8 @@ use crate::notes::{Actor, Ledger, Made, Note, Step};
 pub fn queue(pad: &Pad, since: Option<Day>) -> Result<(Vec<Lesson>, Vec<anyhow::Error>)> {
     let (mut lessons, errors) = group::all(pad, since)?;
     let ledger = Ledger::peek(pad)?;
-    let decided = wordings(ledger.state.notes.values());
-    lessons.retain(|lesson| !decided.iter().any(|(note, wording)| lesson.is(note, wording)));
+    let decisions = Decisions::standing(&ledger);
+    lessons.retain(|lesson| decisions.about(lesson).is_empty());
     lessons
         .sort_by_key(|lesson| std::cmp::Reverse((lesson.dates.len(), lesson.severity, lesson.dates.last().copied())));
     Ok((lessons, errors))
@@ -50,12 +52,12 @@ pub fn promote(pad: &Pad, id: &str, to: Option<&Path>) -> Result<(std::path::Pat
         let note = lesson.note(Section::Playbook, &lesson.text, Actor::Person);
         (scratchpad_core::formats::notes::File::Topics(Section::Playbook).path(pad), note)
     };
-    let is_twin = |(known, wording): &(&Note, Wording)| {
-        known.section == note.section
-            && (note.section == Section::Playbook || known.topic == note.topic)
-            && lesson.is(known, wording)
+    let is_twin = |known: &&Note| match note.section {
+        Section::Playbook => known.section.file().is_some(),
+        _ => known.section == note.section && known.topic == note.topic,
     };
-    let twin = wordings(ledger.state.notes.values()).into_iter().find(is_twin).map(|(twin, _)| twin.clone());
+    let twin = Decisions::standing(&ledger).about(&lesson).into_iter().find(is_twin).cloned();
+    let path = twin.as_ref().and_then(|twin| twin.section.file()).map_or(path, |file| file.path(pad));
     let after = twin.clone().unwrap_or_else(|| note.confirmed(ledger.today));
     // The rule is written even if the log has it already: the person may have taken it out of the file.
     let followed = [Step::add(after.clone())];
@@ -72,10 +74,8 @@ pub fn dismiss(pad: &Pad, id: &str) -> Result<Made> {
         id: NoteId::derived(&format!("{} dismissed", lesson.id)),
         ..lesson.note(Section::Dismissed, &lesson.tag.to_string(), Actor::Person)
     };
-    let is_promotion =
-        |(known, wording): &(&Note, Wording)| known.section != Section::Dismissed && lesson.is(known, wording);
     ensure!(
-        !wordings(ledger.state.notes.values()).iter().any(is_promotion),
+        Decisions::standing(&ledger).about(&lesson).iter().all(|known| known.section == Section::Dismissed),
         refused!(
             "that lesson is promoted; take that back first, with `scratchpad facts log` and `scratchpad facts undo`"
         )
@@ -100,16 +100,10 @@ pub(crate) fn recurring(pad: &Pad) -> Result<(Vec<Lesson>, Vec<anyhow::Error>)> 
 
 /// A promotion that was undone or deleted is not made again.
 pub(crate) fn promotions(ledger: &Ledger, recurring: &[Lesson]) -> Vec<Step> {
-    let taken_back =
-        ledger.state.deleted.values().map(|deleted| &deleted.note).filter(|note| note.section == Section::Playbook);
-    let decided = wordings(ledger.state.notes.values().chain(taken_back));
-    let open = recurring.iter().filter(|lesson| !decided.iter().any(|(note, wording)| lesson.is(note, wording)));
+    if recurring.is_empty() {
+        return Vec::new();
+    }
+    let decisions = Decisions::ever_made(ledger);
+    let open = recurring.iter().filter(|lesson| decisions.about(lesson).is_empty());
     open.map(|lesson| Step::add(lesson.note(Section::Playbook, &lesson.text, Actor::Rollup))).collect()
-}
-
-/// The notes that record a decision about a lesson.
-fn wordings<'a>(notes: impl Iterator<Item = &'a Note>) -> Vec<(&'a Note, Wording)> {
-    let decisions =
-        notes.filter(|note| matches!(note.section, Section::Playbook | Section::StandingOrder | Section::Dismissed));
-    decisions.map(|note| (note, Wording::of(&note.text))).collect()
 }

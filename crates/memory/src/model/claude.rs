@@ -34,6 +34,8 @@ pub fn call(
     let mut command = program::command(client.machine, words)?;
     // Without it, `@path` in a note uploads that file.
     command.env("CLAUDE_CODE_DISABLE_ATTACHMENTS", "1");
+    // Its usual ten retries outlast our timeout, and no network would look like a slow model.
+    command.env("CLAUDE_CODE_MAX_RETRIES", "2");
     command.args(FLAGS).args(["--system-prompt", &prompt.instructions, "--json-schema", &prompt.schema.to_string()]);
     command.args(settings.name.iter().map(|name| format!("--model={name}")));
 
@@ -45,11 +47,12 @@ pub fn call(
     let tokens_in = INPUT_COUNTS.iter().filter_map(|count| usage[count].as_u64()).reduce(u64::saturating_add);
     client.count_tokens(tokens_in, usage["output_tokens"].as_u64());
     if result["is_error"] == true {
+        let said = result["result"].as_str().unwrap_or_default();
         // Claude Code has already retried whatever could pass.
-        let is_locked_out = matches!(result["api_error_status"].as_u64(), Some(401 | 403 | 429));
-        let outlook = if is_locked_out { Outlook::Unavailable } else { Outlook::Lasting };
+        let is_absent = matches!(result["api_error_status"].as_u64(), Some(401..=404 | 429 | 502 | 503 | 529));
+        let outlook = if is_absent { Outlook::Unavailable } else { Outlook::Lasting };
         let failure = Failure::new("Claude Code reported an error; see that `claude -p hello` works", outlook);
-        return Err(failure.saying(result["result"].as_str().unwrap_or_default()));
+        return Err(program::absence(said).filter(|_| !is_absent).unwrap_or_else(|| failure.saying(said)));
     }
     Ok(Ok(match &result["structured_output"] {
         Value::Null => result["result"].as_str().unwrap_or_default().into(),

@@ -5,7 +5,7 @@ mod openai;
 mod program;
 
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use schemars::JsonSchema;
@@ -13,15 +13,20 @@ use scratchpad_core::config::{Model, Provider};
 use scratchpad_core::text::phrase::excerpt;
 use scratchpad_core::text::secrets;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::Machine;
-use crate::guard::Objection;
+use crate::guard::{self, Objection, Verdict};
 
 /// No reply that the guard would pass comes near this.
 const REPLY_BYTES: u64 = 1 << 20;
 
-#[derive(Clone)]
+const USUAL_WAIT: Duration = Duration::from_secs(1);
+
+/// How long a scheduled run waits for the network, which comes up some time after a laptop wakes.
+const NETWORK_WAIT: Duration = Duration::from_secs(60);
+
+#[derive(Clone, Debug, Serialize)]
 pub struct Prompt {
     pub instructions: String,
     pub input: String,
@@ -57,17 +62,30 @@ pub struct Failure {
 pub enum Outlook {
     /// It may work after this long.
     Passing(Duration),
+    /// The same, but no model was reached, so the day is not to blame.
+    Unreachable(Duration),
     /// Not with this prompt, for now.
     Lasting,
-    /// Not with any prompt, for now: no key, no quota, no such program.
+    /// Not with any prompt, for now: no network, no key, no quota, no such program.
     Unavailable,
     /// The run has made all its calls.
     OutOfCalls,
 }
 
+impl Prompt {
+    /// All its words, as a program gets them.
+    pub fn text(&self) -> String {
+        format!("{}\n\n{}", self.instructions, self.input)
+    }
+}
+
 impl Failure {
     fn new(reason: impl Into<String>, outlook: Outlook) -> Self {
         Self { reason: reason.into(), said: String::new(), outlook }
+    }
+
+    fn refused(objections: &[Objection]) -> Self {
+        Self::new(objections.first().map_or("the reply is empty", |first| first.reason), Outlook::Lasting)
     }
 
     fn timed_out(timeout: Duration) -> Self {
@@ -90,17 +108,30 @@ pub struct ModelClient<'a> {
     machine: &'a Machine,
     most_calls: usize,
     usage: Usage,
-    is_unavailable: bool,
-    /// Optional request fields that this endpoint has refused.
-    refused_fields: Vec<&'static str>,
+    /// Why the model is absent, once it has turned out to be.
+    absence: Option<String>,
+    /// How much longer to try a server that cannot be reached.
+    network_wait: Duration,
+    dialect: openai::Dialect,
 }
 
 impl<'a> ModelClient<'a> {
     /// `None` if no model is set.
     pub fn new(settings: &'a Model, machine: &'a Machine, most_calls: usize) -> Option<Self> {
-        let usage = Usage::default();
-        let client = Self { settings, machine, most_calls, usage, is_unavailable: false, refused_fields: Vec::new() };
-        (settings.provider != Provider::None).then_some(client)
+        (settings.provider != Provider::None).then(|| Self {
+            settings,
+            machine,
+            most_calls,
+            usage: Usage::default(),
+            absence: None,
+            network_wait: Duration::ZERO,
+            dialect: openai::Dialect::fullest(settings),
+        })
+    }
+
+    /// For a run that nobody is waiting for.
+    pub fn waiting_for_network(self) -> Self {
+        Self { network_wait: NETWORK_WAIT.min(self.settings.timeout), ..self }
     }
 
     /// One word for who answers, such as `openai/gemma3`.
@@ -124,76 +155,101 @@ impl<'a> ModelClient<'a> {
         self.usage
     }
 
-    /// None are left once the provider has turned out to be unavailable.
     pub fn calls_left(&self) -> usize {
-        if self.is_unavailable { 0 } else { self.most_calls.saturating_sub(self.usage.model_calls) }
+        self.most_calls.saturating_sub(self.usage.model_calls)
     }
 
-    pub fn is_unavailable(&self) -> bool {
-        self.is_unavailable
+    /// Why no more is asked of the model in this run, in our own words.
+    pub fn absence(&self) -> Option<&str> {
+        self.absence.as_deref()
     }
 
-    /// What `check` makes of the reply. After an objection or a passing fault the model is asked once more.
+    /// What passes of the reply. After an objection or a passing fault the model is asked once more,
+    /// and of that reply whatever passes is kept.
     pub fn ask<T>(
         &mut self,
         prompt: &Prompt,
         patience: Patience,
-        check: impl Fn(&str) -> Result<T, Objection>,
+        judge: impl Fn(&str) -> Verdict<T>,
     ) -> Result<T, Failure> {
         let timeout = match patience {
             Patience::Usual => self.settings.timeout,
             Patience::Tripled => self.settings.timeout * 3,
         };
-        let mut again = prompt.clone();
-        let (first, wait) = match self.call(prompt, timeout).map(|reply| reply.and_then(|reply| check(&reply))) {
-            Ok(Ok(checked)) => return Ok(checked),
-            Ok(Err(objection)) => {
-                again.input = format!("{}\n{}\n", prompt.input, objection.correction());
-                (Failure::new(objection.reason, Outlook::Lasting), Duration::ZERO)
+        let judged = |reply: Result<String, Objection>| match reply {
+            Ok(reply) => (judge(&reply), reply),
+            Err(objection) => (objection.into(), String::new()),
+        };
+        let (mut again, mut fallback) = (prompt.clone(), None);
+        let first = match self.call_until_reached(prompt, timeout).map(judged) {
+            Ok((Verdict { passed: Some(passed), objections, .. }, _)) if objections.is_empty() => return Ok(passed),
+            Ok((Verdict { passed, objections, is_sound }, reply)) => {
+                again.input = format!("{}\n{}", prompt.input, guard::correction(&reply, &objections));
+                fallback = passed.filter(|_| is_sound);
+                Failure::refused(&objections)
             }
-            Err(failure @ Failure { outlook: Outlook::Passing(wait), .. }) => (failure, wait),
+            Err(failure @ Failure { outlook: Outlook::Passing(wait), .. }) => {
+                thread::sleep(wait);
+                failure
+            }
             Err(failure) => return Err(failure),
         };
         if self.calls_left() == 0 {
-            return Err(Failure { outlook: Outlook::OutOfCalls, ..first });
+            return fallback.ok_or(Failure { outlook: Outlook::OutOfCalls, ..first });
         }
-        thread::sleep(wait);
-        let reply = self.call(&again, timeout)?.and_then(|reply| check(&reply));
-        reply.map_err(|objection| Failure::new(objection.reason, Outlook::Lasting))
+        match self.call_until_reached(&again, timeout).map(judged) {
+            Ok((Verdict { passed: Some(passed), is_sound: true, .. }, _)) => Ok(passed),
+            Ok((verdict, _)) => fallback.or(verdict.passed).ok_or_else(|| Failure::refused(&verdict.objections)),
+            Err(failure) => fallback.ok_or(failure),
+        }
     }
 
-    /// One small call with nothing of the notes in it, to see that the provider answers at all.
-    pub fn probe(&mut self) -> Result<(), Failure> {
-        let prompt = Prompt {
-            instructions: "Answer with JSON only.".into(),
-            input: "This is a test of the connection. Answer {\"ok\": true}.\n".into(),
-            schema: json!({
-                "type": "object",
-                "properties": {"ok": {"type": "boolean"}},
-                "required": ["ok"],
-                "additionalProperties": false,
-            }),
+    /// One call, to see that the provider takes such a request and answers it with JSON.
+    pub fn probe(&mut self, prompt: &Prompt) -> Result<(), Failure> {
+        let reply = self.call_until_reached(prompt, self.settings.timeout)?;
+        let parsed = reply.and_then(|reply| guard::parse::<Value>(&reply));
+        parsed.map(drop).map_err(|objection| Failure::refused(&[objection]))
+    }
+
+    /// Tries at least twice. An attempt that reached no model is not counted as a call.
+    fn call_until_reached(&mut self, prompt: &Prompt, timeout: Duration) -> Result<Result<String, Objection>, Failure> {
+        if let Some(reason) = &self.absence {
+            return Err(Failure::new(reason, Outlook::Unavailable));
+        }
+        if self.calls_left() == 0 {
+            return Err(Failure::new("the run reached `max_model_calls`", Outlook::OutOfCalls));
+        }
+        let (start, mut pauses) = (Instant::now(), 0);
+        let reply = loop {
+            match self.call(prompt, timeout) {
+                Err(failure @ Failure { outlook: Outlook::Unreachable(wait), .. }) => {
+                    let left = self.network_wait.saturating_sub(start.elapsed());
+                    if pauses > 0 && left.is_zero() {
+                        break Err(Failure { outlook: Outlook::Unavailable, ..failure });
+                    }
+                    thread::sleep(wait.max(left.min(USUAL_WAIT * (1 + pauses))));
+                    pauses += 1;
+                }
+                reply => break reply,
+            }
         };
-        self.call(&prompt, self.settings.timeout).map(drop)
+        match &reply {
+            Err(failure) if failure.outlook == Outlook::Unavailable => self.absence = Some(failure.reason.clone()),
+            _ => self.usage.model_calls += 1,
+        }
+        reply
     }
 
     /// The inner error is a reply that the provider itself marks as useless.
     fn call(&mut self, prompt: &Prompt, timeout: Duration) -> Result<Result<String, Objection>, Failure> {
-        if self.calls_left() == 0 {
-            return Err(Failure::new("the run reached `max_model_calls`", Outlook::OutOfCalls));
-        }
-        self.usage.model_calls += 1;
-        let reply = match self.settings.provider {
+        match self.settings.provider {
             Provider::OpenAi => openai::call(self, prompt, timeout),
             Provider::Claude => claude::call(self, prompt, timeout),
             Provider::Command | Provider::None => {
-                let input = format!("{}\n\n{}", prompt.instructions, prompt.input);
-                let command = program::command(self.machine, &self.settings.command);
-                command.and_then(|command| program::reply(program::run(command, input, timeout)?)).map(Ok)
+                let command = program::command(self.machine, &self.settings.command)?;
+                program::reply(program::run(command, prompt.text(), timeout)?).map(Ok)
             }
-        };
-        self.is_unavailable = reply.as_ref().is_err_and(|failure| failure.outlook == Outlook::Unavailable);
-        reply
+        }
     }
 
     fn count_tokens(&mut self, tokens_in: Option<u64>, tokens_out: Option<u64>) {

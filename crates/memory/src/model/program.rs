@@ -8,8 +8,35 @@ use anyhow::Result;
 use scratchpad_core::config;
 use scratchpad_core::files::process::{self, Finished, Limits};
 
-use super::{Failure, Outlook, REPLY_BYTES};
+use super::{Failure, Outlook, REPLY_BYTES, USUAL_WAIT};
 use crate::Machine;
+
+/// What programs say when they cannot get to their model.
+const NO_CONNECTION: [&str; 11] = [
+    "could not connect",
+    "couldn't connect",
+    "failed to connect",
+    "unable to connect",
+    "connection refused",
+    "connection error",
+    "could not resolve",
+    "name resolution",
+    "no such host",
+    "network is unreachable",
+    "server not responding",
+];
+const NO_LOGIN: [&str; 4] = ["not logged in", "/login", "invalid api key", "unauthorized"];
+
+/// The failure, if a program's last words say that it reached no model.
+pub fn absence(said: &str) -> Option<Failure> {
+    let lowered = said.to_lowercase();
+    let says = |phrases: &[&str]| phrases.iter().any(|phrase| lowered.contains(phrase));
+    if says(&NO_LOGIN) {
+        return Some(Failure::new("the program is not logged in", Outlook::Unavailable).saying(said));
+    }
+    let unreachable = Failure::new("the program cannot reach its model", Outlook::Unreachable(USUAL_WAIT));
+    says(&NO_CONNECTION).then(|| unreachable.saying(said))
+}
 
 /// `words` as a command for which our own hook, tools and rollup are off.
 pub fn command(machine: &Machine, words: &[String]) -> Result<Command, Failure> {
@@ -33,6 +60,10 @@ pub fn run(mut command: Command, input: String, timeout: Duration) -> Result<Fin
 pub fn reply(finished: Finished) -> Result<String, Failure> {
     if finished.status.success() {
         return Ok(finished.stdout);
+    }
+    // Some programs repeat the prompt there, and the day may speak of connections too.
+    if let Some(absence) = finished.stderr.trim_end().lines().next_back().and_then(absence) {
+        return Err(absence);
     }
     let reason = format!("the program failed ({})", finished.status);
     Err(Failure::new(reason, Outlook::Passing(Duration::ZERO)).saying(&finished.stderr))

@@ -6,6 +6,7 @@ use scratchpad_core::Day;
 use scratchpad_core::formats::notes::id::NoteId;
 
 use super::proposal::{Action, Proposal};
+use crate::notes::undo;
 use crate::notes::{Actor, Ledger, Note, State, Step, key};
 
 /// One step per changed note, and how many proposals were skipped for the cap.
@@ -16,6 +17,7 @@ pub fn steps(ledger: &Ledger, day: Day, proposals: &[Proposal]) -> (Vec<Step>, u
     for proposal in proposals {
         let steps = match proposal.action {
             Action::Add => addition(ledger, &state, day, proposal).into_iter().collect(),
+            _ if was_undone(ledger, day, proposal) => Vec::new(),
             _ => revision(&state, day, proposal),
         };
         if state.overweight(&steps, ledger.pad.config.memory.facts_cap).is_some() {
@@ -32,10 +34,18 @@ pub fn steps(ledger: &Ledger, day: Day, proposals: &[Proposal]) -> (Vec<Step>, u
     (touched.iter().filter_map(net).filter(|step| step.before != step.after).collect(), over_cap)
 }
 
+/// Whether a person has already taken back what a model did to one of its notes. Only a later day may reword that note
+/// or mark it stale again, and no day may drop or merge it.
+fn was_undone(ledger: &Ledger, day: Day, proposal: &Proposal) -> bool {
+    let removes = matches!(proposal.action, Action::Drop | Action::Merge);
+    let mut undone_on = proposal.targets.iter().filter_map(|note| undo::day_model_was_overruled(ledger, &note.id));
+    undone_on.any(|undone_on| removes || day <= undone_on)
+}
+
 fn addition(ledger: &Ledger, state: &State, day: Day, proposal: &Proposal) -> Option<Step> {
     let new =
         ledger.with_known_topic(Note::new(proposal.section, &proposal.topic, proposal.text.clone(), Actor::Model));
-    let evidence = [proposal.evidence.clone()];
+    let evidence = proposal.evidence.clone();
     if let Some(known) = state.in_order().into_iter().find(|known| known.repeats(&new)) {
         let stale = known.stale && known.newest_evidence() >= Some(day);
         return (!known.pinned).then(|| Step::change(known, Note { stale, ..known.clone() }.with_evidence(evidence)));
@@ -62,8 +72,16 @@ fn revision(state: &State, day: Day, proposal: &Proposal) -> Vec<Step> {
     if targets.iter().any(|note| note.newest_evidence() > Some(day) || note.vouched > Some(day)) {
         return Vec::new();
     }
-    let evidence = || [proposal.evidence.clone()];
+    let evidence = || proposal.evidence.clone();
     let reworded = |note: &Note| match key(&note.text) == key(&proposal.text) {
+        // With no line of the day behind it, a merge makes nothing more certain than it was.
+        _ if proposal.evidence.is_none() => Note {
+            text: proposal.text.clone(),
+            by: if targets.iter().any(|note| note.by == Actor::Agent) { Actor::Agent } else { Actor::Model },
+            confirmed: note.confirmed.filter(|_| key(&note.text) == key(&proposal.text)),
+            stale: targets.iter().all(|note| note.stale),
+            ..note.clone()
+        },
         true => Note { stale: false, ..note.clone() },
         false => Note {
             text: proposal.text.clone(),
@@ -75,13 +93,14 @@ fn revision(state: &State, day: Day, proposal: &Proposal) -> Vec<Step> {
         },
     };
     if let Some(&pinned) = targets.iter().find(|note| note.pinned) {
-        let reminder = Some(format!("{} says \"{}\"", proposal.evidence.source, proposal.evidence.quote));
+        let reminder = proposal.evidence.as_ref().map(|it| format!("{} says \"{}\"", it.source, it.quote));
         return match proposal.action {
             Action::Drop => Vec::new(),
             // It stays as it is, and its duplicates go.
             _ if key(&pinned.text) == key(&proposal.text) => {
                 targets.into_iter().filter(|note| !note.pinned).map(Step::delete).collect()
             }
+            _ if reminder.is_none() => Vec::new(),
             _ => vec![Step::change(pinned, Note { reminder, ..pinned.clone() })],
         };
     }
@@ -123,7 +142,7 @@ mod tests {
     /// It rests on a line of the 4th that says `text`.
     fn proposal(action: Action, targets: &[&Note], text: &str) -> Proposal {
         let targets = targets.iter().map(|&note| note.clone()).collect();
-        let (topic, evidence) = (String::new(), evidence(may(4), text));
+        let (topic, evidence) = (String::new(), Some(evidence(may(4), text)));
         Proposal { action, targets, section: Section::About, topic, text: text.into(), evidence, cited: text.into() }
     }
 

@@ -7,6 +7,7 @@ mod proposal;
 use std::collections::HashSet;
 
 use anyhow::Result;
+use scratchpad_core::calendar::mention;
 use scratchpad_core::formats::notes::Section;
 use scratchpad_core::formats::notes::id::NoteId;
 use scratchpad_core::text::phrase::count;
@@ -32,6 +33,11 @@ impl<'a> Night<'a> {
 
     pub fn notes(&self) -> Result<Vec<Note>> {
         Ok(Ledger::settled(self.pad)?.notes().into_iter().cloned().collect())
+    }
+
+    /// Like [`Self::notes`], but it writes nothing.
+    pub fn peek_at_notes(&self) -> Result<Vec<Note>> {
+        Ok(Ledger::peek(self.pad)?.notes().into_iter().cloned().collect())
     }
 
     /// Applies what a model proposed for one day, if `still_holds` says so under the lock.
@@ -89,8 +95,9 @@ fn overdue(ledger: &Ledger, note: &Note) -> Option<Step> {
     if note.section != Section::Commitments || note.stale || note.reminder.is_some() {
         return None;
     }
-    let words = note.text.split(|c: char| !c.is_ascii_digit() && c != '-');
-    let due = words.filter_map(|word| Day::from_iso(word.trim_matches('-'))).max().filter(|due| *due < ledger.today)?;
+    // A date with no year is reckoned from the day on which the note was worded.
+    let worded = if note.by == Actor::Person { note.confirmed } else { note.newest_evidence() };
+    let due = mention::due_date(&note.text, worded.unwrap_or(ledger.today)).filter(|due| *due < ledger.today)?;
     let after = match note.pinned {
         true => Note { reminder: Some(format!("its date, {due}, has passed")), ..note.clone() },
         false => Note { stale: true, ..note.clone() },

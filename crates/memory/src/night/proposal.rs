@@ -1,5 +1,7 @@
 //! What a model may propose about the notes, and the checks that a proposal must pass.
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 use scratchpad_core::Project;
 use scratchpad_core::formats::notes::Section;
@@ -11,7 +13,7 @@ use serde_json::{Value, json};
 use super::Present;
 use crate::excerpt::Excerpt;
 use crate::guard::{self, Claim, Objection};
-use crate::notes::{Evidence, Note, Origin};
+use crate::notes::{Evidence, Note, Origin, key};
 
 const MOST_PROPOSALS: usize = 8;
 
@@ -21,9 +23,12 @@ Propose only what will still be true and useful in a month, never the day's even
 {\"action\": \"add\", \"ids\": [], \"lines\": [3], \"quote\": \"…\", \"section\": \"people\", \"text\": \"…\", \"topic\": \"\"}
 - action: add; rewrite one note that the day corrects; merge notes that say the same; stale for one that no longer holds; \
 drop for junk. ids names those notes. Never add what a note already says in other words.
-- lines, quote, text: as above. For stale and drop, text is the reason. A commitment's text has its date, if the lines give one.
-- section: about, preferences, people, working-on, rules or commitments for the few essentials; for details \
-knowledge/projects, /people, /preferences, /technical or /decisions, with the person, project or subject as topic.";
+- lines, quote, text: as above. For stale and drop, text is the reason. A commitment's text has its date, if the lines give one. \
+A merge that no line bears on has no lines and an empty quote.
+- section: about, preferences, people, working-on, rules or commitments for the few essentials. Agents are given these \
+at the start of every conversation, a rule only once the person confirms it. For details use knowledge/projects, \
+/people, /preferences, /technical or /decisions, with the person, project or subject as topic. Agents are given the \
+topic's name, and look up the rest.";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -57,7 +62,8 @@ pub struct Proposal {
     pub section: Section,
     pub topic: String,
     pub text: String,
-    pub evidence: Evidence,
+    /// `None` for a merge that rests on the notes' own evidence.
+    pub evidence: Option<Evidence>,
     /// The whole of the lines that it cites.
     pub cited: String,
 }
@@ -68,7 +74,7 @@ pub fn schema() -> Value {
         "properties": {
             "action": {"type": "string", "enum": ["add", "rewrite", "merge", "stale", "drop"]},
             "ids": {"type": "array", "items": {"type": "string"}},
-            "lines": {"type": "array", "items": {"type": "integer"}, "minItems": 1, "maxItems": guard::MOST_LINES},
+            "lines": {"type": "array", "items": {"type": "integer"}, "maxItems": guard::MOST_LINES},
             "quote": {"type": "string"},
             "section": {"type": "string", "enum": Section::names()},
             "text": {"type": "string"},
@@ -82,18 +88,50 @@ pub fn schema() -> Value {
 
 impl Reply {
     /// One bad proposal throws out all.
-    pub fn check_all(replies: Vec<Self>, sent: &Excerpt, present: &Present) -> Result<Vec<Proposal>, Objection> {
+    pub fn check_all(replies: Vec<Self>, sent: &Excerpt, present: &Present) -> Result<Vec<Proposal>, Vec<Objection>> {
         if replies.len() > MOST_PROPOSALS {
-            return Err(Objection::new("the reply has too many proposals"));
+            return Err(vec![Objection::new("the reply has too many proposals")]);
         }
-        let check = |(number, reply): (usize, Self)| {
-            reply.check(sent, present).map_err(|objection| objection.at("proposal", number))
-        };
-        (1..).zip(replies).map(check).collect()
+        let (mut proposals, mut objections) = (Vec::new(), Vec::new());
+        for (number, reply) in (1..).zip(replies) {
+            match reply.check(sent, present) {
+                Ok(proposal) => proposals.push(proposal),
+                Err(own) => objections.extend(own.into_iter().map(|objection| objection.at("proposal", number))),
+            }
+        }
+        if objections.is_empty() { Ok(proposals) } else { Err(objections) }
     }
 
-    fn check(mut self, sent: &Excerpt, present: &Present) -> Result<Proposal, Objection> {
-        let mut named = std::collections::HashSet::new();
+    fn check(mut self, sent: &Excerpt, present: &Present) -> Result<Proposal, Vec<Objection>> {
+        let (section, targets) = self.place(sent, present).map_err(|objection| vec![objection])?;
+        // A rewritten note keeps the paths, ids and dates that it already had.
+        let known: Vec<&str> = targets.iter().map(|note| note.text.as_str()).collect();
+        let (text, evidence) = if self.merges_notes_alone() {
+            (self.claim.check_against(sent.day, &known)?, None)
+        } else {
+            let statement = self.claim.check_beside(sent, &known)?;
+            let (source, quote) = (Origin::Lines(statement.citations), single_spaced(&self.claim.quote));
+            (statement.text, Some(Evidence { date: sent.day, source, quote }))
+        };
+        let cited = sent.lines.iter().filter(|line| self.claim.lines.contains(&line.number)).map(|line| line.text);
+        Ok(Proposal {
+            action: self.action,
+            section,
+            topic: if section.is_fact() { String::new() } else { self.topic },
+            text,
+            evidence,
+            cited: single_spaced(&cited.collect::<Vec<_>>().join(" ")),
+            targets,
+        })
+    }
+
+    fn merges_notes_alone(&self) -> bool {
+        self.action == Action::Merge && self.claim.lines.is_empty()
+    }
+
+    /// The section that it is for, and the notes that it names. A project's knowledge gets that project as its topic.
+    fn place(&mut self, sent: &Excerpt, present: &Present) -> Result<(Section, Vec<Note>), Objection> {
+        let mut named = HashSet::new();
         self.ids.retain(|id| named.insert(id.clone()));
         let targets: Option<Vec<Note>> = self.ids.iter().map(|id| present.note(id).cloned()).collect();
         let targets = targets.ok_or_else(|| Objection::new("a proposal names a note that was not shown"))?;
@@ -124,23 +162,11 @@ impl Reply {
                 self.topic = project.name().into();
             }
         }
-        // A rewritten note keeps the paths and ids that it already had.
-        let known: Vec<&str> = targets.iter().map(|note| note.text.as_str()).collect();
-        let statement = self.claim.check_beside(sent, &known)?;
-        let cited = sent.lines.iter().filter(|line| self.claim.lines.contains(&line.number)).map(|line| line.text);
-        Ok(Proposal {
-            action: self.action,
-            section,
-            topic: if section.is_fact() { String::new() } else { self.topic },
-            text: statement.text,
-            evidence: Evidence {
-                date: sent.day,
-                source: Origin::Lines(statement.citations),
-                quote: single_spaced(&self.claim.quote),
-            },
-            cited: single_spaced(&cited.collect::<Vec<_>>().join(" ")),
-            targets,
-        })
+        let topics = targets.iter().filter(|note| is_filed_by_project(note.section)).map(|note| key(&note.topic));
+        if self.merges_notes_alone() && topics.collect::<HashSet<_>>().len() > 1 {
+            return Err(Objection::new("a merge of two topics' notes cites no line"));
+        }
+        Ok((section, targets))
     }
 }
 

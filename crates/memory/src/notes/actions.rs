@@ -3,11 +3,11 @@
 use anyhow::{Result, ensure};
 use scratchpad_core::formats::notes::Section;
 use scratchpad_core::formats::notes::id::NoteId;
-use scratchpad_core::{Pad, outdated};
+use scratchpad_core::{Day, Pad, outdated, refused};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::note::{checked_text, ensure_no_secret, topic_in};
-use super::{Actor, Ledger, Note, Step, Version};
+use super::note::{checked_lines, checked_text, ensure_no_secret, topic_in};
+use super::{Actor, Ledger, Made, Note, Step, Version};
 
 pub enum Action<'a> {
     Confirm,
@@ -58,6 +58,25 @@ pub fn revision(note: &Note) -> String {
     format!("{:016x}", xxh3_64(format!("{section}\n{topic}\n{text}\n{pinned}\n{:?}", note.marks()).as_bytes()))
 }
 
+/// Confirms all the notes in one version, or none. Also gives their ids.
+pub fn confirm_all(pad: &Pad, ids: &[String]) -> Result<(Vec<NoteId>, Made)> {
+    let mut ledger = Ledger::open_to_change(pad, ids.first().map_or("", String::as_str))?;
+    let mut steps: Vec<Step> = Vec::new();
+    for id in ids {
+        let note = ledger.note(id)?;
+        if steps.iter().all(|step| *step.id() != note.id) {
+            steps.push(Step::change(note, vouched_for(note.clone(), ledger.today)));
+        }
+    }
+    let ids = steps.iter().map(|step| step.id().clone()).collect();
+    let version = ledger.commit(Actor::Person, "confirmed", steps)?;
+    Ok((ids, Made { version, remarks: ledger.remarks }))
+}
+
+fn vouched_for(note: Note, today: Day) -> Note {
+    Note { vouched: Some(today), ..note.confirmed(today) }
+}
+
 /// With `seen`, it is refused unless that is still the note's [`revision`].
 pub fn act(pad: &Pad, id: &str, action: &Action, seen: Option<&str>) -> Result<Done> {
     let mut ledger = Ledger::open_to_change(pad, id)?;
@@ -69,16 +88,27 @@ pub fn act(pad: &Pad, id: &str, action: &Action, seen: Option<&str>) -> Result<D
     let before = Some(note.clone());
     let id = note.id.clone();
     let (why, after) = match *action {
-        Action::Confirm => ("confirmed", Some(Note { vouched: Some(today), ..note.confirmed(today) })),
+        Action::Confirm => ("confirmed", Some(vouched_for(note, today))),
         Action::Unpin => ("unpinned", Some(Note { pinned: false, reminder: None, ..note })),
         Action::Delete => ("deleted", None),
-        Action::Edit(text) => ("edited", Some(Note { text: checked_text(pad, text, "")?, ..note }.pinned(today))),
+        Action::Edit(text) => {
+            ("edited", Some(Note { text: checked_lines(pad, text)?, ..note.clone() }.corrected(&note, today)))
+        }
         Action::Move(section, topic) => {
             ensure_no_secret(pad, topic)?;
+            ensure!(
+                section == Section::Rules || !note.is_unconfirmed_rule(),
+                refused!("not moved: outside the rules it would reach agents unconfirmed. Confirm it first")
+            );
             let topic = topic_in(section, if topic.is_empty() && !section.is_fact() { &note.topic } else { topic });
-            ("moved", Some(ledger.with_known_topic(Note { section, topic, ..note }).pinned(today)))
+            ("moved", Some(ledger.with_known_topic(Note { section, topic, ..note.clone() }.corrected(&note, today))))
         }
     };
+    if after.as_ref().is_some_and(Note::is_unconfirmed_rule) {
+        ledger
+            .remarks
+            .push(format!("Agents start with this rule only once you confirm it: `scratchpad facts confirm {id}`."));
+    }
     let version = ledger.commit(Actor::Person, why, vec![Step { before, after }])?;
     Ok(Done { id, version, what: action.past_tense(), remarks: ledger.remarks })
 }

@@ -27,11 +27,10 @@ pub enum Origin {
 }
 
 impl Origin {
-    /// Its citation, if it has exactly one.
-    pub fn citation(&self) -> Option<&Citation> {
+    pub fn citations(&self) -> &[Citation] {
         match self {
-            Self::Lines(citations) if citations.len() == 1 => citations.first(),
-            _ => None,
+            Self::Lines(citations) => citations,
+            Self::Call(_) => &[],
         }
     }
 }
@@ -62,21 +61,21 @@ impl fmt::Display for Origin {
 }
 
 impl Evidence {
-    /// The lines that hold the quote now, nearest to where it stood. `None` if it cites no line, or the words are gone.
-    pub fn locate(&self, pad: &Pad) -> Option<Citation> {
-        let cited = self.source.citation()?.clone();
+    /// The cited lines while the quote is still among them, and otherwise the nearest line that holds it.
+    /// None if it cites no line, or the words are gone.
+    pub fn locate(&self, pad: &Pad) -> Vec<Citation> {
+        let cited = self.source.citations();
+        let own: Vec<&Citation> = cited.iter().filter(|citation| citation.machine.is_none()).collect();
         // An episode only grows.
-        if cited.machine.is_some() {
-            return Some(cited);
+        let in_episodes = cited.iter().filter(|citation| citation.machine.is_some()).cloned();
+        let Some(page) = own.first().and_then(|first| pad.page(first.day).ok()) else { return in_episodes.collect() };
+        let quote = single_spaced(&self.quote);
+        let lines = (page.first_line()..).zip(page.text().lines());
+        let holders = lines.filter(|(_, line)| single_spaced(line).contains(&quote)).map(|(number, _)| number);
+        let distance = |line: usize| own.iter().map(|it| line.abs_diff(line.max(it.first).min(it.last))).min();
+        match holders.min_by_key(|&line| distance(line)) {
+            Some(line) if distance(line) == Some(0) => cited.to_vec(),
+            moved => moved.map(|line| Citation::line(page.day, line)).into_iter().chain(in_episodes).collect(),
         }
-        let (page, quote) = (pad.page(cited.day).ok()?, single_spaced(&self.quote));
-        let holders =
-            (page.first_line()..).zip(page.text().lines()).filter(|(_, line)| single_spaced(line).contains(&quote));
-        let line = holders.map(|(number, _)| number).min_by_key(|number| number.abs_diff(cited.first))?;
-        Some(if (cited.first..=cited.last).contains(&line) {
-            cited
-        } else {
-            Citation { first: line, last: line, ..cited }
-        })
     }
 }

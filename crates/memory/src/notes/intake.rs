@@ -63,6 +63,9 @@ pub fn find(state: &State, versions: &[(File, Parsed)], today: Day) -> Intake {
         };
         let (section, topic, text) = (entry.section, entry.topic.clone(), entry.text.clone());
         let mut after = Note { section, topic, text, ..before.cloned().unwrap_or_else(new) }.pinned(today);
+        if let Some(before) = before.filter(|before| before.section == section) {
+            after = after.retitled(before);
+        }
         if entry.has_mark(HELD_BACK) && section.is_fact() {
             (after.section, after.confirmed) = (Section::Rules, None);
         }

@@ -2,9 +2,9 @@
 
 use anyhow::{Result, ensure};
 use schemars::JsonSchema;
-use scratchpad_core::formats::notes::Section;
 use scratchpad_core::formats::notes::file::{self, NoteLine};
 use scratchpad_core::formats::notes::id::NoteId;
+use scratchpad_core::formats::notes::{File, Section};
 use scratchpad_core::text::markdown::item;
 use scratchpad_core::text::phrase::{excerpt, grouped, single_spaced};
 use scratchpad_core::text::secrets;
@@ -59,6 +59,28 @@ impl Note {
     /// As a person has just written or moved it.
     pub(crate) fn pinned(self, today: Day) -> Self {
         Self { by: Actor::Person, pinned: true, vouched: None, ..self.confirmed(today) }
+    }
+
+    /// As a person has edited or moved it from `before`. That confirms no rule which they have not written.
+    pub(super) fn corrected(self, before: &Self, today: Day) -> Self {
+        let waits = self.section == Section::Rules && before.confirmed.is_none() && before.by != Actor::Sync;
+        let by = if waits && self.text == before.text { before.by } else { Actor::Person };
+        let confirmed = (!waits && !before.is_unconfirmed_rule()).then_some(today);
+        Self { by, confirmed, ..self.retitled(before).pinned(today) }
+    }
+
+    /// A pattern's title is its text, and follows it, unless a person has given it another.
+    pub(super) fn retitled(mut self, before: &Self) -> Self {
+        let has_old_title = self.topic == topic_in(Section::Playbook, &before.text);
+        if before.section == Section::Playbook && has_old_title {
+            let title = if self.section == Section::Playbook { self.text.lines().next() } else { None };
+            self.topic = topic_in(self.section, title.unwrap_or_default());
+        }
+        self
+    }
+
+    pub fn is_unconfirmed_rule(&self) -> bool {
+        self.section == Section::Rules && self.confirmed.is_none()
     }
 
     pub(crate) fn confirmed(self, today: Day) -> Self {
@@ -146,9 +168,34 @@ pub(super) fn checked_text(pad: &Pad, text: &str, topic: &str) -> Result<String>
         bad_content!("a note is limited to {} characters; note where the long text is instead", grouped(MOST_CHARS))
     );
     ensure_no_secret(pad, &format!("{text}\n{topic}"))?;
-    let text = single_spaced(&item::item_text(text).unwrap_or(text).replace(char::is_control, " "));
+    // A dash or star is the list's, but "1." and "+" may be what the note says.
+    let is_bulleted = text.trim_start().starts_with(['-', '*']);
+    let text = item::item_text(text).filter(|_| is_bulleted).unwrap_or(text);
+    let text = single_spaced(&text.replace(char::is_control, " "));
     ensure!(!text.chars().all(|c| "-*_ ".contains(c)), bad_content!("the note's text is empty"));
     Ok(text)
+}
+
+/// Like [`checked_text`], but the lines after the first are kept, as sub-items or whatever else they are.
+pub(super) fn checked_lines(pad: &Pad, text: &str) -> Result<String> {
+    let on_one_line = checked_text(pad, text, "")?;
+    let typed = text.trim_end().replace("\r\n", "\n").replace(|c: char| c.is_control() && c != '\n' && c != '\t', " ");
+    let Some((first, rest)) = typed.split_once('\n') else { return Ok(on_one_line) };
+    let first = if first.trim().is_empty() { String::new() } else { checked_text(pad, first, "")? };
+    let lines: Vec<&str> = rest.lines().map(str::trim_end).collect();
+    let written: Vec<&str> = lines.iter().copied().filter(|line| !line.is_empty()).collect();
+    let joined =
+        |lines: &[&str], indent: &str| lines.iter().fold(first.clone(), |text, line| text + "\n" + indent + line);
+    // In the file, a line that is not indented starts a note of its own, and a blank one stays only in code.
+    let forms = [joined(&lines, ""), joined(&written, ""), joined(&written, "  ")];
+    forms.into_iter().find(|form| reads_back(form)).ok_or_else(|| {
+        bad_content!("these lines would not stay one note in its file; put them on one line, or edit the file itself")
+    })
+}
+
+fn reads_back(text: &str) -> bool {
+    let entries = [Note::new(Section::About, "", text.into(), Actor::Person).entry()];
+    file::parse(File::Facts, &file::render(File::Facts, "", &entries)).entries == entries
 }
 
 pub(super) fn ensure_no_secret(pad: &Pad, text: &str) -> Result<()> {

@@ -5,39 +5,70 @@ use std::collections::BTreeMap;
 use anyhow::{Result, bail, ensure};
 use scratchpad_core::formats::notes::id::NoteId;
 use scratchpad_core::text::phrase::excerpt;
-use scratchpad_core::{Pad, missing, refused};
+use scratchpad_core::{Day, Pad, missing, refused};
 
-use super::{Change, Ledger, Made, Step};
+use super::{Actor, Change, Ledger, Made, Step};
 
 /// `name` is a version or a night.
 pub fn undo(pad: &Pad, name: &str) -> Result<Made> {
     let name = name.trim();
     let ledger = Ledger::open(pad)?;
     let is_named = |change: &&Change| *change.version == *name || change.night.as_deref() == Some(name);
+    let mut named: Vec<&Change> = ledger.changes().iter().filter(is_named).collect();
+    ensure!(
+        named.iter().any(|change| !change.steps.is_empty()),
+        missing!("there is no version \"{}\"; `scratchpad facts log` lists them", excerpt(name, 60))
+    );
+    let is_night = named.iter().all(|change| *change.version != *name);
+    named.retain(|change| !is_undone(&ledger, &change.version));
     let mut reversals: BTreeMap<&NoteId, Step> = BTreeMap::new();
-    for step in ledger.changes().iter().filter(is_named).flat_map(|change| &change.steps) {
+    for step in named.iter().flat_map(|change| &change.steps) {
         let reversal = reversals.entry(step.id()).or_insert_with(|| Step { before: None, after: step.before.clone() });
         reversal.before.clone_from(&step.after);
     }
-    ensure!(
-        !reversals.is_empty(),
-        missing!("there is no version \"{}\"; `scratchpad facts log` lists them", excerpt(name, 60))
-    );
+    reversals.retain(|id, reversal| !is_night || ledger.state.notes.get(*id) != reversal.after.as_ref());
+    ensure!(!reversals.is_empty(), refused!("{name} is already undone"));
     for (id, reversal) in &reversals {
         if ledger.state.notes.get(*id) != reversal.before.as_ref() {
-            let touches = |change: &&Change| change.steps.iter().any(|step| step.id() == *id);
-            let Some(Change { version, by, why, .. }) =
-                ledger.changes().iter().filter(touches).rfind(|change| !is_named(change))
-            else {
+            let Some((Change { version, by, why, .. }, text)) = in_the_way(&ledger, id, is_named) else {
                 bail!(refused!("not undone: {name} never took effect on note {id}"));
             };
             bail!(refused!(
-                "not undone: note {id} was changed since, by version {version} ({by}: {why}). Undo that one first"
+                "not undone: note {id} (\"{}\") was changed since, by version {version} ({by}: {why}). Undo that one first",
+                excerpt(text, 80)
             ));
         }
     }
     let steps: Vec<Step> = reversals.into_values().collect();
     ledger.commit_with_rules(&reason(name), &steps.clone(), steps)
+}
+
+/// The change after the named ones that first made the note what it is now, and the note's text.
+/// The newest change may only be the undo of a later one.
+fn in_the_way<'a>(
+    ledger: &'a Ledger,
+    id: &NoteId,
+    is_named: impl Fn(&&Change) -> bool,
+) -> Option<(&'a Change, &'a str)> {
+    let touching: Vec<(&Change, &Step)> = versions_of(ledger, id).collect();
+    let later = touching.rsplit(|(change, _)| is_named(change)).next()?;
+    let made_it = later.iter().find(|(_, step)| step.after.as_ref() == ledger.state.notes.get(id));
+    let (change, step) = made_it.or(later.last())?;
+    Some((change, &step.after.as_ref().or(step.before.as_ref())?.text))
+}
+
+fn versions_of<'a>(ledger: &'a Ledger, id: &NoteId) -> impl DoubleEndedIterator<Item = (&'a Change, &'a Step)> {
+    ledger.changes().iter().filter_map(move |change| Some((change, change.steps.iter().find(|step| step.id() == id)?)))
+}
+
+/// When a person undid a model's change to the note, if that is still their last word on it.
+pub(crate) fn day_model_was_overruled(ledger: &Ledger, id: &NoteId) -> Option<Day> {
+    let (last, _) = versions_of(ledger, id).rfind(|(change, _)| change.by == Actor::Person)?;
+    let is_undone_by_it = |(change, _): (&Change, &Step)| {
+        let mut names = std::iter::once(&*change.version).chain(change.night.as_deref());
+        change.by == Actor::Model && names.any(|name| last.why == reason(name))
+    };
+    ledger.pad.config.clock.day_at(last.time).ok().filter(|_| versions_of(ledger, id).any(is_undone_by_it))
 }
 
 /// Whether that version or night was undone, and the undo still stands.

@@ -13,7 +13,7 @@ use scratchpad_core::formats::nights::Schedule;
 use scratchpad_core::{Day, Pad};
 
 use self::pass::Pass;
-pub use self::report::{DayReport, Outcome, Report};
+pub use self::report::{DayReport, Outcome, Report, Request};
 use crate::model::Usage;
 use crate::{Machine, schedule, status};
 
@@ -23,6 +23,10 @@ pub struct Options {
     pub dry_run: bool,
     /// Use the model for days older than `catch_up_days` too, and for those that have only a computed entry.
     pub backfill: bool,
+    /// Try every failed or abandoned day, and not only the oldest failed one.
+    pub retry: bool,
+    /// In a dry run, give the very text that would be sent.
+    pub shows_requests: bool,
 }
 
 /// How far a run has come.

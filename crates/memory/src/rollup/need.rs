@@ -14,13 +14,15 @@ pub struct Terms {
     /// Older than `catch_up_days`, and not being backfilled.
     pub is_stale: bool,
     pub is_backfill: bool,
+    /// A person has asked for every failed or abandoned day to be tried now.
+    pub retries_all: bool,
 }
 
 pub enum Need {
     Nothing,
     /// A first summary from the model.
     Model,
-    /// Another attempt, if this is the run's one retry.
+    /// Another attempt, if the run has a retry for it.
     Retry,
     /// A change that needs no model.
     Change(Option<Entry>, Effect),
@@ -57,6 +59,13 @@ pub fn assess(source: &Source, entry: Option<&Entry>, terms: Terms) -> Need {
         _ => {}
     }
 
+    // However old the day has become meanwhile.
+    if record.awaits_model && terms.has_model {
+        return new_entry(source, Terms { is_stale: false, ..terms });
+    }
+    if marker.is_some() && terms.retries_all {
+        return if terms.has_model { Need::Retry } else { new_entry(source, terms) };
+    }
     if record.source == source.hash() && record.from == source.first_line() {
         let was_never_asked = record.by == COMPUTED && record.attempts == 0;
         return match marker {
@@ -84,7 +93,7 @@ pub fn assess(source: &Source, entry: Option<&Entry>, terms: Terms) -> Need {
     };
     let outcome = match marker {
         _ if record.source == source.hash() => Effect::Silent,
-        Some((_, reason)) => Effect::Handled(Outcome::RolledUpUnfolded, Some(reason.into())),
+        Some(_) => Effect::Remark("follows its day's ticks, and keeps its marker"),
         None if entry.is_by_model() => Effect::Handled(Outcome::RolledUp, None),
         None => handled(terms),
     };
@@ -121,7 +130,7 @@ fn word_for_word(source: &Source) -> Option<Entry> {
     verbatim::quote(source).map(|body| Entry::new(source.basis(), VERBATIM, 0, &body))
 }
 
-fn computed_entry(source: &Source) -> Entry {
+pub fn computed_entry(source: &Source) -> Entry {
     Entry::new(source.basis(), COMPUTED, 0, &computed::summarise(source).to_string())
 }
 
@@ -134,7 +143,7 @@ mod tests {
     use crate::source::Document;
 
     const BUSY: &str = "- fixed the parser\n- [ ] ship the importer\n- met the auditors\n";
-    const WITH_MODEL: Terms = Terms { has_model: true, is_stale: false, is_backfill: false };
+    const WITH_MODEL: Terms = Terms { has_model: true, is_stale: false, is_backfill: false, retries_all: false };
 
     fn source(text: &str) -> Source {
         let day = Day::from_iso("2026-05-04").unwrap();

@@ -4,25 +4,26 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use scratchpad_core::formats::week_file::entry::Entry;
+use scratchpad_core::formats::week_file::entry::{Entry, Marker};
 use scratchpad_core::pad::forgotten::record::Forgetting;
 use scratchpad_core::pad::leftovers;
 use scratchpad_core::text::phrase::count;
 use scratchpad_core::{Day, Pad, Week};
 
 use super::need::{self, Effect, Need, Terms};
-use super::report::{DayReport, Outcome, Report, Tally};
+use super::report::{DayReport, Outcome, Report, Request, Tally};
 use super::{Hooks, Options, Progress};
 use crate::episodes::{self, Episodes};
 use crate::excerpt::{Chunks, MOST_CHUNKS};
 use crate::model::{ModelClient, Outlook, Patience, Usage};
 use crate::night::Night;
 use crate::source::Source;
-use crate::summary::{computed, modelled};
+use crate::summary::computed;
+use crate::summary::modelled::{self, Modelled};
 use crate::weeks::coverage::{self, Streak};
 use crate::weeks::store::{self, Stored};
 use crate::weeks::{git, kept};
-use crate::{Machine, forget, notes};
+use crate::{Machine, forget, notes, schedule};
 
 pub struct Pass<'a> {
     pad: &'a Pad,
@@ -37,10 +38,14 @@ pub struct Pass<'a> {
     /// The days before today that have a file, oldest first.
     past_days: Vec<Day>,
     streak: Streak,
-    /// The oldest failed day.
-    to_retry: Option<Day>,
-    /// Days that need the model and did not get it.
+    /// The failed days that could be tried again, oldest first.
+    to_retry: Vec<Day>,
+    /// The days whose entry is marked FAILED or ABANDONED.
+    marked: BTreeSet<Day>,
+    /// Days that the run had no calls left for.
     waiting: usize,
+    /// Days that found the model absent.
+    put_off: usize,
     /// The calls that a dry run would have made.
     planned_calls: usize,
     night: Night<'a>,
@@ -77,18 +82,22 @@ impl<'a> Pass<'a> {
             tally.errors.extend(caught.errors);
             forgotten = caught.done;
         }
+        let client = ModelClient::new(&pad.config.model, machine, pad.config.rollup.max_model_calls);
+        let is_scheduled = schedule::is_job(&machine.environment);
         Ok(Self {
             pad,
             options,
             hooks,
             forgotten,
             today: pad.today()?,
-            client: ModelClient::new(&pad.config.model, machine, pad.config.rollup.max_model_calls),
+            client: if is_scheduled { client.map(ModelClient::waiting_for_network) } else { client },
             episodes: Episodes::list(pad)?,
             copies: store::list(pad)?,
             past_days: Vec::new(),
             streak: Streak::default(),
-            to_retry: None,
+            to_retry: Vec::new(),
+            marked: BTreeSet::new(),
+            put_off: 0,
             waiting: 0,
             planned_calls: 0,
             night: Night::new(pad, pad.today()?),
@@ -112,10 +121,13 @@ impl<'a> Pass<'a> {
             }
         }
         // Last, so that a day which keeps failing cannot use up the calls that new days need.
-        if let Some(day) = self.to_retry.filter(|_| !self.tally.is_locked_out())
-            && let Err(error) = self.retry(day)
-        {
-            self.tally.day_failed(day, &error);
+        let retries = if self.options.retry { usize::MAX } else { 1 };
+        for day in std::mem::take(&mut self.to_retry).into_iter().take(retries) {
+            if !self.tally.is_locked_out()
+                && let Err(error) = self.retry(day)
+            {
+                self.tally.day_failed(day, &error);
+            }
         }
         if !self.options.dry_run && !self.tally.is_locked_out() {
             match self.night.finish(&mut self.tally.errors) {
@@ -124,16 +136,31 @@ impl<'a> Pass<'a> {
             }
         }
         self.tally.remarks.extend(notes::originals(self.pad).into_iter().filter(|told| !originals.contains(told)));
-        if self.waiting > 0 {
-            let is_unavailable = self.client.as_ref().is_some_and(ModelClient::is_unavailable);
-            let cause = if is_unavailable { "the model is unavailable" } else { "`max_model_calls` was reached" };
-            self.tally.remarks.push(format!("{} left for the next run: {cause}.", count(self.waiting, "day")));
-        }
+        self.say_what_is_left();
         if let Some(client) = self.client.as_ref().filter(|_| self.planned_calls > 0) {
             let calls = count(self.planned_calls, "call");
             self.tally.remarks.push(format!("{calls} to {}.", client.destination()));
         }
         Ok((self.tally.into_report(), self.client.as_ref().map(ModelClient::usage).unwrap_or_default()))
+    }
+
+    fn say_what_is_left(&mut self) {
+        self.tally.is_model_absent = self.client.as_ref().is_some_and(|client| client.absence().is_some());
+        let marked = if self.options.dry_run { 0 } else { self.marked.len() };
+        for (days, remark) in [
+            (self.waiting, "left for the next run: `max_model_calls` was reached"),
+            (self.put_off, "left for the next run that reaches the model"),
+            (marked, "marked FAILED or ABANDONED; `scratchpad rollup --retry` tries again now"),
+        ] {
+            self.tally.remarks.extend((days > 0).then(|| format!("{} {remark}.", count(days, "day"))));
+        }
+    }
+
+    fn note_marker(&mut self, day: Day, entry: Option<&Entry>) {
+        match entry.and_then(Entry::marker) {
+            Some((Marker::Failed | Marker::Abandoned, _)) => self.marked.insert(day),
+            _ => self.marked.remove(&day),
+        };
     }
 
     fn roll_week(&mut self, week: Week, days_on_disk: &BTreeSet<Day>) -> Result<()> {
@@ -160,9 +187,10 @@ impl<'a> Pass<'a> {
             let before = stored.file.entries.get(&source.day);
             self.tally.yesterday_has_entry |=
                 today.days_since(source.day) == 1 && before.is_some() && !source.is_empty();
+            self.note_marker(source.day, before);
             match self.need(source, before)? {
                 Need::Nothing => {}
-                Need::Retry => drop(self.to_retry.get_or_insert(source.day)),
+                Need::Retry => self.to_retry.push(source.day),
                 Need::Change(after, outcome) => edits.push(Edit { source, before, after, outcome }),
                 Need::Model => {
                     // Saved at once, so that a kill wastes no more than one day's calls.
@@ -225,6 +253,12 @@ impl<'a> Pass<'a> {
             |after, status, detail| Some(Edit { source, before, after, outcome: Effect::Handled(status, detail) });
         if self.options.dry_run {
             self.planned_calls += chunks.excerpts.len();
+            if self.options.shows_requests {
+                let notes =
+                    self.night.peek_at_notes().map_err(|error| self.tally.day_failed(source.day, &error)).ok()?;
+                let prompts = modelled::prompts(&chunks, &notes).into_iter();
+                self.tally.requests.extend(prompts.map(|(prompt, _)| Request { date: source.day, prompt }));
+            }
             let (text, calls) = (count(chunks.chars(), "character"), count(chunks.excerpts.len(), "call"));
             return edit(
                 None,
@@ -236,16 +270,24 @@ impl<'a> Pass<'a> {
             );
         }
         let patience = if attempts == 0 { Patience::Usual } else { Patience::Tripled };
+        let (is_retry, was_absent) = (attempts > 0, client.absence().is_some());
         let attempts = attempts.saturating_add(1);
         let notes = self.night.notes().map_err(|error| self.tally.day_failed(source.day, &error)).ok()?;
         match modelled::summarise(source, &chunks, &notes, client, patience) {
-            Ok((summary, proposals)) => {
+            Ok(Modelled { summary, proposals, proposals_refused }) => {
                 let entry = Entry::new(source.basis(), &client.author(), attempts, &summary.to_string());
                 // Before the entry, which is what says that the day is done.
                 let is_unchanged = || Ok(Source::read(self.pad, source.day, self.episodes.on(source.day))? == *source);
                 let curated = self.night.curate(source.day, &proposals, is_unchanged);
                 curated.map_err(|error| self.tally.day_failed(source.day, &error)).ok()?;
-                edit(Some(entry), Outcome::RolledUp, None)
+                edit(Some(entry), Outcome::RolledUp, left_out(summary.refused, proposals_refused))
+            }
+            Err(failure) if failure.outlook == Outlook::Unavailable => {
+                self.tally.warnings.extend((!was_absent).then(|| format!("{}: {}", source.day, failure.explained())));
+                self.put_off += 1;
+                let entry =
+                    if is_retry { before.cloned() } else { Some(self.entry_until_model_returns(source, before)) };
+                edit(entry, Outcome::RolledUpUnfolded, Some(failure.reason))
             }
             // A day that had all the run's calls to itself would do no better tomorrow.
             Err(failure) if failure.outlook == Outlook::OutOfCalls && calls_left < most_calls => {
@@ -259,6 +301,12 @@ impl<'a> Pass<'a> {
                 edit(Some(entry), Outcome::RolledUpUnfolded, Some(failure.reason))
             }
         }
+    }
+
+    /// A day that only `--backfill` would send stays one.
+    fn entry_until_model_returns(&self, source: &Source, before: Option<&Entry>) -> Entry {
+        let entry = need::computed_entry(source);
+        if self.is_old(source.day) && !before.is_some_and(Entry::awaits_model) { entry } else { entry.awaiting_model() }
     }
 
     /// Writes the edits that still hold. Whatever a person or `forget` changed in the meantime wins.
@@ -299,6 +347,9 @@ impl<'a> Pass<'a> {
             }
         }
         for Edit { source: &Source { day: date, .. }, after, outcome, .. } in edits {
+            if !overtaken.contains(&date) {
+                self.note_marker(date, after.as_ref());
+            }
             if let Some(after) = after.filter(|_| !self.options.dry_run && !overtaken.contains(&date)) {
                 self.tally.warnings.extend(kept::release(self.pad, &after).err().map(|error| format!("{error:#}")));
             }
@@ -329,9 +380,19 @@ impl<'a> Pass<'a> {
         self.copies.get(&week).map_or(&[], Vec::as_slice)
     }
 
-    fn terms(&self, day: Day) -> Terms {
-        let is_old = self.today.days_since(day) > i64::from(self.pad.config.rollup.catch_up_days);
-        let is_backfill = self.options.backfill;
-        Terms { has_model: self.client.is_some(), is_stale: is_old && !is_backfill, is_backfill }
+    fn is_old(&self, day: Day) -> bool {
+        self.today.days_since(day) > i64::from(self.pad.config.rollup.catch_up_days)
     }
+
+    fn terms(&self, day: Day) -> Terms {
+        let Options { backfill: is_backfill, retry: retries_all, .. } = self.options;
+        Terms { has_model: self.client.is_some(), is_stale: self.is_old(day) && !is_backfill, is_backfill, retries_all }
+    }
+}
+
+/// What the guard took from a reply that was used all the same.
+fn left_out(statements: usize, proposals_refused: Option<&str>) -> Option<String> {
+    let statements = (statements > 0).then(|| format!("{} of the model left out", count(statements, "statement")));
+    let proposals = proposals_refused.map(|reason| format!("its proposals for the notes were refused: {reason}"));
+    statements.into_iter().chain(proposals).reduce(|first, next| format!("{first}; {next}"))
 }

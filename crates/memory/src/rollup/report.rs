@@ -6,6 +6,8 @@ use scratchpad_core::failure::Kind;
 use scratchpad_core::text::phrase::count;
 use serde::{Deserialize, Serialize};
 
+use crate::model::Prompt;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {
@@ -26,6 +28,13 @@ pub struct Report {
     pub rolled_date: Option<Day>,
     pub message: String,
     pub days: Vec<DayReport>,
+    /// What a dry run would have sent, if that was asked for.
+    #[serde(skip_deserializing, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(skip)]
+    pub requests: Vec<Request>,
+    /// Whether the run needed the model and could not reach it.
+    #[serde(skip)]
+    pub is_model_absent: bool,
     /// For the person's eyes. They may repeat a provider's words, and so are never saved.
     #[serde(skip)]
     pub warnings: Vec<String>,
@@ -40,10 +49,25 @@ pub struct DayReport {
     pub detail: Option<String>,
 }
 
+#[derive(Clone, Debug, Serialize)]
+pub struct Request {
+    pub date: Day,
+    #[serde(flatten)]
+    pub prompt: Prompt,
+}
+
 impl Report {
     /// Of a run that handled no day.
     pub fn without_days(status: Outcome, message: String) -> Self {
-        Self { status, rolled_date: None, message, days: Vec::new(), warnings: Vec::new() }
+        Self {
+            status,
+            rolled_date: None,
+            message,
+            days: Vec::new(),
+            requests: Vec::new(),
+            is_model_absent: false,
+            warnings: Vec::new(),
+        }
     }
 
     pub fn of_error(error: &anyhow::Error) -> Self {
@@ -60,6 +84,8 @@ pub(super) struct Tally {
     /// Failures that belong to no one day.
     pub errors: Vec<anyhow::Error>,
     pub warnings: Vec<String>,
+    pub requests: Vec<Request>,
+    pub is_model_absent: bool,
     pub yesterday_has_entry: bool,
     /// A day failed because another process keeps the pad's lock.
     was_busy: bool,
@@ -89,7 +115,7 @@ impl Tally {
         let outcomes = [
             (Outcome::RolledUp, "rolled up"),
             (Outcome::SkippedStale, "older than `catch_up_days`, computed without a model"),
-            (Outcome::RolledUpUnfolded, "computed because the model failed"),
+            (Outcome::RolledUpUnfolded, "computed, with no summary from the model"),
             (Outcome::Error, "not rolled up"),
         ];
         let mut sentences = Vec::from_iter(outcomes.into_iter().filter_map(|(status, outcome)| {
@@ -111,6 +137,14 @@ impl Tally {
         }
         sentences.extend(self.remarks);
         let rolled_date = self.days.iter().rfind(|day| day.status != Outcome::Error).map(|day| day.date);
-        Report { status, rolled_date, message: sentences.join(" "), days: self.days, warnings: self.warnings }
+        Report {
+            status,
+            rolled_date,
+            message: sentences.join(" "),
+            days: self.days,
+            requests: self.requests,
+            is_model_absent: self.is_model_absent,
+            warnings: self.warnings,
+        }
     }
 }

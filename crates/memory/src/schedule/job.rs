@@ -12,9 +12,16 @@ use scratchpad_core::{Environment, Pad, config};
 
 use crate::Machine;
 
-/// Folders that decide where the job finds things. No other variable is copied, because it could hold a key.
-const FOLDERS: [&str; 5] =
-    ["XDG_STATE_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "CLAUDE_CONFIG_DIR"];
+/// Paths that decide where the job finds things. No other variable is copied, because it could hold a key.
+const FOLDERS: [&str; 7] = [
+    "XDG_STATE_HOME",
+    "XDG_DATA_HOME",
+    "XDG_CACHE_HOME",
+    "XDG_CONFIG_HOME",
+    "CLAUDE_CONFIG_DIR",
+    "SSL_CERT_FILE",
+    "SSL_CERT_DIR",
+];
 
 /// Set for a job whose folder came from the config.
 const FOLLOWS_CONFIG: &str = "DAILY_SCRATCHPAD_JOB_FOLLOWS_CONFIG";

@@ -1,6 +1,6 @@
 //! A launchd agent.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use chrono::Timelike;
@@ -14,11 +14,30 @@ const LABEL: &str = "daily-scratchpad.rollup";
 
 pub const HOW_TO_SET_A_VARIABLE: &str = "`launchctl setenv NAME \"$NAME\"` passes one on until you log out";
 
+/// The folders under home that macOS lets a background job into only with the person's leave.
+const GUARDED: [&str; 5] = ["Documents", "Desktop", "Downloads", "Library/Mobile Documents", "Library/CloudStorage"];
+
+/// What could keep the job from the pad in `dir`.
+pub fn caveat(machine: &Machine, dir: &Path, program: &str) -> Option<String> {
+    let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.into());
+    let (home, real_dir) = (real(&machine.home), real(dir));
+    let is_guarded =
+        real_dir.starts_with("/Volumes") || GUARDED.iter().any(|name| real_dir.starts_with(home.join(name)));
+    is_guarded.then(|| {
+        format!(
+            "macOS may deny a background job the folder {}. If `scratchpad status` shows that, give {program} \
+             Full Disk Access under System Settings > Privacy & Security.",
+            dir.display()
+        )
+    })
+}
+
 pub fn path(machine: &Machine) -> PathBuf {
     machine.home.join(format!("Library/LaunchAgents/{LABEL}.plist"))
 }
 
 /// launchd makes up for a time that it slept through, but not for one when it was off: `RunAtLoad` does that.
+/// Without `MaterializeDatalessFiles`, the job cannot read a file that iCloud has evicted.
 pub fn property_list(job: &Job) -> String {
     let variable =
         |(name, value): (&String, &String)| format!("    <key>{name}</key><string>{}</string>\n", escaped(value));
@@ -38,6 +57,7 @@ pub fn property_list(job: &Job) -> String {
   <key>StartCalendarInterval</key>
   <dict><key>Hour</key><integer>{hour}</integer><key>Minute</key><integer>{minute}</integer></dict>
   <key>RunAtLoad</key><true/>
+  <key>MaterializeDatalessFiles</key><true/>
   <key>ProcessType</key><string>Background</string>
 </dict>
 </plist>

@@ -17,7 +17,8 @@ use scratchpad_core::{Pad, refused};
 
 use self::job::Job;
 use crate::Machine;
-use crate::model::ModelClient;
+use crate::model::{ModelClient, Outlook};
+use crate::summary::prompt;
 
 pub(crate) use self::job::ensure_not_left_behind;
 pub use self::job::is_job;
@@ -37,6 +38,8 @@ pub struct Installed {
     pub replaced: Option<PathBuf>,
     /// Whether the scheduler took the files.
     pub started: Result<()>,
+    /// What could keep the job from running, and what to do about it.
+    pub caveat: Option<String>,
     /// Where the job sends notes, or why it cannot; `None` without a model.
     pub model: Option<Result<String>>,
 }
@@ -123,7 +126,11 @@ fn write_and_start(
     if started.is_err() {
         json_file::write(&Schedule::path(&pad.config), &Schedule { is_refused: true, ..schedule })?;
     }
-    Ok(Installed { files, replaced, started, model: None })
+    let caveat = match scheduler {
+        Scheduler::Systemd => Some(systemd::CAVEAT.into()),
+        Scheduler::Launchd => launchd::caveat(machine, &pad.config.dir, &job.program),
+    };
+    Ok(Installed { files, replaced, started, caveat, model: None })
 }
 
 /// Calls the model with only the variables that the job will have.
@@ -136,8 +143,11 @@ fn try_model(pad: &Pad, machine: &Machine, scheduler: Scheduler, job: &Job) -> O
     let mut as_job = machine.clone();
     as_job.environment.variables = variables.collect();
     let mut client = ModelClient::new(&pad.config.model, &as_job, 1)?;
-    Some(client.probe().map(|()| client.destination()).map_err(|failure| {
-        anyhow::anyhow!("{}. The job gets no variable from your shell; {how_to_set}", failure.explained())
+    Some(client.probe(&prompt::sample()).map(|()| client.destination()).map_err(|failure| match failure.outlook {
+        Outlook::Unavailable => {
+            anyhow::anyhow!("{}. The job gets no variable from your shell; {how_to_set}", failure.explained())
+        }
+        _ => anyhow::anyhow!(failure.explained()),
     }))
 }
 

@@ -15,6 +15,9 @@ const TIMER: &str = "daily-scratchpad-rollup.timer";
 pub const HOW_TO_SET_A_VARIABLE: &str =
     "`systemctl --user import-environment NAME` passes one on until you log out, and ~/.config/environment.d for good";
 
+pub const CAVEAT: &str = "A user timer stops while you are logged out, and catches up when you log in. \
+                          `loginctl enable-linger` keeps it running.";
+
 fn dir(machine: &Machine) -> PathBuf {
     let config = machine.environment.variable("XDG_CONFIG_HOME").map(PathBuf::from).filter(|dir| dir.is_absolute());
     config.unwrap_or_else(|| machine.home.join(".config")).join("systemd/user")

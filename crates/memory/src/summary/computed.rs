@@ -21,13 +21,17 @@ const SLIGHT_BYTES: usize = 20;
 const WORD_CHARS: usize = 2_000;
 
 /// The words that, before a colon or as a heading, put a note in another part than "worked on".
-const LABELS: [(Category, &[&str]); 2] = [
-    (Category::Decided, &["decided", "decision", "decisions", "agreed"]),
+const LABELS: [(Category, &str); 2] = [
+    (Category::Decided, "decided, decision, decisions, agreed, agreements"),
     (
         Category::Unfinished,
-        &["next", "next steps", "todo", "to do", "blocked", "blockers", "waiting", "open questions", "tomorrow"],
+        "next, todo, todos, to do, blocked, blocker, blockers, waiting, open questions, open items, open tasks, tomorrow, \
+         pending, unfinished, outstanding, remaining, follow up, follow ups, action items",
     ),
 ];
+/// What may stand around a label, as in "Key decisions" or "Tomorrow's focus". "Decision engine" is a subject.
+const QUALIFIERS: &str = "key, main, important, final, my, our, today, s, made, taken, focus, plan, plans, priorities, \
+                          steps, actions, items, tasks, work, for, on, up, still, left, and, what";
 const DECIDING: [&str; 4] = ["decided ", "we decided ", "i decided ", "we agreed "];
 
 /// Headings that say nothing about the lines under them.
@@ -194,7 +198,7 @@ fn sort_note(item: &Item, words: &str, is_unfinished: bool) -> Option<(Category,
         }
         (Kind::Task(_), ..) => (Category::WorkedOn, Rank::Marked, format!("Done: {words}")),
         (Kind::Code, ..) => (Category::WorkedOn, Rank::Detail, words.into()),
-        (_, Some((part, text)), _) => (part, Rank::Marked, text.into()),
+        (_, Some((part, text)), _) => (part, Rank::Marked, text),
         _ if item::indent(item.text) > 0 => (under.unwrap_or(Category::WorkedOn), Rank::Detail, words.into()),
         (_, _, Some(part)) => (part, Rank::Plain, words.into()),
         _ if names::find(words).next().is_some() => (Category::WorkedOn, Rank::NamesSomething, words.into()),
@@ -207,7 +211,7 @@ fn sort_note(item: &Item, words: &str, is_unfinished: bool) -> Option<(Category,
 fn sort_speech(item: &Item, words: &str, opens_message: bool) -> Option<(Category, Rank, String)> {
     let is_person = item.heading.is_some_and(|(_, title)| episode::is_by_person(title));
     match label(words) {
-        Some((Category::Decided, text)) => Some((Category::Decided, Rank::Plain, text.into())),
+        Some((Category::Decided, text)) => Some((Category::Decided, Rank::Plain, text)),
         _ if !opens_message => None,
         _ if is_person && words.len() >= SLIGHT_BYTES => {
             Some((Category::WorkedOn, Rank::Plain, format!("Asked: {words}")))
@@ -218,20 +222,50 @@ fn sort_speech(item: &Item, words: &str, opens_message: bool) -> Option<(Categor
 }
 
 /// The part that a note names for itself, as in `10:30 **Decided:** …`, and what to say there.
-fn label(words: &str) -> Option<(Category, &str)> {
+fn label(words: &str) -> Option<(Category, String)> {
     let text = words.trim_start_matches(|c: char| !c.is_alphabetic());
     let starts_with = |start: &&str| text.get(..start.len()).is_some_and(|head| head.eq_ignore_ascii_case(start));
-    let labelled = text.split_once([':', '：']).and_then(|(name, rest)| {
+    let labelled = split_label(text).and_then(|(name, about, rest)| {
         let rest = rest.strip_prefix("**").filter(|rest| rest.starts_with(' ')).unwrap_or(rest).trim();
         // "Decided" is already the part's name, but "Blocked" and "Next" say more than theirs.
-        part_named(name).map(|part| (part, if part == Category::Decided && !rest.is_empty() { rest } else { words }))
+        Some(match (part_named(name)?, about) {
+            (Category::Decided, Some(about)) if !rest.is_empty() => (Category::Decided, format!("{about}: {rest}")),
+            (Category::Decided, None) if !rest.is_empty() => (Category::Decided, rest.into()),
+            (part, _) => (part, words.into()),
+        })
     });
-    labelled.or_else(|| DECIDING.iter().any(starts_with).then_some((Category::Decided, words)))
+    labelled.or_else(|| DECIDING.iter().any(starts_with).then(|| (Category::Decided, words.into())))
 }
 
+/// `Decision (api#7): text` as its name, what stands in the brackets, and the text.
+fn split_label(text: &str) -> Option<(&str, Option<&str>, &str)> {
+    let (name, rest) = text.split_at(text.find([':', '：', '('])?);
+    let bracketed = rest.strip_prefix('(').and_then(|rest| rest.split_once(')'));
+    let rest = bracketed.map_or(rest, |(_, rest)| rest.trim_start_matches(['*', ' ']));
+    Some((name, bracketed.map(|(about, _)| about), rest.strip_prefix([':', '：'])?))
+}
+
+/// The part whose labels, with any qualifiers, are all that `name` says.
 fn part_named(name: &str) -> Option<Category> {
     let name = name.trim_matches(|c: char| !c.is_alphabetic());
-    LABELS.iter().find(|(_, labels)| labels.iter().any(|label| label.eq_ignore_ascii_case(name))).map(|(part, _)| *part)
+    let words: Vec<&str> = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(7).collect();
+    let length_at_start = |list: &str, words: &[&str]| {
+        let starts = |phrase: &&str| {
+            let mut rest = words.iter();
+            phrase.split(' ').all(|own| rest.next().is_some_and(|word| word.eq_ignore_ascii_case(own)))
+        };
+        list.split(", ").find(starts).map(|phrase| phrase.split(' ').count())
+    };
+    let is_named = |labels: &str| {
+        let (mut rest, mut has_label) = (words.as_slice(), false);
+        while !rest.is_empty() {
+            let label = length_at_start(labels, rest);
+            let Some(length) = label.or_else(|| length_at_start(QUALIFIERS, rest)) else { return false };
+            (rest, has_label) = (&rest[length..], has_label || label.is_some());
+        }
+        has_label
+    };
+    LABELS.iter().find(|(_, labels)| is_named(labels)).map(|(part, _)| *part)
 }
 
 fn is_topic(title: &str) -> bool {

@@ -3,6 +3,6 @@
 pub(crate) mod computed;
 pub mod digest;
 pub(crate) mod modelled;
-mod prompt;
+pub(crate) mod prompt;
 pub(crate) mod ticks;
 pub(crate) mod verbatim;

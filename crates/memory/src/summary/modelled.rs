@@ -1,15 +1,16 @@
 //! The summary and the changes to the notes that a model proposes and the guard lets through.
-//! One call asks for both, so a day is sent once, and both share its retries.
+//! One call asks for both, so a day is sent once, but each is judged on its own.
 
 use anyhow::Result;
 use scratchpad_core::formats::citation::{Citation, Cited};
 use scratchpad_core::formats::week_file::summary::{Category, Summary, TOO_LONG, labelled, split_label};
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::{computed, prompt, ticks};
 use crate::excerpt::{Chunks, Excerpt};
-use crate::guard::{self, Claim, Objection};
-use crate::model::{Failure, ModelClient, Patience};
+use crate::guard::{self, Claim, Objection, Verdict};
+use crate::model::{Failure, ModelClient, Patience, Prompt};
 use crate::night::{self, Present, Proposal};
 use crate::notes::Note;
 use crate::source::Source;
@@ -17,11 +18,12 @@ use crate::source::Source;
 const MOST_LINES: usize = 12;
 const FEWEST_LINES_PER_CHUNK: usize = 4;
 
+/// Its items are read one by one, so that a malformed one costs only itself.
 #[derive(Deserialize)]
 struct Reply {
-    summary: Vec<Line>,
+    summary: Vec<Value>,
     #[serde(default)]
-    notes: Vec<night::Reply>,
+    notes: Value,
 }
 
 #[derive(Deserialize)]
@@ -31,56 +33,98 @@ struct Line {
     claim: Claim,
 }
 
+/// What passed of a model's replies.
+#[derive(Default)]
+pub struct Modelled {
+    pub summary: Summary,
+    pub proposals: Vec<Proposal>,
+    /// Why a batch of proposals was thrown away, if one was.
+    pub proposals_refused: Option<&'static str>,
+}
+
+/// What each chunk is sent as, with the notes that it shows.
+pub fn prompts<'a>(chunks: &Chunks, notes: &'a [Note]) -> Vec<(Prompt, Present<'a>)> {
+    let most_lines = (MOST_LINES / chunks.excerpts.len().max(1)).max(FEWEST_LINES_PER_CHUNK);
+    let of_excerpt = |excerpt: &Excerpt| {
+        let present = Present::beside(&excerpt.to_string(), notes);
+        // A small model fills whatever room it is given, even for three lines of notes.
+        (prompt::for_excerpt(excerpt, &present, most_lines.min(excerpt.lines.len())), present)
+    };
+    chunks.excerpts.iter().map(of_excerpt).collect()
+}
+
 pub fn summarise(
     source: &Source,
     chunks: &Chunks,
     notes: &[Note],
     client: &mut ModelClient,
     patience: Patience,
-) -> Result<(Summary, Vec<Proposal>), Failure> {
-    let most_lines = (MOST_LINES / chunks.excerpts.len().max(1)).max(FEWEST_LINES_PER_CHUNK);
-    let mut summary = Summary::default();
-    let mut proposals = Vec::new();
-    for excerpt in &chunks.excerpts {
-        // A small model fills whatever room it is given, even for three lines of notes.
-        let present = Present::beside(&excerpt.to_string(), notes);
-        let prompt = prompt::for_excerpt(excerpt, &present, most_lines.min(excerpt.lines.len()));
-        let (lines, proposed) = client.ask(&prompt, patience, |reply| {
-            let Reply { summary, notes } = guard::parse(reply)?;
-            Ok((checked(summary, excerpt, source)?, night::Reply::check_all(notes, excerpt, &present)?))
-        })?;
-        summary.lines.extend(lines);
-        proposals.extend(proposed);
+) -> Result<Modelled, Failure> {
+    let mut all = Modelled::default();
+    for (excerpt, (prompt, present)) in chunks.excerpts.iter().zip(prompts(chunks, notes)) {
+        let passed = client.ask(&prompt, patience, |reply| judge(reply, excerpt, &present, source))?;
+        all.summary.lines.extend(passed.summary.lines);
+        all.summary.refused += passed.summary.refused;
+        all.proposals.extend(passed.proposals);
+        all.proposals_refused = all.proposals_refused.or(passed.proposals_refused);
     }
     if !chunks.left_out.is_empty() {
-        summary.caveat =
+        all.summary.caveat =
             Some(Cited { text: TOO_LONG.into(), citations: computed::spans(chunks.left_out.iter().cloned()) });
     }
-    ticks::reconcile(&mut summary, source);
-    Ok((summary, proposals))
+    ticks::reconcile(&mut all.summary, source);
+    Ok(all)
 }
 
-fn checked(summary: Vec<Line>, excerpt: &Excerpt, source: &Source) -> Result<Vec<(Category, Cited)>, Objection> {
-    if !(1..=MOST_LINES).contains(&summary.len()) {
-        return Err(Objection::new("the reply has no statement, or too many"));
+fn judge(reply: &str, excerpt: &Excerpt, present: &Present, source: &Source) -> Verdict<Modelled> {
+    let reply: Reply = match guard::parse(reply) {
+        Ok(reply) => reply,
+        Err(objection) => return objection.into(),
+    };
+    let (mut passed, mut objections) = (Modelled::default(), Vec::new());
+    if reply.summary.is_empty() {
+        objections.push(Objection::new("the reply has no statement"));
     }
-    let mut lines = Vec::new();
-    for (number, Line { part, claim }) in (1..).zip(summary) {
-        let mut statement = claim.check(excerpt).map_err(|objection| objection.at("statement", number))?;
-        let projects = excerpt.projects_of(&claim.lines);
-        let kept = if projects.len() > 1 {
-            own_words(&statement, source)
-        } else {
-            statement.text = labelled(projects.first().copied(), without_labels(&statement.text));
-            vec![(part, statement)]
+    for (number, statement) in (1..).zip(reply.summary) {
+        let checked = match number <= MOST_LINES {
+            true => checked(statement, excerpt, source),
+            false => Err(vec![Objection::new("the reply has too many statements")]),
         };
-        for line in kept {
-            if !lines.contains(&line) {
-                lines.push(line);
+        match checked {
+            Ok(mut lines) => {
+                lines.retain(|line| !passed.summary.lines.contains(line));
+                passed.summary.lines.extend(lines);
+            }
+            Err(own) => {
+                passed.summary.refused += 1;
+                objections.extend(own.into_iter().map(|objection| objection.at("statement", number)));
             }
         }
     }
-    Ok(lines)
+    let is_sound = objections.is_empty();
+    let proposals = serde_json::from_value::<Option<_>>(reply.notes)
+        .map_err(|_| vec![Objection::new("the notes are not the JSON that was asked for")])
+        .and_then(|replies| night::Reply::check_all(replies.unwrap_or_default(), excerpt, present));
+    match proposals {
+        Ok(proposals) => passed.proposals = proposals,
+        Err(own) => {
+            passed.proposals_refused = own.first().map(|objection| objection.reason);
+            objections.extend(own);
+        }
+    }
+    Verdict { passed: (is_sound || !passed.summary.lines.is_empty()).then_some(passed), objections, is_sound }
+}
+
+fn checked(statement: Value, excerpt: &Excerpt, source: &Source) -> Result<Vec<(Category, Cited)>, Vec<Objection>> {
+    let Line { part, claim } = serde_json::from_value(statement)
+        .map_err(|_| vec![Objection::new("a statement is not the JSON that was asked for")])?;
+    let mut statement = claim.check(excerpt)?;
+    let projects = excerpt.projects_of(&claim.lines);
+    if projects.len() > 1 {
+        return Ok(own_words(&statement, source));
+    }
+    statement.text = labelled(projects.first().copied(), without_labels(&statement.text));
+    Ok(vec![(part, statement)])
 }
 
 /// The cited lines decide a statement's project, whatever the model says.

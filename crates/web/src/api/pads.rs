@@ -89,14 +89,17 @@ pub struct Run {
     dry_run: bool,
     /// Use the model for old days too.
     backfill: bool,
+    /// Try every failed or abandoned day now.
+    retry: bool,
 }
 
 impl Output for Report {
     const IS_FAILURE: Option<fn(&Self) -> bool> = Some(|report| report.status == Outcome::Error);
 }
 
-pub fn rollup(app: &App, _: Nothing, Run { dry_run, backfill }: Run) -> Answer<Report> {
-    let report = scratchpad_app::rollup::run(app.environment(), Options { dry_run, backfill }, &|_| {});
+pub fn rollup(app: &App, _: Nothing, Run { dry_run, backfill, retry }: Run) -> Answer<Report> {
+    let options = Options { dry_run, backfill, retry, shows_requests: false };
+    let report = scratchpad_app::rollup::run(app.environment(), options, &|_| {});
     for warning in &report.warnings {
         // They go where the command puts them. With stderr closed, the report still counts.
         let _ = writeln!(io::stderr(), "scratchpad: warning: {}", printable(warning));

@@ -3,6 +3,7 @@
 use maud::{Markup, html};
 use scratchpad_core::Pad;
 use scratchpad_core::formats::notes::Section;
+use scratchpad_core::text::phrase::count;
 use scratchpad_memory::notes::{Change, Ledger, Note};
 use serde_json::json;
 
@@ -47,10 +48,14 @@ pub fn page(app: &App, _: Nothing, _: Nothing) -> Answer<Markup> {
     let pad = app.pad()?;
     let ledger = Ledger::peek(&pad)?;
     let notes = ledger.notes();
+    let waiting = notes.iter().filter(|note| note.is_unconfirmed_rule() && !note.stale).count();
     let content = html! {
         #notes data-live {
             @if !pad.config.memory.enabled && !notes.is_empty() {
                 p.notice { "Agents get none of this until you " a href="/status#settings" { "switch memory on" } "." }
+            }
+            @if waiting > 0 {
+                p.notice { "Waiting for you to confirm: " a href="#rules" { (count(waiting, "rule")) } "." }
             }
             (last_night(&pad, &ledger))
             @if notes.is_empty() {

@@ -100,10 +100,15 @@ pub fn evidence(pad: &Pad, evidence: &[Evidence]) -> Markup {
         @for each in evidence.iter().rev() {
             blockquote.evidence {
                 (markdown::line(&each.quote)) " "
-                @match (each.locate(pad), each.source.citation()) {
-                    (Some(citation), _) => a.citation href=(links::citation(pad, &citation)) { (citation) },
-                    (None, Some(_)) => a.citation href=(links::day(each.date)) { (each.date) ", which has changed since" },
-                    (None, None) => span.citation { (each.source) ", " (each.date) },
+                @let located = each.locate(pad);
+                @if each.source.citations().is_empty() {
+                    span.citation { (each.source) ", " (each.date) }
+                } @else if located.is_empty() {
+                    a.citation href=(links::day(each.date)) { (each.date) ", which has changed since" }
+                }
+                @for (index, citation) in located.iter().enumerate() {
+                    @if index > 0 { " " }
+                    a.citation href=(links::citation(pad, citation)) { (citation) }
                 }
             }
         }

@@ -2,6 +2,7 @@
 
 use maud::{Markup, html};
 use scratchpad_conversations::handover;
+use scratchpad_core::formats::week_file::entry::Marker;
 use scratchpad_core::text::cut;
 use scratchpad_core::text::phrase::count;
 use scratchpad_core::{Host, Pad, Week, config};
@@ -75,6 +76,13 @@ fn rollup(pad: &Pad, machine: &Machine, status: &Status) -> Markup {
                         small.sentence { (day.reason) }
                     }
                 }
+                @if status.failed_days.iter().any(|day| day.marker != Marker::Unresolvable) {
+                    (widgets::action("Try them again", "/scratch-pads/rollup", &json!({"retry": true})))
+                }
+            }
+            @if status.unconfirmed_rules > 0 {
+                dt { "Waiting" }
+                dd { a href="/memory#rules" { (count(status.unconfirmed_rules, "rule")) " for you to confirm" } }
             }
             dt { "Model" }
             dd { (status.model.as_deref().unwrap_or("None. Entries are computed, and nothing is sent.")) }

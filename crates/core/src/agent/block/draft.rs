@@ -8,6 +8,7 @@ use crate::agent::caller::Caller;
 use crate::agent::limits::{self, BLOCK_UNITS};
 use crate::agent::tool_names::{READ, WRITE};
 use crate::calendar::day::Day;
+use crate::formats::notes::given;
 use crate::pad::conflicts;
 use crate::pad::folder::Pad;
 use crate::pad::naming::Listing;
@@ -147,9 +148,12 @@ impl<'a> Draft<'a> {
         self.say(format!(
             "Look up the past with {prefix}memory_search, and keep what stays true with {prefix}memory_save."
         ));
+        self.say("Tag a lesson in the notes as \"- [RULE] …\", [PATTERN] or [HEURISTIC].");
         let mut errors = Vec::new();
-        let facts = memory::facts(self.pad, BLOCK_UNITS - DAY_UNITS - cut::units(&self.words()));
-        self.facts = facts.map_err(|error| errors.push(error)).ok().flatten().map(|facts| (self.lines.len(), facts));
+        let all = given::read_facts(self.pad).map_err(|error| errors.push(error)).unwrap_or_default();
+        self.lines.extend(memory::withheld(&all, today));
+        let facts = memory::facts(&all, BLOCK_UNITS - DAY_UNITS - cut::units(&self.words()));
+        self.facts = facts.map(|facts| (self.lines.len(), facts));
         self.extras = memory::extras(self.pad, earlier, today, project, is_carried, &mut errors);
         errors.iter().for_each(|error| self.problem(error));
     }

@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, HashSet};
 
 use anyhow::{Error, Result};
 
-use super::knowledge;
+use super::{knowledge, outdated};
 use crate::calendar::day::Day;
 use crate::calendar::week::Week;
 use crate::files::text_file::TextFile;
 use crate::formats::memory_files::{Area, Content, MemoryFile};
-use crate::formats::notes::File;
-use crate::formats::notes::file::{self, UNCONFIRMED};
+use crate::formats::notes::file::{NoteLine, UNCONFIRMED};
+use crate::formats::notes::given;
 use crate::formats::week_file::entry::Entry;
 use crate::formats::week_file::{self, summary};
 use crate::pad::folder::Pad;
@@ -28,14 +28,8 @@ const FACTS_UNITS: usize = 6_500;
 const SUMMARIES: usize = 3;
 
 /// The facts that agents are given: not stale ones, and no rule that a person has neither written nor confirmed.
-pub fn facts(pad: &Pad, units: usize) -> Result<Option<String>> {
-    let Some(source) = TextFile::read(&File::Facts.path(pad))? else {
-        return Ok(None);
-    };
-    let texts = markers::resolved(source.text());
-    let mut entries: Vec<_> = texts.iter().flat_map(|text| file::parse(File::Facts, text).entries).collect();
-    let mut seen = HashSet::new();
-    entries.retain(|entry| !entry.is_withheld() && seen.insert(entry.text.clone()));
+pub fn facts(all: &[NoteLine], units: usize) -> Option<String> {
+    let mut entries: Vec<&NoteLine> = all.iter().filter(|entry| !entry.is_withheld()).collect();
     entries.sort_by_key(|entry| entry.section);
     let mut text = String::new();
     for section in entries.chunk_by(|a, b| a.section == b.section) {
@@ -47,10 +41,21 @@ pub fn facts(pad: &Pad, units: usize) -> Result<Option<String>> {
         }
     }
     let cut = Room { chars: usize::MAX, units: units.min(FACTS_UNITS) }.cut(&text, Oversize::Head);
-    Ok((!text.is_empty()).then(|| match cut.left_out {
+    (!text.is_empty()).then(|| match cut.left_out {
         0 => framed("facts", cut.head),
         left_out => framed("facts", &format!("{}\n[{} left out]", cut.head, count(left_out, "character"))),
-    }))
+    })
+}
+
+/// Counts the facts that are left out and need the person. Their words stay out, or they would be orders after all.
+pub fn withheld(all: &[NoteLine], today: Day) -> Option<String> {
+    let counts = [
+        (given::overdue_commitments(all, today), "overdue commitment"),
+        (given::unconfirmed_rules(all), "unconfirmed rule"),
+    ];
+    let counted = counts.into_iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(number, noun));
+    let list = counted.reduce(|first, next| format!("{first} and {next}"))?;
+    Some(format!("Not shown: {list}. The user can review them with `scratchpad facts`."))
 }
 
 /// A part of the block that follows the day, and is left out whole if it does not fit.
@@ -83,7 +88,8 @@ pub fn extras(
     let is_shown = |day: Day, part: Option<&Project>| {
         (project.is_none() || part.is_none() || part == project) && !is_carried(day, part)
     };
-    let summaries = summaries(pad, today).map_err(|error| errors.push(error)).unwrap_or_default();
+    let mut summaries = summaries(pad, today).map_err(|error| errors.push(error)).unwrap_or_default();
+    outdated::remove_closed_tasks(pad, &mut summaries, earlier, today);
     let newest = summaries.first().map(|(day, _)| *day);
     let days = earlier.iter().rev().filter(|page| Some(page.day) > newest).map(|page| Extra {
         tag: "day",
@@ -130,7 +136,7 @@ fn shown_of_summary(body: &str, is_shown: impl Fn(Option<&Project>) -> bool) -> 
     for (line, part) in summary::with_projects(body) {
         if summary::is_label(line) {
             label = Some(line);
-        } else if is_shown(part.as_ref()) {
+        } else if is_shown(part.as_ref()) && !summary::is_bookkeeping(line) {
             text.extend(label.take().into_iter().chain([line]).flat_map(|line| [line, "\n"]));
         }
     }

@@ -6,6 +6,7 @@ mod draft;
 mod knowledge;
 mod memory;
 mod open;
+mod outdated;
 mod project;
 
 pub use self::draft::Block;

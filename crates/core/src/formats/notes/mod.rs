@@ -1,6 +1,7 @@
 //! Lasting notes as they stand in markdown. The hook reads these files; their change log is the memory crate's.
 
 pub mod file;
+pub mod given;
 pub mod id;
 mod section;
 

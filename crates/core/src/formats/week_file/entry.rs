@@ -15,8 +15,9 @@ pub const COMPUTED: &str = "computed";
 pub const VERBATIM: &str = "verbatim";
 
 const COMMENT: &str = "<!-- scratch:entry ";
-const MARKER: &str = "> **weekly fold ";
-const FLAG: &str = "> **The day changed after this entry was edited by hand.** Delete the entry to have it made anew.";
+pub(super) const MARKER: &str = "> **weekly fold ";
+pub(super) const FLAG: &str =
+    "> **The day changed after this entry was edited by hand.** Delete the entry to have it made anew.";
 
 /// The first attempt and three retries.
 const MOST_ATTEMPTS: u32 = 4;
@@ -50,6 +51,8 @@ pub struct Record {
     pub by: String,
     /// How many runs have asked a model for it.
     pub attempts: u32,
+    /// The model was absent, so the next run that reaches one makes the entry anew.
+    pub awaits_model: bool,
     /// The text of the day that a hand-edited entry was last flagged for.
     flagged: Option<u64>,
     /// The forgettings that were already erased from the day when it was made.
@@ -76,6 +79,7 @@ impl Entry {
             body: hash(&body),
             by: by.into(),
             attempts,
+            awaits_model: false,
             flagged: None,
             after: Vec::new(),
         };
@@ -86,6 +90,14 @@ impl Entry {
     pub fn failed(basis: Basis, attempts: u32, reason: &str, body: &str) -> Self {
         let marker = if attempts < MOST_ATTEMPTS { Marker::Failed } else { Marker::Abandoned };
         Self::new(basis, COMPUTED, attempts, &marker.above(reason, body))
+    }
+
+    pub fn awaiting_model(self) -> Self {
+        Self { record: self.record.map(|record| Record { awaits_model: true, ..record }), ..self }
+    }
+
+    pub fn awaits_model(&self) -> bool {
+        self.intact().is_some_and(|record| record.awaits_model)
     }
 
     /// The entry that stands at `span` in a week's `text`.
@@ -173,6 +185,7 @@ impl Record {
             body: hash("body")?,
             by: (*fields.get("by")?).into(),
             attempts: fields.get("attempts")?.parse().ok()?,
+            awaits_model: fields.get("awaits") == Some(&"model"),
             flagged: hash("flagged"),
             after: fields.get("after").map(|ids| ids.split(',').map(String::from).collect()).unwrap_or_default(),
         })
@@ -195,12 +208,13 @@ impl Marker {
 
 impl fmt::Display for Record {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { source, unticked, from, body, by, attempts, flagged, after } = self;
+        let Self { source, unticked, from, body, by, attempts, awaits_model, flagged, after } = self;
+        let awaits = if *awaits_model { " awaits=model" } else { "" };
         let from = if *from == 1 { String::new() } else { format!(" from={from}") };
         let flagged = flagged.map(|hash| format!(" flagged={hash:016x}")).unwrap_or_default();
         let after = if after.is_empty() { String::new() } else { format!(" after={}", after.join(",")) };
         let hashes = format!("source={source:016x} unticked={unticked:016x} body={body:016x}");
-        write!(formatter, "{COMMENT}{hashes} by={by} attempts={attempts}{from}{flagged}{after} -->")
+        write!(formatter, "{COMMENT}{hashes} by={by} attempts={attempts}{awaits}{from}{flagged}{after} -->")
     }
 }
 

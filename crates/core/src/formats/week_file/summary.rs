@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::Deserialize;
 
+use super::entry::{FLAG, MARKER};
 use crate::formats::citation::Cited;
 use crate::text::markdown::item;
 use crate::text::markdown::projects::Project;
@@ -27,12 +28,20 @@ pub enum Category {
 impl Category {
     pub const ALL: [Self; 3] = [Self::WorkedOn, Self::Decided, Self::Unfinished];
 
-    fn label(self) -> &'static str {
+    pub fn label(self) -> &'static str {
         LABELS[self as usize]
     }
 }
 
 pub const TOO_LONG: &str = "The day was too long to summarise whole: its middle was left out";
+
+/// How the line begins that counts the statements which did not pass the guard.
+const REFUSED: &str = "> Statements of the model that were left out, because their lines did not bear them out: ";
+
+/// Whether a line tells how its entry was made. A day's own line that reads the same has a citation.
+pub fn is_bookkeeping(line: &str) -> bool {
+    [MARKER, FLAG, REFUSED].iter().any(|start| line.starts_with(start)) && Cited::parse(line).is_none()
+}
 
 pub fn is_label(line: &str) -> bool {
     LABELS.contains(&line.trim())
@@ -40,7 +49,7 @@ pub fn is_label(line: &str) -> bool {
 
 /// Whether a line is one that any summary may have, and so says nothing about its day.
 pub fn is_scaffolding(line: &str) -> bool {
-    is_label(line) || line.trim_start_matches("- ").starts_with(MORE)
+    is_label(line) || is_bookkeeping(line) || line.trim_start_matches("- ").starts_with(MORE)
 }
 
 /// Whether a cited line only points at lines, and says nothing from them.
@@ -88,6 +97,8 @@ pub struct Summary {
     pub lines: Vec<(Category, Cited)>,
     /// Says what of the day it does not cover.
     pub caveat: Option<Cited>,
+    /// How many of a model's statements did not pass the guard.
+    pub refused: usize,
 }
 
 impl Summary {
@@ -100,6 +111,8 @@ impl Summary {
                 part = labelled;
             } else if let Some(item) = line.strip_prefix("- ") {
                 summary.lines.extend(Cited::parse(item).map(|cited| (part, cited)));
+            } else if let Some(number) = line.strip_prefix(REFUSED) {
+                summary.refused = number.parse().unwrap_or_default();
             } else if let Some(caveat) = Cited::parse(line) {
                 summary.caveat = Some(caveat);
             }
@@ -115,7 +128,9 @@ impl fmt::Display for Summary {
             let list: String = lines.map(|(_, line)| format!("- {line}\n")).collect();
             (!list.is_empty()).then(|| format!("{}\n{list}", part.label()))
         });
-        let paragraphs: Vec<String> = parts.chain(self.caveat.iter().map(|caveat| format!("{caveat}\n"))).collect();
+        let caveat = self.caveat.as_ref().map(|caveat| format!("{caveat}\n"));
+        let refused = (self.refused > 0).then(|| format!("{REFUSED}{}\n", self.refused));
+        let paragraphs: Vec<String> = parts.chain(caveat).chain(refused).collect();
         formatter.write_str(&paragraphs.join("\n"))
     }
 }

@@ -1,0 +1,78 @@
+//! The chat completions API of OpenAI, which Ollama, llama.cpp and others also serve.
+
+mod complaint;
+mod http;
+mod request;
+mod window;
+
+use std::time::Duration;
+
+use anyhow::Result;
+use scratchpad_core::config::Model;
+use serde_json::Value;
+use ureq::http::HeaderValue;
+
+use self::complaint::Complaint;
+pub use self::request::Dialect;
+use super::{Failure, ModelClient, Outlook, Prompt};
+use crate::guard::Objection;
+
+const OPENAI: &str = "https://api.openai.com/v1";
+const OPENAI_KEY: &str = "OPENAI_API_KEY";
+
+pub fn url(settings: &Model) -> String {
+    format!("{}/chat/completions", settings.base_url.as_deref().unwrap_or(OPENAI))
+}
+
+pub fn is_openai(settings: &Model) -> bool {
+    settings.base_url.as_deref().is_none_or(|url| url == OPENAI)
+}
+
+/// A request that the server refuses for its form is sent again in a plainer one. No model has read it, so it is no call.
+pub fn call(
+    client: &mut ModelClient,
+    prompt: &Prompt,
+    timeout: Duration,
+) -> Result<Result<String, Objection>, Failure> {
+    let key = key(client)?;
+    let mut dialect = client.dialect;
+    let body = loop {
+        let response = http::post(client, key.as_deref(), &dialect.request(client.settings, prompt), timeout)?;
+        let Some(complaint) = Complaint::of(&response) else { break response.body };
+        match dialect.plainer_for(&complaint) {
+            Some(plainer) => dialect = plainer,
+            None => return Err(complaint.failure(key.as_deref(), timeout)),
+        }
+    };
+    // Only a form that worked is kept: one day's refusal must not make the next day's request plainer.
+    client.dialect = dialect;
+    let tokens_in = body["usage"]["prompt_tokens"].as_u64();
+    client.count_tokens(tokens_in, body["usage"]["completion_tokens"].as_u64());
+    if let Some(read) = tokens_in.filter(|&read| window::was_cut(prompt, read)) {
+        let reason = format!("the server read only {read} tokens of a longer prompt; {}", window::ADVICE);
+        return Err(Failure::new(reason, Outlook::Lasting));
+    }
+    Ok(content(&body["choices"][0]))
+}
+
+/// OpenAI's key is not sent to another server unless the config names it.
+fn key(client: &ModelClient) -> Result<Option<String>, Failure> {
+    let Some(name) = client.settings.api_key_env.as_deref().or(is_openai(client.settings).then_some(OPENAI_KEY)) else {
+        return Ok(None);
+    };
+    let key = client.machine.environment.variable(name).and_then(|key| key.to_str()).map(str::trim);
+    match key.filter(|key| !key.is_empty() && HeaderValue::from_str(key).is_ok()) {
+        Some(key) => Ok(Some(key.into())),
+        None => Err(Failure::new(format!("the variable {name} holds no key"), Outlook::Unavailable)),
+    }
+}
+
+fn content(choice: &Value) -> Result<String, Objection> {
+    let has_refused = choice["message"]["refusal"].as_str().is_some_and(|refusal| !refusal.is_empty());
+    match choice["finish_reason"].as_str() {
+        _ if has_refused => Err(Objection::new("the model declined to answer")),
+        Some("length") => Err(Objection::new("the reply was cut off for its length")),
+        Some("content_filter") => Err(Objection::new("the provider's filter stopped the reply")),
+        _ => Ok(choice["message"]["content"].as_str().unwrap_or_default().into()),
+    }
+}
