@@ -181,7 +181,10 @@ fn a_line_that_another_machine_wrote_again_stays() {
     // The same by a conflict copy, where nothing proves anything.
     desk.put_day(TODAY, ours);
     desk.put_day(COPIES[0], theirs);
-    has(&desk.cli(&["merge"]).stderr, &["Kept 2 lines", "cannot tell", "written again: - [ ] call the bank"]);
+    has(
+        &desk.cli(&["merge"]).stderr,
+        &["Kept 2 lines that only one version had", "written again: - [ ] call the bank"],
+    );
     has(&desk.day(TODAY), &["- another", "- [ ] call the bank"]);
 }
 
@@ -275,4 +278,21 @@ fn merge_clears_away_what_killed_writes_left() {
     }
     home.ok(&["merge"]);
     assert_eq!(home.files(), before);
+}
+
+#[test]
+fn a_task_that_is_added_again_stays_beside_its_ticked_twin_whichever_machine_merges() {
+    for (start, is_desk_first) in [("[ ]", true), ("[ ]", false), ("[x]", true), ("[x]", false)] {
+        let clones = Clones::new();
+        let (desk, laptop) = (&clones.desk, &clones.laptop);
+        desk.put_day(TODAY, format!("- {start} review\n- mid\n"));
+        clones.sync();
+        desk.put_day(TODAY, "- [x] review\n- mid\n- other\n");
+        laptop.ok(&["add", "- [ ] review"]);
+        assert!(is_desk_first || Clones::run_recipe(laptop));
+        clones.sync();
+        for home in [desk, laptop] {
+            has(&home.day(TODAY), &["- [x] review\n- mid\n", "- [ ] review\n", "- other\n"]);
+        }
+    }
 }

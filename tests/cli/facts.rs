@@ -390,3 +390,18 @@ fn a_non_breaking_space_is_no_edit() {
     retype(&home, FACTS, "Oslo <!-- ", "Oslo\u{a0}<!--\u{a0}");
     assert_eq!(notes(&home), ["about: In Oslo"]);
 }
+
+#[test]
+fn the_notes_are_listed_although_their_file_is_read_only_and_behind() {
+    let home = Home::new();
+    add(&home, "about", "one");
+    let path = home.path().join(FACTS);
+    let mut permissions = fs::metadata(&path).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(&path, permissions).unwrap();
+    add(&home, "about", "two");
+    let run = home.cli(&["facts"]);
+    assert_eq!(run.code, Some(0));
+    has(&run.stdout, &["one", "two"]);
+    has(&run.stderr, &["not up to date", "facts.md"]);
+}

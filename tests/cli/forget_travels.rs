@@ -169,7 +169,7 @@ fn the_same_words_written_again_stay_on_every_machine() {
     let ways: [fn(&Home); 3] = [
         |home| drop(home.ok(&["add", "- quokka"])),
         |home| replace(home, TODAY, "- first\n- quokka\n- last\n"),
-        |home| home.put_day(TODAY, home.day(TODAY) + "- quokka\n"),
+        |home| home.put_day(TODAY, home.day(TODAY) + "\n- quokka\n"),
     ];
     for (write_again, is_on_desk) in ways.into_iter().flat_map(|way| [(way, true), (way, false)]) {
         let clones = Clones::new();
@@ -273,4 +273,94 @@ fn several_forgettings_in_one_line_are_erased_at_once() {
     send(&desk, &laptop, RECORDS);
     laptop.ok(&["merge"]);
     animals.iter().for_each(|animal| is_nowhere(animal, &[&laptop]));
+}
+
+#[test]
+fn two_machines_that_forget_different_words_of_one_line_lose_them_all() {
+    for (line, on_desk, on_laptop, left) in [
+        ("- user zebra pin quokka ok", &["zebra"][..], "quokka", "- user  pin  ok\n"),
+        ("- [ ] zebra wombat quokka ok", &["zebra", "wombat"], "quokka", "- [ ]    ok\n"),
+        ("- zebra quokka", &["zebra"], "quokka", ""),
+        ("- zebra quokka", &["zebra"], "zebra quokka", ""),
+    ] {
+        let clones = Clones::new();
+        let Clones { desk, laptop, .. } = &clones;
+        desk.put_day(TODAY, format!("- base\n{line}\n- old\n"));
+        replace(desk, TODAY, &format!("- base\n{line}\n"));
+        add(desk, "about", &format!("Says {line}"));
+        clones.sync();
+        for word in on_desk {
+            desk.ok(&["forget", "--yes", word]);
+        }
+        laptop.ok(&["forget", "--yes", on_laptop]);
+        clones.sync();
+        for word in ["zebra", "wombat", "quokka"] {
+            is_nowhere(word, &[desk, laptop]);
+        }
+        for home in [desk, laptop] {
+            assert_eq!((home.day(TODAY), notes(home).len()), (format!("- base\n{left}"), 1));
+        }
+    }
+}
+
+#[test]
+fn a_note_that_went_whole_keeps_its_rewording_from_elsewhere() {
+    for (reworded, left) in [("Lives in Oslo", "about: Lives in Oslo*"), ("quokka lover", "about: lover*")] {
+        let clones = Clones::new();
+        let Clones { desk, laptop, .. } = &clones;
+        let id = add(desk, "about", "quokka");
+        clones.sync();
+        desk.ok(&["forget", "--yes", "quokka"]);
+        laptop.ok(&["facts", "edit", &id, reworded]);
+        clones.sync();
+        is_nowhere("quokka", &[desk, laptop]);
+        assert_eq!([notes(desk), notes(laptop)], [[left], [left]]);
+    }
+}
+
+#[test]
+fn the_very_day_that_was_erased_from_is_not_typed_again() {
+    let home = Home::new();
+    home.put_day(TODAY, "- base\n- quokka\n");
+    home.ok(&["forget", "--yes", "quokka"]);
+    for (later, left) in [(None, "- base\n"), (Some("- more"), "- base\n\n- more\n")] {
+        home.put_day(TODAY, "- base\n- quokka\n");
+        if let Some(line) = later {
+            home.ok(&["add", line]);
+        }
+        home.ok(&["merge"]);
+        assert_eq!(home.day(TODAY), left);
+    }
+}
+
+#[test]
+fn a_line_that_a_write_took_for_typed_again_is_told_of_once() {
+    let home = Home::new();
+    home.put_day(TODAY, "- base\n- quokka\n");
+    home.ok(&["forget", "--yes", "quokka"]);
+    home.put_day(TODAY, "- base\n- above\n- quokka\n");
+    home.ok(&["add", "- more"]);
+    has(&home.cli(&["merge"]).stderr, &["Kept a line of 2026-05-04 (line 3", "seems typed again"]);
+    has(&home.cli(&["merge"]).stderr, &["Nothing to merge"]);
+}
+
+#[test]
+fn a_forgotten_topic_goes_from_a_note_that_was_put_under_it_elsewhere() {
+    let clones = Clones::new();
+    let Clones { desk, laptop, .. } = &clones;
+    let add_under = |home: &Home, text| home.ok(&["facts", "add", "knowledge/people", "--topic", "Quokka", text]);
+    add_under(desk, "Owns billing");
+    clones.sync();
+    desk.ok(&["forget", "--yes", "Quokka"]);
+    add_under(laptop, "Likes tea");
+    laptop.set_time("2026-05-05T10:00:00Z");
+    clones.sync();
+    is_nowhere("Quokka", &[desk, laptop]);
+    for home in [desk, laptop] {
+        assert_eq!(notes(home), ["knowledge/people: Owns billing*", "knowledge/people: Likes tea*"]);
+        lacks(&home.ok(&["facts", "log"]), &["by hand"]);
+    }
+    add_under(laptop, "Is back");
+    clones.sync();
+    has(&desk.ok(&["facts"]), &["Quokka: Is back"]);
 }

@@ -83,6 +83,7 @@ fn undo_only_reverts_one_change_and_keeps_the_later_ones() {
         home.ok(&["undo", "--only", &replace]);
         assert_eq!(home.day(TODAY), LONG.replace("[ ]", "[x]"));
         let again = home.cli(&["undo", "--only", &replace]);
+        has(&again.stderr, &["already"]);
         assert_eq!((again.code, home.day(TODAY)), (Some(1), LONG.replace("[ ]", "[x]")));
         home.ok(&["undo", TODAY]);
         assert_eq!(home.day(TODAY), ticked);

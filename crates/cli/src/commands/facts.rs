@@ -135,8 +135,17 @@ fn repair(pad: &Pad, json: bool) -> Result<()> {
     Ok(())
 }
 
+/// A file that cannot be written is no reason to show nothing.
+fn to_look_at(pad: &Pad) -> Result<Ledger<'_>> {
+    Ledger::settled(pad).or_else(|error| {
+        let ledger = Ledger::peek(pad)?;
+        output::message(&format!("The notes' files are not up to date, so agents may see older notes: {error:#}"));
+        Ok(ledger)
+    })
+}
+
 fn list(pad: &Pad, json: bool) -> Result<()> {
-    let ledger = Ledger::settled(pad)?;
+    let ledger = to_look_at(pad)?;
     notes::originals(pad).iter().for_each(|remark| output::message(remark));
     let notes = ledger.notes();
     if json {
@@ -160,7 +169,7 @@ fn describe(note: &Note) -> String {
 }
 
 fn show(pad: &Pad, id: &str, json: bool) -> Result<()> {
-    let ledger = Ledger::settled(pad)?;
+    let ledger = to_look_at(pad)?;
     let note = ledger.note(id)?;
     let mut text = format!("{}\nIn {}, written by: {}\n", describe(note), note.section, note.by);
     text.extend(note.reminder.iter().map(|reminder| format!("Reminder: {reminder}\n")));
@@ -175,7 +184,7 @@ fn show(pad: &Pad, id: &str, json: bool) -> Result<()> {
 }
 
 fn log(pad: &Pad, json: bool) -> Result<()> {
-    let changes: Vec<Change> = Ledger::settled(pad)?.changes().iter().rev().cloned().collect();
+    let changes: Vec<Change> = to_look_at(pad)?.changes().iter().rev().cloned().collect();
     if changes.is_empty() && !json {
         output::message("No note has been added or changed yet.");
     }

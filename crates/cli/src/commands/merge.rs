@@ -40,10 +40,7 @@ fn report(day: Day, merged: &Merged) {
         output::message(&format!("  Left out {} that an earlier change removed.", count(merged.left_out, "line")));
     }
     if merged.undecided > 0 {
-        output::message(&format!(
-            "  Kept {} that a side lacked: merge cannot tell a new line from one that was removed there.",
-            count(merged.undecided, "line")
-        ));
+        output::message(&format!("  Kept {} that only one version had.", count(merged.undecided, "line")));
     }
     for line in merged.once_removed.iter().take(LINES_QUOTED) {
         output::message(&format!("    Once removed here, but perhaps written again: {}", excerpt(line, 80)));

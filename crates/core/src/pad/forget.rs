@@ -9,14 +9,13 @@ use anyhow::{Result, ensure};
 use super::erase::{day_files, day_of, erase_in_days};
 use super::folder::Pad;
 use super::forgotten::record::Forgetting;
-use super::forgotten::traces;
+use super::forgotten::traces::{self, is_bare};
 use super::history::{self, History, Version};
 use crate::calendar::day::Day;
 use crate::failure::wrong_call;
 use crate::files::lock::Lock;
 use crate::files::text_file::with_lf;
 use crate::text::lines;
-use crate::text::markdown::item;
 use crate::text::phrase::single_spaced;
 
 /// A shorter line of a forgotten text, such as `}`, also stands inside lines that have nothing to do with it.
@@ -132,6 +131,9 @@ impl<'a> Forget<'a> {
                 trace.numbers.insert(number);
             }
         }
+        if let Some(traces) = forgetting.days.get_mut(&day).filter(|_| first_line.is_some()) {
+            traces.add_text(text);
+        }
     }
 
     /// Lists all that the traces will erase, which includes a ticked twin that lacks the exact text.
@@ -219,10 +221,6 @@ impl<'a> Forget<'a> {
             Some(Self { pad: self.pad, text: piece.into() }.without(rest.as_deref().unwrap_or(line)))
         })
     }
-}
-
-fn is_bare(line: &str) -> bool {
-    item::item_words(line).unwrap_or(line).trim().is_empty()
 }
 
 fn drop_last_line_if_bare(text: &mut String) {

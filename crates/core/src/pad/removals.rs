@@ -56,7 +56,9 @@ pub struct Removals {
 /// By git's merge base: the lines of `side` that both of git's versions started with, and one no longer has.
 pub fn by_base(side: &Lines, [base, ours, theirs]: &[Lines; 3]) -> Removals {
     let removed = &base.missing_from(ours) | &base.missing_from(theirs);
-    let proven = removed.into_iter().filter(|&line| side.has_only_from(base, line)).collect();
+    // Git may have taken the old one out of `side` already, so that its count alone does not show a new one.
+    let is_repeated = |line: u64| ours.count(line).max(theirs.count(line)) > base.count(line);
+    let proven = removed.into_iter().filter(|&line| side.has_only_from(base, line) && !is_repeated(line)).collect();
     Removals { proven, possible: HashSet::new() }
 }
 

@@ -7,6 +7,7 @@ use super::history::{History, Kind, Version};
 use super::page::Page;
 use crate::calendar::day::Day;
 use crate::failure::{missing, outdated, refused, wrong_call};
+use crate::text::lines;
 use crate::text::markdown::three_way;
 use crate::text::phrase::excerpt;
 
@@ -73,14 +74,18 @@ pub fn undo(pad: &Pad, day: Day, target: Target, newest: Option<&str>) -> Result
 fn revert(history: &History, page: &Page, target: Target) -> Result<(String, Version)> {
     let day = page.day;
     let mut text = page.text().to_owned();
+    let mut has_later_undo = false;
     for (index, version) in history.versions(day)?.enumerate() {
         let version = version?;
         // A deleted file is brought back whole.
         let current = if index == 0 && !page.exists() { &version.after } else { &text };
         let is_named = target.version().is_some_and(|name| *name == *version.version);
         text = match target {
-            Target::Only(_) if is_named => without_only(&version, current)?,
-            Target::Only(_) => continue,
+            Target::Only(_) if is_named => without_only(&version, current, has_later_undo)?,
+            Target::Only(_) => {
+                has_later_undo |= version.kind == Kind::Undo;
+                continue;
+            }
             Target::Last | Target::BackTo(_) => three_way::merge(&version.after, &version.before, current),
         };
         // A change that has been reverted by hand leaves nothing to undo.
@@ -97,10 +102,14 @@ fn revert(history: &History, page: &Page, target: Target) -> Result<(String, Ver
 }
 
 /// `current` without that one change.
-fn without_only(version: &Version, current: &str) -> Result<String> {
+fn without_only(version: &Version, current: &str, has_later_undo: bool) -> Result<String> {
     let Version { version: name, date, kind, .. } = version;
     let [after, before] = three_way::with_later_ticks(&version.after, &version.before, current);
     if let Some(line) = three_way::overlap(&after, &before, current) {
+        let (written, removed) = (lines::gone(&after, &before), lines::gone(&before, &after));
+        let is_undone = lines::gone(&written.join("\n"), current).len() == written.len()
+            && lines::gone(&removed.join("\n"), current).is_empty();
+        ensure!(!(has_later_undo && is_undone), refused!("the {kind} {name} is already undone"));
         bail!(refused!(
             "not undone: the {kind} {name} wrote \"{}\", which has been changed or removed since. Undo that later \
              change first, or both with `scratchpad undo {date} --to {name}`",

@@ -25,6 +25,8 @@ pub struct CaughtUp {
     notes: usize,
     /// The days and line numbers of forgotten lines that a person typed again.
     typed_again: Vec<(Day, usize)>,
+    /// The same for those that an earlier write found.
+    untold: Vec<(Day, usize)>,
     /// The days that could not be looked at for such lines.
     unread: Vec<(Day, anyhow::Error)>,
     /// The records that are now erased everywhere; none after an error.
@@ -79,6 +81,7 @@ impl CaughtUp {
     }
 
     fn keep_typed_lines(&mut self, pad: &Pad, _lock: &Lock, forgettings: &[Forgetting], merged: &[Day]) -> Result<()> {
+        self.untold = again::take_untold(pad).map_err(|error| self.errors.push(error)).unwrap_or_default();
         for forgetting in forgettings {
             for &day in forgetting.days.keys().filter(|day| !merged.contains(day)) {
                 match pad.page(day) {
@@ -168,8 +171,10 @@ impl CaughtUp {
         places.extend((self.notes > 0).then(|| count(self.notes, "note")));
         places.extend((self.versions > 0).then(|| format!("{} in history", count(self.versions, "version"))));
         let erased = (!places.is_empty()).then(|| format!("Erased what was forgotten from {}.", places.join(", ")));
-        let kept = self.typed_again.iter().map(|(day, number)| {
-            format!("Kept {day}:{number}: it was forgotten, but seems typed again. `scratchpad forget` erases it.")
+        let earlier = self.untold.iter().map(|(day, number)| format!("a line of {day} (line {number} before a write)"));
+        let kept = earlier.chain(self.typed_again.iter().map(|(day, number)| format!("{day}:{number}")));
+        let kept = kept.map(|line| {
+            format!("Kept {line}: it was forgotten, but seems typed again. `scratchpad forget` erases it.")
         });
         erased.into_iter().chain(kept).collect()
     }

@@ -1,6 +1,7 @@
 //! Erasing a text from the notes, all their versions, and the files rendered from them.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -12,6 +13,7 @@ use scratchpad_core::formats::notes::id::NoteId;
 use scratchpad_core::formats::notes::{Section, file};
 use scratchpad_core::pad::forget::{Forget, Line, Matches};
 use scratchpad_core::pad::forgotten::record::Forgetting;
+use scratchpad_core::pad::forgotten::traces;
 use scratchpad_core::text::phrase::single_spaced;
 
 use super::forgotten::Forgotten;
@@ -60,7 +62,6 @@ fn trace(forgetting: &mut Forgetting, id: &NoteId, versions: &[Note], forget: &F
     let left: Vec<Option<Note>> = versions.iter().map(|note| without(note, forget)).collect();
     if left.iter().all(Option::is_none) {
         forgetting.erased_notes.insert(id.to_string());
-        return;
     }
     for evidence in left.iter().flatten().flat_map(|note| &note.evidence) {
         if forgetting.touches(evidence.date) {
@@ -69,10 +70,14 @@ fn trace(forgetting: &mut Forgetting, id: &NoteId, versions: &[Note], forget: &F
     }
     let forms = [forget, &forget.single_spaced()];
     for (note, rest) in versions.iter().zip(&left).filter(|(note, rest)| Some(*note) != rest.as_ref()) {
+        let has_heading = note.section.file().is_some() && note.section != Section::Playbook;
+        if let Some(form) = forms.iter().find(|form| has_heading && note.topic.contains(form.text())) {
+            forgetting.topics.entry(note.section.to_string()).or_default().add(&note.topic, &form.cuts(&note.topic));
+        }
         let traces = forgetting.notes.entry(id.to_string()).or_default();
         for line in texts_of(&mut note.clone()).flat_map(|text| text.lines()) {
             if let Some(form) = forms.iter().find(|form| line.contains(form.text())) {
-                traces.add(line, &form.cuts(line));
+                traces.add(line, &cuts_in_note(line, form));
             }
         }
         if rest.is_none() && !left.iter().flatten().any(|other| other.text == note.text) {
@@ -81,6 +86,12 @@ fn trace(forgetting: &mut Forgetting, id: &NoteId, versions: &[Note], forget: &F
             }
         }
     }
+}
+
+/// Also of a line that has no other words, so that a rewording on another machine can lose the same ones.
+fn cuts_in_note(line: &str, forget: &Forget) -> Vec<Range<usize>> {
+    let found: Vec<_> = line.match_indices(forget.text()).map(|(start, text)| start..start + text.len()).collect();
+    if traces::cut(line, &found).is_some_and(|rest| traces::is_bare(&rest)) { found } else { forget.cuts(line) }
 }
 
 fn search_file(listed: &MemoryFile, forget: &Forget, matches: &mut Matches) -> Result<()> {

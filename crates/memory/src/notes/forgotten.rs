@@ -7,6 +7,7 @@ use scratchpad_core::files::text_file::TextFile;
 use scratchpad_core::formats::citation::Citation;
 use scratchpad_core::formats::notes::id::NoteId;
 use scratchpad_core::pad::forgotten::record::{self, Forgetting};
+use scratchpad_core::pad::forgotten::traces::Traces;
 use scratchpad_core::text::phrase::single_spaced;
 
 use super::forget::{texts_of, what_is_left};
@@ -83,13 +84,22 @@ impl<'a> Forgotten<'a> {
         self.records.iter().any(|forgetting| forgetting.names_note(id))
     }
 
+    /// Whether a line differs from its seal only because its note has just lost what its file had lost already.
+    pub fn explains(&self, step: &Step) -> bool {
+        let (Some(before), Some(after)) = (&step.before, &step.after) else { return false };
+        self.touched.contains(&before.id)
+            && (before.section, &before.topic, &before.text) == (after.section, &after.topic, &after.text)
+    }
+
     /// What is left of a step that was read from a file which may be older than a forgetting.
     pub fn screen(&self, mut step: Step) -> Option<Step> {
         let Some(mut after) = step.after.take() else { return Some(step) };
         for forgetting in &self.records {
-            // The log has the note although it was erased, so it was written again.
-            if step.before.is_none() || !forgetting.erased_notes.contains(&*after.id) {
+            if !forgetting.erased_notes.contains(&*after.id) {
                 after = without(self.pad, &after, forgetting, &mut Vec::new())?;
+            } else if step.before.is_none() {
+                // Only the log can show which words of a rewording are forgotten.
+                return None;
             }
         }
         Some(Step { after: Some(after), ..step })
@@ -110,16 +120,27 @@ impl<'a> Forgotten<'a> {
 
 fn bears_on(forgetting: &Forgetting, step: &Step) -> bool {
     let mut evidence = [&step.before, &step.after].into_iter().flatten().flat_map(|note| &note.evidence);
-    forgetting.names_note(step.id()) || evidence.any(|evidence| forgetting.touches(evidence.date))
+    forgetting.names_note(step.id())
+        || evidence.any(|evidence| forgetting.touches(evidence.date))
+        || [&step.before, &step.after].into_iter().flatten().any(|note| topic_without(note, forgetting).is_some())
+}
+
+/// `None` if its topic is not forgotten.
+fn topic_without(note: &Note, forgetting: &Forgetting) -> Option<String> {
+    forgetting.topics.get(&note.section.to_string())?.line_without(&note.topic)
+}
+
+/// Whether it is someone's own wording, which the machine that forgot had not seen.
+fn is_reworded(note: &Note, traces: &Traces) -> bool {
+    let is_new = |line: &str| !line.trim().is_empty() && !traces.has(line);
+    matches!(note.by, Actor::Person | Actor::Agent) && !traces.is_empty() && note.text.lines().any(is_new)
 }
 
 /// `pieces` gathers the forgotten words from the note's earlier versions, for a later one that was reworded elsewhere.
 fn without(pad: &Pad, original: &Note, forgetting: &Forgetting, pieces: &mut Vec<String>) -> Option<Note> {
-    if forgetting.erased_notes.contains(&*original.id) {
-        return None;
-    }
     let mut note = original.clone();
-    if let Some(traces) = forgetting.notes.get(&*note.id) {
+    let traces = forgetting.notes.get(&*note.id);
+    if let Some(traces) = traces {
         for text in texts_of(&mut note) {
             pieces.extend(traces.pieces_in(text).into_iter().map(String::from));
             let rest = pieces.iter().fold(traces.erase_from(text), |rest, piece| rest.replace(piece, ""));
@@ -127,6 +148,12 @@ fn without(pad: &Pad, original: &Note, forgetting: &Forgetting, pieces: &mut Vec
                 *text = rest.trim_matches(' ').trim_end().into();
             }
         }
+    }
+    if forgetting.erased_notes.contains(&*note.id) && !traces.is_some_and(|traces| is_reworded(original, traces)) {
+        return None;
+    }
+    if let Some(rest) = topic_without(&note, forgetting) {
+        note.topic = rest;
     }
     let (gone, left): (Vec<_>, _) = note.evidence.into_iter().partition(|evidence| rests_on(pad, evidence, forgetting));
     note.evidence = left;

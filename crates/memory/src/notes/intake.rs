@@ -49,6 +49,10 @@ pub fn find(state: &State, versions: &[(File, Parsed)], today: Day) -> Intake {
                     .iter()
                     .any(|(_, parsed)| holds(parsed, &|other| other == entry) && holds(parsed, &sealed_twin))
         };
+        // A second line of one note, in the same words, is what git makes of two renderings.
+        if by_words.contains_key(&words(entry)) && entry.id.as_ref().is_some_and(is_copy) {
+            continue;
+        }
         let id = entry.id.as_ref().filter(|id| !is_copy(id) && standing.insert(id));
         let before = id.and_then(|id| state.notes.get(id));
         if is_union && before.is_some_and(|note| note.text == entry.text) {

@@ -117,7 +117,11 @@ impl<'a> Ledger<'a> {
     fn read(pad: &'a Pad) -> Result<Self> {
         let (paths, mut changes): (Vec<PathBuf>, Vec<Change>) = log::read_all(pad)?.into_iter().unzip();
         let mut forgotten = Forgotten::read(pad);
-        let erased = forgotten.erase_in(&mut changes);
+        let mut erased = forgotten.erase_in(&mut changes);
+        // The side of git's markers that was read may have nothing to lose, while the other has.
+        let may_be_torn =
+            |change: &Change| change.steps.is_empty() || change.steps.iter().any(|it| forgotten.names(it.id()));
+        erased.extend((0..changes.len()).filter(|&at| may_be_torn(&changes[at]) && log::has_markers(&paths[at])));
         let to_erase = erased.into_iter().map(|index| (paths[index].clone(), changes[index].clone())).collect();
         changes.dedup_by(|a, b| a.version == b.version);
         let mut ledger = Self {
@@ -153,7 +157,11 @@ impl<'a> Ledger<'a> {
         };
         Intake {
             synced: synced.into_iter().filter_map(|step| self.forgotten.screen(step)).collect(),
-            by_hand: by_hand.into_iter().filter_map(unless_stale).collect(),
+            by_hand: by_hand
+                .into_iter()
+                .filter(|step| !self.forgotten.explains(step))
+                .filter_map(unless_stale)
+                .collect(),
         }
     }
 

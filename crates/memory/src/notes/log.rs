@@ -102,6 +102,10 @@ impl Stored {
     }
 }
 
+pub fn has_markers(path: &Path) -> bool {
+    TextFile::read(path).ok().flatten().is_some_and(|file| !markers::conflicts(file.text()).is_empty())
+}
+
 /// Every change with its file, oldest first. A sync tool's copy of one is there too.
 pub fn read_all(pad: &Pad) -> Result<Vec<(PathBuf, Change)>> {
     let mut changes = Vec::new();

@@ -6,16 +6,24 @@ use anyhow::Result;
 
 use super::record::{self, Forgetting};
 use super::traces::Traces;
+use crate::calendar::day::Day;
+use crate::files::disk;
 use crate::pad::folder::Pad;
 use crate::pad::page::Page;
 use crate::text::lines;
+
+/// The extension of the empty file, named by day and line number, for a kept line that nobody was told of yet.
+const UNTOLD: &str = "untold";
 
 /// Call before the day becomes `after`: were the line on disk first, a merge could erase it.
 /// A record that cannot be read stops no write; `merge` reports it.
 pub(crate) fn note_write(pad: &Pad, before: &Page, after: &str) -> Result<()> {
     for forgetting in record::read_for(pad, before.day).0 {
         let Some(traces) = forgetting.days.get(&before.day) else { continue };
-        note_typed(pad, &forgetting, before)?;
+        for number in note_typed(pad, &forgetting, before)? {
+            // The write matters more than the word about it.
+            let _ = disk::write(&record::state_dir(pad).join(format!("{}_{number}.{UNTOLD}", before.day)), b"");
+        }
         // Ticking a line that is still to be erased takes one away and adds one.
         let mut gains = BTreeMap::<&str, isize>::new();
         for (changed, gain) in [(lines::gone(after, before.text()), 1), (lines::gone(before.text(), after), -1)] {
@@ -30,10 +38,26 @@ pub(crate) fn note_write(pad: &Pad, before: &Page, after: &str) -> Result<()> {
     Ok(())
 }
 
+/// The lines that writes took for typed again since the last call: each one's day, and its number at that time.
+pub fn take_untold(pad: &Pad) -> Result<Vec<(Day, usize)>> {
+    let mut untold = Vec::new();
+    for path in disk::entries(&record::state_dir(pad))? {
+        let name = path.file_name().and_then(|name| name.to_str()?.strip_suffix(UNTOLD)?.strip_suffix('.'));
+        if let Some((day, number)) = name.and_then(|name| name.split_once('_')) {
+            untold.extend(Day::from_iso(day).zip(number.parse::<usize>().ok()));
+            disk::remove(&path)?;
+        }
+    }
+    Ok(untold)
+}
+
 /// Marks the lines that were typed again in an editor, and gives their numbers. No write of ours saw those, so this goes
 /// by signs: this machine had erased them, no sync conflict brought them, and they are not back in their old place.
 pub fn note_typed(pad: &Pad, forgetting: &Forgetting, page: &Page) -> Result<Vec<usize>> {
     let Some(traces) = forgetting.days.get(&page.day) else { return Ok(Vec::new()) };
+    if traces.were_erased_from(page.text()) {
+        return Ok(Vec::new());
+    }
     let typed = newly_placed(traces, page);
     if typed.is_empty() || !forgetting.is_done_here(pad) || page.has_conflict_markers() {
         return Ok(Vec::new());

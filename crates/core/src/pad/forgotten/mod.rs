@@ -4,5 +4,6 @@
 //! anything: a line that is written `again` by someone who has the record gets a mark beside it, and is then left alone.
 
 pub mod again;
+mod halves;
 pub mod record;
 pub mod traces;

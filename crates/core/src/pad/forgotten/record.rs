@@ -7,6 +7,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::halves;
 use super::traces::Traces;
 use crate::calendar::day::Day;
 use crate::files::lock::Lock;
@@ -30,6 +31,9 @@ pub struct Forgetting {
     /// The notes that lost some words or versions, by id.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub notes: BTreeMap<String, Traces>,
+    /// The topics that lost some words, by section. Another machine may have put more notes under them.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub topics: BTreeMap<String, Traces>,
     /// The ids of the notes that went whole.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub erased_notes: BTreeSet<String>,
@@ -101,7 +105,12 @@ pub fn mark_done_here(pad: &Pad, id: &str) -> Result<()> {
 }
 
 fn done_path(pad: &Pad, id: &str) -> PathBuf {
-    pad.config.state_dir.join("forgotten").join(pad.folder_key()).join(id)
+    state_dir(pad).join(id)
+}
+
+/// What only this machine knows about the records.
+pub(super) fn state_dir(pad: &Pad) -> PathBuf {
+    pad.config.state_dir.join("forgotten").join(pad.folder_key())
 }
 
 fn again_name(id: &str, hash: &str) -> String {
@@ -149,7 +158,30 @@ fn read(pad: &Pad, is_wanted: impl Fn(&str) -> bool) -> (Vec<Forgetting>, Vec<an
             Err(error) => errors.push(error),
         }
     }
+    link(&mut forgettings, |it| &mut it.days);
+    link(&mut forgettings, |it| &mut it.episodes);
+    link(&mut forgettings, |it| &mut it.files);
+    link(&mut forgettings, |it| &mut it.notes);
+    link(&mut forgettings, |it| &mut it.topics);
+    // A half of a line may have been written again too.
+    forgettings.iter_mut().for_each(|forgetting| lift(forgetting, &again));
     (forgettings, errors)
+}
+
+fn link<Place: Ord>(forgettings: &mut [Forgetting], places: fn(&mut Forgetting) -> &mut BTreeMap<Place, Traces>) {
+    let mut by_place: BTreeMap<&Place, Vec<&mut Traces>> = BTreeMap::new();
+    for (place, traces) in forgettings.iter_mut().flat_map(places) {
+        by_place.entry(place).or_default().push(traces);
+    }
+    by_place.values_mut().for_each(|records| halves::link(records));
+}
+
+/// Takes out the lines that were written `again`.
+fn lift(forgetting: &mut Forgetting, again: &HashSet<String>) {
+    for traces in forgetting.days.values_mut() {
+        traces.retain(|hash| !again.contains(&again_name(&forgetting.id, hash)));
+    }
+    forgetting.days.retain(|_, traces| !traces.is_empty());
 }
 
 fn read_one(path: &Path, again: &HashSet<String>) -> Result<Option<Forgetting>> {
@@ -160,9 +192,6 @@ fn read_one(path: &Path, again: &HashSet<String>) -> Result<Option<Forgetting>> 
     let mut hashes = forgetting.days.values().flat_map(Traces::all).map(|(hash, _)| hash);
     anyhow::ensure!(is_hex(&forgetting.id) && hashes.all(is_hex), "{} is damaged; {ADVICE}", path.display());
     drop(hashes);
-    for traces in forgetting.days.values_mut() {
-        traces.retain(|hash| !again.contains(&again_name(&forgetting.id, hash)));
-    }
-    forgetting.days.retain(|_, traces| !traces.is_empty());
+    lift(&mut forgetting, again);
     Ok(Some(forgetting))
 }

@@ -16,6 +16,12 @@ const MOST_STAMP_WORDS: usize = 12;
 pub struct Traces {
     salt: String,
     lines: BTreeMap<String, Trace>,
+    /// The hashes of the whole files that they stood in.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    texts: BTreeSet<String>,
+    /// What other records left of these lines, by [`common_hash`], and the bytes of that which go.
+    #[serde(skip)]
+    pub(super) halves: BTreeMap<String, Vec<Range<usize>>>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -23,13 +29,30 @@ pub struct Traces {
 pub struct Trace {
     /// The bytes that go, counted from the start of what was hashed. With none, the whole line goes.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    cuts: Vec<Range<usize>>,
+    pub(super) cuts: Vec<Range<usize>>,
+    /// The [`common_hash`] of the line, and that of what is left of it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) line: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) left: Option<String>,
+    /// The bytes of space that the cuts leave at the start, and that are not hashed.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub(super) indent: usize,
     /// The line numbers that it had, which is how summaries and notes cite it.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub numbers: BTreeSet<usize>,
     /// If it stood in the day itself: the hash of the exact line, and that of the line before it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) stood: Option<[String; 2]>,
+}
+
+fn is_zero(number: &usize) -> bool {
+    *number == 0
+}
+
+/// The same in every record, so that two of them can be seen to name one line.
+fn common_hash(text: &str) -> String {
+    format!("{:016x}", xxh3_64(text.as_bytes()))
 }
 
 /// What a line is recognised by.
@@ -75,8 +98,26 @@ impl Traces {
         let holds_cuts = |form: &Form| cuts.iter().all(|cut| form.span.start <= cut.start && cut.end <= form.span.end);
         let form = Form::of_task(line).filter(holds_cuts).unwrap_or_else(|| Form::exact(line));
         let from_start = |at: usize| at.clamp(form.span.start, form.span.end) - form.span.start;
-        let cuts = cuts.iter().map(|cut| from_start(cut.start)..from_start(cut.end)).collect();
-        self.lines.entry(self.hash(&form.text)).or_insert(Trace { cuts, ..Trace::default() })
+        let cuts: Vec<_> = cuts.iter().map(|cut| from_start(cut.start)..from_start(cut.end)).collect();
+        let (label, words) = form.text.split_at(form.text.len() - form.span.len());
+        let rest = cut(words, &cuts).filter(|rest| !cuts.is_empty() && !rest.trim().is_empty());
+        let trace = Trace {
+            cuts,
+            line: Some(common_hash(&form.text)),
+            left: rest.as_ref().map(|rest| common_hash(&format!("{label}{}", rest.trim()))),
+            indent: rest.map_or(0, |rest| rest.len() - rest.trim_start().len()),
+            ..Trace::default()
+        };
+        self.lines.entry(self.hash(&form.text)).or_insert(trace)
+    }
+
+    /// Remembers the whole text of a file, once its lines are added.
+    pub fn add_text(&mut self, text: &str) {
+        self.texts.insert(self.hash(text));
+    }
+
+    pub(super) fn were_erased_from(&self, text: &str) -> bool {
+        self.texts.contains(&self.hash(text))
     }
 
     /// Like [`Self::add`], for a line of the day itself, which followed `previous`.
@@ -98,6 +139,7 @@ impl Traces {
 
     pub(super) fn retain(&mut self, keeps: impl Fn(&str) -> bool) {
         self.lines.retain(|hash, _| keeps(hash));
+        self.halves.retain(|hash, _| keeps(hash));
     }
 
     /// The hash under which `line` is forgotten, and the bytes of it that go.
@@ -106,9 +148,13 @@ impl Traces {
             return None;
         }
         let by = |form: Form| {
-            let (hash, trace) = self.lines.get_key_value(&self.hash(&form.text))?;
-            let in_line = |at: usize| form.span.start.saturating_add(at);
-            Some((hash.as_str(), trace.cuts.iter().map(|cut| in_line(cut.start)..in_line(cut.end)).collect()))
+            let own = self.lines.get_key_value(&self.hash(&form.text)).map(|(hash, trace)| (hash, &trace.cuts));
+            let (hash, cuts) = match own {
+                None if !self.halves.is_empty() => self.halves.get_key_value(&common_hash(&form.text))?,
+                own => own?,
+            };
+            let in_line = |at: usize| form.span.start.saturating_add(at).min(form.span.end);
+            Some((hash.as_str(), cuts.iter().map(|cut| in_line(cut.start)..in_line(cut.end)).collect()))
         };
         by(Form::exact(line)).or_else(|| by(Form::of_task(line)?))
     }
@@ -132,7 +178,7 @@ impl Traces {
     /// What is left of `line`, which is empty if it goes whole; `None` if it is not forgotten.
     pub fn line_without(&self, line: &str) -> Option<String> {
         let (_, cuts) = self.find(line)?;
-        Some(if cuts.is_empty() { String::new() } else { cut(line, &cuts).unwrap_or_default() })
+        Some(cut(line, &cuts).filter(|rest| !cuts.is_empty() && !is_bare(rest)).unwrap_or_default())
     }
 
     pub fn erase_from(&self, text: &str) -> String {
@@ -148,6 +194,11 @@ impl Traces {
         }
         pieces
     }
+}
+
+/// Whether it has no more than a list marker or a box.
+pub fn is_bare(line: &str) -> bool {
+    item::item_words(line).unwrap_or(line).trim().is_empty()
 }
 
 /// `line` without the ordered `cuts`; `None` if they do not fit it.

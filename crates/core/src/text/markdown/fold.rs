@@ -142,26 +142,24 @@ impl Folding<'_> {
         let keys =
             |side: usize, units: &[usize]| units.iter().map(|&unit| self.sides[side][unit].key).collect::<Vec<_>>();
         let (our_keys, their_keys) = (keys(0, ours), keys(1, theirs));
-        // The nth of their units with a key is the twin of our nth; any beyond join our last.
-        let mut ours_by_key: HashMap<u64, Vec<usize>> = HashMap::new();
-        ours.iter().zip(&our_keys).rev().for_each(|(&unit, &key)| ours_by_key.entry(key).or_default().push(unit));
+        let stretches = diff(&our_keys, &their_keys);
+        let equal = stretches.iter().filter(|(tag, ..)| *tag == DiffTag::Equal);
+        let aligned = equal.flat_map(|(_, our_range, their_range)| our_range.clone().zip(their_range.clone()));
+        let twin_of = self.pair(ours, theirs, aligned.map(|(our, their)| (ours[our], theirs[their])));
         let mut twins: HashMap<usize, Vec<usize>> = HashMap::new();
         let mut only_theirs = HashSet::new();
-        for (&unit, key) in theirs.iter().zip(&their_keys) {
-            let twin = ours_by_key
-                .get_mut(key)
-                .and_then(|ours| if ours.len() > 1 { ours.pop() } else { ours.last().copied() });
-            match twin {
-                Some(twin) => twins.entry(twin).or_default().push(unit),
+        for &unit in theirs {
+            match twin_of.get(&unit) {
+                Some(&twin) => twins.entry(twin).or_default().push(unit),
                 None => drop(only_theirs.insert(unit)),
             }
         }
         let mut order: Vec<Twins> = Vec::new();
-        for (tag, our_range, their_range) in diff(&our_keys, &their_keys) {
+        for (_, our_range, their_range) in stretches {
             for unit in &ours[our_range] {
                 order.push([std::slice::from_ref(unit), twins.get(unit).map_or(&[], Vec::as_slice)]);
             }
-            for unit in theirs[their_range].iter().filter(|unit| tag != DiffTag::Equal && only_theirs.contains(unit)) {
+            for unit in theirs[their_range].iter().filter(|unit| only_theirs.contains(unit)) {
                 order.push([&[], std::slice::from_ref(unit)]);
             }
         }
@@ -177,6 +175,43 @@ impl Folding<'_> {
             self.unit(twins, follows_project && title.eq_ignore_ascii_case(GENERAL), folded);
             follows_project |= folded.len() > start && Project::headed(title).is_some();
         }
+    }
+
+    /// Our twin of each of their units that has one. A line that they have more often than we do is new, so it has none.
+    fn pair(
+        &self,
+        ours: &[usize],
+        theirs: &[usize],
+        aligned: impl Iterator<Item = (usize, usize)>,
+    ) -> HashMap<usize, usize> {
+        let [our_units, their_units] = &self.sides;
+        let mut surplus: HashMap<u64, isize> = HashMap::new();
+        ours.iter().for_each(|&unit| *surplus.entry(our_units[unit].key).or_default() -= 1);
+        theirs.iter().for_each(|&unit| *surplus.entry(their_units[unit].key).or_default() += 1);
+        // Where a task was repeated, the open one must not be taken for the twin of the ticked one.
+        let is_repeated = |unit: &Unit| unit.heading.is_none() && surplus[&unit.key] != 0;
+        let is_sure = |our: &Unit, their: &Unit| is_repeated(our) && our.exact == their.exact;
+        let sure = aligned.filter(|&(our, their)| is_sure(&our_units[our], &their_units[their]));
+        let mut twin_of: HashMap<usize, usize> = sure.map(|(our, their)| (their, our)).collect();
+        for by_text in [true, false] {
+            let likeness = |unit: &Unit| if by_text && is_repeated(unit) { unit.exact } else { unit.key };
+            let taken: HashSet<usize> = twin_of.values().copied().collect();
+            let mut free: HashMap<u64, Vec<usize>> = HashMap::new();
+            for &unit in ours.iter().rev().filter(|unit| !taken.contains(unit)) {
+                free.entry(likeness(&our_units[unit])).or_default().push(unit);
+            }
+            for &unit in theirs {
+                let Some(free) = free.get_mut(&likeness(&their_units[unit])).filter(|_| !twin_of.contains_key(&unit))
+                else {
+                    continue;
+                };
+                // Their further headings of one name join our last.
+                let is_last_heading = free.len() == 1 && their_units[unit].heading.is_some();
+                let twin = if is_last_heading { free.last().copied() } else { free.pop() };
+                twin_of.extend(twin.map(|twin| (unit, twin)));
+            }
+        }
+        twin_of
     }
 
     fn units(&self, twins: Twins) -> impl Iterator<Item = &Unit<'_>> {
@@ -218,6 +253,9 @@ mod tests {
             ("## api\n- [ ] ship\n", "## web\n- [x] ship\n", "## api\n- [ ] ship\n## web\n- [x] ship\n"),
             ("- a\n", "# Monday\n- a\n", "# Monday\n- a\n"),
             ("- [ ] a\n- [x] b\n", "- [ ] b\n- [x] a\n", "- [x] a\n- [x] b\n"),
+            ("- [x] a\n- b\n", "- [x] a\n- b\n- [ ] a\n", "- [x] a\n- b\n- [ ] a\n"),
+            ("- [x] a\n", "- [ ] a\n- [ ] a\n", "- [x] a\n- [ ] a\n"),
+            ("- b\n- a\n", "- a\n- b\n- a\n", "- a\n- b\n- a\n"),
             ("- a\n  - done\n", "- b\n  - done\n", "- a\n  - done\n- b\n  - done\n"),
             ("- a\n- b\n", "- a\n  - child\n", "- a\n  - child\n- b\n"),
             ("|a|\n|-|\n|1|\n", "|a|\n|-|\n|2|\n\n|b|\n|-|\n", "|a|\n|-|\n|1|\n|2|\n\n|b|\n|-|\n"),
