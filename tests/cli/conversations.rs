@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::harness::{Home, TODAY, has, lacks};
+use crate::harness::{Home, MCP, Server, TODAY, has, lacks};
 use crate::transcripts::{HOSTS, Talk, UNSAID, repository, worktree};
 
 const ON: &str = "[memory]\ntranscripts = true\n";
@@ -177,4 +177,27 @@ fn the_doctor_names_a_format_that_has_changed() {
         assert_eq!(verdicts(), ["fault"], "{host}");
         has(&home.cli(&["doctor"]).stdout, &["transcripts has changed", talk.path().to_str().unwrap()]);
     }
+}
+
+#[test]
+fn codex_is_also_read_where_it_stores_plain_events() {
+    let home = Home::with_config(EVERY_HOST);
+    let talk = Talk::new(&home, "codex", "one", home.path()).say(&[]);
+    for (kind, message) in [("user_message", "why a cent?"), ("agent_message", "It rounds."), ("error_message", UNSAID)]
+    {
+        let payload = json!({"type": kind, "message": message});
+        let record = json!({"timestamp": format!("{TODAY}T09:05:00Z"), "type": "event_msg", "payload": payload});
+        append(&talk.path(), &format!("{record}\n"));
+    }
+    let text = imported(&home);
+    has(&text, &["09:05 Person", "> why a cent?", "09:05 Agent", "> It rounds."]);
+    lacks(&text, &[UNSAID]);
+}
+
+#[test]
+fn a_server_that_codex_starts_in_the_plugin_says_that_it_has_no_folder() {
+    let home = Home::with_config(APART);
+    let plugin = home.folder(".codex/plugins/cache/daily-scratchpad/daily-scratchpad/0.1.0");
+    let mut server = Server::start(home.command(MCP).args(["--host", "codex"]).current_dir(&plugin.path));
+    has(&server.append("- a line").unwrap(), &["did not say which folder"]);
 }
