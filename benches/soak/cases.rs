@@ -25,6 +25,8 @@ pub enum Nature {
     Once,
     /// The same, but on the day's last version, so the merge before the rerun is given no copy to fold in.
     OnLastVersion,
+    /// A change to each of two days. A failure may leave the first made, and it is run again until both are.
+    TwoDays,
     /// Many changes. A failure may leave some made, and it is always run again.
     Stepwise,
 }
@@ -60,7 +62,12 @@ pub const CASES: &[Case] = &[
         home.ok(&["config", "set", "refuse_secrets", "true"]);
         command(&["config", "set", "context.hard_cap", "7000"])
     }),
-    stepwise("move", &[days], |_| command(&["move", "call the bank", "--to", "+1"])),
+    Case {
+        name: "move",
+        prepare: |_| command(&["move", "call the bank", "--to", "+1"]),
+        views: &[days],
+        nature: Nature::TwoDays,
+    },
     stepwise("merge", &[days, copies, notes], |home| {
         home.put(format!("scratchpad/{TODAY}{COPY}"), home.day(TODAY) + "- only in the copy\n");
         home.put_day("2026-05-02", "<<<<<<< HEAD\n- ours\n=======\n- theirs\n>>>>>>> origin/main\n");

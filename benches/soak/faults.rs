@@ -181,7 +181,7 @@ impl Trial<'_> {
         let says_it_is_made = |message: &str| SAYS_IT_IS_MADE.iter().any(|words| message.contains(words));
         let kind = match report {
             Report::Success(_) if !is_made => "it reports success, but the change is not made",
-            _ if self.case.nature == Nature::Stepwise => return None,
+            _ if matches!(self.case.nature, Nature::Stepwise | Nature::TwoDays) => return None,
             Report::Failure(message) if says_it_is_made(message) && !is_made => "it says that it made what it did not",
             Report::Failure(message) if !says_it_is_made(message) && !is_untouched => {
                 "it reports a failure, but the change or a part of it is made"

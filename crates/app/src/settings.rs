@@ -32,7 +32,7 @@ pub fn set(machine: &Machine, program: &Path, settings: Vec<(&'static str, Value
 }
 
 /// Sets one key to a value as a person types it, which needs no quotes.
-pub fn set_typed(machine: &Machine, program: &Path, key: &str, typed: &str) -> Result<Saved> {
+pub fn set_typed(machine: &Machine, program: &Path, key: &str, typed: &str) -> Result<(Saved, Setting)> {
     let (names, _) = known_key(key)?;
     let names: Vec<&str> = names.iter().map(Key::get).collect();
     let mut file = ConfigFile::read(&machine.environment)?;
@@ -43,7 +43,10 @@ pub fn set_typed(machine: &Machine, program: &Path, key: &str, typed: &str) -> R
     for value in as_toml.into_iter().chain([typed.into()]).chain((key != "model.command").then_some(as_list)) {
         file.set(&names, value)?;
         match file.checked() {
-            Ok(edited) => return save(machine, program, edited, key == ROLLUP_AT),
+            Ok(edited) => {
+                let setting = setting(&file, key)?;
+                return Ok((save(machine, program, edited, key == ROLLUP_AT)?, setting));
+            }
             Err(error) => drop(first_error.get_or_insert(error)),
         }
     }

@@ -35,6 +35,7 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     let content = if args.text.is_empty() { stdin()? } else { args.text.join(" ") };
     let write = Write::new(Mode::Append, &content, args.heading.as_deref().unwrap_or_default(), "")?;
     let write = write.filed(&pad, caller.project.as_ref(), args.project.as_deref().unwrap_or_default())?;
+    let today = pad.today()?;
     let change = write.apply(&pad, day, |_| Ok(()))?;
     output::message(&format!("Appended to {}.", write.destination(&change)));
     write.remarks(&change).iter().for_each(|remark| output::message(remark));
@@ -44,7 +45,7 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     if caller.is_off && caller.repository.is_some() && *write.scope() == Scope::General {
         output::message("This folder is off, but agents in every other project get the general part.");
     }
-    for hint in hints::after_append(&pad, &content, &change, Reader::Person, pad.today()?) {
+    for hint in hints::after_append(&pad, &content, &change, Reader::Person, today) {
         output::message(&hint);
     }
     Ok(())

@@ -56,18 +56,15 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
             }
         }
         Some(Command::Set { key, value }) => {
-            let saved = settings::set_typed(&Machine::new(environment)?, &program()?, key, value)?;
-            output::message(&format!(
-                "Set {} in {}",
-                describe(&settings::get(environment, key)?),
-                saved.path.display()
-            ));
+            let (saved, setting) = settings::set_typed(&Machine::new(environment)?, &program()?, key, value)?;
+            output::message(&format!("Set {} in {}", describe(&setting), saved.path.display()));
             warn_if_overridden(environment, key);
             if ["by_project", "memory.enabled"].contains(&key.as_str()) {
                 output::message("Restart running agents, so that they get the new block and tools.");
             }
             if key == "memory.transcripts"
-                && let Some(offer) = offers::more_transcript_hosts(environment, &Config::load(environment)?, &[])
+                && let Ok(config) = Config::load(environment)
+                && let Some(offer) = offers::more_transcript_hosts(environment, &config, &[])
             {
                 output::message(&offer);
             }

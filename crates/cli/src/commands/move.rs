@@ -21,11 +21,11 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     let today = pad.today()?;
     let to = Day::parse(&args.to, today)?;
     let tasks = args.tasks.find(&pad, &caller, today)?;
-    let left = moving::move_to(&pad, &tasks, to, today)?;
+    let changed = moving::move_to(&pad, &tasks, to, today)?;
     for task in &tasks {
         output::message(&format!("Moved \"{}\" from {} to {}.", excerpt(&task.text, 120), task.day, to.with_weekday()));
     }
-    let undo: Vec<String> = left.iter().chain([&to]).map(|day| format!("scratchpad undo {day}")).collect();
+    let undo: Vec<String> = changed.iter().map(|day| format!("scratchpad undo {day}")).collect();
     output::message(&format!("`{}` reverts this.", undo.join(" && ")));
     Ok(())
 }

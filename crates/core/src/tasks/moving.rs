@@ -6,7 +6,8 @@ use std::ops::Range;
 use anyhow::{Context, Result, ensure};
 
 use super::find::Target;
-use super::line::TaskLine;
+use super::line::{TaskLine, task_lines};
+use super::subjects::Subjects;
 use super::tracked::{self, Tracked};
 use super::{days, tick};
 use crate::calendar::day::Day;
@@ -18,7 +19,7 @@ use crate::pad::page::Page;
 use crate::pad::write::{Mode, Write};
 use crate::text::markdown::item;
 use crate::text::markdown::part::Title;
-use crate::text::markdown::projects::{self, Project};
+use crate::text::markdown::projects::{self, Project, Scope};
 use crate::text::markdown::{outline, stamps};
 use crate::text::phrase::excerpt;
 
@@ -37,7 +38,7 @@ struct Parcel {
     heading_is_subject: bool,
 }
 
-/// Moves `tasks` to the day `to`, and gives the days that they left. Each day gets one change in its history.
+/// Moves `tasks` to the day `to`, and gives the days that changed, that one last. Each gets one change in its history.
 /// The destination is written first, so that a kill leaves a task on both days and never on neither.
 pub fn move_to(pad: &Pad, tasks: &[Target], to: Day, today: Day) -> Result<Vec<Day>> {
     let lock = pad.lock()?;
@@ -71,7 +72,7 @@ pub fn move_to(pad: &Pad, tasks: &[Target], to: Day, today: Day) -> Result<Vec<D
         again::note_write(pad, page, &text)?;
         Ok(text)
     };
-    pad.change_locked(&lock, || pad.page_to_write(to), Some(Kind::Edit.into()), arrive)?;
+    let arrival = pad.change_locked(&lock, || pad.page_to_write(to), Some(Kind::Edit.into()), arrive)?;
     for (&day, (seen, _)) in &sources {
         let leave = |page: &Page| {
             ensure!(page.text() == seen.text(), outdated!("another program has just changed it"));
@@ -80,7 +81,7 @@ pub fn move_to(pad: &Pad, tasks: &[Target], to: Day, today: Day) -> Result<Vec<D
         pad.change_locked(&lock, || pad.page(day), Some(Kind::Edit.into()), leave)
             .with_context(|| format!("copied to {to}, but not removed from {day}"))?;
     }
-    Ok(sources.into_keys().collect())
+    Ok(sources.into_keys().chain(arrival.version.map(|_| to)).collect())
 }
 
 /// Those of `tasks` that stand on this page, in order. One that lies under another goes with that one.
@@ -162,7 +163,7 @@ fn without(page: &Page, parcels: &[Parcel]) -> String {
 /// The text of `page` with the parcels appended, each in its own project and under its own heading.
 fn with(pad: &Pad, page: &Page, parcels: &[&Parcel]) -> Result<String> {
     let mut text = page.text().to_owned();
-    for parcel in parcels {
+    for parcel in parcels.iter().filter(|parcel| !has_arrived(page, parcel)) {
         let draft = page.with_text(&text)?;
         let is_there = |heading: &str| Title::parse(heading).is_ok_and(|title| !title.find(&text).is_empty());
         let heading = parcel.heading.as_deref().filter(|heading| parcel.heading_is_subject || is_there(heading));
@@ -176,6 +177,20 @@ fn with(pad: &Pad, page: &Page, parcels: &[&Parcel]) -> Result<String> {
         text = append.filed(pad, None, part)?.revise(&draft)?;
     }
     Ok(text)
+}
+
+/// As after a move that was cut short.
+fn has_arrived(page: &Page, parcel: &Parcel) -> bool {
+    let part = Scope::of(parcel.project.as_ref()).text_in(page.text());
+    let holds = |text: &str| format!("\n{text}").contains(&format!("\n{}", parcel.text));
+    match parcel.heading.as_deref().filter(|_| parcel.heading_is_subject).map(Title::parse) {
+        Some(title) => title.is_ok_and(|title| title.find(&part).into_iter().any(|under| holds(&part[under.extent]))),
+        // Under a subject, the same words may be another task.
+        None => {
+            let lines = task_lines(page.day, &part, &Subjects::default());
+            holds(&part) && lines.iter().any(|line| line.words == parcel.words && line.subject.is_none())
+        }
+    }
 }
 
 fn ensure_still_open(afterwards: &[Tracked], parcels: &[&Parcel], to: Day) -> Result<()> {
