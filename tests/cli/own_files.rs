@@ -183,3 +183,35 @@ fn a_read_fits_codex_and_a_cut_one_is_no_licence_to_replace() {
     }
     has(&home.server().read("2026-05-01").unwrap(), &[day.trim_end()]);
 }
+
+#[test]
+fn moving_a_projects_last_child_leaves_the_blocks_after_it_general() {
+    let home = Home::with_config("by_project = true");
+    home.put_day(TODAY, "- ## Project: api\n\t- TODO solo\n- dentist\n");
+    home.ok(&["move", "solo", "--to", "+3"]);
+    assert_eq!(home.ok(&["show", "--project", "none"]), "- dentist\n");
+    has(&home.ok(&["open"]), &["Thu  solo  [api]"]);
+}
+
+#[test]
+fn a_task_is_not_moved_to_a_day_that_would_count_as_empty() {
+    let home = Home::new();
+    home.put("scratchpad/daily-template.md", "- [ ] stretch\n");
+    home.put_day(TODAY, "- [ ] stretch\n- a note\n");
+    has(&home.cli(&["move", "stretch", "--to", "+1"]).stderr, &["nothing changed", "from the template"]);
+    has(&home.ok(&["open"]), &["stretch"]);
+}
+
+#[test]
+fn a_section_that_is_commented_out_gives_way_to_a_real_one() {
+    let home = Home::with_config("only_under = 'Pad'");
+    home.put_day(TODAY, "## Diary\n%%\n## Pad\nold\n%%\nprivate\n## Pad\n- real\n");
+    assert_eq!(home.ok(&["show"]), "- real\n");
+}
+
+#[test]
+fn show_names_the_other_files_of_a_date() {
+    let home = Home::new();
+    home.put("scratchpad/2026-05-04-importer.md", "- a\n");
+    has(&home.cli(&["show"]).stderr, &["Not shown:", "2026-05-04-importer.md"]);
+}

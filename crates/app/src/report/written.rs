@@ -17,7 +17,7 @@ pub fn remarks(pad: &Pad, page: &Page) -> Vec<Remark> {
     if last_written.is_some_and(|written| written < page.day) {
         return Vec::new();
     }
-    let mut remarks = digest::remarks(&Document::of_page(pad, page), |line| pad.is_beyond_template(page, line));
+    let mut remarks = digest::remarks(&Document::of_page(pad, page), |line| pad.is_beyond_template(line));
     remarks.retain(|remark| {
         let text = remark.text.to_lowercase();
         !REMINDING.iter().any(|start| text.trim_start_matches(|c: char| !c.is_alphabetic()).starts_with(start))

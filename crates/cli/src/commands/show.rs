@@ -3,6 +3,7 @@ use std::ops::RangeInclusive;
 use anyhow::Result;
 use scratchpad_core::pad::known::{scope_has_content, scope_to_read};
 use scratchpad_core::pad::page::lossy_warning;
+use scratchpad_core::pad::side_files;
 use scratchpad_core::{Day, Pad, Page, Scope};
 
 use crate::invocation::Invocation;
@@ -23,6 +24,9 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     let date = args.date.as_deref().unwrap_or_default();
     let days = Day::parse_range(date, pad.today()?)?;
     let scope = scope_to_read(&pad, caller.project.as_ref(), args.project.as_deref().unwrap_or_default())?;
+    for path in side_files::of_days(&pad, &days)? {
+        output::message(&format!("Not shown: {}, which has such a date in its name.", path.display()));
+    }
     if date.contains("..") {
         return several_days(&pad, &days, &scope);
     }

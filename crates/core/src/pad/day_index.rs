@@ -150,7 +150,7 @@ pub(super) fn written_parts(
 ) -> impl Iterator<Item = Option<Project>> {
     let written = projects::stretches(page.text()).into_iter().filter(move |stretch| {
         let body = &page.text()[stretch.body_start..stretch.range.end];
-        is_wanted(stretch.project.as_ref()) && pad.is_beyond_template(page, body)
+        is_wanted(stretch.project.as_ref()) && pad.is_beyond_template(body)
     });
     written.map(|stretch| stretch.project)
 }

@@ -27,7 +27,8 @@ pub fn revise_part(page: &Page, text: &str, part: Option<&Project>, revision: &R
     ensure!(
         stays_inside && !opens_fence,
         refused!(
-            "not written: it would move lines into or out of a project's section. Close every code fence and comment"
+            "not written: it would move lines into or out of a project's section. Close every code fence and comment, \
+             and in an outline leave a project's heading at least one child"
         )
     );
     Ok(revised)

@@ -169,11 +169,11 @@ impl Pad {
 
     /// Whether the day has more than scaffolding and the untouched template.
     pub fn has_content(&self, page: &Page) -> bool {
-        page.file.is_head_only() || self.is_beyond_template(page, page.text())
+        page.file.is_head_only() || self.is_beyond_template(page.text())
     }
 
     /// Whether `text`, a part of that day, says anything that its template did not.
-    pub fn is_beyond_template(&self, _page: &Page, text: &str) -> bool {
+    pub fn is_beyond_template(&self, text: &str) -> bool {
         // A broken template must not hide days; it is reported where a new day needs it.
         self.template()
             .map_or_else(|_| blank::content_lines(text).next().is_some(), |template| template.is_written_on(text))

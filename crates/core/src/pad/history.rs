@@ -116,7 +116,7 @@ impl<'a> History<'a> {
             return Ok(text != after);
         }
         if !page.exists() {
-            return Ok(!self.pad.is_beyond_template(&page, &before));
+            return Ok(!self.pad.is_beyond_template(&before));
         }
         // Someone has added to the day since.
         let has_nothing_new = lines::gone(&after, text) == lines::gone(&after, &before);

@@ -9,8 +9,8 @@ use crate::calendar::day::Day;
 use crate::failure::refused;
 use crate::files::text_file::{TextFile, with_lf};
 use crate::text::lines;
-use crate::text::markdown::markers;
 use crate::text::markdown::part::{Part, Title};
+use crate::text::markdown::{blocks, markers};
 
 #[derive(Debug)]
 pub struct Page {
@@ -28,7 +28,7 @@ pub struct Page {
 impl Page {
     pub fn new(day: Day, path: PathBuf, file: TextFile, only_under: Option<Title>) -> Self {
         let text = file.text();
-        let mut section = only_under.as_ref().and_then(|title| title.find(text).into_iter().next());
+        let mut section = only_under.as_ref().and_then(|title| section_in(text, title));
         let mut is_torn = false;
         if let Some(Part { extent, .. }) = &mut section {
             for conflict in markers::conflicts(text) {
@@ -153,6 +153,16 @@ impl Page {
         }
         self.file.bytes_with(&changed)
     }
+}
+
+/// The first one, but one that is commented out only if there is no other: some hide the whole section that way.
+fn section_in(text: &str, title: &Title) -> Option<Part> {
+    let parts = title.find(text);
+    if parts.len() <= 1 {
+        return parts.into_iter().next();
+    }
+    let comments = blocks::obsidian_comments(text, &blocks::literal_ranges(text));
+    parts.into_iter().min_by_key(|part| blocks::covers(&comments, part.extent.start - 1))
 }
 
 pub fn lossy_warning(day: Day) -> String {

@@ -20,7 +20,7 @@ use crate::pad::write::{Mode, Write};
 use crate::text::markdown::item;
 use crate::text::markdown::part::Title;
 use crate::text::markdown::projects::{self, Project, Scope};
-use crate::text::markdown::{outline, stamps};
+use crate::text::markdown::{outline, sections, stamps};
 use crate::text::phrase::excerpt;
 
 /// A task with the lines under it, on its way.
@@ -62,6 +62,10 @@ pub fn move_to(pad: &Pad, tasks: &[Target], to: Day, today: Day) -> Result<Vec<D
     let arrive = |page: &Page| {
         page.ensure_editable()?;
         let text = with(pad, page, &parcels)?;
+        ensure!(
+            pad.is_beyond_template(&text),
+            refused!("nothing changed: {to} gets that line from the template, and would still count as empty")
+        );
         let mut afterwards: BTreeMap<Day, &str> = BTreeMap::new();
         if to <= today {
             afterwards.extend(pages.iter().map(|page| (page.day, page.text())));
@@ -98,6 +102,7 @@ fn parcels(pad: &Pad, page: &Page, tasks: &[Target], known: &[Tracked], to: Day,
     let headings = outline::headings(text);
 
     let mut parcels: Vec<Parcel> = Vec::new();
+    let mut marks: Vec<(String, bool)> = Vec::new();
     for (line, task) in leaving {
         let range = extent(text, line);
         if parcels.last().is_some_and(|outer| outer.range.contains(&range.start)) {
@@ -107,18 +112,29 @@ fn parcels(pad: &Pad, page: &Page, tasks: &[Target], known: &[Tracked], to: Day,
         // Its earlier lines would keep it on the open list until that day comes. A mark closes them.
         let is_repeated = task.is_repeated || open().any(|line| repeated.contains(&line.found.start));
         let mark = |line: &TaskLine| tick::marked(&line.found, [item::MOVED; 2], Some((stamps::MOVED, to))) + "\n";
-        let left_behind =
-            if is_repeated && to > today.max(page.day) { open().map(mark).collect() } else { String::new() };
+        marks.push((open().map(mark).collect(), is_repeated && to > today.max(page.day)));
         let heading = headings.iter().rfind(|heading| heading.range.start < range.start).map(|heading| heading.title);
         parcels.push(Parcel {
             text: outdented(&text[range.clone()], line.parent),
             range,
-            left_behind,
+            left_behind: String::new(),
             words: line.words.clone(),
             project: task.project.clone(),
             heading: line.subject.or(heading.filter(|title| !is_divider(title))).map(Into::into),
             heading_is_subject: line.subject.is_some(),
         });
+    }
+    // In an outline, a heading that loses its last child would take in the blocks after it. A mark stays its child.
+    let remaining = without(page, &parcels);
+    let shifts_lines = sections::changed_parts(text, &remaining).iter().any(|part| {
+        let [before, after] = [text, &remaining].map(|text| Scope::of(part.as_ref()).text_in(text));
+        let had: HashSet<&str> = before.lines().map(str::trim).collect();
+        after.lines().map(str::trim).any(|line| !line.is_empty() && !had.contains(line))
+    });
+    for (parcel, (mark, is_needed)) in parcels.iter_mut().zip(marks) {
+        if is_needed || shifts_lines {
+            parcel.left_behind = mark;
+        }
     }
     Ok(parcels)
 }

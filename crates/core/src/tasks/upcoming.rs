@@ -59,7 +59,7 @@ pub fn lines(pad: &Pad, pages: &[Page]) -> Vec<Planned> {
                 None if is_detail || blocks::covers(&literal, start) || blocks::covers(&headings, start) => continue,
                 None => None,
             };
-            if pad.is_beyond_template(page, line) {
+            if pad.is_beyond_template(line) {
                 let project = projects::project_at(&stretches, start).cloned();
                 let parent = task.and_then(|task| task.first.short_parent());
                 let text = parent.map_or_else(|| words.into(), |parent| format!("{parent} › {words}"));

@@ -67,7 +67,7 @@ pub fn all(pad: &Pad, since: Option<Day>) -> Result<(Vec<Lesson>, Vec<anyhow::Er
         let (text, first_line) = (secrets::mask(page.text()), page.first_line());
         // An example line in the template is on every day, and teaches nothing.
         for (index, line, found) in
-            candidate::find(&text).into_iter().filter(|(_, line, _)| pad.is_beyond_template(&page, line))
+            candidate::find(&text).into_iter().filter(|(_, line, _)| pad.is_beyond_template(line))
         {
             let wording = Wording::of(&found.text);
             let alike = wordings.like(&wording, COMPARED_PER_WORD);

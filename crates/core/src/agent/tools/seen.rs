@@ -62,20 +62,20 @@ fn source(pad: &Pad) -> Source {
 }
 
 /// The hash of each part of `text` that is not empty.
-fn hashes(pad: &Pad, page: &Page, text: &str) -> HashMap<Option<Project>, u64> {
+fn hashes(pad: &Pad, text: &str) -> HashMap<Option<Project>, u64> {
     if !pad.config.by_project {
         let text = text.trim_end();
         return (!text.is_empty()).then(|| (None, xxh3_64(text.as_bytes()))).into_iter().collect();
     }
     // Another project's first write brings the template and blank lines with it, and neither is a change here.
-    let written = projects::parts(text).into_iter().filter(|(_, part)| pad.is_beyond_template(page, part));
+    let written = projects::parts(text).into_iter().filter(|(_, part)| pad.is_beyond_template(part));
     let hash = |part: &str| sections::filled_lines(part).fold(0, |seed, line| xxh3_64_with_seed(line.as_bytes(), seed));
     written.map(|(project, part)| (project, hash(&part))).collect()
 }
 
 /// The template of a day with no file is nobody's writing.
 fn hashes_on_disk(pad: &Pad, page: &Page) -> HashMap<Option<Project>, u64> {
-    hashes(pad, page, if page.exists() { page.text() } else { "" })
+    hashes(pad, if page.exists() { page.text() } else { "" })
 }
 
 impl KnownDay {
@@ -185,7 +185,7 @@ impl Seen {
             return;
         }
         let known = self.days.entry(change.before.day).or_default();
-        known.update(&hashes(pad, &change.before, &change.after), |project, part, _| {
+        known.update(&hashes(pad, &change.after), |project, part, _| {
             part.has_foreign_lines &= !rewritten.is_some_and(|scope| scope.holds(project));
         });
     }

@@ -36,6 +36,24 @@ pub fn literal_ranges(text: &str) -> Vec<Range<usize>> {
     ranges(text, |block| matches!(block.kind, Kind::Code | Kind::Comment | Kind::Unclosed))
 }
 
+/// From a line that starts with `%%` to the next `%%`, outside the text's [`literal_ranges`].
+pub fn obsidian_comments(text: &str, literal: &[Range<usize>]) -> Vec<Range<usize>> {
+    let mut comments = Vec::new();
+    let mut opening = None;
+    for (offset, mark) in text.match_indices("%%").filter(|(offset, _)| !covers(literal, *offset)) {
+        let starts_line = || {
+            let before = text[..offset].trim_end_matches([' ', '\t', '-', '*', '+', '>']);
+            before.is_empty() || before.ends_with('\n')
+        };
+        match opening.take() {
+            Some(start) => comments.push(start + mark.len()..offset),
+            None if starts_line() => opening = Some(offset),
+            None => {}
+        }
+    }
+    comments
+}
+
 /// The code fences that are closed.
 pub fn closed_fences(text: &str) -> Vec<Range<usize>> {
     ranges(text, |block| block.kind == Kind::Code)

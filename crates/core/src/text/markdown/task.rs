@@ -64,22 +64,9 @@ pub fn tasks(text: &str) -> Vec<Located<'_>> {
     located.collect()
 }
 
-/// Code and HTML comments; and Obsidian's comments, from a line that starts with `%%` to the next `%%`.
 fn hidden_ranges(text: &str) -> [Vec<Range<usize>>; 2] {
     let literal = blocks::literal_ranges(text);
-    let mut comments = Vec::new();
-    let mut opening = None;
-    for (offset, mark) in text.match_indices("%%").filter(|(offset, _)| !blocks::covers(&literal, *offset)) {
-        let starts_line = || {
-            let before = text[..offset].trim_end_matches([' ', '\t', '-', '*', '+', '>']);
-            before.is_empty() || before.ends_with('\n')
-        };
-        match opening.take() {
-            Some(start) => comments.push(start + mark.len()..offset),
-            None if starts_line() => opening = Some(offset),
-            None => {}
-        }
-    }
+    let comments = blocks::obsidian_comments(text, &literal);
     [literal, comments]
 }
 
