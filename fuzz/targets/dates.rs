@@ -65,5 +65,5 @@ fn every_day_is_listed(naming: &NamePattern) {
         assert!(path.components().all(|part| matches!(part, Component::Normal(_))), "{path:?} leaves the folder");
         put(&dir.path().join(path), "");
     }
-    assert_eq!(naming::list(&naming, dir.path()).unwrap().days, days);
+    assert_eq!(naming::list(naming, dir.path()).unwrap().days, days);
 }

@@ -3,6 +3,7 @@
 #![no_main]
 
 use scratchpad_core::formats::notes::file::{self, NoteLine};
+use scratchpad_core::formats::notes::id::NoteId;
 use scratchpad_core::formats::notes::{File, Section};
 
 /// A word that is no part of the format, and so must never be dropped.
@@ -11,7 +12,7 @@ const WORD: &str = "quokka";
 libfuzzer_sys::fuzz_target!(|text: &str| {
     for kind in [File::Facts, File::Topics(Section::KnownPeople)] {
         let parsed = file::parse(kind, text);
-        let seal = |(index, entry)| NoteLine { id: Some(format!("{index:06}")), is_sealed: true, ..entry };
+        let seal = |(index, entry)| NoteLine { id: Some(NoteId::new(format!("{index:06}"))), is_sealed: true, ..entry };
         let entries: Vec<NoteLine> = parsed.entries.into_iter().enumerate().map(seal).collect();
         let rendered = file::render(kind, &parsed.head, &entries);
 

@@ -4,6 +4,7 @@
 
 use scratchpad_core::formats::citation::Cited;
 use scratchpad_core::formats::notes::file::{self, NoteLine};
+use scratchpad_core::formats::notes::id::NoteId;
 use scratchpad_core::text::phrase::single_spaced;
 use scratchpad_core::text::secrets;
 use scratchpad_fuzz::{monday, texts};
@@ -16,7 +17,7 @@ use serde_json::json;
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let [day, quote, text, topic, raw] = texts(input);
     let day = secrets::mask(&format!("{day}\n- Ana moved to Oslo\n")).into_owned();
-    let documents = vec![Document { day: monday(), machine: None, first_line: 1, text: day.clone() }];
+    let documents = vec![Document::of(monday(), &day)];
     let source = Source { day: monday(), documents, has_file: true };
     // Most mutations of a whole reply are not JSON, so well-formed ones are made as well.
     let reply = |line: usize, quote: &str| {
@@ -58,7 +59,7 @@ fn is_borne_out(statement: &Cited, quote: &str, day: &str) {
 fn stays_one_note(proposal: &Proposal) {
     assert!(secrets::find(&proposal.topic).is_empty());
     let entry = |id: &str| NoteLine {
-        id: Some(id.into()),
+        id: Some(NoteId::new(id)),
         section: proposal.section,
         topic: if proposal.section.is_fact() { "" } else { "Ana" }.into(),
         text: proposal.text.clone(),

@@ -12,7 +12,7 @@ use scratchpad_core::text::{cut, secrets};
 use scratchpad_core::{Caller, Week};
 use scratchpad_fuzz::{TempPad, monday, put};
 use scratchpad_memory::Machine;
-use scratchpad_memory::rollup::{self, Options};
+use scratchpad_memory::rollup::{self, Hooks, Options};
 use scratchpad_memory::weeks::view::view;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
@@ -20,8 +20,9 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let machine = Machine::new(&environment).unwrap();
     let (day, week) = (monday(), Week::of(monday()));
     put(&pad.path(day), input);
+    let hooks = Hooks { erase_index: &|| Ok(()), progress: &|_| {} };
     let [first, second] = [(); 2].map(|()| {
-        let report = rollup::run(&pad, &machine, Options::default()).unwrap();
+        let report = rollup::run(&pad, &machine, Options::default(), &hooks).unwrap();
         assert!(report.warnings.is_empty(), "{:?}", report.warnings);
         fs::read_to_string(week_file::path(&pad, week)).unwrap_or_default()
     });

@@ -17,7 +17,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let page = Page::new(monday(), "day.md".into(), with_diary, Title::parse("Pad").ok());
     assert!(!page.text().contains(DIARY.trim()) || file.contains("for my eyes"), "the diary is shown");
 
-    let TempPad { pad, home: _home } = TempPad::with_config("only_under = 'Pad'");
+    let TempPad { pad, home: _home, .. } = TempPad::with_config("only_under = 'Pad'");
     for (mode, old) in [(Mode::Append, ""), (Mode::Replace, ""), (Mode::Edit, &old)] {
         let Ok(write) = Write::new(mode, &content, &heading, old) else { continue };
         put(&pad.path(monday()), &file);

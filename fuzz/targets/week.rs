@@ -10,9 +10,9 @@ use scratchpad_fuzz::{filled_lines, monday, texts};
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let week = Week::of(monday());
     let texts = texts::<2>(input).map(|text| format!("{}{text}", WeekFile::new(week)));
-    let [mut ours, theirs] = texts.each_ref().map(|text| WeekFile::parse(week, text).unwrap());
+    let [ours, theirs] = texts.each_ref().map(|text| WeekFile::parse(week, text).unwrap());
     reads_back(&ours);
-    ours.absorb(theirs);
+    let ours = WeekFile::joined(vec![ours, theirs]).unwrap();
     reads_back(&ours);
 
     let joined = ours.to_string();

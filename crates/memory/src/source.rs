@@ -157,8 +157,7 @@ impl Document {
         }
     }
 
-    /// A day's own text, from its first line and with no template.
-    #[cfg(test)]
+    /// A day's own text, from its first line and with no template: for tests and fuzzing.
     pub fn of(day: Day, text: &str) -> Self {
         Self {
             day,
