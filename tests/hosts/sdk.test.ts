@@ -18,7 +18,9 @@ test.each(HANDSHAKES)(
     const { command, env } = settings.mcpServers["daily-scratchpad"];
     const client = new Client({ name: "test", version: "1" }, { versionNegotiation: { mode } });
     onTestFinished(() => client.close());
-    await client.connect(new StdioClientTransport({ command, env: { ...env, HOME: box.home } }));
+    await client.connect(
+      new StdioClientTransport({ command, env: { ...env, HOME: box.home }, cwd: box.home }),
+    );
     expect(client.getNegotiatedProtocolVersion()).toBe(revision);
     expect(client.getInstructions()).toContain("Read today");
 
