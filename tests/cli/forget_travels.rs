@@ -364,3 +364,14 @@ fn a_forgotten_topic_goes_from_a_note_that_was_put_under_it_elsewhere() {
     clones.sync();
     has(&desk.ok(&["facts"]), &["Quokka: Is back"]);
 }
+
+#[test]
+fn a_conflict_copy_of_a_backup_does_not_keep_a_forgotten_note() {
+    let home = Home::new();
+    add(&home, "knowledge/people", "Keeps a quokka");
+    let backup = read(&home, "scratchpad/memory/knowledge/people.md");
+    home.ok(&["forget", "--yes", "quokka"]);
+    home.put("scratchpad/memory/knowledge/people.md.sync-conflict-20260504-100000-ABCDEFG.bak", backup);
+    home.ok(&["merge"]);
+    is_nowhere("quokka", &[&home]);
+}

@@ -39,7 +39,7 @@ pub enum Role {
     Current,
     /// A sync tool's, still to be merged.
     ConflictCopy,
-    /// The `.md.bak` that we keep of a knowledge file.
+    /// The `.md.bak` that we keep of a knowledge file, or a conflict copy of it.
     Backup,
     /// What a killed write left.
     Staged,
@@ -115,7 +115,8 @@ impl Area {
         if let Some(content) = original.as_ref().and_then(|original| self.content_named(original)) {
             return Some((content, Role::ConflictCopy));
         }
-        if let Some(content @ Content::Notes(_)) = name.strip_suffix(".bak").and_then(|name| self.content_named(name)) {
+        let backed_up = original.as_deref().unwrap_or(name).strip_suffix(".bak");
+        if let Some(content @ Content::Notes(_)) = backed_up.and_then(|name| self.content_named(name)) {
             return Some((content, Role::Backup));
         }
         let is_markdown = name.ends_with(".md");
@@ -155,7 +156,8 @@ mod tests {
             (Area::Facts, ".facts.md.scratchpad-tmp", Some((facts.clone(), Role::Staged))),
             (Area::Facts, "facts 2025.bak", Some((facts, Role::Stray))),
             (Area::Facts, "2026-05-04.md", None),
-            (Area::Knowledge, "people.md.bak", Some((people, Role::Backup))),
+            (Area::Knowledge, "people.md.bak", Some((people.clone(), Role::Backup))),
+            (Area::Knowledge, "people.md.sync-conflict-20260504-A.bak", Some((people, Role::Backup))),
             (Area::Knowledge, "clients.md", Some((Content::Own, Role::Current))),
             (Area::Knowledge, "logo.png", None),
             (Area::Weeks, "2026-W19.md", Some((week.clone(), Role::Current))),

@@ -83,14 +83,16 @@ impl OnDisk {
         Ok(remarks)
     }
 
-    /// Removes the file's backup if `is_unfit` says so of any note in it.
-    pub fn discard_backup_if(&self, is_unfit: impl Fn(&NoteLine) -> bool) -> Result<()> {
-        let path = self.path.with_extension("md.bak");
-        let backup = if self.has_backups() { TextFile::read(&path)? } else { None };
-        match backup {
-            Some(backup) if file::parse(self.file, backup.text()).entries.iter().any(is_unfit) => disk::remove(&path),
-            _ => Ok(()),
+    /// Removes the file's backup, and each conflict copy of that, if `is_unfit` says so of any note in it.
+    pub fn discard_backup_if(&self, pad: &Pad, is_unfit: impl Fn(&NoteLine) -> bool) -> Result<()> {
+        let backups = Area::of_notes(self.file).files(pad)?;
+        for backup in backups.filter(|it| it.role == Role::Backup && it.content == Content::Notes(self.file)) {
+            let text = TextFile::read(&backup.path)?.unwrap_or_default();
+            if self.has_backups() && file::parse(self.file, text.text()).entries.iter().any(&is_unfit) {
+                disk::remove(&backup.path)?;
+            }
         }
+        Ok(())
     }
 
     fn has_backups(&self) -> bool {

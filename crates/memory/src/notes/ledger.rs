@@ -189,7 +189,7 @@ impl<'a> Ledger<'a> {
         };
         let is_forgotten =
             |entry: &NoteLine| entry.id.as_ref().is_some_and(|id| self.forgotten.names(id) && !stands(id, entry));
-        self.files.iter().try_for_each(|disk| disk.discard_backup_if(is_forgotten))
+        self.files.iter().try_for_each(|disk| disk.discard_backup_if(self.pad, is_forgotten))
     }
 
     /// How many notes lost something forgotten on opening.

@@ -168,6 +168,12 @@ impl World {
                 } else {
                     self.meet((at + 1) % 3)?;
                     self.merge()?;
+                    // A copy that was changed beats its deletion, and would go round for ever if one side never merged it.
+                    if round > 1 {
+                        self.at = (at + 1) % 3;
+                        self.merge()?;
+                        self.at = at;
+                    }
                 }
                 self.check_days()?;
 
