@@ -34,6 +34,16 @@ function draftsIn(part) {
 }
 
 /**
+ * A tick that is undone before its part was replaced leaves the server's text as it was.
+ * @param {Element} part
+ */
+function hasClickedBox(part) {
+  return [...part.querySelectorAll("input")].some(
+    (box) => box.dataset.post && box.checked !== box.defaultChecked,
+  );
+}
+
+/**
  * @param {Element} part
  * @param {Element} fresh
  * @param {Element | undefined} answered the form or box whose request has just ended
@@ -113,7 +123,7 @@ export async function refresh(answered) {
     if (response.ok) document.title = page.title;
     for (const fresh of partsOf(page)) {
       const part = document.getElementById(fresh.id);
-      const isChanged = part && known.get(fresh.id) !== fresh.outerHTML;
+      const isChanged = part && (known.get(fresh.id) !== fresh.outerHTML || hasClickedBox(part));
       if (isChanged && fresh instanceof HTMLElement && !mustWait(part, fresh, answered)) {
         replace(part, fresh);
       }
