@@ -6,18 +6,17 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use maud::{Markup, html};
 use scratchpad_core::pad::naming::Listing;
 use scratchpad_core::pad::page::lossy_warning;
-use scratchpad_core::tasks::open_items::{self, Listed};
-use scratchpad_core::tasks::{days, tick};
+use scratchpad_core::tasks::tick;
 use scratchpad_core::text::cut;
 use scratchpad_core::text::markdown::outline::{self, Heading};
 use scratchpad_core::text::markdown::part::Title;
-use scratchpad_core::text::phrase::{count, grouped};
+use scratchpad_core::text::phrase::grouped;
 use scratchpad_core::{Day, Pad, Page, Week};
 use serde_json::json;
 
 use super::layout::{Layout, Tab};
 use super::widgets::{self, day_name};
-use super::{heat_map, history};
+use super::{heat_map, history, open_items};
 use crate::api::{self, Date};
 use crate::app::App;
 use crate::failure::Answer;
@@ -25,10 +24,6 @@ use crate::links::{self, Lines};
 use crate::markdown::{self, Extras};
 use crate::routes::Nothing;
 
-const OPEN_ITEMS_UNFOLDED: usize = 8;
-const MOST_OPEN_ITEMS: usize = 200;
-/// Written days. The page must not get slower as the years add up; `scratchpad open --all` reads them all.
-const DAYS_SEARCHED: usize = 365;
 const MOST_HEADINGS_OFFERED: usize = 20;
 
 pub fn today(app: &App, _: Nothing, lines: Lines) -> Answer<Markup> {
@@ -66,7 +61,7 @@ fn page(pad: &Pad, day: Day, lines: &Lines) -> Answer<Markup> {
             }
             aside {
                 @if let Ok(page) = &page { section #budget data-live { (budget(pad, page)) } }
-                section #open data-live { @if day == today { (open(pad, &listing, today)) } }
+                section #open data-live { @if day == today { (open_items::panel(pad, &listing, today)) } }
                 section #history data-live { (history::panel(pad, day)) }
             }
         }
@@ -105,11 +100,11 @@ fn notes(pad: &Pad, listing: &Listing, page: &Page, today: Day, Lines { lines }:
 }
 
 /// By its words and not its line, so that the focus stays with a task when lines are added above it.
-fn id_of(task: impl Hash) -> String {
+pub fn id_of(task: impl Hash) -> String {
     format!("box-{:x}", BuildHasherDefault::<DefaultHasher>::new().hash_one(task))
 }
 
-fn checkbox(id: &str, day: Day, line: usize, revision: &str, label: &str, is_done: bool) -> Markup {
+pub fn checkbox(id: &str, day: Day, line: usize, revision: &str, label: &str, is_done: bool) -> Markup {
     html! {
         input type="checkbox" id=(id) name="done" aria-label=(label) checked[is_done] autocomplete="off"
             data-post=(api::url(&format!("/days/{day}/tick"))) data-fixed=(json!({"line": line, "revision": revision}));
@@ -174,49 +169,6 @@ fn budget(pad: &Pad, page: &Page) -> Markup {
             (grouped(length)) " of " (grouped(budgets.soft_budget)) " characters."
             @if length > budgets.hard_cap { " Agents get only " (grouped(budgets.hard_cap)) " of them." }
             @else if length > budgets.soft_budget { " Agents are asked to condense it." }
-        }
-    }
-}
-
-/// Those first written today are in the day beside them.
-fn open(pad: &Pad, listing: &Listing, today: Day) -> Markup {
-    let (pages, errors) = days::up_to(pad, listing, today, DAYS_SEARCHED);
-    let unread = open_items::has_days_before(listing, &pages).filter(|_| pages.len() >= DAYS_SEARCHED);
-    let mut items = open_items::listed(pad, &pages, today);
-    let older = items.iter().filter(|item| item.is_older).count();
-    items.retain(|item| item.date < today && !item.is_older);
-    items.sort_by_key(|item| item.age_days);
-    let left_out = items.split_off(items.len().min(MOST_OPEN_ITEMS)).len();
-    let (unfolded, folded) = items.split_at(items.len().min(OPEN_ITEMS_UNFOLDED));
-    html! {
-        h2 { "Open from earlier days" }
-        (widgets::notices(&errors))
-        @if items.is_empty() && older == 0 && unread.is_none() { p.muted { "Nothing is left over." } }
-        (open_list(unfolded))
-        @if !folded.is_empty() { details #older-items { summary { (folded.len()) " older" } (open_list(folded)) } }
-        @if left_out > 0 { p.muted { code { "scratchpad open" } " lists " (grouped(left_out)) " more." } }
-        @if older > 0 || unread.is_some() {
-            p.muted {
-                @if older > 0 { (count(older, "older open item")) ". " }
-                @if let Some(first) = unread { "Days before " (first) " are not counted here. " }
-                code { "scratchpad open --all" } " lists all."
-            }
-        }
-    }
-}
-
-fn open_list(items: &[Listed]) -> Markup {
-    html! {
-        ul.open {
-            @for Listed { id, date, line, text, age_days, last, project, .. } in items {
-                li {
-                    (checkbox(&id_of(("open", id)), last.date, last.line, &last.revision, text, false))
-                    span { (markdown::line(text)) @if let Some(project) = project { " " span.chip { (project) } } }
-                    a.age href=(links::at_lines(&links::day(*date), *line, *line)) title=(widgets::relative(*age_days)) {
-                        (age_days) " d"
-                    }
-                }
-            }
         }
     }
 }

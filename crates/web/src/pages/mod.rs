@@ -9,6 +9,7 @@ mod layout;
 mod lessons;
 mod memory;
 mod note;
+mod open_items;
 mod search;
 mod status;
 mod week;
