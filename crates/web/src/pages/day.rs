@@ -95,7 +95,7 @@ fn notes(pad: &Pad, listing: &Listing, page: &Page, today: Day, Lines { lines }:
             (widgets::notice("The day has changed, and no longer has the line that was cited."))
         }
         @if !pad.has_content(page) { (empty(pad, listing, page.day, today)) }
-        (markdown::render(page.text(), Extras { inserts: boxes.collect(), cited }))
+        (markdown::render(page.text(), Extras { inserts: boxes.collect(), cited, ..Extras::default() }))
     }
 }
 

@@ -21,7 +21,7 @@ pub fn page(app: &App, Name { path }: Name, Lines { lines }: Lines) -> Answer<Ma
     Ok(Layout { title: &path, tab: None }.around(html! {
         .narrow {
             header.title { h1.path { (path) } }
-            article.card { (markdown::render(&text, Extras { inserts: Vec::new(), cited })) }
+            article.card { (markdown::render(&text, Extras { cited, ..Extras::default() })) }
         }
     }))
 }

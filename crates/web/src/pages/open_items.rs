@@ -49,7 +49,7 @@ fn open_list(items: &[Listed]) -> Markup {
             @for Listed { id, date, line, text, age_days, last, project, .. } in items {
                 li {
                     (checkbox(&id_of(("open", id)), last.date, last.line, &last.revision, text, false))
-                    span { (markdown::line(text)) @if let Some(project) = project { " " span.chip { (project) } } }
+                    span { (markdown::inline(text)) @if let Some(project) = project { " " span.chip { (project) } } }
                     a.age href=(links::at_lines(&links::day(*date), *line, *line)) title=(widgets::relative(*age_days)) {
                         (age_days) " d"
                     }

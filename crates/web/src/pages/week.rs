@@ -110,12 +110,12 @@ fn entry(pad: &Pad, day: &DayView, today: Day) -> Markup {
                 @if let Some(marker) = day.marker { span.chip.warn { (marker.name()) } }
             }
             @match &day.entry {
-                Some(text) => (markdown::render(text, Extras { inserts: citations(pad, text, day), cited: 0..0 })),
+                Some(text) => (markdown::render(text, Extras { inserts: citations(pad, text, day), ..Extras::default() })),
                 None if !has_notes(day) => {},
                 None if day.date < today => p.muted { "Not rolled up yet." },
                 None => p.muted { "It gets its entry once the day is over." },
             }
-            @if let Some(list) = day.done_elsewhere_list() { (markdown::render(&list, Extras { inserts: Vec::new(), cited: 0..0 })) }
+            @if let Some(list) = day.done_elsewhere_list() { (markdown::render(&list, Extras::default())) }
         }
     }
 }
