@@ -1,17 +1,20 @@
 //! The little that outlives a request. The config and the files are read anew for each.
 
 use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result};
 use scratchpad_core::{Caller, Environment, Host, Pad, Place};
 use scratchpad_memory::Machine;
 use scratchpad_search::Searcher;
 
+use crate::watch::Watch;
+
 pub struct App {
     pub machine: Machine,
     /// Looked up at the start: once an upgrade has replaced the file, the system no longer tells its path.
     pub program: PathBuf,
+    pub watch: Arc<Watch>,
     searcher: Mutex<Searcher>,
     config_turn: Mutex<()>,
 }
@@ -22,6 +25,7 @@ impl App {
         Ok(Self {
             machine: Machine::new(environment)?,
             program,
+            watch: Watch::start(environment)?,
             searcher: Mutex::default(),
             config_turn: Mutex::default(),
         })
@@ -38,6 +42,13 @@ impl App {
 
     pub fn pad(&self) -> Result<Pad> {
         Ok(self.open(None)?.0)
+    }
+
+    /// The same number for as long as nothing in the pad, the config or the rollup's state has changed.
+    /// `None` if that cannot be told.
+    #[expect(dead_code, reason = "nothing is cached yet")]
+    pub fn changes(&self, pad: &Pad) -> Option<u64> {
+        self.watch.changes(pad)
     }
 
     pub fn searcher(&self) -> MutexGuard<'_, Searcher> {

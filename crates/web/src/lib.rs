@@ -2,11 +2,13 @@
 //!
 //! A request passes the `gate`, and `routes` parses it for a handler in `pages` or `api`. Each handler gets the `App`, and from
 //! that the pad as the config names it now. An error's kind becomes a status in `failure`, and only there.
+//! `watch` notices changes to the files, and `events` tells the open pages.
 
 mod api;
 mod app;
 mod assets;
 mod body;
+mod events;
 mod failure;
 mod gate;
 mod links;
@@ -15,11 +17,13 @@ mod openapi;
 mod pages;
 mod routes;
 mod token;
+mod watch;
 
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use axum::routing::get;
 use axum::serve::ListenerExt;
 use axum::{Router, middleware};
 use scratchpad_core::Environment;
@@ -62,6 +66,7 @@ impl Server {
     pub fn run(self, environment: &Environment) -> Result<()> {
         let router: Router = pages::add_to(api::add_to(Routes::default()))
             .into_router()
+            .route(events::PATH, get(events::stream))
             .merge(assets::router())
             .layer(middleware::from_fn_with_state(self.gate, gate::guard))
             .with_state(Arc::new(App::new(environment)?));

@@ -19,6 +19,11 @@ pub struct Lock {
 }
 
 impl Lock {
+    /// Asking creates no file, and two who ask do not take each other for a holder.
+    pub fn is_held(path: &Path) -> bool {
+        File::open(path).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    }
+
     pub fn acquire(path: &Path, wait: Duration) -> Result<Self> {
         let cannot_lock = || format!("cannot lock {}", path.display());
         let file = crate::files::disk::open_private(path).with_context(cannot_lock)?;

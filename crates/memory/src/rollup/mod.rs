@@ -4,6 +4,7 @@ mod need;
 mod pass;
 mod report;
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
@@ -69,6 +70,15 @@ pub fn run(pad: &Pad, machine: &Machine, options: Options, hooks: &Hooks) -> Res
     Ok(report)
 }
 
+/// Whether any process on this machine is rolling up the pad.
+pub fn is_running(pad: &Pad) -> bool {
+    Lock::is_held(&lock_path(pad))
+}
+
+fn lock_path(pad: &Pad) -> PathBuf {
+    pad.own_dir().join("rollup.lock")
+}
+
 /// `None` if there is no folder and nothing that could fill it: an unmounted drive must not get a new, empty pad.
 fn take_turn(pad: &Pad, hooks: &Hooks) -> Result<Option<Lock>> {
     if !pad.config.dir.exists() {
@@ -84,7 +94,7 @@ fn take_turn(pad: &Pad, hooks: &Hooks) -> Result<Option<Lock>> {
     }
     // A writer that was stopped while it held the lock costs one wait here, and not one for each week.
     drop(pad.lock()?);
-    let path = pad.own_dir().join("rollup.lock");
+    let path = lock_path(pad);
     match Lock::acquire(&path, Duration::ZERO) {
         Err(error) if Kind::of(&error) == Kind::Busy => {
             (hooks.progress)(Progress::Waiting);
