@@ -165,3 +165,13 @@ fn off_gives_no_tools_and_no_block_but_people_can_still_write() {
     home.ok(&["add", "- by hand"]);
     assert_eq!((home.ok(&["context"]).as_str(), home.day(TODAY).as_str()), ("", "- by hand\n"));
 }
+
+#[test]
+fn a_client_may_send_more_than_a_pipe_holds_before_it_reads() {
+    let home = Home::new();
+    home.put_day(TODAY, "- a line that is read many times\n".repeat(50));
+    let mut server = home.server();
+    let call = json!({"name": "scratchpad_read", "arguments": {}, "_meta": {"padding": "x".repeat(2000)}});
+    (0..200).for_each(|_| server.send("tools/call", call.clone()));
+    (0..200).for_each(|_| has(&server.receive().unwrap().to_string(), &["read many times"]));
+}

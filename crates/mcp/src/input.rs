@@ -1,51 +1,70 @@
 //! The client's lines on their way to rmcp, which gives no reply to one that it cannot parse: the host would wait for ever.
 
+use std::io::{self, BufRead, Read, Write};
+use std::thread;
+
 use rmcp::model::{ClientJsonRpcMessage, ErrorCode, RequestId};
 use rmcp::transport::async_rw::DEFAULT_MAX_LINE_LENGTH;
-use serde_json::json;
-use tokio::io::{self, AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader, DuplexStream, Stdin};
+use serde_json::{Value, json};
+use tokio::io::{AsyncWriteExt, DuplexStream, duplex};
+use tokio::sync::mpsc::{self, UnboundedReceiver};
 
 use crate::surrogates::replace_lone_surrogates;
 
-/// The lines of `stdin` that rmcp can take. Each of the others is answered with an error.
-pub fn checked(stdin: Stdin) -> DuplexStream {
-    let (sender, receiver) = io::duplex(64 << 10);
-    // However it ends, the receiver sees the end of its input.
-    tokio::spawn(forward(BufReader::new(stdin), sender));
-    receiver
+enum Line {
+    Good(Vec<u8>),
+    /// With the reply to it.
+    Bad(Value),
 }
 
-async fn forward(mut stdin: BufReader<Stdin>, mut sender: DuplexStream) -> io::Result<()> {
-    loop {
-        let mut line = read_piece(&mut stdin).await?;
-        if line.is_empty() {
-            return Ok(());
-        }
-        replace_lone_surrogates(&mut line);
-        let fault = if is_unfinished(&line) {
-            while is_unfinished(&read_piece(&mut stdin).await?) {}
-            Some((ErrorCode::INVALID_REQUEST, "it is over the limit of 16 MiB".to_owned()))
-        } else {
-            fault_in(&line)
-        };
-        match fault {
-            Some((code, cause)) => {
-                let error = json!({"code": code, "message": format!("the request was not carried out: {cause}")});
-                let reply = json!({"jsonrpc": "2.0", "id": request_id(&line), "error": error});
-                // Each write holds the process's stdout, so this cannot land inside one of rmcp's replies.
-                let mut stdout = io::stdout();
-                stdout.write_all(format!("{reply}\n").as_bytes()).await?;
-                stdout.flush().await?;
-            }
-            None => sender.write_all(&line).await?,
+/// The lines of stdin that rmcp can take. Each of the others is answered with an error.
+pub fn checked() -> io::Result<DuplexStream> {
+    // This thread never waits for the server, so a client may send all its calls before it reads a reply.
+    let (lines, received) = mpsc::unbounded_channel();
+    thread::Builder::new().spawn(move || {
+        let mut stdin = io::stdin().lock();
+        while let Ok(Some(line)) = read_line(&mut stdin)
+            && lines.send(line).is_ok()
+        {}
+    })?;
+    let (sender, receiver) = duplex(64 << 10);
+    // However it ends, the receiver sees the end of its input.
+    tokio::spawn(forward(received, sender));
+    Ok(receiver)
+}
+
+async fn forward(mut lines: UnboundedReceiver<Line>, mut sender: DuplexStream) -> io::Result<()> {
+    while let Some(line) = lines.recv().await {
+        match line {
+            Line::Good(line) => sender.write_all(&line).await?,
+            // rmcp writes its replies whole, and on this thread, so this cannot land inside one.
+            Line::Bad(reply) => writeln!(io::stdout(), "{reply}")?,
         }
     }
+    Ok(())
+}
+
+fn read_line(stdin: &mut impl BufRead) -> io::Result<Option<Line>> {
+    let mut line = read_piece(stdin)?;
+    if line.is_empty() {
+        return Ok(None);
+    }
+    replace_lone_surrogates(&mut line);
+    let fault = if is_unfinished(&line) {
+        while is_unfinished(&read_piece(stdin)?) {}
+        Some((ErrorCode::INVALID_REQUEST, "it is over the limit of 16 MiB".to_owned()))
+    } else {
+        fault_in(&line)
+    };
+    let Some((code, cause)) = fault else { return Ok(Some(Line::Good(line))) };
+    let error = json!({"code": code, "message": format!("the request was not carried out: {cause}")});
+    Ok(Some(Line::Bad(json!({"jsonrpc": "2.0", "id": request_id(&line), "error": error}))))
 }
 
 /// Up to the end of the line, or as much as one line may hold.
-async fn read_piece(stdin: &mut BufReader<Stdin>) -> io::Result<Vec<u8>> {
+fn read_piece(stdin: &mut impl BufRead) -> io::Result<Vec<u8>> {
     let mut piece = Vec::new();
-    stdin.take(DEFAULT_MAX_LINE_LENGTH as u64).read_until(b'\n', &mut piece).await?;
+    stdin.take(DEFAULT_MAX_LINE_LENGTH as u64).read_until(b'\n', &mut piece)?;
     Ok(piece)
 }
 

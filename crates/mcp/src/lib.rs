@@ -4,6 +4,7 @@
 //! result that the model can read. This crate knows the protocol, and nothing of what a day is.
 
 mod input;
+mod output;
 mod server;
 mod surrogates;
 
@@ -38,15 +39,11 @@ fn serve(host: Option<Host>) -> Result<()> {
     );
     // One thread and synchronous bodies keep pipelined calls in order.
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
-    let outcome = runtime.block_on(async {
-        let (stdin, stdout) = rmcp::transport::stdio();
-        match server.serve((input::checked(stdin), stdout)).await {
+    runtime.block_on(async {
+        match server.serve((input::checked()?, output::Stdout)).await {
             Ok(running) => Ok(running.waiting().await.map(drop)?),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(error.into()),
         }
-    });
-    // A pending read of stdin cannot be cancelled, and would hold up an ordinary shutdown.
-    runtime.shutdown_background();
-    outcome
+    })
 }
