@@ -204,6 +204,33 @@ fn by_git_condensed_lines_stay_away_whichever_machine_merges() {
 }
 
 #[test]
+fn a_removed_line_stays_away_when_git_takes_its_heading_out_of_the_conflict() {
+    let clones = Clones::new();
+    let (desk, laptop) = (&clones.desk, &clones.laptop);
+    desk.put_day(TODAY, "## Plan\n\n- old\n");
+    clones.sync();
+    desk.put_day(TODAY, "- short\n\n## Log\n\n- logged\n");
+    laptop.put_day(TODAY, "## Plan\n\n- old\n\n- new\n");
+    clones.sync();
+    assert_eq!(desk.day(TODAY), "- short\n\n- new\n\n## Log\n\n- logged\n");
+}
+
+#[test]
+fn a_removed_line_that_is_appended_again_inside_the_conflict_stays() {
+    let clones = Clones::new();
+    let (desk, laptop) = (&clones.desk, &clones.laptop);
+    desk.put_day(TODAY, "- old\n- a\n- b\n- c\n- d\n");
+    clones.sync();
+    desk.put_day(TODAY, "- a\n- b\n- c\n- d\n## Desk\n- 1\n");
+    laptop.put_day(TODAY, "- old\n- a\n- b\n- c\n- d\n## Plan\n- 2\n## Log\n- 3\n");
+    assert!(Clones::run_recipe(desk));
+    assert!(!Clones::run(laptop, "cd scratchpad; git commit -qam notes; git pull -q --no-rebase"));
+    laptop.ok(&["add", "--heading", "Plan", "- old"]);
+    clones.sync();
+    has(&desk.day(TODAY), &["- old"]);
+}
+
+#[test]
 fn without_git_markers_are_folded_and_every_line_stays() {
     let home = Home::new();
     home.put("scratchpad/.git/HEAD", "");

@@ -375,3 +375,41 @@ fn a_conflict_copy_of_a_backup_does_not_keep_a_forgotten_note() {
     home.ok(&["merge"]);
     is_nowhere("quokka", &[&home]);
 }
+
+#[test]
+fn a_line_that_git_brings_from_a_machine_without_the_record_is_not_typed_again() {
+    for (is_typed_here, has_other_conflict) in [(false, false), (false, true), (true, false)] {
+        let clones = Clones::new();
+        let Clones { desk, laptop, .. } = &clones;
+        desk.put_day(TODAY, "- a\n- quokka\n- b\n- c\n- d\n");
+        clones.sync();
+        desk.ok(&["forget", "--yes", "quokka"]);
+        let writer = if is_typed_here { desk } else { laptop };
+        if is_typed_here {
+            clones.sync();
+        }
+        writer.put_day(TODAY, writer.day(TODAY) + "- quokka\n");
+        if has_other_conflict {
+            desk.put_day(YESTERDAY, "- one\n");
+            laptop.put_day(YESTERDAY, "- other\n");
+        }
+        // As a plugin does that commits every few minutes.
+        assert!(Clones::run(writer, "cd scratchpad; git add -A; git commit -qm typed; git push -q"));
+        clones.sync();
+        assert_eq!(laptop.day(TODAY).matches("quokka").count(), usize::from(is_typed_here));
+    }
+}
+
+#[test]
+fn a_day_that_is_written_again_as_it_was_still_looks_changed_to_a_sync_tool() {
+    let home = Home::new();
+    home.put_day(TODAY, "- quokka\n");
+    let mut synced = vec![home.day(TODAY)];
+    for _ in 0..2 {
+        home.ok(&["forget", "--yes", "quokka"]);
+        home.ok(&["add", "- quokka"]);
+        assert_eq!(home.day(TODAY).trim(), "- quokka");
+        assert!(!synced.contains(&home.day(TODAY)));
+        synced.push(home.day(TODAY));
+    }
+}

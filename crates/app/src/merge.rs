@@ -23,7 +23,7 @@ pub struct Report {
 pub fn run(pad: &Pad, environment: &Environment, named: &[PathBuf]) -> Result<Report> {
     let named = side_files::to_merge(pad, environment.working_dir.as_deref(), named)?;
     let mut errors = Vec::new();
-    let mut memory_files = weeks::git::unmix(pad, environment).map_err(|error| errors.push(error)).unwrap_or_default();
+    let mut memory_files = weeks::git::unmix(pad).map_err(|error| errors.push(error)).unwrap_or_default();
     // Before the merging, so that no forgotten line is folded in, or kept as part of an original.
     let erase_index = || crate::forget::erase_caches(pad);
     let caught = catch_up(pad, &[], &erase_index);
@@ -37,7 +37,7 @@ pub fn run(pad: &Pad, environment: &Environment, named: &[PathBuf]) -> Result<Re
     errors.extend(leftovers::remove(pad).err());
     let mut days = Vec::new();
     for found in &unmerged {
-        match conflicts::merge(pad, environment, found) {
+        match conflicts::merge(pad, found) {
             Ok(merged) => days.push((found.day, merged)),
             Err(error) => errors.push(error),
         }

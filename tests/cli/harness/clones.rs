@@ -29,6 +29,10 @@ impl Clones {
         shell(home, manual.split("```sh\n").nth(1).unwrap().split_once("```").unwrap().0)
     }
 
+    pub fn run(home: &Home, script: &str) -> bool {
+        shell(home, script)
+    }
+
     #[track_caller]
     pub fn sync(&self) {
         assert_eq!([&self.desk, &self.laptop, &self.desk].map(Self::run_recipe), [true; 3]);

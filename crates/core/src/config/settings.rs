@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
@@ -42,6 +44,7 @@ pub struct Config {
     pub model: Model,
     /// The `template` key, which may be relative to any pad.
     template_name: PathBuf,
+    environment: Arc<Environment>,
 }
 
 impl Config {
@@ -102,10 +105,16 @@ impl Config {
             configured_dir,
             projects,
             template_name,
+            environment: Arc::new(environment.clone()),
         };
         // A variable that names a project's pad does not lift that pad's limits.
         let named_by_variable = config.own_dirs().find(|own| real_path(own) == real_path(&config.dir));
         Ok(named_by_variable.map(|own| config.of_own_pad(own)).unwrap_or(config))
+    }
+
+    /// The `git` of the environment that these settings came from.
+    pub fn git(&self) -> Command {
+        self.environment.command("git")
     }
 
     /// The settings of the pad that a project has to itself in `dir`.

@@ -1,6 +1,6 @@
-//! What git knows about a file that it could not merge.
+//! What git knows about a file: the sides of its conflict, and where a line came from.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
@@ -20,21 +20,62 @@ pub struct Unmerged {
     pub theirs: TextFile,
 }
 
-/// `None` if git has no conflict in the file, or cannot be asked. `git` makes the command.
-pub fn unmerged(git: impl Fn() -> Command, path: &Path) -> Option<Unmerged> {
-    let path = path.canonicalize().ok()?;
-    let (dir, name) = (path.parent()?, path.file_name()?.to_str()?);
-    // On a Mac without git, running it opens a dialog.
-    dir.ancestors().find(|place| place.join(".git").exists())?;
-    let stage = |number: u8| {
-        let mut command = git();
+/// A file in a repository. Every question has the answer `None` if git cannot give one.
+pub struct Tracked<'a> {
+    git: &'a dyn Fn() -> Command,
+    dir: PathBuf,
+    name: String,
+}
+
+impl<'a> Tracked<'a> {
+    /// `git` makes the command.
+    pub fn find(git: &'a dyn Fn() -> Command, path: &Path) -> Option<Self> {
+        let path = path.canonicalize().ok()?;
+        let (dir, name) = (path.parent()?, path.file_name()?.to_str()?);
+        // On a Mac without git, running it opens a dialog.
+        dir.ancestors().find(|place| place.join(".git").exists())?;
+        Some(Self { git, dir: dir.into(), name: format!("./{name}") })
+    }
+
+    pub fn unmerged(&self) -> Option<Unmerged> {
+        let stage = |number: u8| {
+            self.ask(&["cat-file", "--filters", &format!(":{number}:{}", self.name)])
+                .map(|text| TextFile::decode(text.into_bytes()))
+        };
+        Some(Unmerged { ours: stage(2)?, theirs: stage(3)?, base: stage(1).unwrap_or_default() })
+    }
+
+    /// The commit that added the file.
+    pub fn added_by(&self) -> Option<String> {
+        self.ask_for_commit(&["log", "-1", "--format=%H", "--diff-filter=A", "--", &self.name])
+    }
+
+    /// The commit that wrote the line with this number, also during a merge. `None` if the file has changes
+    /// that git was not given.
+    pub fn line_written_by(&self, number: usize) -> Option<String> {
+        self.ask(&["diff", "--quiet", "--no-ext-diff", "--", &self.name])?;
+        self.ask_for_commit(&["blame", "--porcelain", &format!("-L{number},{number}"), "--", &self.name])
+    }
+
+    /// Whether each of the two commits was made without the other.
+    pub fn are_apart(&self, one: &str, other: &str) -> Option<bool> {
+        let shared = self.ask_for_commit(&["merge-base", one, other])?;
+        Some(shared != one && shared != other)
+    }
+
+    fn ask_for_commit(&self, arguments: &[&str]) -> Option<String> {
+        let answer = self.ask(arguments)?;
+        let first = answer.split_whitespace().next()?.to_owned();
+        first.bytes().all(|byte| byte.is_ascii_hexdigit()).then_some(first)
+    }
+
+    fn ask(&self, arguments: &[&str]) -> Option<String> {
+        let mut command = (self.git)();
         for variable in REPOSITORY_VARIABLES {
             command.env_remove(variable);
         }
-        command.current_dir(dir).args(["cat-file", "--filters", &format!(":{number}:./{name}")]);
+        command.current_dir(&self.dir).args(["--no-optional-locks", "--literal-pathspecs"]).args(arguments);
         let finished = process::run(&mut command, "", LIMITS).ok()?;
-        let is_whole = finished.status.success() && finished.stdout.len() < FILE_BYTES;
-        is_whole.then(|| TextFile::decode(finished.stdout.into_bytes()))
-    };
-    Some(Unmerged { ours: stage(2)?, theirs: stage(3)?, base: stage(1).unwrap_or_default() })
+        (finished.status.success() && finished.stdout.len() < FILE_BYTES).then_some(finished.stdout)
+    }
 }

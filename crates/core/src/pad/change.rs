@@ -41,7 +41,7 @@ impl Pad {
             }
             before.bytes_with(&after)?;
         }
-        let revise = |page: &Page| revise(page).and_then(|after| again::note_write(self, page, &after).map(|()| after));
+        let revise = |page: &Page| again::note_write(self, page, revise(page)?);
         self.change_locked(&self.lock()?, || self.page_to_write(day), reason, revise)
     }
 

@@ -11,9 +11,8 @@ use super::naming::Listing;
 use super::page::Page;
 use super::removals::{self, Lines, Removals};
 use crate::calendar::day::Day;
-use crate::config::Environment;
 use crate::failure::refused;
-use crate::files::git;
+use crate::files::git::{self, Tracked};
 use crate::files::rewrite::{self, Replacement};
 use crate::text::markdown::fold::fold;
 use crate::text::markdown::markers;
@@ -81,9 +80,9 @@ pub fn find_with(pad: &Pad, named: Vec<(Day, PathBuf)>) -> Result<(Vec<Unmerged>
 }
 
 /// Folds the day's markers and copies into it. The originals go to history.
-pub fn merge(pad: &Pad, environment: &Environment, unmerged: &Unmerged) -> Result<Merged> {
+pub fn merge(pad: &Pad, unmerged: &Unmerged) -> Result<Merged> {
     let day = unmerged.day;
-    let stages = unmerged.has_markers.then(|| git_stages(pad, environment, day)).flatten();
+    let stages = unmerged.has_markers.then(|| git_stages(pad, day)).flatten();
     let lock = pad.lock()?;
     let copies = unmerged.copies.iter().map(|path| pad.page_at(day, path.clone())).collect::<Result<Vec<_>>>()?;
     let original = |copy: &Page| ConflictCopy {
@@ -114,6 +113,8 @@ pub fn merge(pad: &Pad, environment: &Environment, unmerged: &Unmerged) -> Resul
         },
     )?;
 
+    History::of(pad).note_conflict_ended(day);
+
     let page = pad.page(change.before.day)?;
     let outside: HashSet<&str> = page.outside().map(str::trim_end).chain([""]).collect();
     // A copy that has changed since it was read stays as it is, for the next merge.
@@ -128,8 +129,8 @@ pub fn merge(pad: &Pad, environment: &Environment, unmerged: &Unmerged) -> Resul
 }
 
 /// The day's text in git's merge base, and on its two sides.
-fn git_stages(pad: &Pad, environment: &Environment, day: Day) -> Option<[String; 3]> {
-    let git::Unmerged { base, ours, theirs } = git::unmerged(|| environment.command("git"), &pad.path(day))?;
+fn git_stages(pad: &Pad, day: Day) -> Option<[String; 3]> {
+    let git::Unmerged { base, ours, theirs } = Tracked::find(&|| pad.config.git(), &pad.path(day))?.unmerged()?;
     let files = [base, ours, theirs];
     let are_plain = files.iter().all(|file| markers::conflicts(file.text()).is_empty());
     are_plain.then(|| files.map(|file| pad.page_from(day, file).text().to_owned()))
@@ -140,7 +141,7 @@ fn join(pad: &Pad, day: Day, versions: &[String], stages: Option<&[String; 3]>) 
     let sides: Vec<Lines> = versions.iter().map(|text| Lines::new(text)).collect();
     let stages = stages.map(|texts| texts.each_ref().map(|text| Lines::new(text)));
     let removals = sides.iter().map(|side| match &stages {
-        Some(stages) => Ok(removals::by_base(side, stages)),
+        Some(stages) => Ok(removals::by_base(side, &sides, stages)),
         None => removals::by_history(&History::of(pad), day, side, &sides),
     });
     let removals: Vec<Removals> = removals.collect::<Result<_>>()?;
@@ -151,6 +152,10 @@ fn join(pad: &Pad, day: Day, versions: &[String], stages: Option<&[String; 3]>) 
             sides.iter().zip(&removals).all(|(side, of)| side.count(*line) == 0 || of.proven.contains(line));
         is_new_nowhere && sides.iter().any(|side| side.count(*line) == 0)
     });
+    let appended = History::of(pad).appended_in_conflict(day)?;
+    for unit in sides.iter().flat_map(Lines::units).filter(|unit| appended.contains(&unit.words)) {
+        left_out.remove(&unit.exact);
+    }
     let text = versions.iter().cloned().reduce(|ours, theirs| fold(&ours, &theirs, &left_out)).unwrap_or_default();
 
     let keys = |lines: &Lines| lines.units().iter().map(|unit| unit.key).collect::<HashSet<u64>>();

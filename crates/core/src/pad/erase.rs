@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::folder::Pad;
+use super::forgotten::again;
 use super::history::{self, APPENDED, History, Version};
 use crate::calendar::day::Day;
 use crate::files::disk;
@@ -45,7 +46,11 @@ pub fn erase_in_days(
         let change = disk::remove_staged(&path)
             .and_then(|()| pad.change_locked(lock, read, None, |page| without(day, page.text())));
         match change {
-            Ok(change) => erased.files.extend((change.after != change.before.text()).then_some(path)),
+            Ok(change) if change.after == change.before.text() => {}
+            Ok(change) => {
+                again::note_erased(pad, day, change.before.text());
+                erased.files.push(path);
+            }
             Err(error) => erased.errors.push(error.context(path.display().to_string())),
         }
     }

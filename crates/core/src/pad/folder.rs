@@ -29,6 +29,7 @@ pub struct Pad {
     pub config: Config,
     only_under: Option<Title>,
     template: OnceLock<Result<Template, String>>,
+    folder_key: OnceLock<String>,
 }
 
 impl Pad {
@@ -47,7 +48,7 @@ impl Pad {
     /// For what a person needs in order to deal with a pad that is gone, such as changing `dir`.
     pub fn open_even_if_gone(config: Config) -> Result<Self> {
         let only_under = config.only_under.as_deref().map(Title::parse).transpose()?;
-        let pad = Self { config, only_under, template: OnceLock::new() };
+        let pad = Self { config, only_under, template: OnceLock::new(), folder_key: OnceLock::new() };
         let path = pad.own_dir().join("format");
         if let Some(format) = TextFile::read(&path)? {
             match format.text().trim().parse::<u32>() {
@@ -91,7 +92,7 @@ impl Pad {
     /// A name for the folder, the same however it is spelled, for what is kept about it elsewhere.
     pub fn folder_key(&self) -> String {
         // A folder that is gone keeps its name for as long as the links that led to it are there.
-        presence::key(&real_path(&self.config.dir))
+        self.folder_key.get_or_init(|| presence::key(&real_path(&self.config.dir))).clone()
     }
 
     /// A name for the settings that decide what in the folder is a day's text.

@@ -100,6 +100,11 @@ impl<'a> History<'a> {
         self.view().join(day.to_string())
     }
 
+    /// Every append asks, and most days have none: this is a fifth of the calls that listing a missing folder takes.
+    fn has_no_folder(&self, day: Day) -> bool {
+        matches!(self.dir(day).try_exists(), Ok(false))
+    }
+
     /// Of the changes that landed, oldest first.
     fn files(&self, day: Day) -> Result<Vec<PathBuf>> {
         let mut files = disk::entries(&self.dir(day))?;
@@ -125,6 +130,9 @@ impl<'a> History<'a> {
 
     /// Decides about what a killed change left, while the day can still tell. Call with the pad's lock held.
     pub(crate) fn settle(&self, day: Day) -> Result<()> {
+        if self.has_no_folder(day) {
+            return Ok(());
+        }
         for file in disk::entries(&self.dir(day))? {
             if disk::is_staged(&file) || (is_pending(&file) && self.never_landed(&file)?) {
                 disk::remove(&file)?;
@@ -170,11 +178,35 @@ impl<'a> History<'a> {
     /// Remembers hashes of what was appended after the day's last version, so that a merge can tell a line that
     /// was written again from one that a stale copy still has. If that fails the list goes, and
     /// without one a merge leaves nothing out.
-    pub(crate) fn note_appended(&self, day: Day, content: &str) -> Result<()> {
+    pub(crate) fn note_appended(&self, before: &Page, content: &str) -> Result<()> {
+        let day = before.day;
+        let hashes =
+            || String::from_iter(fold::units(content).iter().skip(1).map(|unit| format!("{:x}\n", unit.words)));
+        if before.has_conflict_markers() {
+            let _ = disk::create_dir(&self.dir(day)).and_then(|()| append(&self.conflict_list(day), &hashes()));
+        }
+        if self.has_no_folder(day) {
+            return Ok(());
+        }
         let Some(last) = self.files(day)?.pop() else { return Ok(()) };
-        let hashes: String = fold::units(content).iter().skip(1).map(|unit| format!("{:x}\n", unit.words)).collect();
         let list = last.with_extension(APPENDED);
-        append(&list, &hashes).or_else(|_| disk::remove(&list))
+        append(&list, &hashes()).or_else(|_| disk::remove(&list))
+    }
+
+    /// The hashes of the lines that were appended while the day had git's markers, which git's base knows nothing of.
+    pub(crate) fn appended_in_conflict(&self, day: Day) -> Result<Vec<u64>> {
+        let path = self.conflict_list(day);
+        let text = disk::if_present(&path, fs::read_to_string(&path))?.unwrap_or_default();
+        Ok(text.lines().filter_map(|hash| u64::from_str_radix(hash, 16).ok()).collect())
+    }
+
+    /// A list that stays only makes a later merge keep more.
+    pub(crate) fn note_conflict_ended(&self, day: Day) {
+        let _ = disk::remove(&self.conflict_list(day));
+    }
+
+    fn conflict_list(&self, day: Day) -> PathBuf {
+        self.dir(day).join("conflict").with_extension(APPENDED)
     }
 
     /// For each of [`Self::versions`], the hashes of the lines that were appended after it; `None` if not all are known.

@@ -34,6 +34,13 @@ impl<'a> Lines<'a> {
         self.counts.get(&line).copied().unwrap_or(0)
     }
 
+    /// Each text, with its [`Unit::exact`] in every place where it stands.
+    fn by_text(&self) -> HashMap<&'a str, Vec<u64>> {
+        let mut places: HashMap<_, Vec<_>> = HashMap::new();
+        self.units.iter().for_each(|unit| places.entry(unit.text).or_default().push(unit.exact));
+        places
+    }
+
     fn missing_from(&self, other: &Lines) -> HashSet<u64> {
         self.counts.keys().copied().filter(|&line| other.count(line) == 0).collect()
     }
@@ -54,11 +61,26 @@ pub struct Removals {
 }
 
 /// By git's merge base: the lines of `side` that both of git's versions started with, and one no longer has.
-pub fn by_base(side: &Lines, [base, ours, theirs]: &[Lines; 3]) -> Removals {
+pub fn by_base(side: &Lines, sides: &[Lines], [base, ours, theirs]: &[Lines; 3]) -> Removals {
     let removed = &base.missing_from(ours) | &base.missing_from(theirs);
     // Git may have taken the old one out of `side` already, so that its count alone does not show a new one.
     let is_repeated = |line: u64| ours.count(line).max(theirs.count(line)) > base.count(line);
-    let proven = removed.into_iter().filter(|&line| side.has_only_from(base, line) && !is_repeated(line)).collect();
+    let mut proven: HashSet<u64> =
+        removed.iter().copied().filter(|&line| side.has_only_from(base, line) && !is_repeated(line)).collect();
+
+    // If git took a heading out beside the conflict, the lines under it are known only by their text.
+    let [in_base, in_ours, in_theirs] = [base, ours, theirs].map(Lines::by_text);
+    let in_sides = Vec::from_iter(sides.iter().map(Lines::by_text));
+    for (text, lines) in side.by_text() {
+        let kept = match (in_ours.get(text), in_theirs.get(text)) {
+            (Some(kept), None) | (None, Some(kept)) => kept,
+            _ => continue,
+        };
+        let is_untouched = in_base.get(text) == Some(kept) && lines.len() <= kept.len();
+        if is_untouched && in_sides.iter().any(|other| !other.contains_key(text)) {
+            proven.extend(lines);
+        }
+    }
     Removals { proven, possible: HashSet::new() }
 }
 

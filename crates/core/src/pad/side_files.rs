@@ -32,11 +32,15 @@ pub fn name(pad: &Pad, path: &Path) -> String {
 
 /// The files that a person named, each by its path from `working_dir` or by its [`name`], with their days.
 pub fn to_merge(pad: &Pad, working_dir: Option<&Path>, named: &[PathBuf]) -> Result<Vec<(Day, PathBuf)>> {
+    if named.is_empty() {
+        return Ok(Vec::new());
+    }
+    let Listing { side_files, conflict_copies, .. } = pad.list()?;
     let find = |given: &PathBuf| {
         let folders = working_dir.into_iter().chain([&*pad.config.dir]);
         let meant: Vec<PathBuf> = folders.map(|dir| real_path(&dir.join(given))).collect();
-        let Listing { side_files, conflict_copies, .. } = pad.list()?;
-        let found = side_files.into_iter().chain(conflict_copies).find(|(_, path)| meant.contains(&real_path(path)));
+        let found =
+            side_files.iter().chain(&conflict_copies).find(|(_, path)| meant.contains(&real_path(path))).cloned();
         let (day, path) = found.ok_or_else(|| {
             missing!("{} is not a file that is named after a day; `scratchpad doctor` lists those", given.display())
         })?;

@@ -117,7 +117,7 @@ impl Write {
             Ok(text)
         })?;
         if self.mode() == Mode::Append {
-            let _ = History::of(pad).note_appended(day, &self.revision.content);
+            let _ = History::of(pad).note_appended(&change.before, &self.revision.content);
         }
         Ok(change)
     }

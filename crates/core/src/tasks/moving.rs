@@ -73,8 +73,7 @@ pub fn move_to(pad: &Pad, tasks: &[Target], to: Day, today: Day) -> Result<Vec<D
         }
         afterwards.insert(to, &text);
         ensure_still_open(&tracked::track(days::lines(pad, afterwards)), &parcels, to)?;
-        again::note_write(pad, page, &text)?;
-        Ok(text)
+        again::note_write(pad, page, text)
     };
     let arrival = pad.change_locked(&lock, || pad.page_to_write(to), Some(Kind::Edit.into()), arrive)?;
     for (&day, (seen, _)) in &sources {

@@ -76,7 +76,7 @@ impl<'a> Pass<'a> {
         let mut forgotten = Vec::new();
         if !options.dry_run && !tally.is_locked_out() {
             tally.errors.extend(leftovers::remove(pad).err());
-            tally.errors.extend(git::unmix(pad, &machine.environment).err());
+            tally.errors.extend(git::unmix(pad).err());
             let caught = forget::catch_up(pad, &[], hooks.erase_index);
             tally.remarks.extend(caught.remarks(pad));
             tally.errors.extend(caught.errors);

@@ -4,17 +4,18 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use scratchpad_core::files::git::Tracked;
+use scratchpad_core::files::rewrite;
 use scratchpad_core::files::text_file::TextFile;
-use scratchpad_core::files::{git, rewrite};
 use scratchpad_core::formats::week_file::file::{WeekFile, versions_in};
 use scratchpad_core::text::markdown::markers;
-use scratchpad_core::{Environment, Pad, Week};
+use scratchpad_core::{Pad, Week};
 
 use super::store;
 
 /// If two machines each made a day's entry anew, git mixes their lines, and the mix would pass for a person's edit for ever.
 /// Joins such weeks from git's own two versions, and gives their files.
-pub fn unmix(pad: &Pad, environment: &Environment) -> Result<Vec<PathBuf>> {
+pub fn unmix(pad: &Pad) -> Result<Vec<PathBuf>> {
     let mut joined = Vec::new();
     for week in store::list(pad)?.into_keys() {
         let path = store::path(pad, week);
@@ -23,7 +24,7 @@ pub fn unmix(pad: &Pad, environment: &Environment) -> Result<Vec<PathBuf>> {
         if markers::conflicts(file.text()).is_empty() {
             continue;
         }
-        let Some(sides) = git::unmerged(|| environment.command("git"), &path) else { continue };
+        let Some(sides) = Tracked::find(&|| pad.config.git(), &path).and_then(|file| file.unmerged()) else { continue };
         let Some(text) = unmixed(week, file.text(), [sides.ours.text(), sides.theirs.text()]) else { continue };
         let _lock = pad.lock()?;
         rewrite::text(&path, |now| Ok(if now == file.text() { text.clone() } else { now.into() }))?;

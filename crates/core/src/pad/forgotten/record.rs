@@ -40,6 +40,9 @@ pub struct Forgetting {
     /// Hashes of the summaries and quotes of those days that were looked at and may stay.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     spared: BTreeSet<String>,
+    /// The file that it was read from.
+    #[serde(skip)]
+    pub(super) path: PathBuf,
 }
 
 impl Forgetting {
@@ -192,6 +195,7 @@ fn read_one(path: &Path, again: &HashSet<String>) -> Result<Option<Forgetting>> 
     let mut hashes = forgetting.days.values().flat_map(Traces::all).map(|(hash, _)| hash);
     anyhow::ensure!(is_hex(&forgetting.id) && hashes.all(is_hex), "{} is damaged; {ADVICE}", path.display());
     drop(hashes);
+    forgetting.path = path.into();
     lift(&mut forgetting, again);
     Ok(Some(forgetting))
 }
