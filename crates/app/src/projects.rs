@@ -1,16 +1,17 @@
-//! Changing what the config says about the working folder's project.
+//! Changing what the config says about the working folder's project, and finding another project's folder.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use scratchpad_core::agent::projects::namesakes;
 use scratchpad_core::config::edit::{ConfigFile, Item, Value};
 use scratchpad_core::files::real_path::real_path;
 use scratchpad_core::files::text_file::TextFile;
 use scratchpad_core::formats::episode;
 use scratchpad_core::formats::memory_files::Area;
 use scratchpad_core::pad::known;
-use scratchpad_core::{Config, Environment, Pad, Place, Project, Scope, refused, wrong_call};
+use scratchpad_core::{Caller, Config, Environment, Host, Pad, Place, Project, Scope, refused, wrong_call};
 
 /// The config file, and what it means for the working folder.
 pub struct Here<'a> {
@@ -196,6 +197,22 @@ impl<'a> Here<'a> {
         file.checked().context("not changed")?.save()?;
         Self::find(self.environment)
     }
+}
+
+/// An agent of `project` that uses `pad`, in the folder where one works on this machine: this one, one that the config
+/// names, or a repository that was met. `None` if no such folder is known.
+pub fn agent_in(environment: &Environment, pad: &Pad, project: &Project, host: Host) -> Result<Option<Caller>> {
+    let config = Config::load(environment)?;
+    let named = config.projects.get(project).and_then(|table| table.paths.clone()).unwrap_or_default();
+    let folders = environment.working_dir.iter().cloned().chain(named).chain(namesakes::remembered(&config)?);
+    for folder in folders.filter(|folder| folder.is_dir()) {
+        let place = Place::of(config.clone(), None, Some(&folder));
+        if place.config.dir == pad.config.dir && place.project.as_ref().is_some_and(|(own, _)| own == project) {
+            let (_, caller) = place.open(environment, Some(host))?;
+            return Ok(Some(Caller { folder: Some(folder), ..caller }));
+        }
+    }
+    Ok(None)
 }
 
 /// As the file spells it, if it has a table for `project`.

@@ -7,9 +7,10 @@ use chrono::{DateTime, NaiveDateTime, Utc};
 use schemars::JsonSchema;
 use scratchpad_core::files::lock::{LOCK_WAIT, Lock};
 use scratchpad_core::files::{disk, json_file};
+use scratchpad_core::formats::citation::Cited;
 use scratchpad_core::formats::nights::{self, Schedule};
 use scratchpad_core::formats::notes::given;
-use scratchpad_core::formats::week_file::entry::Marker;
+use scratchpad_core::formats::week_file::entry::{Entry, Marker};
 use scratchpad_core::text::phrase::{count, grouped};
 use scratchpad_core::{Day, Pad, Week};
 use serde::{Deserialize, Serialize};
@@ -77,13 +78,24 @@ pub fn read(pad: &Pad, machine: &Machine, since: Option<Day>) -> Result<Status> 
             warnings.push(format!("{other} has taken the schedule over; run `scratchpad schedule remove` here"));
         }
     }
-    let mut failed_days = Vec::new();
+    let (mut failed_days, mut of_whole_days) = (Vec::new(), Vec::new());
     for (week, copies) in store::list(pad)?.into_iter().filter(|(week, _)| Some(*week) >= since.map(Week::of)) {
         let stored = Stored::read(pad, week, &copies).map_err(|error| warnings.push(format!("{error:#}")));
-        failed_days.extend(stored.iter().flat_map(|stored| stored.file.entries.values()).filter_map(|entry| {
+        let entries = || stored.iter().flat_map(|stored| stored.file.entries.values());
+        if pad.config.only_under.is_some() {
+            of_whole_days.extend(entries().filter(|entry| is_of_whole_day(entry)).map(|entry| entry.day));
+        }
+        failed_days.extend(entries().filter_map(|entry| {
             let (marker, reason) = entry.marker()?;
             Some(FailedDay { date: entry.day, marker, attempts: entry.intact()?.attempts, reason: reason.into() })
         }));
+    }
+    if let Some(newest) = of_whole_days.last() {
+        warnings.push(format!(
+            "the summaries of {} (the newest: {newest}) were made before `only_under` was set, and may show agents lines \
+             from outside that section. The next rollup makes them anew; delete any that you have edited",
+            count(of_whole_days.len(), "day")
+        ));
     }
     let [last_run, last_good_run] =
         files(pad).map(|path| Run::read(&path).map_err(|error| warnings.push(format!("{error:#}"))).ok().flatten());
@@ -99,6 +111,21 @@ pub fn read(pad: &Pad, machine: &Machine, since: Option<Day>) -> Result<Status> 
         last_run,
         warnings,
     })
+}
+
+/// Under a heading, a day's text never starts on its first line.
+fn is_of_whole_day(entry: &Entry) -> bool {
+    let mut citations = entry.body.lines().filter_map(Cited::parse).flat_map(|cited| cited.citations);
+    entry.record.as_ref().is_some_and(|record| record.from == 1) && citations.any(|citation| citation.machine.is_none())
+}
+
+impl Status {
+    /// The days that the last run could give no entry at all, each with the cause.
+    pub fn days_in_error(&self) -> impl Iterator<Item = (Day, &str)> {
+        let days = self.last_run.iter().flat_map(|run| &run.output.days);
+        let days = days.filter(|day| day.status == rollup::Outcome::Error);
+        days.map(|day| (day.date, day.detail.as_deref().unwrap_or_default()))
+    }
 }
 
 /// The saved runs: the last one, and the last good one.

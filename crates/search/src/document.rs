@@ -1,6 +1,6 @@
 //! The files that are searched, and the text of each that may be shown.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, ensure};
 use scratchpad_core::files::disk;
@@ -54,6 +54,12 @@ impl Document {
             }
         }
         documents
+    }
+
+    /// The one of [`Self::in_memory`] that is at `path`.
+    pub fn in_memory_at(pad: &Pad, path: &Path) -> Option<Self> {
+        let file = Area::ALL.into_iter().find_map(|area| area.current_file(pad, path))?;
+        (file.path != pad.config.template).then(|| Self::of_memory(file))
     }
 
     fn of_memory(MemoryFile { path, area, content, .. }: MemoryFile) -> Self {

@@ -5,18 +5,16 @@ use scratchpad_core::Pad;
 
 use crate::document::Document;
 
-/// The text as it is searched, line for line. `path` is relative to the pad folder, and is only ever compared with
-/// the names of listed files.
+/// The text as it is searched, line for line. `path` is relative to the pad folder, and is read only if it is the very
+/// name of a file that is searched.
 pub fn memory_file(pad: &Pad, path: &str) -> Result<Option<String>> {
-    let mut errors = Vec::new();
-    let mut documents =
-        Document::in_memory(pad, &mut errors).into_iter().chain(Document::beside_days(pad, &pad.list()?));
-    match documents.find(|document| document.relative_path(pad) == path) {
-        Some(document) => {
-            document.ensure_inside(pad, "")?;
-            let text = document.read(pad)?;
-            Ok(Some("\n".repeat(text.first_line - 1) + &text.body))
-        }
-        None => errors.pop().map_or(Ok(None), Err),
-    }
+    let is_named = |document: &Document| document.relative_path(pad) == path;
+    let document = match Document::in_memory_at(pad, &pad.config.dir.join(path)).filter(is_named) {
+        None => Document::beside_days(pad, &pad.list()?).find(is_named),
+        found => found,
+    };
+    let Some(document) = document else { return Ok(None) };
+    document.ensure_inside(pad, "")?;
+    let text = document.read(pad)?;
+    Ok(Some("\n".repeat(text.first_line - 1) + &text.body))
 }

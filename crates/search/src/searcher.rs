@@ -8,12 +8,13 @@ use anyhow::{Error, Result};
 use scratchpad_core::Pad;
 use scratchpad_core::text::markdown::projects::Project;
 
+use crate::checked::{Checked, State};
 use crate::index::catalog::Catalog;
 use crate::index::{CURRENT, Folder, HISTORY, Index};
 use crate::query::Query;
 use crate::semantic::Model;
 use crate::shortlist::{Candidate, shortlist};
-use crate::survey::{SurveyedFile, survey};
+use crate::survey::{Survey, SurveyedFile, survey};
 use crate::{Hit, Request, Source, history, reference};
 
 const KEYWORDS_ONLY: &str = "searched by keyword only";
@@ -42,21 +43,31 @@ struct Answer {
 #[derive(Default)]
 pub struct Searcher {
     model: Option<Model>,
+    changes: Option<u64>,
+    checked: Option<Checked>,
 }
 
 impl Searcher {
+    /// For a process that watches the pad and the config, before each search. While `changes` stays the same, the files
+    /// are not looked at one by one.
+    pub fn note_changes(&mut self, changes: Option<u64>) {
+        self.changes = changes;
+    }
+
     pub fn search(&mut self, pad: &Pad, request: &Request) -> Result<Results> {
         request.check()?;
         let query = Query::parse(&request.query, pad.today()?);
         let mut warnings = Vec::new();
         let is_only_history = request.sources == [Source::History];
+        let (changes, mut checked) = (self.changes.take(), self.checked.take());
         let model = if is_only_history { Ok(None) } else { self.model(pad, &query) };
         let model = model.unwrap_or_else(|error| {
             warnings.push(error.context(KEYWORDS_ONLY));
             None
         });
         let Answer { mut hits, mut projects, warnings: unread, .. } =
-            Search { pad, request, query: &query, model }.in_files()?;
+            Search { pad, request, query: &query, model }.in_files(changes, &mut checked)?;
+        self.checked = checked;
         warnings.extend(unread);
 
         let mut in_history = 0;
@@ -100,19 +111,32 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn in_files(&self) -> Result<Answer> {
+    /// `checked` is what the last search left, and becomes what this one leaves.
+    fn in_files(&self, changes: Option<u64>, checked: &mut Option<Checked>) -> Result<Answer> {
         let pad = self.pad;
+        if let Some((answer, kept)) = changes.zip(checked.take()).and_then(|(changes, it)| self.as_checked(changes, it))
+        {
+            *checked = Some(kept);
+            return Ok(answer);
+        }
         let mut warnings = Vec::new();
         // Looking at every file takes as long as the query, and seldom finds a change: do both at once.
-        let (files, folder, early) = thread::scope(|scope| {
-            let files = scope.spawn(|| survey(pad, &mut warnings));
+        let (surveyed, folder, early) = thread::scope(|scope| {
+            let surveyed = scope.spawn(|| survey(pad, &mut warnings));
             let folder = Folder::exists(pad).then(|| Folder::lock(pad));
-            let early = folder.iter().flatten().find_map(|folder| self.as_indexed(folder));
-            (files.join().unwrap_or_else(|panic| resume_unwind(panic)), folder, early)
+            let early = folder.iter().flatten().find_map(|folder| {
+                let state = changes.and_then(|changes| State::now(pad, folder, changes));
+                self.as_indexed(folder).map(|(answer, catalog)| (answer, catalog, state))
+            });
+            (surveyed.join().unwrap_or_else(|panic| resume_unwind(panic)), folder, early)
         });
-        let files = files?;
-        let mut answer = match early.filter(|(_, catalog)| catalog.is_current(&files)) {
-            Some((answer, _)) => answer,
+        let Survey { files, has_links } = surveyed?;
+        let mut answer = match early.filter(|(_, catalog, _)| catalog.is_current(&files)) {
+            Some((answer, catalog, state)) => {
+                *checked =
+                    state.filter(|_| !has_links && warnings.is_empty()).map(|state| Checked::new(catalog, state));
+                answer
+            }
             None if files.is_empty() && folder.is_none() => Answer::default(),
             None => self.caught_up(folder.unwrap_or_else(|| Folder::lock(pad)), CURRENT, &files)?,
         };
@@ -123,6 +147,21 @@ impl Search<'_> {
     fn in_history(&self) -> Result<Answer> {
         let days = history::survey(self.pad)?;
         if days.is_empty() { Ok(Answer::default()) } else { self.caught_up(Folder::lock(self.pad), HISTORY, &days) }
+    }
+
+    /// `None` if anything has changed since the check, or failed.
+    fn as_checked(&self, changes: u64, mut checked: Checked) -> Option<(Answer, Checked)> {
+        let folder = Folder::lock(self.pad).ok()?;
+        if self.model.is_some() || !checked.holds_in(&State::now(self.pad, &folder, changes)?) {
+            return None;
+        }
+        let answer = folder.attempt(CURRENT, |db| {
+            let index = Index { db, catalog: std::mem::take(&mut checked.catalog) };
+            let answer = self.answer(None, &index);
+            checked.catalog = index.catalog;
+            answer
+        });
+        Some((answer.ok()?, checked))
     }
 
     /// The answer of the index as it stands, with what it holds. Not with a model, which would embed stale lines.

@@ -37,22 +37,29 @@ pub fn shortlist(
     let weights = Weights::for_length(query.length);
     let spare = if query.exact.is_empty() { SPARE_CANDIDATES } else { SPELLING_CANDIDATES };
     let most = limit.saturating_mul(2).saturating_add(spare);
-    let prune = |scores: &mut Vec<(Place, f32)>, slack: usize| {
-        if scores.len() > most.saturating_add(slack) {
-            scores.select_nth_unstable_by(most, |left, right| order(catalog, *left, *right));
-            scores.truncate(most);
-        }
+    // It keeps the best, and gives the score of the next: no lower one can be among them.
+    let prune = |scores: &mut Vec<(Place, f32)>| {
+        let (_, &mut (_, next), _) = scores.select_nth_unstable_by(most, |left, right| order(catalog, *left, *right));
+        scores.truncate(most);
+        next
     };
-    let (mut scores, mut total) = (Vec::new(), 0);
+    let (mut scores, mut total, mut lowest) = (Vec::new(), 0, f32::MIN);
     // Every line may be a hit, so the worse ones go as they come.
     rank::scores(catalog, query, postings, &weights, |place, score| {
-        if wanted.contains(place.line) {
-            total += 1;
+        if !wanted.contains(place.line) {
+            return;
+        }
+        total += 1;
+        if score >= lowest {
             scores.push((place, score));
-            prune(&mut scores, most.max(1000));
+        }
+        if scores.len() > most.saturating_mul(3) {
+            lowest = prune(&mut scores);
         }
     });
-    prune(&mut scores, 0);
+    if scores.len() > most {
+        prune(&mut scores);
+    }
 
     let mut candidates = Vec::new();
     for (place, score) in scores {

@@ -1,5 +1,6 @@
 //! Which files there are to search, and in which state: the check that every query pays for.
 
+use std::cell::Cell;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::time::SystemTime;
 
@@ -11,6 +12,12 @@ use scratchpad_core::{Day, Pad};
 use crate::document::Document;
 use crate::segment::{Line, Segment, segments};
 use crate::{Source, history};
+
+pub struct Survey {
+    pub files: Vec<SurveyedFile>,
+    /// What a link leads to can change with no event in the pad's folders.
+    pub has_links: bool,
+}
 
 pub struct SurveyedFile {
     pub file: File,
@@ -48,29 +55,34 @@ impl File {
 }
 
 /// Memory's files and those beside days, then the days, oldest first.
-pub fn survey(pad: &Pad, warnings: &mut Vec<Error>) -> Result<Vec<SurveyedFile>> {
+pub fn survey(pad: &Pad, warnings: &mut Vec<Error>) -> Result<Survey> {
     let listing = pad.list()?;
     // File times come from the system's clock, whatever clock the pad was handed.
     let now = SystemTime::now();
     let template = hash(pad.template().ok().map(|template| template.text()));
+    let has_links = Cell::new(false);
+    let fingerprint = |document: &Document| {
+        let own = document.path.symlink_metadata().ok()?;
+        has_links.set(has_links.get() || own.is_symlink());
+        let stamp = if own.is_symlink() { Stamp::of(&document.path)? } else { Stamp::new(&own) };
+        stamp.is_settled(now).then(|| fingerprint(document, stamp, template))
+    };
     let others = Document::in_memory(pad, warnings).into_iter().chain(Document::beside_days(pad, &listing));
-    let others = others.map(|document| SurveyedFile {
-        fingerprint: fingerprint(&document, template, now),
-        file: File::Other(Box::new(document)),
-    });
-    let days = listing.days.into_iter().map(|day| SurveyedFile {
-        fingerprint: fingerprint(&Document::of_day(pad, day), template, now),
-        file: File::Day(day),
-    });
-    Ok(others.chain(days).collect())
+    let others = others
+        .map(|document| SurveyedFile { fingerprint: fingerprint(&document), file: File::Other(Box::new(document)) });
+    let days = listing
+        .days
+        .into_iter()
+        .map(|day| SurveyedFile { fingerprint: fingerprint(&Document::of_day(pad, day)), file: File::Day(day) });
+    let files = others.chain(days).collect();
+    Ok(Survey { files, has_links: has_links.get() })
 }
 
 /// `template` stands for its text, which decides which lines of a day are searched.
-fn fingerprint(document: &Document, template: u64, now: SystemTime) -> Option<i64> {
-    let stamp = Stamp::of(&document.path).filter(|stamp| stamp.is_settled(now))?;
+fn fingerprint(document: &Document, stamp: Stamp, template: u64) -> i64 {
     // The stamp's inode would do for a day's path, but not on every system.
     let name = (document.source as u8, document.day, document.path.file_name());
-    Some(hash((name, stamp, (document.source == Source::Days).then_some(template))).cast_signed())
+    hash((name, stamp, (document.source == Source::Days).then_some(template))).cast_signed()
 }
 
 fn hash(value: impl Hash) -> u64 {

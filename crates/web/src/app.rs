@@ -46,7 +46,6 @@ impl App {
 
     /// The same number for as long as nothing in the pad, the config or the rollup's state has changed.
     /// `None` if that cannot be told.
-    #[expect(dead_code, reason = "nothing is cached yet")]
     pub fn changes(&self, pad: &Pad) -> Option<u64> {
         self.watch.changes(pad)
     }

@@ -10,6 +10,7 @@ mod assets;
 mod body;
 mod events;
 mod failure;
+mod filter;
 mod gate;
 mod links;
 mod markdown;

@@ -4,7 +4,8 @@ use std::ops::RangeInclusive;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use scratchpad_core::formats::citation::Citation;
-use scratchpad_core::{Day, Pad, Week};
+use scratchpad_core::formats::episode;
+use scratchpad_core::{Day, Pad, Scope, Week};
 use serde::{Deserialize, Deserializer, de};
 
 /// The id of the first of the lines that a link points at.
@@ -39,12 +40,20 @@ pub fn week(week: Week) -> String {
     format!("/week/{week}")
 }
 
+/// A project's own page, or the general part's.
+pub fn project(scope: &Scope) -> String {
+    format!("/projects?project={}", segment(crate::filter::argument(scope)))
+}
+
 pub fn note(id: &str) -> String {
     format!("/memory/notes/{}", segment(id))
 }
 
-/// One of memory's files, by its whole path.
+/// One of memory's files, by its whole path. An episode is shown as conversations.
 pub fn file(pad: &Pad, path: &std::path::Path) -> String {
+    if let Some(stem) = path.file_stem().filter(|_| path.parent() == Some(&episode::dir(pad))) {
+        return format!("/conversations/{}", segment(&stem.to_string_lossy()));
+    }
     let parts = path.strip_prefix(&pad.config.dir).unwrap_or(path).iter();
     parts.fold("/file".into(), |link, part| format!("{link}/{}", segment(&part.to_string_lossy())))
 }

@@ -13,16 +13,20 @@ use http_body_util::BodyExt;
 use maud::Markup;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Map;
 
 use crate::api;
 use crate::app::App;
 use crate::failure::{Answer, Code, Failure};
+use crate::filter::Filter;
 use crate::openapi::Document;
 
 /// Takes what the path holds, and the query or, for a POST, the JSON body.
 pub type Handler<P, I, O> = fn(&App, P, I) -> Answer<O>;
+
+/// Also takes the project filter, which is in the query of any page.
+pub type PageHandler<P, I> = fn(&App, P, I, &Filter) -> Answer<Markup>;
 
 pub trait Input: DeserializeOwned + Send + 'static {}
 impl<T: DeserializeOwned + Send + 'static> Input for T {}
@@ -43,9 +47,13 @@ pub struct Routes {
 }
 
 impl Routes {
-    pub fn page<P: Input, I: Input>(self, path: &str, handler: Handler<P, I, Markup>) -> Self {
+    pub fn page<P: Input, I: Input>(self, path: &str, handler: PageHandler<P, I>) -> Self {
         let respond = |page: Markup| Html(page.into_string()).into_response();
-        self.add(path, get(move |State(app), request| answer(app, request, handler, respond)))
+        let handle = move |State(app), request: Request| {
+            let filter = Filter::of(request.uri());
+            answer(app, request, move |app: &App, path, input| handler(app, path, input, &filter), respond)
+        };
+        self.add(path, get(handle))
     }
 
     pub fn api<P: Input + JsonSchema, I: Input + JsonSchema, O: Output>(
@@ -85,7 +93,7 @@ fn json<O: Output>(output: O) -> Response {
 async fn answer<P: Input, I: Input, O: 'static>(
     app: Arc<App>,
     request: Request,
-    handler: Handler<P, I, O>,
+    handler: impl FnOnce(&App, P, I) -> Answer<O> + Send + 'static,
     respond: fn(O) -> Response,
 ) -> Response {
     let uri = request.uri().clone();
@@ -115,4 +123,13 @@ async fn inputs<P: Input, I: Input>(request: Request) -> Answer<(P, I)> {
     let object: Map<_, _> =
         if bytes.is_empty() { Map::new() } else { serde_json::from_slice(&bytes).map_err(|error| bad_body(&error))? };
     Ok((path, serde_path_to_error::deserialize(object).map_err(|error| bad_body(&error))?))
+}
+
+/// A key of a query that counts by being there, as in `?all`, unless it is `false` or `0`.
+pub fn flag<'de, D: Deserializer<'de>>(value: D) -> Result<bool, D::Error> {
+    match String::deserialize(value)?.as_str() {
+        "" | "true" | "1" => Ok(true),
+        "false" | "0" => Ok(false),
+        _ => Err(serde::de::Error::custom("it is `true` or `false`, or has no value")),
+    }
 }

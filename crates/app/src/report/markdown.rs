@@ -34,13 +34,17 @@ impl fmt::Display for Report {
 impl Report {
     /// What the markdown leaves out, and how to get it. This is for the sender, and no part of what is sent.
     pub fn omissions(&self) -> Vec<String> {
-        let notes = self.projects.iter().map(|section| section.worked_on.len() - shortlist(&section.worked_on).len());
         let omitted = [
-            (notes.sum(), "more note", "--json has all"),
+            (self.notes_left_out(), "more note", "--json has all"),
             (self.older_open, "older open item", "`scratchpad open --all` lists all"),
         ];
         let omitted = omitted.into_iter().filter(|(number, ..)| *number > 0);
         omitted.map(|(number, noun, how)| format!("Left out: {}; {how}.", count(number, noun))).collect()
+    }
+
+    /// How many lines of "Worked on" the markdown has no room for.
+    pub fn notes_left_out(&self) -> usize {
+        self.projects.iter().map(|section| section.worked_on.len() - shortlist(&section.worked_on).len()).sum()
     }
 
     fn section(&self, section: &Section, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -6,6 +6,7 @@ mod written;
 use std::collections::{BTreeMap, HashSet};
 
 use anyhow::{Result, ensure};
+use schemars::JsonSchema;
 use scratchpad_core::formats::week_file::summary::Category;
 use scratchpad_core::tasks::line::TaskId;
 use scratchpad_core::tasks::tracked::Tracked;
@@ -27,9 +28,12 @@ pub struct Request {
     /// By default, and at the latest, today.
     pub until: Option<Day>,
     pub scope: Scope,
+    /// How many written days before its start are read for tasks; by default, all.
+    pub days_back: Option<usize>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "WorkReport")]
 pub struct Report {
     pub since: Day,
     pub until: Day,
@@ -37,13 +41,19 @@ pub struct Report {
     pub projects: Vec<Section>,
     /// How many open items last stood before the window, and so are not listed.
     pub older_open: usize,
+    /// The first day that was read, if `days_back` left earlier ones out.
+    #[serde(skip)]
+    pub first_read: Option<Day>,
     /// Those of days that could not be read.
     #[serde(skip)]
     pub errors: Vec<anyhow::Error>,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, JsonSchema)]
+#[schemars(rename = "ReportSection")]
 pub struct Section {
+    /// Null for the general part.
+    #[schemars(with = "Option<String>")]
     pub project: Option<Project>,
     pub done: Vec<Line>,
     pub decided: Vec<Line>,
@@ -52,7 +62,8 @@ pub struct Section {
     pub coming_up: Vec<Line>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "ReportLine")]
 pub struct Line {
     /// When it happened, was first written, or is planned for.
     pub date: Day,
@@ -75,7 +86,11 @@ pub fn report(pad: &Pad, request: &Request) -> Result<Report> {
         ensure!(since <= until, wrong_call!("the report would start on {since}, after it ends on {until}"));
     }
     // A task that was done this week may stand on any day.
-    let (pages, mut errors) = days::up_to(pad, &listing, until, usize::MAX);
+    let in_range =
+        request.since.map_or(0, |since| listing.days.iter().filter(|day| (since..until).contains(day)).count());
+    let most = request.days_back.map_or(usize::MAX, |days| days + in_range);
+    let (pages, mut errors) = days::up_to(pad, &listing, until, most);
+    let first_read = open_items::has_days_before(&listing, &pages).filter(|_| pages.len() >= most);
     let (later, later_errors) = days::after(pad, &listing, until, i64::MAX);
     errors.extend(later_errors);
 
@@ -100,7 +115,7 @@ pub fn report(pad: &Pad, request: &Request) -> Result<Report> {
     projects.retain(|section| request.scope.holds(section.project.as_ref()));
     projects.iter_mut().for_each(Section::keep_each_once);
     projects.sort_by_key(|section| (section.project.is_none(), section.is_idle()));
-    Ok(Report { since, until, projects, older_open, errors })
+    Ok(Report { since, until, projects, older_open, first_read, errors })
 }
 
 impl Sections {

@@ -29,13 +29,8 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
         return Ok(());
     }
     let (pad, mut caller) = place.open(&invocation.environment, Some(args.host))?;
-    match args.project.as_deref().and_then(Scope::parse) {
-        // This folder's branch is not another project's.
-        Some(Scope::Project(project)) if caller.project.as_ref() != Some(&project) => {
-            (caller.project, caller.repository) = (Some(project), None)
-        }
-        Some(Scope::General | Scope::All) => caller.project = None,
-        _ => {}
+    if let Some(scope) = args.project.as_deref().and_then(Scope::parse) {
+        caller = caller.in_scope(scope);
     }
     output::data(&handover::block_for_date(&pad, &caller, args.date.date.as_deref().unwrap_or_default())?.text)
 }

@@ -1,7 +1,6 @@
 use anyhow::Result;
 use scratchpad_core::Day;
 use scratchpad_core::tasks::moving;
-use scratchpad_core::text::phrase::excerpt;
 
 use crate::invocation::Invocation;
 use crate::output;
@@ -23,9 +22,9 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     let tasks = args.tasks.find(&pad, &caller, today)?;
     let changed = moving::move_to(&pad, &tasks, to, today)?;
     for task in &tasks {
-        output::message(&format!("Moved \"{}\" from {} to {}.", excerpt(&task.text, 120), task.day, to.with_weekday()));
+        output::message(&moving::describe(task, to));
     }
-    let undo: Vec<String> = changed.iter().map(|day| format!("scratchpad undo {day}")).collect();
+    let undo: Vec<String> = changed.iter().map(|(day, _)| format!("scratchpad undo {day}")).collect();
     output::message(&format!("`{}` reverts this.", undo.join(" && ")));
     Ok(())
 }

@@ -3,7 +3,7 @@ use scratchpad_core::Project;
 use scratchpad_core::pad::known::scope_to_read;
 use scratchpad_core::tasks::days;
 use scratchpad_core::tasks::open_items::{self, Listed, WINDOW};
-use scratchpad_core::tasks::upcoming::{self, DAYS_AHEAD, Planned};
+use scratchpad_core::tasks::upcoming::{self, Planned};
 use scratchpad_core::text::phrase::count;
 
 use crate::invocation::Invocation;
@@ -27,7 +27,7 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     let (today, listing) = (pad.today()?, pad.list()?);
     let scope = scope_to_read(&pad, caller.project.as_ref(), args.project.as_deref().unwrap_or_default())?;
     let (pages, mut errors) = days::up_to(&pad, &listing, today, usize::MAX);
-    let (later, later_errors) = days::after(&pad, &listing, today, i64::MAX);
+    let (mut planned, later_errors) = upcoming::all(&pad, &listing, today);
     errors.extend(later_errors);
 
     let mut items = open_items::listed(&pad, &pages, today);
@@ -43,10 +43,8 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     if !older.is_empty() {
         output::message(&format!("{}: `scratchpad open --all` lists all.", count(older.len(), "older open item")));
     }
-    let mut planned = upcoming::lines(&pad, &later);
-    let is_near = |line: &Planned| line.date.days_since(today) <= DAYS_AHEAD;
-    planned.retain(|line| scope.holds(line.project.as_ref()) && (is_near(line) || line.id.is_some()));
-    let (planned, far): (Vec<_>, Vec<_>) = planned.into_iter().partition(|line| args.all || is_near(line));
+    planned.retain(|line| scope.holds(line.project.as_ref()));
+    let (planned, far): (Vec<_>, Vec<_>) = planned.into_iter().partition(|line| args.all || line.is_near(today));
     if !planned.is_empty() && !args.json {
         output::data(if rows.is_empty() { "Coming up:" } else { "\nComing up:" })?;
         output::list(&planned, false, planned_row)?;

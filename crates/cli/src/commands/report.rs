@@ -27,7 +27,8 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     let today = pad.today()?;
     let day = |date: &Option<String>| date.as_deref().map(|date| Day::parse(date, today)).transpose();
     let scope = scope_to_read(&pad, caller.project.as_ref(), args.project.as_deref().unwrap_or_default())?;
-    let report = report::report(&pad, &Request { since: day(&args.since)?, until: day(&args.until)?, scope })?;
+    let request = Request { since: day(&args.since)?, until: day(&args.until)?, scope, days_back: None };
+    let report = report::report(&pad, &request)?;
     if args.json {
         output::data(&serde_json::to_string(&report)?)?;
     } else {

@@ -27,7 +27,8 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
         (None, Some(other)) if *other != machine.name => format!("on the machine {other}"),
         (None, _) => "not scheduled; `scratchpad schedule install` sets it up".into(),
     };
-    let failed_days: Vec<String> = status.failed_days.iter().map(describe_failure).collect();
+    let mut failed_days: Vec<String> = status.failed_days.iter().map(describe_failure).collect();
+    failed_days.extend(status.days_in_error().map(|(day, cause)| format!("{day} was not rolled up: {cause}")));
     let mut rows = vec![
         ("Model", status.model.unwrap_or_else(|| "none; entries are computed, and nothing is sent".into())),
         ("Next run", next_run),

@@ -38,12 +38,13 @@ fn describe(view: &WeekView) -> String {
     let busiest = view.days.iter().filter_map(|day| day.items).max().unwrap_or(0).max(BAR_CELLS);
     let chart: String = view.days.iter().map(|day| row(day, busiest)).collect();
     let coverage = view.coverage.as_ref().map(|line| format!("\n{line}\n")).unwrap_or_default();
+    let preface = if view.preface.is_empty() { String::new() } else { format!("\n{}", view.preface) };
     let entry = |day: &DayView| {
         let parts: Vec<String> = day.entry.iter().cloned().chain(day.done_elsewhere_list()).collect();
         (!parts.is_empty()).then(|| format!("\n## {}\n\n{}", day.date.with_weekday(), parts.join("\n")))
     };
     let entries: String = view.days.iter().filter_map(entry).collect();
-    format!("# {} ({})\n\n{chart}{coverage}{entries}", view.week.title(), view.week)
+    format!("# {} ({})\n\n{chart}{coverage}{preface}{entries}", view.week.title(), view.week)
 }
 
 fn row(day: &DayView, busiest: usize) -> String {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::repository::Repository;
 use crate::config::{Environment, Host, TOOL_PREFIX};
-use crate::text::markdown::projects::Project;
+use crate::text::markdown::projects::{Project, Scope};
 
 #[derive(Clone, Debug)]
 pub struct Caller {
@@ -40,6 +40,16 @@ impl Caller {
             warning: None,
             conversation: None,
             tool_prefix: chosen_prefix.unwrap_or(host.unwrap_or_default().tool_prefix()).into(),
+        }
+    }
+
+    /// As an agent of that project is or, for any other scope, one outside a project.
+    pub fn in_scope(self, scope: Scope) -> Self {
+        match scope {
+            Scope::Project(project) if self.project.as_ref() == Some(&project) => self,
+            // This folder's branch and conversations are not another project's.
+            Scope::Project(project) => Self { project: Some(project), repository: None, folder: None, ..self },
+            Scope::General | Scope::All => Self { project: None, ..self },
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The one list of memory's files. The block, search, `forget`, `merge` and `doctor` all go by it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -101,6 +101,14 @@ impl Area {
     /// Those of [`Self::files`] that agents may be shown.
     pub fn current_files(self, pad: &Pad) -> Result<impl DoubleEndedIterator<Item = MemoryFile> + use<>> {
         Ok(self.files(pad)?.filter(|file| file.role == Role::Current))
+    }
+
+    /// The one of [`Self::current_files`] that is at `path`, without listing years of them.
+    pub fn current_file(self, pad: &Pad, path: &Path) -> Option<MemoryFile> {
+        let name = path.file_name()?.to_str().filter(|_| path.parent() == Some(&self.dir(pad)))?;
+        let (content, role) = self.classify(name).filter(|(_, role)| *role == Role::Current)?;
+        let path = self.dir(pad).join(name);
+        path.symlink_metadata().is_ok().then_some(MemoryFile { path, area: self, content, role })
     }
 
     fn classify(self, name: &str) -> Option<(Content, Role)> {

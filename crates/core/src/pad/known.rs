@@ -21,15 +21,22 @@ pub struct Known {
 
 /// The last written first. It reads every day, and passes over those that it cannot.
 pub fn all(pad: &Pad) -> Result<Vec<Known>> {
+    Ok(on_days(pad, pad.list()?.days.into_iter().rev()))
+}
+
+/// Those of these days, which come newest first.
+pub fn on_days(pad: &Pad, days: impl Iterator<Item = Day>) -> Vec<Known> {
     let mut known = BTreeMap::new();
-    for page in pad.list()?.days.into_iter().rev().filter_map(|day| pad.page_or_head(day).ok()) {
+    for page in
+        days.filter_map(|day| pad.page_or_head(day).ok()).filter(|page| projects::may_have_projects(page.text()))
+    {
         for project in projects_in(pad, &page) {
             known.entry(project.clone()).or_insert(Known { project, last_day: page.day, days: 0 }).days += 1;
         }
     }
     let mut known: Vec<Known> = known.into_values().collect();
     known.sort_by_key(|known| std::cmp::Reverse(known.last_day));
-    Ok(known)
+    known
 }
 
 /// What the `project` argument of a read or a search means; a blank one, everything. An unknown name lists the known ones.

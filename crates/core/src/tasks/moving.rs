@@ -14,7 +14,7 @@ use crate::calendar::day::Day;
 use crate::failure::{outdated, refused};
 use crate::pad::folder::Pad;
 use crate::pad::forgotten::again;
-use crate::pad::history::Kind;
+use crate::pad::history::{Kind, VersionId};
 use crate::pad::page::Page;
 use crate::pad::write::{Mode, Write};
 use crate::text::markdown::item;
@@ -38,9 +38,9 @@ struct Parcel {
     heading_is_subject: bool,
 }
 
-/// Moves `tasks` to the day `to`, and gives the days that changed, that one last. Each gets one change in its history.
+/// Moves `tasks` to the day `to`, and gives the change in the history of each day that changed, that one last.
 /// The destination is written first, so that a kill leaves a task on both days and never on neither.
-pub fn move_to(pad: &Pad, tasks: &[Target], to: Day, today: Day) -> Result<Vec<Day>> {
+pub fn move_to(pad: &Pad, tasks: &[Target], to: Day, today: Day) -> Result<Vec<(Day, VersionId)>> {
     let lock = pad.lock()?;
     let (pages, _unreadable) = days::up_to(pad, &pad.list()?, today, usize::MAX);
     let known = days::tasks(pad, &pages);
@@ -76,15 +76,24 @@ pub fn move_to(pad: &Pad, tasks: &[Target], to: Day, today: Day) -> Result<Vec<D
         again::note_write(pad, page, text)
     };
     let arrival = pad.change_locked(&lock, || pad.page_to_write(to), Some(Kind::Edit.into()), arrive)?;
+    let mut changes = Vec::new();
     for (&day, (seen, _)) in &sources {
         let leave = |page: &Page| {
             ensure!(page.text() == seen.text(), outdated!("another program has just changed it"));
             Ok(remaining[&day].clone())
         };
-        pad.change_locked(&lock, || pad.page(day), Some(Kind::Edit.into()), leave)
+        let departure = pad
+            .change_locked(&lock, || pad.page(day), Some(Kind::Edit.into()), leave)
             .with_context(|| format!("copied to {to}, but not removed from {day}"))?;
+        changes.extend(departure.version.map(|version| (day, version)));
     }
-    Ok(sources.into_keys().chain(arrival.version.map(|_| to)).collect())
+    changes.extend(arrival.version.map(|version| (to, version)));
+    Ok(changes)
+}
+
+/// What to say of a task that was moved.
+pub fn describe(task: &Target, to: Day) -> String {
+    format!("Moved \"{}\" from {} to {}.", excerpt(&task.text, 120), task.day, to.with_weekday())
 }
 
 /// Those of `tasks` that stand on this page, in order. One that lies under another goes with that one.

@@ -119,10 +119,15 @@ pub fn list(pad: &Pad, listing: &Listing, today: Day) -> (Vec<Listed>, Vec<anyho
 
 /// The open items of `pages`, which are written days up to `today`, oldest first.
 pub fn listed(pad: &Pad, pages: &[Page], today: Day) -> Vec<Listed> {
+    as_listed(in_pages(pad, pages), pages, today)
+}
+
+/// Some of the open items of `pages`. Listing one parses its day again, so it pays to pick them first.
+pub fn as_listed(items: Vec<OpenItem>, pages: &[Page], today: Day) -> Vec<Listed> {
     let window_start = window_start(pages, today);
     let days: HashMap<Day, _> = pages.iter().map(|page| (page.day, (page.first_line(), page))).collect();
     let mut checkboxes = HashMap::new();
-    let listed = in_pages(pad, pages).into_iter().filter_map(|item| {
+    let listed = items.into_iter().filter_map(|item| {
         let (date, index) = item.last;
         let (first_line, page) = days.get(&date)?;
         let boxes = checkboxes.entry(date).or_insert_with(|| tick::checkboxes(page));

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::days;
@@ -16,14 +17,31 @@ use crate::text::markdown::{blank, blocks, item, outline};
 pub const DAYS_AHEAD: i64 = 14;
 
 /// A line of a later day.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Planned {
     pub date: Day,
     /// Without its list marker or box. A nested task has its parent in front: `api › bump`.
     pub text: String,
     /// If it is a task.
     pub id: Option<TaskId>,
+    /// Null in the general part.
+    #[schemars(with = "Option<String>")]
     pub project: Option<Project>,
+}
+
+impl Planned {
+    /// Whether it is within the next 14 days.
+    pub fn is_near(&self, today: Day) -> bool {
+        self.date.days_since(today) <= DAYS_AHEAD
+    }
+}
+
+/// The [`lines`] of the next 14 days, then the tasks of all later ones, and the errors of days that cannot be read.
+pub fn all(pad: &Pad, listing: &Listing, today: Day) -> (Vec<Planned>, Vec<anyhow::Error>) {
+    let (pages, errors) = days::after(pad, listing, today, i64::MAX);
+    let mut planned = lines(pad, &pages);
+    planned.retain(|line| line.is_near(today) || line.id.is_some());
+    (planned, errors)
 }
 
 /// The next 14 days that have content, nearest first. Those that cannot be read are returned apart.

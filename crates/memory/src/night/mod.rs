@@ -54,6 +54,7 @@ impl<'a> Night<'a> {
         if still_holds()? {
             let (steps, over_cap) = curator::steps(&ledger, day, proposals);
             self.over_cap += over_cap;
+            ledger.reasons = proposals.iter().filter_map(Proposal::reason).collect();
             self.commit(&mut ledger, Actor::Model, &format!("night pass over {day}"), steps)?;
         }
         Ok(())

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use super::Present;
 use crate::excerpt::Excerpt;
 use crate::guard::{self, Claim, Objection};
-use crate::notes::{Evidence, Note, Origin, key};
+use crate::notes::{Evidence, Note, Origin, Reason, key};
 
 const MOST_PROPOSALS: usize = 8;
 
@@ -66,6 +66,14 @@ pub struct Proposal {
     pub evidence: Option<Evidence>,
     /// The whole of the lines that it cites.
     pub cited: String,
+}
+
+impl Proposal {
+    /// For a drop or a stale mark, the text is the reason.
+    pub(super) fn reason(&self) -> Option<Reason> {
+        let note = self.targets.first().filter(|_| matches!(self.action, Action::Drop | Action::Stale))?;
+        Some(Reason { note: note.id.clone(), text: self.text.clone(), evidence: self.evidence.clone()? })
+    }
 }
 
 pub fn schema() -> Value {

@@ -19,7 +19,7 @@ use scratchpad_core::text::phrase::single_spaced;
 use super::forgotten::Forgotten;
 use super::log::{self, Stored};
 use super::note::topic_in;
-use super::{Actor, Ledger, Note, Step};
+use super::{Actor, Ledger, Note, Reason, Step};
 use crate::lessons::rules_file;
 
 /// Changes nothing, so a hand edit that is not yet in the log is found in its file.
@@ -29,6 +29,8 @@ pub fn search(pad: &Pad, forget: &Forget, matches: &mut Matches) {
     for (path, stored) in stored_log(pad, &mut matches.errors) {
         match stored {
             Stored::Change(change) => {
+                let reasons = change.reasons.iter().filter(|reason| is_in_reason(reason, forget));
+                in_log.extend(reasons.map(|reason| Line { path: path.clone(), number: 1, text: reason.text.clone() }));
                 let notes: Vec<Note> = notes_of(change.steps).collect();
                 let changed = notes.iter().find(|&note| without(note, forget).as_ref() != Some(note));
                 in_log.extend(changed.map(|note| Line { path, number: 1, text: note.text.clone() }));
@@ -184,11 +186,17 @@ fn erase_in_log(path: &Path, stored: Stored, forget: &Forget) -> Result<()> {
     let erase = |note: &Option<Note>| without(note.as_ref()?, forget);
     let steps = change.steps.iter().map(|step| Step { before: erase(&step.before), after: erase(&step.after) });
     let steps: Vec<Step> = steps.filter(|step| !step.id().is_empty()).collect();
-    if steps == change.steps {
+    if steps == change.steps && !change.reasons.iter().any(|reason| is_in_reason(reason, forget)) {
         return Ok(());
     }
+    // They are a model's, and may say the same in other words.
+    change.reasons.clear();
     change.steps = steps;
     change.write(path)
+}
+
+fn is_in_reason(reason: &Reason, forget: &Forget) -> bool {
+    [&reason.text, &reason.evidence.quote].into_iter().any(|text| text_without(text, forget) != *text)
 }
 
 /// For a file of the log that is damaged, in which the text stands as JSON spells it.

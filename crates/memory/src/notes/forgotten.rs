@@ -11,7 +11,7 @@ use scratchpad_core::pad::forgotten::traces::Traces;
 use scratchpad_core::text::phrase::single_spaced;
 
 use super::forget::{texts_of, what_is_left};
-use super::{Actor, Change, Evidence, Note, Origin, Step};
+use super::{Actor, Change, Evidence, Note, Origin, Reason, Step};
 
 pub struct Forgotten<'a> {
     pad: &'a Pad,
@@ -63,6 +63,13 @@ impl<'a> Forgotten<'a> {
                     }
                 }
                 change.steps.retain(|step| !step.id().is_empty());
+                // A model's words on a forgotten note or line may say the same in other words.
+                let is_gone = |reason: &mut Reason| {
+                    forgetting.names_note(&reason.note) || rests_on(self.pad, &reason.evidence, forgetting)
+                };
+                if change.reasons.extract_if(.., is_gone).count() > 0 {
+                    changed.insert(index);
+                }
             }
         }
         changed

@@ -16,7 +16,7 @@ use super::files::OnDisk;
 use super::forgotten::Forgotten;
 use super::intake::{self, Intake};
 use super::state::State;
-use super::{Actor, Change, Note, Step, Version, log};
+use super::{Actor, Change, Note, Reason, Step, Version, log};
 use crate::lessons::rules_file;
 
 /// What a person's command did.
@@ -34,6 +34,8 @@ pub struct Ledger<'a> {
     pub(crate) state: State,
     /// Given to each change, during a rollup.
     pub(crate) night: Option<String>,
+    /// Given to the next change, as far as it has their notes.
+    pub(crate) reasons: Vec<Reason>,
     /// What the person should know besides that a change was made.
     pub(crate) remarks: Vec<String>,
     files: Vec<OnDisk>,
@@ -129,6 +131,7 @@ impl<'a> Ledger<'a> {
             today: pad.today()?,
             state: State::of(&changes),
             night: None,
+            reasons: Vec::new(),
             remarks: Vec::new(),
             files: File::all().map(|file| OnDisk::read(pad, file)).collect::<Result<_>>()?,
             changes,
@@ -268,7 +271,9 @@ impl<'a> Ledger<'a> {
         let unordered = steps.iter_mut().filter_map(|step| step.after.as_mut()).filter(|note| note.order.is_empty());
         unordered.enumerate().for_each(|(index, note)| note.order = format!("{version}.{index:06}"));
         let (night, after) = (self.night.clone(), self.forgotten.preceding(by, &steps));
-        let change = Change { version: version.clone(), time, by, why: why.into(), night, steps, after };
+        let mut reasons = std::mem::take(&mut self.reasons);
+        reasons.retain(|reason| steps.iter().any(|step| *step.id() == reason.note));
+        let change = Change { version: version.clone(), time, by, why: why.into(), night, steps, reasons, after };
         let path = log::dir(self.pad).join(format!("{version}.json"));
         match change.write(&path) {
             // The file is in place, so the change stands.

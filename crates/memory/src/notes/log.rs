@@ -14,7 +14,7 @@ use scratchpad_core::text::markdown::markers;
 use scratchpad_core::{Pad, text_id};
 use serde::{Deserialize, Serialize};
 
-use super::Note;
+use super::{Evidence, Note};
 
 text_id!(
 /// Names one change to the notes.
@@ -48,10 +48,21 @@ pub struct Change {
     /// Shared by all the changes of one rollup.
     pub night: Option<String>,
     pub steps: Vec<Step>,
+    /// Why a model dropped notes, or marked them stale.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub reasons: Vec<Reason>,
     /// The forgettings that it was made after, which therefore take nothing from it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(skip)]
     pub after: Vec<String>,
+}
+
+/// A model's words on one note of a change.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Reason {
+    pub note: NoteId,
+    pub text: String,
+    pub evidence: Evidence,
 }
 
 /// What happened to one note. A side is empty where there was no note.

@@ -16,7 +16,7 @@ pub mod undo;
 pub use self::evidence::{Evidence, Origin};
 pub use self::files::originals;
 pub use self::ledger::{Ledger, Made};
-pub use self::log::{Actor, Change, Step, Version, set_aside_damaged};
+pub use self::log::{Actor, Change, Reason, Step, Version, set_aside_damaged};
 pub use self::note::Note;
 pub(crate) use self::note::key;
 pub(crate) use self::state::State;

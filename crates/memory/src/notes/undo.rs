@@ -13,20 +13,12 @@ use super::{Actor, Change, Ledger, Made, Step};
 pub fn undo(pad: &Pad, name: &str) -> Result<Made> {
     let name = name.trim();
     let ledger = Ledger::open(pad)?;
-    let is_named = |change: &&Change| *change.version == *name || change.night.as_deref() == Some(name);
-    let mut named: Vec<&Change> = ledger.changes().iter().filter(is_named).collect();
+    let is_named = |change: &&Change| has_name(change, name);
     ensure!(
-        named.iter().any(|change| !change.steps.is_empty()),
+        ledger.changes().iter().filter(is_named).any(|change| !change.steps.is_empty()),
         missing!("there is no version \"{}\"; `scratchpad facts log` lists them", excerpt(name, 60))
     );
-    let is_night = named.iter().all(|change| *change.version != *name);
-    named.retain(|change| !is_undone(&ledger, &change.version));
-    let mut reversals: BTreeMap<&NoteId, Step> = BTreeMap::new();
-    for step in named.iter().flat_map(|change| &change.steps) {
-        let reversal = reversals.entry(step.id()).or_insert_with(|| Step { before: None, after: step.before.clone() });
-        reversal.before.clone_from(&step.after);
-    }
-    reversals.retain(|id, reversal| !is_night || ledger.state.notes.get(*id) != reversal.after.as_ref());
+    let reversals = reversals(&ledger, name);
     ensure!(!reversals.is_empty(), refused!("{name} is already undone"));
     for (id, reversal) in &reversals {
         if ledger.state.notes.get(*id) != reversal.before.as_ref() {
@@ -41,6 +33,39 @@ pub fn undo(pad: &Pad, name: &str) -> Result<Made> {
     }
     let steps: Vec<Step> = reversals.into_values().collect();
     ledger.commit_with_rules(&reason(name), &steps.clone(), steps)
+}
+
+fn has_name(change: &Change, name: &str) -> bool {
+    *change.version == *name || change.night.as_deref() == Some(name)
+}
+
+/// The step that takes each note back.
+fn reversals<'a>(ledger: &'a Ledger, name: &str) -> BTreeMap<&'a NoteId, Step> {
+    let mut named: Vec<&Change> = ledger.changes().iter().filter(|change| has_name(change, name)).collect();
+    let is_night = named.iter().all(|change| *change.version != *name);
+    named.retain(|change| !is_undone(ledger, &change.version));
+    let mut reversals: BTreeMap<&NoteId, Step> = BTreeMap::new();
+    for step in named.iter().flat_map(|change| &change.steps) {
+        let reversal = reversals.entry(step.id()).or_insert_with(|| Step { before: None, after: step.before.clone() });
+        reversal.before.clone_from(&step.after);
+    }
+    reversals.retain(|id, reversal| !is_night || ledger.state.notes.get(*id) != reversal.after.as_ref());
+    reversals
+}
+
+/// A later change that has to be undone first.
+pub struct Obstacle<'a> {
+    pub change: &'a Change,
+    pub note: &'a NoteId,
+    pub text: &'a str,
+}
+
+/// What would make [`undo`] refuse that version or night.
+pub fn obstacle<'a>(ledger: &'a Ledger, name: &str) -> Option<Obstacle<'a>> {
+    let mut reversals = reversals(ledger, name).into_iter();
+    let (note, _) = reversals.find(|(id, reversal)| ledger.state.notes.get(*id) != reversal.before.as_ref())?;
+    let (change, text) = in_the_way(ledger, note, |change| has_name(change, name))?;
+    Some(Obstacle { change, note, text })
 }
 
 /// The change after the named ones that first made the note what it is now, and the note's text.

@@ -10,6 +10,8 @@ use scratchpad_core::{Day, Week};
 
 use crate::source::Document;
 
+const STREAK: &str = " · current streak ";
+
 /// Runs of written days, across weeks. It is told the days in order.
 #[derive(Default)]
 pub struct Streak {
@@ -61,16 +63,26 @@ impl Progress {
 }
 
 pub fn line(week: Week, written: &[&Document], streak: &Streak) -> String {
+    let current = if streak.last.is_some_and(|last| last.date() == week.end()) { streak.length } else { 0 };
+    format!("{}{STREAK}{}, longest {}", counts(week, written), count(current, "day"), streak.longest)
+}
+
+/// A `stored` line as the days are now, so that it agrees with a chart of them, which also shows the `from_other_weeks`
+/// tasks that were done in this one. The streaks stay: they take every day before.
+pub fn as_of_now(stored: &str, week: Week, written: &[&Document], from_other_weeks: usize) -> String {
+    let Some((_, streaks)) = stored.split_once(STREAK) else { return stored.into() };
+    let others = match from_other_weeks {
+        0 => String::new(),
+        tasks => format!(" · {} of other weeks done", count(tasks, "task")),
+    };
+    format!("{}{others}{STREAK}{streaks}", counts(week, written))
+}
+
+fn counts(week: Week, written: &[&Document]) -> String {
     let tasks = tracked::track(written.iter().flat_map(|day| day.task_lines()));
     // A chore that came back counts once, as it last stood.
     let distinct: HashMap<_, _> = tasks.iter().map(|task| ((task.id(), &task.first.words), task)).collect();
     let progress = Progress::as_of(week.end(), distinct.into_values());
-    let current = if streak.last.is_some_and(|last| last.date() == week.end()) { streak.length } else { 0 };
     let tasks = progress.describe().map(|tasks| format!(" · {tasks}")).unwrap_or_default();
-    format!(
-        "Coverage: {} of 7 days written{tasks} · current streak {}, longest {}",
-        written.len(),
-        count(current, "day"),
-        streak.longest
-    )
+    format!("Coverage: {} of 7 days written{tasks}", written.len())
 }

@@ -6,19 +6,20 @@ use std::path::PathBuf;
 use anyhow::Result;
 use chrono::{DateTime, Utc};
 use scratchpad_core::formats::week_file::entry::Marker;
-use scratchpad_core::formats::week_file::summary::labelled;
+use scratchpad_core::formats::week_file::file::WeekFile;
+use scratchpad_core::formats::week_file::summary::{self, labelled};
 use scratchpad_core::tasks::tracked::{self, Tracked};
 use scratchpad_core::tasks::{days, upcoming};
 use scratchpad_core::text::markdown::item::State;
 use scratchpad_core::text::markdown::stamps;
 use scratchpad_core::text::secrets;
-use scratchpad_core::{Day, Pad, Page, Project, Week};
+use scratchpad_core::{Day, Pad, Page, Project, Scope, Week};
 use serde::Serialize;
 
-use super::coverage::Progress;
+use super::coverage::{self, Progress};
 use super::store::{self, Stored};
 use crate::episodes::Episodes;
-use crate::source::Source;
+use crate::source::{Document, Source};
 
 /// How many written days back a task may stand and still be credited to the day of its stamp.
 const DAYS_SEARCHED: usize = 365;
@@ -32,6 +33,8 @@ pub struct WeekView {
     pub modified: Option<DateTime<Utc>>,
     /// The next rollup sets a file with a broken header aside.
     pub is_broken: bool,
+    /// What a person wrote above the first entry.
+    pub preface: String,
     pub coverage: Option<String>,
     pub days: Vec<DayView>,
     /// Those of days that could not be read.
@@ -90,15 +93,23 @@ fn stamped_pages(pad: &Pad, week: Week) -> Result<Vec<Page>> {
 }
 
 pub fn view(pad: &Pad, week: Week) -> Result<WeekView> {
+    view_of(pad, week, &Scope::All)
+}
+
+/// Only the lines and tasks that lie in `scope`. A part of the week has no coverage line.
+pub fn view_of(pad: &Pad, week: Week, scope: &Scope) -> Result<WeekView> {
     let copies = store::list(pad)?.remove(&week).unwrap_or_default();
     let Stored { file, is_broken, text, .. } = Stored::read(pad, week, &copies)?;
     let (episodes, mut errors) = (Episodes::list(pad)?, Vec::new());
     let stamped = stamped_pages(pad, week)?;
-    let stamped = days::tasks(pad, &stamped);
-    let days = week.days().map(|date| {
-        let source = Source::read(pad, date, episodes.on(date)).map_err(|error| errors.push(error)).ok();
+    let mut stamped = days::tasks(pad, &stamped);
+    stamped.retain(|task| scope.holds(task.project.as_ref()));
+    let read = |date| Source::read(pad, date, episodes.on(date)).map_err(|error| errors.push(error)).ok();
+    let sources: Vec<Option<Source>> = week.days().map(read).collect();
+    let days = week.days().zip(&sources).map(|(date, source)| {
         let own = source.as_ref().and_then(Source::own);
-        let own_tasks = tracked::track(own.iter().flat_map(|own| own.task_lines()));
+        let mut own_tasks = tracked::track(own.iter().flat_map(|own| own.task_lines()));
+        own_tasks.retain(|task| scope.holds(task.project.as_ref()));
         let is_done_that_day =
             |task: &&Tracked| task.closing.is_some_and(|closing| (closing.state, closing.day) == (State::Done, date));
         let ticked_here: HashSet<_> =
@@ -118,12 +129,12 @@ pub fn view(pad: &Pad, week: Week) -> Result<WeekView> {
         let entry = file.entries.get(&date);
         DayView {
             date,
-            items: source.as_ref().map(|_| own.map_or(0, |own| own.items().len())),
+            items: source.as_ref().map(|_| own.map_or(0, |own| items_in(own, scope))),
             tasks,
             done,
             dropped,
             done_elsewhere: done_elsewhere.collect(),
-            entry: entry.map(|entry| entry.body.clone()),
+            entry: entry.map(|entry| lines_in(&entry.body, scope)),
             edited_by_hand: entry.is_some_and(|entry| entry.intact().is_none()),
             changed_since: entry.and_then(|entry| entry.record.as_ref()).zip(source.as_ref()).is_some_and(
                 |(made_from, now)| !now.differs_only_in_ticks(made_from.unticked) || made_from.from != now.first_line(),
@@ -131,7 +142,15 @@ pub fn view(pad: &Pad, week: Week) -> Result<WeekView> {
             marker: entry.and_then(|entry| Some(entry.marker()?.0)),
         }
     });
-    let days = days.collect();
+    let days: Vec<DayView> = days.collect();
+    let written: Vec<&Document> = sources.iter().flatten().filter_map(Source::own).collect();
+    let from_other_weeks =
+        days.iter().flat_map(|day| &day.done_elsewhere).filter(|task| Week::of(task.date) != week).count();
+    let coverage = file.coverage.filter(|_| *scope == Scope::All).map(|stored| match errors.is_empty() {
+        true => coverage::as_of_now(&stored, week, &written, from_other_weeks),
+        false => stored,
+    });
+    let title = WeekFile::new(week).preface;
     let text = text.unwrap_or_default();
     Ok(WeekView {
         week,
@@ -139,8 +158,31 @@ pub fn view(pad: &Pad, week: Week) -> Result<WeekView> {
         modified: text.stamp().and_then(|stamp| stamp.modified).map(DateTime::from),
         text: text.text().into(),
         is_broken,
-        coverage: file.coverage,
+        preface: file.preface.strip_prefix(&title).unwrap_or(&file.preface).trim_start_matches('\n').into(),
+        coverage,
         days,
         errors,
     })
+}
+
+fn items_in(day: &Document, scope: &Scope) -> usize {
+    let projects = day.projects();
+    day.items().iter().filter(|item| scope.holds(projects.at(item.first))).count()
+}
+
+/// A label such as "Decided" stands only above a line that is kept.
+fn lines_in(entry_body: &str, scope: &Scope) -> String {
+    if *scope == Scope::All {
+        return entry_body.into();
+    }
+    let (mut kept, mut label) = (String::new(), None);
+    for (line, project) in summary::with_projects(entry_body) {
+        if summary::is_label(line) {
+            label = Some(format!("\n{line}\n"));
+        } else if line.trim().is_empty() || summary::is_bookkeeping(line) || scope.holds(project.as_ref()) {
+            kept.extend(label.take_if(|_| !line.trim().is_empty() && !summary::is_bookkeeping(line)));
+            kept.extend([line, "\n"]);
+        }
+    }
+    kept
 }

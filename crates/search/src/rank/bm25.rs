@@ -3,6 +3,8 @@
 //! FTS5's own `bm25()` would need each line's neighbours as further columns: five times the index, and a lookup for
 //! every matching row.
 
+use std::ops::Range;
+
 use super::{LineSet, Weights};
 use crate::index::catalog::{Catalog, Listed, Shape};
 
@@ -10,12 +12,14 @@ use crate::index::catalog::{Catalog, Listed, Shape};
 const PRIOR_ENTRIES: f32 = 5.0;
 
 pub struct WordScores {
-    /// The best is 1.
-    pub lines: Vec<f32>,
-    /// The best is 1.
-    pub entries: Vec<f32>,
+    lines: Vec<f32>,
+    entries: Vec<f32>,
+    best_line: f32,
+    best_entry: f32,
     /// How many terms each line or its heading holds.
     pub terms_held: Vec<u8>,
+    /// The lines for which that is any.
+    pub holders: LineSet,
     /// How many terms are in any line.
     pub terms_found: u8,
 }
@@ -26,7 +30,10 @@ impl WordScores {
         let mut scores = Self {
             lines: vec![0.0; line_count],
             entries: vec![0.0; entry_count],
+            best_line: 1.0,
+            best_entry: 1.0,
             terms_held: vec![0; line_count],
+            holders: LineSet::with_capacity(line_count),
             terms_found: 0,
         };
         let mean_words = words_in(&catalog.shapes) / line_count as f32;
@@ -37,19 +44,36 @@ impl WordScores {
             let counts: Vec<usize> =
                 catalog.entries.iter().map(|entry| holders.count_ones(entry.lines.clone())).collect();
             let (line_worth, entry_worth) = worth(&counts, line_count, weights);
+            let (mut in_order, mut held) = (holders.ones(), holders.clone());
             for (number, entry) in catalog.entries.iter().enumerate().filter(|(number, _)| counts[*number] > 0) {
-                share_out(catalog, entry, holders, mean_words, weights, &mut shares);
-                for (line, share) in entry.lines.clone().zip(&shares) {
-                    scores.lines[line] += line_worth * saturated(share.weight, weights.line_saturation);
-                    scores.terms_held[line] += u8::from(share.is_holder);
+                let Range { start, end } = entry.lines;
+                shares.clear();
+                shares.resize(end - start, 0.0);
+                for line in in_order.by_ref().take(counts[number]) {
+                    let under = share_out(&catalog.shapes[start..end], line - start, mean_words, weights, &mut shares);
+                    held.extend(line + 1..line + 1 + under);
+                }
+                for (score, share) in scores.lines[start..end].iter_mut().zip(&shares) {
+                    *score += line_worth * saturated(*share, weights.line_saturation);
                 }
                 scores.entries[number] +=
                     entry_worth * saturated(counts[number] as f32 * entry_scales[number], weights.entry_saturation);
             }
+            held.ones().for_each(|line| scores.terms_held[line] += 1);
+            scores.holders.union_with(&held);
         }
-        scale_to_one(&mut scores.lines);
-        scale_to_one(&mut scores.entries);
+        (scores.best_line, scores.best_entry) = (best_of(&scores.lines), best_of(&scores.entries));
         scores
+    }
+
+    /// The best is 1.
+    pub fn of_line(&self, line: usize) -> f32 {
+        self.lines[line] / self.best_line
+    }
+
+    /// The best is 1.
+    pub fn of_entry(&self, entry: usize) -> f32 {
+        self.entries[entry] / self.best_entry
     }
 }
 
@@ -75,59 +99,36 @@ fn entry_scales(catalog: &Catalog, weights: &Weights) -> Vec<f32> {
     catalog.entries.iter().map(scale).collect()
 }
 
-/// What one term is worth to a line.
-#[derive(Clone, Copy, Default)]
-struct Share {
-    weight: f32,
-    is_holder: bool,
-}
-
-/// Fills `shares` with what a term is worth to each line of `entry`, given the lines that hold it.
-fn share_out(
-    catalog: &Catalog,
-    entry: &Listed,
-    holders: &LineSet,
-    mean_words: f32,
-    weights: &Weights,
-    shares: &mut Vec<Share>,
-) {
-    let shapes = &catalog.shapes[entry.lines.clone()];
-    shares.clear();
-    shares.resize(shapes.len(), Share::default());
+/// Adds to `shares` what a term on `line` is worth to each line of its entry, which has these `shapes`.
+/// For a heading, it gives how many lines stand under it: they hold the term too.
+fn share_out(shapes: &[Shape], line: usize, mean_words: f32, weights: &Weights, shares: &mut [f32]) -> usize {
     let is_text = |line: &usize| !shapes[*line].is_heading();
-    for (line, shape) in shapes.iter().enumerate() {
-        if !holders.contains(entry.lines.start + line) {
-            continue;
-        }
-        shares[line].is_holder = true;
-        let weight = length_scale(f32::from(shape.words()) / mean_words, weights.line_length);
-        let after = (line + 1..shapes.len()).take_while(is_text);
-        if shape.is_heading() {
-            shares[line].weight += weights.under_heading;
-            for other in after {
-                shares[other].weight += weights.under_heading;
-                shares[other].is_holder = true;
-            }
-            continue;
-        }
-        let handed = if shape.is_question() { weights.to_answer } else { 0.0 };
-        shares[line].weight += weight * (1.0 - handed);
-        for (other, share) in after.zip([weights.after[0] + handed, weights.after[1]]) {
-            shares[other].weight += weight * share;
-        }
-        for (other, share) in (0..line).rev().take_while(is_text).zip(weights.before) {
-            shares[other].weight += weight * share;
-        }
+    let (shape, after) = (shapes[line], (line + 1..shapes.len()).take_while(is_text));
+    if shape.is_heading() {
+        let under = after.count();
+        shares[line..=line + under].iter_mut().for_each(|share| *share += weights.under_heading);
+        return under;
     }
+    let weight = length_scale(f32::from(shape.words()) / mean_words, weights.line_length);
+    let handed = if shape.is_question() { weights.to_answer } else { 0.0 };
+    shares[line] += weight * (1.0 - handed);
+    for (other, share) in after.zip([weights.after[0] + handed, weights.after[1]]) {
+        shares[other] += weight * share;
+    }
+    for (other, share) in (0..line).rev().take_while(is_text).zip(weights.before) {
+        shares[other] += weight * share;
+    }
+    0
 }
 
 fn words_in(shapes: &[Shape]) -> f32 {
     shapes.iter().map(|shape| u64::from(shape.words())).sum::<u64>() as f32
 }
 
-fn scale_to_one(scores: &mut [f32]) {
-    let best = scores.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
-    scores.iter_mut().for_each(|score| *score /= best);
+/// Never 0. Scores are not negative, so their bits sort as they do, and those are compared many at a time.
+fn best_of(scores: &[f32]) -> f32 {
+    let bits = scores.iter().map(|score| score.to_bits().cast_signed());
+    f32::from_bits(bits.fold(f32::MIN_POSITIVE.to_bits().cast_signed(), i32::max).cast_unsigned())
 }
 
 fn length_scale(relative_length: f32, weight: f32) -> f32 {

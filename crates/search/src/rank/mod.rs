@@ -5,6 +5,8 @@ mod bm25;
 mod tests;
 mod weights;
 
+use std::collections::HashMap;
+
 use fixedbitset::FixedBitSet;
 use scratchpad_core::Day;
 
@@ -42,33 +44,49 @@ pub fn scores(
 ) {
     let words = WordScores::new(catalog, &postings.terms, weights);
     let bonuses = bonuses(catalog, query, postings, weights);
-    let exact_held = exact_held(catalog, postings);
+    let exact: Vec<LineSet> = postings.exact.iter().map(|holders| shown_for(catalog, holders)).collect();
+    let exact_held = |line: usize| exact.iter().filter(|holders| holders.contains(line)).count() as f32;
+    let is_named = |entry: &Listed| entry.day.is_some_and(|day| query.periods.iter().any(|period| period.holds(day)));
+
+    // Even a common word leaves most lines out, and they are not looked at.
+    let mut candidates = words.holders.clone();
+    candidates.extend(exact.iter().flat_map(LineSet::ones).chain(bonuses.keys().copied()));
+    for (number, entry) in catalog.entries.iter().enumerate() {
+        if (query.is_only_dates && is_named(entry)) || (query.is_question && words.of_entry(number) > 0.0) {
+            candidates.insert_range(entry.lines.clone());
+        }
+    }
+    let mut candidates = candidates.ones().peekable();
     let mut hits: Vec<(usize, f32)> = Vec::new();
     for (number, entry) in catalog.entries.iter().enumerate() {
-        let is_named = entry.day.is_some_and(|day| query.periods.iter().any(|period| period.holds(day)));
+        if candidates.peek().is_none_or(|line| *line >= entry.lines.end) {
+            continue;
+        }
+        let is_named = is_named(entry);
         let is_listed = is_named && query.is_only_dates;
         let freshness = freshness(entry, query.today, weights);
-        for line in entry.lines.clone() {
+        while let Some(line) = candidates.next_if(|line| *line < entry.lines.end) {
+            let bonus = bonuses.get(&line).copied().unwrap_or(0.0);
             let terms = words.terms_held[line];
             let has_every_term = terms > 0 && terms == words.terms_found;
             let is_hit = if catalog.shapes[line].is_heading() {
                 // The lines under a heading stand for it. One without any must be all that was asked for.
                 !entry.is_conversation()
                     && catalog.first_under(entry, line).is_none()
-                    && (has_every_term || exact_held[line] > 0)
+                    && (has_every_term || exact_held(line) > 0.0)
             } else {
                 // The answer to a question may lie beside its words. Whoever types keywords wants to see them.
-                let is_beside = query.is_question && words.lines[line] > 0.0;
-                terms > 0 || exact_held[line] > 0 || bonuses[line] > 0.0 || is_listed || is_beside
+                let is_beside = query.is_question && words.of_line(line) > 0.0;
+                terms > 0 || exact_held(line) > 0.0 || bonus > 0.0 || is_listed || is_beside
             };
             if !is_hit {
                 continue;
             }
-            let mut score = weights.own_line * words.lines[line] + weights.whole_entry * words.entries[number];
+            let mut score = weights.own_line * words.of_line(line) + weights.whole_entry * words.of_entry(number);
             if postings.own_project.contains(line) {
                 score *= weights.own_project;
             }
-            score = score * freshness + bonuses[line];
+            score = score * freshness + bonus;
             if has_every_term {
                 score += weights.every_term;
             }
@@ -78,7 +96,7 @@ pub fn scores(
             fade_repeats(&mut hits, weights);
         }
         for (line, mut score) in hits.drain(..) {
-            score += weights.exact * f32::from(exact_held[line]);
+            score += weights.exact * exact_held(line);
             if is_named {
                 score += if is_listed { weights.exact } else { weights.named_day };
             }
@@ -89,6 +107,9 @@ pub fn scores(
 
 /// 1 for an old entry, and more for one close to `today`. A note has no date, and holds today.
 fn freshness(entry: &Listed, today: Day, weights: &Weights) -> f32 {
+    if weights.recent == 0.0 {
+        return 1.0;
+    }
     let age = entry.day.map_or(0, |day| (today.date() - day.date()).num_days().abs());
     1.0 + weights.recent * (-age as f32 / weights.half_life).exp2()
 }
@@ -102,28 +123,20 @@ fn fade_repeats(hits: &mut [(usize, f32)], weights: &Weights) {
     }
 }
 
-/// How many of the query's ids and quoted phrases each line holds.
-fn exact_held(catalog: &Catalog, postings: &Postings) -> Vec<u8> {
-    let mut counts = vec![0; catalog.shapes.len()];
-    for holders in &postings.exact {
-        shown_for(catalog, holders).ones().for_each(|line| counts[line] += 1);
-    }
-    counts
-}
-
 /// What each line gets for holding the words in order or a name's parts, or for being close in meaning.
-fn bonuses(catalog: &Catalog, query: &Query, postings: &Postings, weights: &Weights) -> Vec<f32> {
-    let mut bonuses = vec![0.0; catalog.shapes.len()];
+fn bonuses(catalog: &Catalog, query: &Query, postings: &Postings, weights: &Weights) -> HashMap<usize, f32> {
+    let mut bonuses = HashMap::new();
+    let mut add = |line: usize, bonus: f32| *bonuses.entry(line).or_insert(0.0) += bonus;
     for (holders, bonus) in [(&postings.phrase, weights.in_order), (&postings.names_in_parts, weights.name_in_parts)] {
-        shown_for(catalog, holders).ones().for_each(|line| bonuses[line] += bonus);
+        shown_for(catalog, holders).ones().for_each(|line| add(line, bonus));
     }
     for &(place, similarity) in &postings.similar {
         let entry = &catalog.entries[place.entry];
         let under = catalog.first_under(entry, place.line).filter(|_| catalog.shapes[place.line].is_heading());
-        bonuses[under.unwrap_or(place.line)] += weights.meaning * similarity;
+        add(under.unwrap_or(place.line), weights.meaning * similarity);
         for (line, share) in [(place.line + 1, weights.after[1]), (place.line.wrapping_sub(1), weights.before[1])] {
             if query.is_question && entry.lines.contains(&line) {
-                bonuses[line] += weights.meaning * similarity * share;
+                add(line, weights.meaning * similarity * share);
             }
         }
     }

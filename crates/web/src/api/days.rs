@@ -1,4 +1,4 @@
-//! Open items, and changes to a day.
+//! Changes to a day.
 
 use chrono::{DateTime, Utc};
 use schemars::JsonSchema;
@@ -6,7 +6,6 @@ use scratchpad_core::Day;
 use scratchpad_core::pad::history::{History, VersionId};
 use scratchpad_core::pad::undo::{self, Target};
 use scratchpad_core::pad::write::{Mode, Write};
-use scratchpad_core::tasks::open_items::{self, Listed, Place};
 use scratchpad_core::tasks::tick;
 use scratchpad_core::text::phrase::excerpt;
 use serde::{Deserialize, Serialize};
@@ -15,20 +14,6 @@ use super::{Date, Done, List};
 use crate::app::App;
 use crate::failure::Answer;
 use crate::routes::{Nothing, Output};
-
-#[derive(Serialize, JsonSchema)]
-pub struct OpenItem {
-    #[serde(flatten)]
-    listed: Listed,
-    /// Where it last stood, which is where to tick it.
-    last: Place,
-}
-
-pub fn open(app: &App, _: Nothing, _: Nothing) -> Answer<List<OpenItem>> {
-    let pad = app.pad()?;
-    let (items, errors) = open_items::list(&pad, &pad.list()?, pad.today()?);
-    Ok(List::new(items.into_iter().map(|listed| OpenItem { last: listed.last.clone(), listed }), &errors))
-}
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -4,8 +4,10 @@ mod days;
 mod lessons;
 mod notes;
 pub mod pads;
+pub mod report;
 pub mod search;
 mod status;
+mod tasks;
 
 use axum::http::Method;
 use schemars::JsonSchema;
@@ -37,7 +39,12 @@ pub fn add_to(routes: Routes) -> Routes {
             "Run the rollup, after any that is under way. `error` comes with a 500",
             pads::rollup,
         )
-        .api(GET, "/open-items", "Unticked items, oldest first", days::open)
+        .api(GET, "/open-items", "Unticked items, oldest first", tasks::open)
+        .api(GET, "/coming-up", "The tasks and notes of the next 14 days", tasks::coming_up)
+        .api(POST, "/tasks/{id}/done", "Tick a task where it last stands", tasks::done)
+        .api(POST, "/tasks/{id}/drop", "Close a task as dropped", tasks::drop)
+        .api(POST, "/tasks/{id}/move", "Take a task and the lines under it to another day", tasks::relocate)
+        .api(GET, "/report", "What was done, what is left and what is coming, by project", report::report)
         .api(POST, "/days/{date}/append", "Append to a day", days::append)
         .api(POST, "/days/{date}/tick", "Tick or untick a task", days::tick)
         .api(
@@ -66,7 +73,7 @@ pub fn add_to(routes: Routes) -> Routes {
         )
         .api(POST, "/lessons/{id}/dismiss", "Take a lesson off the queue", lessons::dismiss)
         .api(GET, "/status", "How the rollup is doing", status::status)
-        .api(POST, "/settings", "Set the rollup's time or the memory switch in the config", status::settings)
+        .api(POST, "/settings", "Set the rollup's time or a switch in the config", status::settings)
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -36,12 +36,15 @@ pub struct Add {
     /// In a knowledge file: the person, project or subject.
     #[serde(default)]
     topic: String,
+    /// In place of `topic`, for a form: it counts only if the section is a knowledge file.
+    #[serde(default)]
+    knowledge_topic: String,
     text: String,
 }
 
-pub fn add(app: &App, _: Nothing, Add { section, topic, text }: Add) -> Answer<Done> {
+pub fn add(app: &App, _: Nothing, Add { section, topic, knowledge_topic, text }: Add) -> Answer<Done> {
     let section = section.parse()?;
-    done(actions::add(&app.pad()?, section, &topic, &text))
+    done(actions::add(&app.pad()?, section, topic_for(section, &topic, &knowledge_topic), &text))
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -80,11 +83,19 @@ pub struct Move {
     section: String,
     #[serde(default)]
     topic: String,
+    /// As for adding a note.
+    #[serde(default)]
+    knowledge_topic: String,
     revision: Option<String>,
 }
 
-pub fn relocate(app: &App, id: Id, Move { section, topic, revision }: Move) -> Answer<Done> {
-    act(app, &id, &Action::Move(section.parse()?, &topic), revision)
+pub fn relocate(app: &App, id: Id, Move { section, topic, knowledge_topic, revision }: Move) -> Answer<Done> {
+    let section = section.parse()?;
+    act(app, &id, &Action::Move(section, topic_for(section, &topic, &knowledge_topic)), revision)
+}
+
+fn topic_for<'a>(section: Section, topic: &'a str, knowledge_topic: &'a str) -> &'a str {
+    if topic.is_empty() && Section::KNOWLEDGE.contains(&section) { knowledge_topic } else { topic }
 }
 
 #[derive(Deserialize, JsonSchema)]

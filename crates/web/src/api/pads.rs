@@ -93,16 +93,25 @@ pub struct Run {
     retry: bool,
 }
 
-impl Output for Report {
-    const IS_FAILURE: Option<fn(&Self) -> bool> = Some(|report| report.status == Outcome::Error);
+#[derive(Serialize, JsonSchema)]
+pub struct Ran {
+    #[serde(flatten)]
+    report: Report,
+    /// What the command prints to stderr, such as why a provider refused.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<String>,
 }
 
-pub fn rollup(app: &App, _: Nothing, Run { dry_run, backfill, retry }: Run) -> Answer<Report> {
+impl Output for Ran {
+    const IS_FAILURE: Option<fn(&Self) -> bool> = Some(|ran| ran.report.status == Outcome::Error);
+}
+
+pub fn rollup(app: &App, _: Nothing, Run { dry_run, backfill, retry }: Run) -> Answer<Ran> {
     let options = Options { dry_run, backfill, retry, shows_requests: false };
     let report = scratchpad_app::rollup::run(app.environment(), options, &|_| {});
     for warning in &report.warnings {
         // They go where the command puts them. With stderr closed, the report still counts.
         let _ = writeln!(io::stderr(), "scratchpad: warning: {}", printable(warning));
     }
-    Ok(report)
+    Ok(Ran { warnings: report.warnings.clone(), report })
 }

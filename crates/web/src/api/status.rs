@@ -1,9 +1,9 @@
-//! The rollup's status, and the only two settings that a request can change.
+//! The rollup's status, and the only settings that a request can change.
 
 use schemars::JsonSchema;
 use scratchpad_app::settings::{ROLLUP_AT, Saved};
-use scratchpad_core::config;
 use scratchpad_core::config::edit::Value;
+use scratchpad_core::{Config, Host, config};
 use scratchpad_memory::status::{self, Status};
 use serde::Deserialize;
 
@@ -26,19 +26,62 @@ pub struct Settings {
     rollup_at: Option<String>,
     /// `memory.enabled`.
     memory_enabled: Option<bool>,
+    /// `by_project`.
+    by_project: Option<bool>,
+    /// `context.handover`.
+    handover: Option<bool>,
+    /// `context.open_items`.
+    #[schemars(extend("enum" = ["list", "count", "off", null]))]
+    open_items: Option<String>,
+    /// `memory.transcripts`.
+    transcripts: Option<bool>,
+    /// A host, such as `codex`, to put into `memory.transcript_hosts` or to take out. It needs `imported`.
+    transcript_host: Option<String>,
+    imported: Option<bool>,
 }
 
-pub fn settings(app: &App, _: Nothing, Settings { rollup_at, memory_enabled }: Settings) -> Answer<Done> {
-    let at = rollup_at
-        .as_deref()
-        .map(|at| config::time_of_day(at).ok_or_else(|| Failure::bad("`rollup_at` is a 24-hour time, such as 04:00")));
-    let at = at.transpose()?.map(|at| (ROLLUP_AT, Value::from(at.format("%H:%M").to_string())));
-    let settings = Vec::from_iter(at.into_iter().chain(memory_enabled.map(|is_on| ("memory.enabled", is_on.into()))));
-    if settings.is_empty() {
-        return Err(Failure::bad("give `rollup_at`, `memory_enabled` or both"));
+impl Settings {
+    /// Each with its key in the config.
+    fn values(self, config: &Config) -> Answer<Vec<(&'static str, Value)>> {
+        let mut values = Vec::new();
+        if let Some(at) = &self.rollup_at {
+            let at =
+                config::time_of_day(at).ok_or_else(|| Failure::bad("`rollup_at` is a 24-hour time, such as 04:00"))?;
+            values.push((ROLLUP_AT, at.format("%H:%M").to_string().into()));
+        }
+        let switches = [
+            ("memory.enabled", self.memory_enabled),
+            ("by_project", self.by_project),
+            ("context.handover", self.handover),
+            ("memory.transcripts", self.transcripts),
+        ];
+        values.extend(switches.into_iter().filter_map(|(key, is_on)| Some((key, is_on?.into()))));
+        match self.open_items.as_deref() {
+            Some(style @ ("list" | "count" | "off")) => values.push(("context.open_items", style.into())),
+            Some(_) => return Err(Failure::bad("`open_items` is list, count or off")),
+            None => {}
+        }
+        match (self.transcript_host, self.imported) {
+            (Some(host), Some(is_imported)) => {
+                let host: Host = host.parse()?;
+                let mut hosts = config.memory.transcript_hosts.clone();
+                hosts.retain(|other| *other != host);
+                hosts.extend(is_imported.then_some(host));
+                values.push(("memory.transcript_hosts", hosts.into_iter().map(Host::name).collect()));
+            }
+            (None, None) => {}
+            _ => return Err(Failure::bad("`transcript_host` and `imported` go together")),
+        }
+        Ok(values)
     }
+}
+
+pub fn settings(app: &App, _: Nothing, settings: Settings) -> Answer<Done> {
     let _turn = app.config_turn();
-    app.pad()?;
+    let settings = settings.values(&app.pad()?.config)?;
+    if settings.is_empty() {
+        return Err(Failure::bad("give at least one setting, such as `rollup_at` or `memory_enabled`"));
+    }
     let Saved { path, schedule_moved } = scratchpad_app::settings::set(&app.machine, &app.program, settings)?;
     let saved = format!("Saved to {}.", path.display());
     Ok(Done::saying(match schedule_moved {

@@ -1,16 +1,21 @@
 //! The notes' change log.
 
+use std::slice;
+
 use maud::{Markup, html};
 use scratchpad_core::Pad;
 use scratchpad_core::formats::notes::id::NoteId;
+use scratchpad_core::text::phrase::excerpt;
+use scratchpad_memory::notes::undo::{self, Obstacle};
 use scratchpad_memory::notes::{Actor, Change, Ledger, Note, Step};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::memory::{self, MemoryTab};
+use super::memory::{self, Shelf};
 use super::{note, widgets};
 use crate::app::App;
 use crate::failure::Answer;
+use crate::filter::Filter;
 use crate::routes::Nothing;
 use crate::{links, markdown};
 
@@ -22,12 +27,16 @@ pub struct Position {
     before: Option<String>,
 }
 
-pub fn page(app: &App, _: Nothing, Position { before }: Position) -> Answer<Markup> {
+pub fn page(app: &App, _: Nothing, Position { before }: Position, filter: &Filter) -> Answer<Markup> {
     let pad = app.pad()?;
     let ledger = Ledger::peek(&pad)?;
-    let end =
-        ledger.changes().partition_point(|change| before.as_ref().is_none_or(|before| *change.version < **before));
-    let (older, shown) = ledger.changes()[..end].split_at(end.saturating_sub(PER_PAGE));
+    let shelf = Shelf::of(&pad, filter)?;
+    let is_shown = |change: &&Change| {
+        before.as_ref().is_none_or(|before| *change.version < **before)
+            && (matches!(shelf, Shelf::All) || change.steps.iter().any(|step| shelf.has_step(step)))
+    };
+    let changes: Vec<&Change> = ledger.changes().iter().filter(is_shown).collect();
+    let (older, shown) = changes.split_at(changes.len().saturating_sub(PER_PAGE));
     let content = html! {
         #changes data-live {
             @if shown.is_empty() {
@@ -37,7 +46,7 @@ pub fn page(app: &App, _: Nothing, Position { before }: Position) -> Answer<Mark
             @if !older.is_empty() { a.button href={ "?before=" (links::segment(&shown[0].version)) } { "Older changes" } }
         }
     };
-    Ok(memory::around("Changes", Some(MemoryTab::Changes), content))
+    Ok(memory::around(&pad, filter, "Changes", Some("/memory/changes"), content))
 }
 
 /// With `only`, the steps of other notes are counted but not shown.
@@ -55,36 +64,50 @@ pub fn change(pad: &Pad, change: &Change, only: Option<&NoteId>, ledger: &Ledger
                 span.muted title=(change.version) { (widgets::local_time(pad, change.time)) }
                 (undo(&label, &change.version, ledger))
             }
-            (steps(shown, ledger))
+            (steps(pad, change, shown))
+            (obstacle(pad, &change.version, ledger))
         }
     }
 }
 
 /// The button for a version or a night, unless undoing it was the last thing done about it.
 pub fn undo(label: &str, name: &str, ledger: &Ledger) -> Markup {
-    if scratchpad_memory::notes::undo::is_undone(ledger, name) {
+    if undo::is_undone(ledger, name) {
         return html! { span.chip { "undone" } };
     }
     widgets::action(label, "/facts/undo", &json!({"version": name}))
 }
 
-pub fn steps<'a>(steps: impl Iterator<Item = &'a Step>, ledger: &Ledger) -> Markup {
-    let side = |note: &Note| {
-        let text = markdown::line(&note.text);
-        html! {
-            @if ledger.note(&note.id).is_ok() { a href=(links::note(&note.id)) { (text) } } @else { (text) }
-            (note::chips(note)) " " small { (note::section_name(note.section)) }
+/// Which later change keeps that version or night from being undone, if one does.
+pub fn obstacle(pad: &Pad, name: &str, ledger: &Ledger) -> Markup {
+    let found = undo::obstacle(ledger, name).filter(|_| !undo::is_undone(ledger, name));
+    html! {
+        @if let Some(Obstacle { change, note, text }) = found {
+            p.muted.obstacle {
+                "To undo this, first undo " a href={ (links::note(note)) "#" (links::segment(&change.version)) } { "the later change" }
+                " to “" (excerpt(text, 80)) "” by " (actor(change.by)) ", " (widgets::local_time(pad, change.time)) "."
+            }
         }
+    }
+}
+
+/// Some of the steps of `change`. Even a deleted note has its page.
+pub fn steps<'a>(pad: &Pad, change: &Change, steps: impl Iterator<Item = &'a Step>) -> Markup {
+    let side = |note: &Note| {
+        html! { a href=(links::note(&note.id)) { (markdown::line(&note.text)) } (note::chips(note)) " " small { (note::place(note)) } }
     };
     html! {
         .diff {
-            @for Step { before, after } in steps {
-                @match (before, after) {
+            @for step in steps {
+                @match (&step.before, &step.after) {
                     (Some(before), Some(after)) if side(before).0 == side(after).0 => span { (side(after)) },
-                    _ => {
+                    (before, after) => {
                         @if let Some(note) = before { del { (side(note)) } }
                         @if let Some(note) = after { ins { (side(note)) } }
                     }
+                }
+                @for reason in change.reasons.iter().filter(|reason| reason.note == *step.id()) {
+                    .reason { "The model's reason: " (markdown::line(&reason.text)) (note::evidence(pad, slice::from_ref(&reason.evidence))) }
                 }
             }
         }

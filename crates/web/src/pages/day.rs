@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use maud::{Markup, html};
+use scratchpad_core::pad::known::scope_has_content;
 use scratchpad_core::pad::naming::Listing;
 use scratchpad_core::pad::page::lossy_warning;
 use scratchpad_core::tasks::tick;
@@ -20,28 +21,29 @@ use super::{heat_map, history, open_items};
 use crate::api::{self, Date};
 use crate::app::App;
 use crate::failure::Answer;
+use crate::filter::Filter;
 use crate::links::{self, Lines};
 use crate::markdown::{self, Extras};
 use crate::routes::Nothing;
 
 const MOST_HEADINGS_OFFERED: usize = 20;
 
-pub fn today(app: &App, _: Nothing, lines: Lines) -> Answer<Markup> {
+pub fn today(app: &App, _: Nothing, lines: Lines, filter: &Filter) -> Answer<Markup> {
     let pad = app.pad()?;
-    page(&pad, pad.today()?, &lines)
+    page(&pad, pad.today()?, &lines, filter)
 }
 
-pub fn any(app: &App, date: Date, lines: Lines) -> Answer<Markup> {
-    date.day().and_then(|day| page(&app.pad()?, day, &lines))
+pub fn any(app: &App, date: Date, lines: Lines, filter: &Filter) -> Answer<Markup> {
+    date.day().and_then(|day| page(&app.pad()?, day, &lines, filter))
 }
 
-fn page(pad: &Pad, day: Day, lines: &Lines) -> Answer<Markup> {
+fn page(pad: &Pad, day: Day, lines: &Lines, filter: &Filter) -> Answer<Markup> {
     let (today, listing) = (pad.today()?, pad.list()?);
     // One bad file must not take the heat map, and with it the way to other days.
     let page = pad.page(day);
     let week = Week::of(day);
     let neighbour = |days| day.offset(days).map(links::day);
-    Ok(Layout { title: &day_name(day), tab: (day == today).then_some(Tab::Today) }.around(html! {
+    Ok(Layout { title: &day_name(day), tab: (day == today).then_some(Tab::Today) }.filtered(pad, filter, html! {
         header.title #title data-live {
             div {
                 h1 { (day_name(day)) }
@@ -53,15 +55,15 @@ fn page(pad: &Pad, day: Day, lines: &Lines) -> Answer<Markup> {
             .card {
                 article #day data-live {
                     @match &page {
-                        Ok(page) => (notes(pad, &listing, page, today, lines)),
+                        Ok(page) => (notes(pad, &listing, page, today, lines, filter)),
                         Err(error) => (widgets::notice(&format!("{error:#}"))),
                     }
                 }
-                #add data-live="under drafts" { (quick_add(pad, day)) }
+                #add data-live="under drafts" { (quick_add(pad, day, filter)) }
             }
             aside {
                 @if let Ok(page) = &page { section #budget data-live { (budget(pad, page)) } }
-                section #open data-live { @if day == today { (open_items::panel(pad, &listing, today)) } }
+                section #open data-live { @if day == today { (open_items::panel(pad, &listing, today, filter)) } }
                 section #history data-live { (history::panel(pad, day)) }
             }
         }
@@ -69,7 +71,7 @@ fn page(pad: &Pad, day: Day, lines: &Lines) -> Answer<Markup> {
     }))
 }
 
-fn notes(pad: &Pad, listing: &Listing, page: &Page, today: Day, Lines { lines }: &Lines) -> Markup {
+fn notes(pad: &Pad, listing: &Listing, page: &Page, today: Day, Lines { lines }: &Lines, filter: &Filter) -> Markup {
     let mut namesakes = HashMap::new();
     let shown = tick::checkboxes(page).into_iter().take_while(|found| found.range.end <= markdown::SHOWN_BYTES);
     let boxes = shown.map(|found| {
@@ -86,6 +88,8 @@ fn notes(pad: &Pad, listing: &Listing, page: &Page, today: Day, Lines { lines }:
         (found.range, html! { (input) @if let Some(state) = state { " " span.chip { (state) } } })
     });
     let cited = markdown::span_of(page.text(), page.first_line(), lines.as_ref());
+    let mut hidden = filter.hidden(page.text());
+    hidden.retain(|range| range.end <= cited.start || cited.end <= range.start);
     let has_conflict = page.has_conflict_markers() || listing.conflict_copies.iter().any(|(of, _)| *of == page.day);
     html! {
         @if page.file.is_lossy() { (widgets::notice(&lossy_warning(page.day))) }
@@ -95,16 +99,17 @@ fn notes(pad: &Pad, listing: &Listing, page: &Page, today: Day, Lines { lines }:
             (widgets::notice("The day has changed, and no longer has the line that was cited."))
         }
         @if !pad.has_content(page) { (empty(pad, listing, page.day, today)) }
-        (markdown::render(page.text(), Extras { inserts: boxes.collect(), cited, ..Extras::default() }))
+        @else if !scope_has_content(pad, page, &filter.scope) { p.muted { "The filter leaves nothing of this day." } }
+        (markdown::render(page.text(), Extras { inserts: boxes.collect(), cited, hidden, ..Extras::default() }))
     }
 }
 
 /// By its words and not its line, so that the focus stays with a task when lines are added above it.
-pub fn id_of(task: impl Hash) -> String {
+fn id_of(task: impl Hash) -> String {
     format!("box-{:x}", BuildHasherDefault::<DefaultHasher>::new().hash_one(task))
 }
 
-pub fn checkbox(id: &str, day: Day, line: usize, revision: &str, label: &str, is_done: bool) -> Markup {
+fn checkbox(id: &str, day: Day, line: usize, revision: &str, label: &str, is_done: bool) -> Markup {
     html! {
         input type="checkbox" id=(id) name="done" aria-label=(label) checked[is_done] autocomplete="off"
             data-post=(api::url(&format!("/days/{day}/tick"))) data-fixed=(json!({"line": line, "revision": revision}));
@@ -127,9 +132,10 @@ fn empty(pad: &Pad, listing: &Listing, day: Day, today: Day) -> Markup {
     widgets::empty("Today is not written yet.", advice)
 }
 
-fn quick_add(pad: &Pad, day: Day) -> Markup {
+fn quick_add(pad: &Pad, day: Day, filter: &Filter) -> Markup {
     let page = pad.page_to_write(day).ok();
-    let headings = page.as_ref().map(|page| places(page.text())).unwrap_or_default();
+    let part = page.as_ref().map(|page| filter.scope.text_in(page.text())).unwrap_or_default();
+    let headings = places(&part);
     let fields = html! {
         textarea.grow #content name="content" rows="1" required data-adds data-key="a"
             aria-label="Add to the day" placeholder="Add a line of markdown…" {}
@@ -142,7 +148,7 @@ fn quick_add(pad: &Pad, day: Day) -> Markup {
         button.primary { "Add" }
         button #add-task { "Add as task" }
     };
-    widgets::form(&format!("/days/{day}/append"), &json!({}), fields)
+    widgets::form(&format!("/days/{day}/append"), &json!({"project": filter.argument().unwrap_or_default()}), fields)
 }
 
 /// The headings that an append can name, each with its label. Of several with one title, that is the last.

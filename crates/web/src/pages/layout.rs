@@ -1,20 +1,26 @@
 //! What every page has around it.
 
 use maud::{DOCTYPE, Markup, html};
+use scratchpad_core::Pad;
+
+use super::project_menu::ProjectMenu;
+use crate::filter::Filter;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Tab {
     Today,
     Week,
+    Tasks,
     Memory,
     Search,
     Status,
 }
 
 /// Each with its name, link and key.
-const TABS: [(Tab, &str, &str, &str); 5] = [
+const TABS: [(Tab, &str, &str, &str); 6] = [
     (Tab::Today, "Today", "/", "t"),
     (Tab::Week, "Week", "/week", "w"),
+    (Tab::Tasks, "Tasks", "/tasks", "o"),
     (Tab::Memory, "Memory", "/memory", "m"),
     (Tab::Search, "Search", "/search", "/"),
     (Tab::Status, "Status", "/status", "s"),
@@ -35,7 +41,18 @@ pub struct Layout<'a> {
 }
 
 impl Layout<'_> {
+    /// A page of `pad`, with the project filter.
+    pub fn filtered(&self, pad: &Pad, filter: &Filter, content: Markup) -> Markup {
+        let menu = ProjectMenu::new(pad, filter);
+        filter.passed_on(self.document(menu.choices(), html! { (menu.reminder()) (content) }))
+    }
+
+    /// A page that shows nothing of the pad.
     pub fn around(&self, content: Markup) -> Markup {
+        self.document(html! {}, content)
+    }
+
+    fn document(&self, project_menu: Markup, content: Markup) -> Markup {
         html! {
             (DOCTYPE)
             html lang="en" {
@@ -51,7 +68,7 @@ impl Layout<'_> {
                 }
                 body {
                     a.skip href="#main" { "Skip to the content" }
-                    (self.header())
+                    (self.header(project_menu))
                     main #main {
                         noscript { p.notice { "Without JavaScript this page can be read, but changes nothing." } }
                         p.notice #offline role="status" hidden {}
@@ -68,7 +85,7 @@ impl Layout<'_> {
         }
     }
 
-    fn header(&self) -> Markup {
+    fn header(&self, project_menu: Markup) -> Markup {
         html! {
             header.top {
                 a.brand href="/" { img src="/assets/icon.svg" alt="" width="22" height="22"; "Scratchpad" }
@@ -77,6 +94,7 @@ impl Layout<'_> {
                         a href=(link) data-key=(key) aria-current=[(self.tab == Some(tab)).then_some("page")] { (name) }
                     }
                 }
+                (project_menu)
                 button.quiet #show-keys popovertarget="keys" data-key="?" aria-label="Keys" title="Keys" { "?" }
                 button.quiet #theme aria-label="Light or dark" title="Light or dark" { "◐" }
             }

@@ -1,21 +1,25 @@
 //! The lessons that wait for a decision.
 
 use maud::{Markup, html};
-use scratchpad_core::Pad;
+use scratchpad_core::formats::citation::Citation;
+use scratchpad_core::text::lines;
+use scratchpad_core::text::markdown::projects;
 use scratchpad_core::text::phrase::count;
+use scratchpad_core::{Pad, Scope};
 use scratchpad_memory::lessons::{self, Lesson, Tag};
 use serde_json::json;
 
-use super::memory::{self, MemoryTab};
-use super::{DAYS_BACK, note, widgets};
+use super::{DAYS_BACK, memory, note, widgets};
 use crate::app::App;
 use crate::failure::Answer;
+use crate::filter::Filter;
 use crate::markdown;
 use crate::routes::Nothing;
 
-pub fn page(app: &App, _: Nothing, _: Nothing) -> Answer<Markup> {
+pub fn page(app: &App, _: Nothing, _: Nothing, filter: &Filter) -> Answer<Markup> {
     let pad = app.pad()?;
-    let (queue, errors) = lessons::queue(&pad, pad.today()?.offset(-DAYS_BACK))?;
+    let (mut queue, errors) = lessons::queue(&pad, pad.today()?.offset(-DAYS_BACK))?;
+    queue.retain(|lesson| filter.scope == Scope::All || is_learnt_in(&pad, lesson, filter));
     let content = html! {
         #lessons data-live {
             (widgets::notices(&errors))
@@ -28,7 +32,16 @@ pub fn page(app: &App, _: Nothing, _: Nothing) -> Answer<Markup> {
             p.muted { "These are the past year's. " code { "scratchpad lessons" } " lists older ones too." }
         }
     };
-    Ok(memory::around("Lessons", Some(MemoryTab::Lessons), content))
+    Ok(memory::around(&pad, filter, "Lessons", Some("/memory/lessons"), content))
+}
+
+fn is_learnt_in(pad: &Pad, lesson: &Lesson, filter: &Filter) -> bool {
+    let is_shown = |citation: &Citation| {
+        let page = pad.page(citation.day).ok()?;
+        let (start, _) = lines::with_offsets(page.text()).nth(citation.first.checked_sub(page.first_line())?)?;
+        Some(filter.shows(projects::project_at(&projects::stretches(page.text()), start)))
+    };
+    lesson.evidence.iter().flat_map(|evidence| evidence.source.citations()).any(|it| is_shown(it) == Some(true))
 }
 
 fn lesson(pad: &Pad, lesson: &Lesson) -> Markup {

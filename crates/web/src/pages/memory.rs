@@ -1,53 +1,72 @@
 //! The lasting notes by section, under what the last night did to them.
 
 use maud::{Markup, html};
-use scratchpad_core::Pad;
 use scratchpad_core::formats::notes::Section;
+use scratchpad_core::pad::known;
 use scratchpad_core::text::phrase::count;
-use scratchpad_memory::notes::{Change, Ledger, Note};
+use scratchpad_core::{Pad, Project, Scope};
+use scratchpad_memory::notes::{Change, Ledger, Note, Step};
 use serde_json::json;
 
 use super::layout::{Layout, Tab};
+use super::open_items::DAYS_SEARCHED;
 use super::{changes, note, widgets};
 use crate::app::App;
 use crate::failure::Answer;
+use crate::filter::Filter;
 use crate::routes::Nothing;
 use crate::{links, markdown};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum MemoryTab {
-    Notes,
-    Lessons,
-    Changes,
+const PAGES: [(&str, &str); 3] = [("Notes", "/memory"), ("Lessons", "/memory/lessons"), ("Changes", "/memory/changes")];
+
+/// The notes that a filter leaves. A project's are those whose topic is named like it, as in its block.
+pub enum Shelf {
+    All,
+    Of(Project),
+    /// The general part's: those of none of these projects.
+    Besides(Vec<Project>),
 }
 
-const TABS: [(MemoryTab, &str, &str); 3] = [
-    (MemoryTab::Notes, "Notes", "/memory"),
-    (MemoryTab::Lessons, "Lessons", "/memory/lessons"),
-    (MemoryTab::Changes, "Changes", "/memory/changes"),
-];
-
-/// What the pages of memory have around them.
-pub fn around(title: &str, current: Option<MemoryTab>, content: Markup) -> Markup {
-    Layout { title, tab: Some(Tab::Memory) }.around(html! {
-        .narrow {
-            header.title {
-                h1 { "Memory" }
-                nav.parts aria-label="Memory" {
-                    @for (part, name, link) in TABS {
-                        a href=(link) aria-current=[(current == Some(part)).then_some("page")] { (name) }
-                    }
-                }
+impl Shelf {
+    pub fn of(pad: &Pad, filter: &Filter) -> Answer<Self> {
+        Ok(match &filter.scope {
+            Scope::All => Self::All,
+            Scope::Project(project) => Self::Of(project.clone()),
+            Scope::General => {
+                let known = known::on_days(pad, pad.list()?.days.into_iter().rev().take(DAYS_SEARCHED));
+                Self::Besides(known.into_iter().map(|known| known.project).collect())
             }
-            (content)
+        })
+    }
+
+    pub fn holds(&self, note: &Note) -> bool {
+        let is_of = |project: &Project| Section::KNOWLEDGE.contains(&note.section) && project.is_named_by(&note.topic);
+        match self {
+            Self::All => true,
+            Self::Of(project) => is_of(project),
+            Self::Besides(projects) => !projects.iter().any(is_of),
         }
-    })
+    }
+
+    pub fn has_step(&self, step: &Step) -> bool {
+        step.before.iter().chain(&step.after).any(|note| self.holds(note))
+    }
 }
 
-pub fn page(app: &App, _: Nothing, _: Nothing) -> Answer<Markup> {
+/// What the pages of memory have around them. `link` is that of the one shown.
+pub fn around(pad: &Pad, filter: &Filter, title: &str, link: Option<&str>, content: Markup) -> Markup {
+    let content = html! { .narrow { (widgets::parts("Memory", &PAGES, link)) (content) } };
+    Layout { title, tab: Some(Tab::Memory) }.filtered(pad, filter, content)
+}
+
+pub fn page(app: &App, _: Nothing, _: Nothing, filter: &Filter) -> Answer<Markup> {
     let pad = app.pad()?;
-    let ledger = Ledger::peek(&pad)?;
-    let notes = ledger.notes();
+    let (ledger, shelf) = (Ledger::peek(&pad)?, Shelf::of(&pad, filter)?);
+    let (notes, others): (Vec<&Note>, Vec<_>) = ledger.notes().into_iter().partition(|note| shelf.holds(note));
+    let (place, topic) = match &shelf {
+        Shelf::Of(project) => (Section::KnownProjects, project.name()),
+        _ => (Section::Preferences, ""),
+    };
     let waiting = notes.iter().filter(|note| note.is_unconfirmed_rule() && !note.stale).count();
     let content = html! {
         #notes data-live {
@@ -57,31 +76,35 @@ pub fn page(app: &App, _: Nothing, _: Nothing) -> Answer<Markup> {
             @if waiting > 0 {
                 p.notice { "Waiting for you to confirm: " a href="#rules" { (count(waiting, "rule")) } "." }
             }
-            (last_night(&pad, &ledger))
+            (last_night(&pad, &ledger, &shelf))
             @if notes.is_empty() {
                 (widgets::empty("No lasting notes yet.", html! {
                     p { "Add what stays true, such as how you like to work. With a model set, the nightly rollup proposes more from your days." }
                 }))
             }
             @for notes in notes.chunk_by(|a, b| a.section == b.section) { (section(notes)) }
+            @if !others.is_empty() { p.muted.more { a href=(filter.link_to(&Scope::All)) { (count(others.len(), "other note")) } } }
         }
         section.card #new-note {
             h2 { "Add a note" }
             (widgets::form("/facts", &json!({}), html! {
                 textarea.whole #text name="text" rows="1" required data-adds data-key="a" aria-label="The note" placeholder="Something that stays true…" {}
-                (note::place_fields(Section::Preferences, ""))
+                (note::place_fields(place, topic))
                 button.primary { "Add" }
             }))
         }
     };
-    Ok(around("Memory", Some(MemoryTab::Notes), content))
+    Ok(around(&pad, filter, "Memory", Some("/memory"), content))
 }
 
-fn last_night(pad: &Pad, ledger: &Ledger) -> Markup {
+fn last_night(pad: &Pad, ledger: &Ledger, shelf: &Shelf) -> Markup {
     let Some((night, time)) = ledger.changes().iter().rev().find_map(|it| Some((it.night.as_ref()?, it.time))) else {
         return html! {};
     };
     let own: Vec<&Change> = ledger.changes().iter().filter(|change| change.night.as_ref() == Some(night)).collect();
+    if !own.iter().flat_map(|change| &change.steps).any(|step| shelf.has_step(step)) && !matches!(shelf, Shelf::All) {
+        return html! {};
+    }
     let clock = &pad.config.clock;
     let is_recent = clock.now().is_ok_and(|now| (now - time).num_hours() < 24);
     html! {
@@ -91,7 +114,8 @@ fn last_night(pad: &Pad, ledger: &Ledger) -> Markup {
                 span.muted { (widgets::local_time(pad, time)) }
                 (changes::undo("Undo the night", night, ledger))
             }
-            @for change in own { (changes::steps(change.steps.iter(), ledger)) }
+            @for change in own { (changes::steps(pad, change, change.steps.iter())) }
+            (changes::obstacle(pad, night, ledger))
         }
     }
 }
@@ -109,14 +133,20 @@ fn section(notes: &[&Note]) -> Markup {
             }
             @for notes in notes.chunk_by(|a, b| a.topic == b.topic || section == Section::Playbook) {
                 @if section != Section::Playbook && !notes[0].topic.is_empty() { h3 { (notes[0].topic) } }
-                ul.notes {
-                    @for note in notes {
-                        li { a href=(links::note(&note.id)) id={ "note-" (note.id) } {
-                            span.stale[note.stale] { (markdown::line(&note.text)) } (note::chips(note))
-                            @if let Some(advice) = note::advice(note) { small.sentence { (advice) } }
-                        } }
-                    }
-                }
+                (list(notes))
+            }
+        }
+    }
+}
+
+pub fn list(notes: &[&Note]) -> Markup {
+    html! {
+        ul.notes {
+            @for note in notes {
+                li { a href=(links::note(&note.id)) id={ "note-" (note.id) } {
+                    span.stale[note.stale] { (markdown::line(&note.text)) } (note::chips(note))
+                    @if let Some(advice) = note::advice(note) { small.sentence { (advice) } }
+                } }
             }
         }
     }

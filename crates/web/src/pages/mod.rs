@@ -1,6 +1,8 @@
 //! The pages. Showing one changes nothing; its forms and boxes post to the API.
 
+mod block;
 mod changes;
+mod conversation;
 mod day;
 mod file;
 mod heat_map;
@@ -10,8 +12,13 @@ mod lessons;
 mod memory;
 mod note;
 mod open_items;
+mod project;
+mod project_menu;
+mod report;
 mod search;
+mod settings;
 mod status;
+mod tasks;
 mod week;
 mod widgets;
 
@@ -31,11 +38,15 @@ pub fn add_to(routes: Routes) -> Routes {
         .page("/day/{date}", day::any)
         .page("/week", week::current)
         .page("/week/{week}", week::any)
+        .page("/tasks", tasks::page)
+        .page("/report", report::page)
+        .page("/projects", project::page)
         .page("/memory", memory::page)
         .page("/memory/notes/{id}", note::page)
         .page("/memory/lessons", lessons::page)
         .page("/memory/changes", changes::page)
         .page("/file/{*path}", file::page)
+        .page("/conversations/{name}", conversation::page)
         .page("/search", search::page)
         .page("/status", status::page)
 }

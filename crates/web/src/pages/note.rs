@@ -13,12 +13,13 @@ use super::{changes, memory, widgets};
 use crate::api::Id;
 use crate::app::App;
 use crate::failure::Answer;
+use crate::filter::Filter;
 use crate::routes::Nothing;
 use crate::{links, markdown};
 
 const VERSIONS_SHOWN: usize = 20;
 
-pub fn page(app: &App, Id { id }: Id, _: Nothing) -> Answer<Markup> {
+pub fn page(app: &App, Id { id }: Id, _: Nothing, filter: &Filter) -> Answer<Markup> {
     let pad = app.pad()?;
     let id = NoteId::new(id);
     let ledger = Ledger::peek(&pad)?;
@@ -42,7 +43,8 @@ pub fn page(app: &App, Id { id }: Id, _: Nothing) -> Answer<Markup> {
             @for change in versions { (changes::change(&pad, change, Some(&id), &ledger)) }
         }
     };
-    Ok(memory::around(&note.map_or_else(|| "Deleted note".into(), |note| excerpt(&note.text, 60)), None, content))
+    let title = note.map_or_else(|| "Deleted note".into(), |note| excerpt(&note.text, 60));
+    Ok(memory::around(&pad, filter, &title, None, content))
 }
 
 fn summary(pad: &Pad, note: &Note) -> Markup {
@@ -51,8 +53,7 @@ fn summary(pad: &Pad, note: &Note) -> Markup {
     html! {
         section.card {
             p.muted {
-                (section_name(note.section))
-                @if !note.topic.is_empty() && note.section != Section::Playbook { " · " (note.topic) }
+                (place(note))
                 " · written by " (changes::actor(note.by))
                 @if let Some(day) = note.confirmed { " · confirmed " (day) }
             }
@@ -129,6 +130,13 @@ pub fn chips(note: &Note) -> Markup {
     }
 }
 
+/// Its section and topic. A pattern's topic is its text, and a lesson's decision has none that a person would know.
+pub fn place(note: &Note) -> String {
+    let has_topic = !note.topic.is_empty() && note.section != Section::Playbook && note.section.file().is_some();
+    let section = section_name(note.section);
+    if has_topic { format!("{section} · {}", note.topic) } else { section }
+}
+
 pub fn section_name(section: Section) -> String {
     let title = section.title();
     if Section::KNOWLEDGE.contains(&section) { format!("Knowledge: {}", title.to_lowercase()) } else { title.into() }
@@ -142,6 +150,6 @@ pub fn place_fields(current: Section, topic: &str) -> Markup {
                 option value=(section) selected[section == current] { (section_name(section)) }
             }
         }
-        input.grow #topic name="topic" value=(topic) aria-label="Topic" placeholder="Topic, for knowledge" autocomplete="off";
+        input.grow #topic name="knowledge_topic" value=(topic) aria-label="Topic" placeholder="Topic, for knowledge" autocomplete="off";
     }
 }

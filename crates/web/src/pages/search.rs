@@ -1,22 +1,24 @@
 //! Search, with each hit a link to its place.
 
 use maud::{Markup, html};
+use scratchpad_core::formats::episode;
 use scratchpad_core::text::phrase::count;
-use scratchpad_core::{Pad, Week};
+use scratchpad_core::{Pad, Project, Week};
 use scratchpad_memory::notes::{Ledger, Note};
 use scratchpad_search::{Hit, Results, Source};
 
 use super::layout::{Layout, Tab};
-use super::widgets;
+use super::{project_menu, widgets};
 use crate::api::search::{MOST_HITS, Query};
 use crate::app::App;
 use crate::failure::{Answer, Code};
+use crate::filter::Filter;
 use crate::links;
 use crate::routes::Nothing;
 
 const FIRST_HITS: usize = 20;
 
-pub fn page(app: &App, _: Nothing, query: Query) -> Answer<Markup> {
+pub fn page(app: &App, _: Nothing, query: Query, filter: &Filter) -> Answer<Markup> {
     let pad = app.pad()?;
     let query = Query { limit: query.limit.or(Some(FIRST_HITS)), ..query };
     let found = match (!query.q.trim().is_empty()).then(|| query.run(app, &pad)) {
@@ -33,7 +35,7 @@ pub fn page(app: &App, _: Nothing, query: Query) -> Answer<Markup> {
         }
         Some(Err(failure)) => return Err(failure),
     };
-    Ok(Layout { title: "Search", tab: Some(Tab::Search) }.around(html! {
+    Ok(Layout { title: "Search", tab: Some(Tab::Search) }.filtered(&pad, filter, html! {
         .narrow { header.title { h1 { "Search" } } (form(&query, pad.config.by_project || !query.project.is_empty())) (found) }
     }))
 }
@@ -83,15 +85,15 @@ fn hits(pad: &Pad, query: &Query, Results { hits, warnings, in_history }: &Resul
                     li { a href=(link(pad, hit, &notes)) {
                         small {
                             span.chip { (hit.source) }
-                            @if let Some(project) = &hit.project { " " span.chip { (project) } }
+                            @if let Some(project) = project_menu::shown(pad, hit.project.as_ref()) { " " span.chip { (project) } }
                             @if let Some(day) = hit.date { " " (day.date().format("%a %-d %b %Y")) }
-                            @if let Some(heading) = hit.heading.as_ref().filter(|_| hit.source != Source::Weeks) {
+                            @if let Some(heading) = heading(hit) {
                                 @if hit.date.is_some() { " ·" } " " (heading)
                             }
                         }
                         @for (index, (text, is_match)) in hit.pieces().iter().enumerate() {
                             @if *is_match { mark { (text) } }
-                            @else { (text.strip_prefix("- ").filter(|_| index == 0).unwrap_or(text)) }
+                            @else { (text.strip_prefix(if hit.source == Source::Episodes { "> " } else { "- " }).filter(|_| index == 0).unwrap_or(text)) }
                         }
                     } }
                 }
@@ -99,6 +101,16 @@ fn hits(pad: &Pad, query: &Query, Results { hits, warnings, in_history }: &Resul
         }
         @if let Some(more) = more { a.button href={ "/search?" (more) } { "More hits" } }
     }
+}
+
+/// Without the project, which has a label of its own.
+fn heading(hit: &Hit) -> Option<String> {
+    let heading = hit.heading.as_ref().filter(|it| hit.source != Source::Weeks && Project::headed(it).is_none())?;
+    Some(match episode::Heading::parse(heading).filter(|_| hit.source == Source::Episodes) {
+        Some(said) if said.is_person => format!("{} you, to {}", said.time.format("%H:%M"), said.host),
+        Some(said) => format!("{} {}", said.time.format("%H:%M"), said.host),
+        None => heading.clone(),
+    })
 }
 
 /// A note's line leads to the note, where it can be corrected.

@@ -7,7 +7,7 @@ use scratchpad_core::formats::citation::{Citation, Cited};
 use scratchpad_core::text::lines;
 use scratchpad_core::text::phrase::count;
 use scratchpad_core::{Day, Pad, Week};
-use scratchpad_memory::weeks::view::{DayView, view};
+use scratchpad_memory::weeks::view::{DayView, view_of};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -16,6 +16,7 @@ use super::widgets::{self, day_name};
 use crate::api::pads::iso_week;
 use crate::app::App;
 use crate::failure::Answer;
+use crate::filter::Filter;
 use crate::links;
 use crate::markdown::{self, Extras};
 use crate::routes::Nothing;
@@ -28,17 +29,17 @@ pub struct Name {
     week: String,
 }
 
-pub fn current(app: &App, _: Nothing, _: Nothing) -> Answer<Markup> {
+pub fn current(app: &App, _: Nothing, _: Nothing, filter: &Filter) -> Answer<Markup> {
     let pad = app.pad()?;
-    page(&pad, Week::of(pad.today()?))
+    page(&pad, Week::of(pad.today()?), filter)
 }
 
-pub fn any(app: &App, Name { week }: Name, _: Nothing) -> Answer<Markup> {
-    iso_week(&week).and_then(|week| page(&app.pad()?, week))
+pub fn any(app: &App, Name { week }: Name, _: Nothing, filter: &Filter) -> Answer<Markup> {
+    iso_week(&week).and_then(|week| page(&app.pad()?, week, filter))
 }
 
-fn page(pad: &Pad, week: Week) -> Answer<Markup> {
-    let (today, view) = (pad.today()?, view(pad, week)?);
+fn page(pad: &Pad, week: Week, filter: &Filter) -> Answer<Markup> {
+    let (today, view) = (pad.today()?, view_of(pad, week, &filter.scope)?);
     let neighbour = |days| week.days().next()?.offset(days).map(|day| links::week(Week::of(day)));
     let shown: Vec<&DayView> = view.days.iter().filter(|day| has_notes(day) || day.done > 0).collect();
     let waiting = shown
@@ -46,10 +47,10 @@ fn page(pad: &Pad, week: Week) -> Answer<Markup> {
         .filter(|day| has_notes(day))
         .filter(|day| day.date < today && (day.entry.is_none() || (day.changed_since && !day.edited_by_hand)))
         .count();
-    Ok(Layout { title: &week.title(), tab: Some(Tab::Week) }.around(html! {
+    Ok(Layout { title: &week.title(), tab: Some(Tab::Week) }.filtered(pad, filter, html! {
         .narrow #week data-live {
             header.title {
-                div { h1 { (week.title()) } p.muted { (week) @if let Some(coverage) = &view.coverage { " · " (coverage) } } }
+                div { h1 { (week.title()) } p.muted { (week) @if let Some(coverage) = &view.coverage { " · " (coverage) } " · " a href={ "/report?since=" (week.start()) "&until=" (week.end()) } { "Report" } } }
                 (widgets::pager("week", neighbour(-7), neighbour(7)))
             }
             (widgets::notices(&view.errors))
@@ -57,6 +58,7 @@ fn page(pad: &Pad, week: Week) -> Answer<Markup> {
                 (widgets::notice("This week's file has a broken header. The next rollup sets it aside and rebuilds the week."))
             }
             (chart(&view.days))
+            @if !view.preface.is_empty() && filter.shows(None) { section.card #preface { (markdown::render(&view.preface, Extras::default())) } }
             @if waiting > 0 {
                 .row {
                     p.muted.grow { (count(waiting, "day")) " of this week can be rolled up." }
@@ -74,7 +76,7 @@ fn page(pad: &Pad, week: Week) -> Answer<Markup> {
 }
 
 fn has_notes(day: &DayView) -> bool {
-    day.entry.is_some() || day.items != Some(0)
+    day.entry.as_ref().is_some_and(|entry| !entry.trim().is_empty()) || day.items != Some(0)
 }
 
 fn chart(days: &[DayView]) -> Markup {

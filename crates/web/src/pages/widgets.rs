@@ -43,6 +43,18 @@ pub fn pager(noun: &str, before: Option<String>, after: Option<String>) -> Marku
     }
 }
 
+/// The title of a tab that has several pages, with their names and links.
+pub fn parts(title: &str, pages: &[(&str, &str)], current: Option<&str>) -> Markup {
+    html! {
+        header.title {
+            h1 { (title) }
+            nav.parts aria-label=(title) {
+                @for (name, link) in pages { a href=(link) aria-current=[(current == Some(*link)).then_some("page")] { (name) } }
+            }
+        }
+    }
+}
+
 pub fn local_time(pad: &Pad, time: DateTime<Utc>) -> Markup {
     html! { time datetime=(time.to_rfc3339()) { (pad.config.clock.local(time).format(TIME)) } }
 }

@@ -51,7 +51,7 @@ pub fn map(pad: &Pad, files: &[TopicFile]) -> Option<String> {
         // The newest topics are last, and are the ones to keep.
         let titles = topics(file.text()).into_iter().rev().map(|(title, _)| title);
         let titles: Vec<&str> =
-            titles.filter(|title| !apart.iter().any(|project| is_named_like(title, project))).collect();
+            titles.filter(|title| !apart.iter().any(|project| project.is_named_by(title))).collect();
         if !titles.is_empty() {
             let name = listed.path.file_stem().unwrap_or_default().display();
             map += &format!("{name}: {}\n", excerpt(&titles.join(" | "), (MAP_CHARS / files.len()).max(80)));
@@ -64,7 +64,7 @@ pub fn map(pad: &Pad, files: &[TopicFile]) -> Option<String> {
 pub fn about(files: &[TopicFile], project: &Project) -> Option<String> {
     let mut notes = Vec::new();
     for TopicFile { file, .. } in files.iter().filter(|file| file.listed.area == Area::Knowledge) {
-        for (_, text) in topics(file.text()).into_iter().filter(|(title, _)| is_named_like(title, project)) {
+        for (_, text) in topics(file.text()).into_iter().filter(|(title, _)| project.is_named_by(title)) {
             let versions = markers::resolved(text);
             notes.extend(
                 versions.iter().flat_map(|text| file::parse(File::Topics(Section::KnownProjects), text).entries),
@@ -95,13 +95,4 @@ fn topics(text: &str) -> Vec<(&str, &str)> {
     let headings: Vec<(usize, &str)> = lines::with_offsets(text).filter_map(heading).collect();
     let ends = headings.iter().skip(1).map(|(start, _)| *start).chain([text.len()]);
     headings.iter().zip(ends).map(|(&(start, title), end)| (title, &text[start..end])).collect()
-}
-
-/// `Billing API`, `billing-api: deploys` and `Project: billing_api` are all named like `billing-api`.
-fn is_named_like(title: &str, project: &Project) -> bool {
-    let letters = |text: &str| text.to_lowercase().replace(['-', '_', ' '], "");
-    let name = letters(project.name());
-    letters(title) == name
-        || title.split_once(':').is_some_and(|(head, _)| letters(head) == name)
-        || Project::headed(title).is_some_and(|headed| letters(headed.name()) == name)
 }

@@ -23,7 +23,7 @@ fn dir(config: &Config) -> PathBuf {
 }
 
 /// Notes the place's repository, if it gives the project its name. After the first time that costs one look-up.
-/// It only serves a warning, so a failure is none.
+/// Nothing depends on it, so a failure is none.
 pub fn remember(place: &Place) {
     let (Some((_, Basis::Repository)), Some(repository)) = (&place.project, &place.repository) else { return };
     let path =
@@ -33,11 +33,16 @@ pub fn remember(place: &Place) {
     }
 }
 
+/// The folders of the repositories that were noted.
+pub fn remembered(config: &Config) -> Result<impl Iterator<Item = PathBuf> + use<>> {
+    let met = disk::entries(&dir(config))?.into_iter().filter_map(|path| json_file::read::<Met>(&path, "").ok()?);
+    Ok(met.map(|met| met.main))
+}
+
 /// Each name that different repositories share, with their folders: of those that were remembered, and the one `here`.
 /// Clones of one origin are the same repository. `config` is as [`Config::load`] gave it.
 pub fn find(config: &Config, here: &Place) -> Result<Vec<(Project, Vec<PathBuf>)>> {
-    let met = disk::entries(&dir(config))?.into_iter().filter_map(|path| json_file::read::<Met>(&path, "").ok()?);
-    let places = met.map(|met| Place::of(config.clone(), None, Some(&met.main))).chain([here.clone()]);
+    let places = remembered(config)?.map(|main| Place::of(config.clone(), None, Some(&main))).chain([here.clone()]);
     let mut named: BTreeMap<Project, BTreeMap<PathBuf, Option<String>>> = BTreeMap::new();
     for place in places {
         if let (Some((project, Basis::Repository)), Some(repository)) = (place.project, place.repository) {

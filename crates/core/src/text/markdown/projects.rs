@@ -78,6 +78,16 @@ impl Project {
         &self.key
     }
 
+    /// Whether a topic of knowledge is its own: `Billing API`, `billing-api: deploys` and `Project: billing_api` all
+    /// name `billing-api`.
+    pub fn is_named_by(&self, topic: &str) -> bool {
+        let letters = |text: &str| text.to_lowercase().replace(['-', '_', ' '], "");
+        let name = letters(self.name());
+        letters(topic) == name
+            || topic.split_once(':').is_some_and(|(head, _)| letters(head) == name)
+            || Self::headed(topic).is_some_and(|headed| letters(headed.name()) == name)
+    }
+
     /// `Project: ledger`.
     pub fn title(&self) -> String {
         format!("{LABEL} {}", self.name)

@@ -1,0 +1,48 @@
+//! The report, for the API and the page alike.
+
+use schemars::JsonSchema;
+use scratchpad_app::report::{self, Report, Request};
+use scratchpad_core::{Day, Pad, Scope};
+use serde::{Deserialize, Serialize};
+
+use crate::app::App;
+use crate::failure::Answer;
+use crate::routes::{Nothing, Output};
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Range {
+    /// A date, or an offset such as -4. By default, the last earlier day that had work.
+    pub since: String,
+    /// By default, today.
+    pub until: String,
+    /// A project's name, `none` for the general part, or `all`.
+    project: String,
+}
+
+impl Range {
+    pub fn report(&self, pad: &Pad, scope: Scope, days_back: Option<usize>) -> Answer<Report> {
+        let today = pad.today()?;
+        let day = |date: &str| (!date.trim().is_empty()).then(|| Day::parse(date, today)).transpose();
+        Ok(report::report(pad, &Request { since: day(&self.since)?, until: day(&self.until)?, scope, days_back })?)
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Reported {
+    #[serde(flatten)]
+    report: Report,
+    /// As the command prints it.
+    markdown: String,
+    /// The days that could not be read.
+    warnings: Vec<String>,
+}
+
+impl Output for Reported {}
+
+pub fn report(app: &App, _: Nothing, range: Range) -> Answer<Reported> {
+    let (pad, scope) = super::tasks::scoped(app, &range.project)?;
+    let report = range.report(&pad, scope, None)?;
+    let warnings = report.errors.iter().map(|error| format!("{error:#}")).collect();
+    Ok(Reported { markdown: report.to_string(), warnings, report })
+}

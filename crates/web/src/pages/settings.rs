@@ -1,0 +1,79 @@
+//! The settings that the page can change. None of them is a path, a URL or a command.
+
+use maud::{Markup, html};
+use scratchpad_app::offers;
+use scratchpad_core::config::OpenItems;
+use scratchpad_core::{Config, Host};
+use serde_json::json;
+
+use super::widgets;
+use crate::api;
+
+pub fn fields(config: &Config) -> Markup {
+    html! {
+        h2 { "Settings" }
+        dl.facts {
+            (switch("Memory", "memory_enabled", config.memory.enabled, "Give agents the facts, the summaries and three more tools", html! {}))
+            (switch("Projects", "by_project", config.by_project, "Start each agent from its repository's notes, and file its lines there", html! {}))
+            (switch("Handover", "handover", config.context.handover, "Tell a new conversation how the last one ended", html! {
+                small.sentence { (offers::HANDOVER.trim_start_matches("Handover: ")) }
+            }))
+            (switch("Conversations", "transcripts", config.memory.transcripts, "Copy what was said into the pad, and search it", html! {
+                small { "With a model set, the rollup sends it there too. Known kinds of credentials are masked." }
+                @if config.memory.transcripts { (hosts(config)) }
+            }))
+            dt { label for="open-items" { "Open items" } }
+            dd {
+                (widgets::form("/settings", &json!({}), html! {
+                    select #open-items name="open_items" required {
+                        @if config.context.open_items.is_none() { option value="" selected { "Listed in a project, else counted" } }
+                        @for (style, name, label) in [(OpenItems::List, "list", "Listed"), (OpenItems::Count, "count", "Counted"), (OpenItems::Off, "off", "Left out")] {
+                            option value=(name) selected[config.context.open_items == Some(style)] { (label) }
+                        }
+                    }
+                    button aria-label="Set how open items are given" { "Set" }
+                }))
+            }
+            dt { label for="rollup-at" { "Rollup time" } }
+            dd {
+                (widgets::form("/settings", &json!({}), html! {
+                    input #rollup-at type="time" name="rollup_at" required value=(config.rollup.at(&config.clock).format("%H:%M"));
+                    button { "Save" }
+                }))
+            }
+            dt { "The rest" }
+            dd { code { (config.path.display()) } }
+        }
+        p.muted { "An agent that is running gets a change when it is restarted." }
+    }
+}
+
+/// `key` is the route's.
+fn switch(title: &str, key: &str, is_on: bool, effect: &str, details: Markup) -> Markup {
+    let id = key.replace('_', "-");
+    html! {
+        dt { label for=(id) { (title) } }
+        dd {
+            label {
+                input id=(id) type="checkbox" role="switch" name=(key) autocomplete="off" checked[is_on] data-post=(api::url("/settings"));
+                " " (effect)
+            }
+            (details)
+        }
+    }
+}
+
+fn hosts(config: &Config) -> Markup {
+    html! {
+        .row.hosts role="group" aria-label="Whose conversations" {
+            @for host in Host::ALL {
+                label {
+                    input id={ "import-" (host.name()) } type="checkbox" name="imported" autocomplete="off"
+                        checked[config.memory.transcript_hosts.contains(&host)]
+                        data-post=(api::url("/settings")) data-fixed=(json!({"transcript_host": host}));
+                    " " (host.name())
+                }
+            }
+        }
+    }
+}
