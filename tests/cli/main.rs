@@ -63,6 +63,8 @@ mod doctor;
 #[cfg(unix)]
 mod formats;
 #[cfg(unix)]
+mod manual;
+#[cfg(unix)]
 mod month;
 #[cfg(unix)]
 mod project_places;
