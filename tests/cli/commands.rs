@@ -161,6 +161,21 @@ fn the_help_of_every_command() {
 }
 
 #[test]
+fn every_command_is_in_one_group_of_the_help() {
+    let home = Home::new();
+    let help = home.ok(&["--help"]);
+    let (groups, _) = help.split_once("\nArguments:").unwrap();
+    let rows = groups.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    let mut listed: Vec<&str> = rows.filter(|name| !name.is_empty()).collect();
+    let mut commands = crate::formats::every_command(&home);
+    commands.retain(|command| !command.is_empty() && !command.contains(' '));
+    listed.sort_unstable();
+    commands.sort_unstable();
+    assert_eq!(listed, commands);
+    assert_eq!(home.ok(&["help"]), help);
+}
+
+#[test]
 fn a_mistyped_command_is_not_taken_for_a_date() {
     let home = Home::new();
     for (words, message) in [

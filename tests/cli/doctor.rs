@@ -45,7 +45,7 @@ fn having_no_host_or_being_switched_off_is_no_fault() {
 fn a_broken_config() {
     let installed = linked();
     installed.home.set_config("dri = \"~/notes\"");
-    finds_fault(&installed, &["FAULT config", "dri", "FAULT Claude Code: the hook", "mend that in the pad"]);
+    finds_fault(&installed, &["FAULT config", "dri", "FAULT Claude Code: the hook", "fix that in the pad"]);
 }
 
 #[test]
@@ -130,5 +130,5 @@ fn missed_nights_are_not_blamed_on_the_installation() {
     installed.add_host("systemctl", "#!/bin/sh\n");
     installed.ok(&["schedule", "install", "--scheduler", "systemd"]);
     installed.home.set_time("2026-05-09T12:00:00Z");
-    finds_fault(&installed, &["missed 5 nights", "mend that in the pad"]);
+    finds_fault(&installed, &["missed 5 nights", "fix that in the pad"]);
 }

@@ -86,7 +86,7 @@ fn an_outage_fills_the_day(record: &Record, laptop: &Machine, day: u32) {
     record.append(&mut on_call, day, "outage", cause);
     let condense = |content: &str| json!({"mode": "replace", "heading": "outage", "content": content});
     has(&newcomer.write(condense(summary)).unwrap_err(), &["Not replaced", cause]);
-    has(&newcomer.write(condense(&format!("{summary}\n{cause}"))).unwrap(), &["90 lines went"]);
+    has(&newcomer.write(condense(&format!("{summary}\n{cause}"))).unwrap(), &["Removed 90 lines"]);
     record.expect(day, summary);
     let history = laptop.look(&["history"]);
     record.release(day, |line| line.contains("probe")).iter().for_each(|line| has(&history, &[line]));

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use crate::harness::{CLI, Home, TODAY, has, run};
 
-const GONE: [&str; 2] = ["is gone", "To start anew on purpose, create the folder"];
+const GONE: [&str; 2] = ["is gone", "To start a new pad there, create the folder"];
 
 fn records(home: &Home) -> PathBuf {
     let records = home.files().into_iter().find(|(path, _)| path.parent().unwrap().ends_with("pads"));

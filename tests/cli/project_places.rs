@@ -169,7 +169,7 @@ fn a_host_that_gives_no_folder_is_told_that_some_projects_are_kept_apart() {
 fn a_pad_of_its_own_lies_apart_and_doctor_checks_it() {
     let home = Home::with_config(ON);
     let acme = home.repository("acme");
-    has(&acme.cli(&["project", "private", "--dir", "../scratchpad/acme"]).stderr, &["not changed", "must lie apart"]);
+    has(&acme.cli(&["project", "private", "--dir", "../scratchpad/acme"]).stderr, &["not changed", "must be separate"]);
     assert_eq!(config(&home), ON);
     acme.ok(&["project", "private"]);
     home.put("scratchpad-acme/2026-05-01.sync-conflict-1.md", "x");
@@ -264,4 +264,15 @@ fn forget_leaves_the_history_of_a_private_pad_that_is_unmounted() {
     std::fs::rename(home.path().join("scratchpad-acme"), home.path().join("unmounted")).unwrap();
     lacks(&home.ok(&["forget", "--yes", "talks"]), &["merger"]);
     assert!(!home.files_with("merger talks").is_empty());
+}
+
+#[test]
+fn a_private_folder_that_is_off_is_never_spoken_of_as_shared() {
+    let home = Home::with_config("by_project = true\n");
+    let acme = home.repository("acme");
+    acme.ok(&["project", "private"]);
+    acme.ok(&["project", "off"]);
+    has(&acme.ok(&["context"]), &["`scratchpad project private` turns it on"]);
+    lacks(&acme.ok(&["add", "- the estimate"]), &["every other project"]);
+    assert!(!home.day_path("2026-05-04").exists());
 }

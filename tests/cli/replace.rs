@@ -126,7 +126,7 @@ fn the_quote_is_capped_with_open_items_first() {
     let home = Home::new();
     home.put_day("2026-05-03", lines(400) + "- [ ] last but open\n");
     let result = home.server().write(json!({"content": "- x", "mode": "replace", "date": "-1"})).unwrap();
-    has(&result, &["401 lines went", "`scratchpad undo 2026-05-03`", "<removed>\n- [ ] last but open\n- line 0000"]);
+    has(&result, &["Removed 401 lines", "`scratchpad undo 2026-05-03`", "<removed>\n- [ ] last but open\n- line 0000"]);
     assert_eq!(result.matches("- line").count(), (1500 - "- [ ] last but open".len()) / "\n- line 0000".len());
 }
 
@@ -153,5 +153,5 @@ fn a_lone_heading_or_a_clear_is_a_change_too() {
 fn an_item_that_was_only_ticked_did_not_go() {
     let home = Home::new();
     home.put_day(TODAY, "- [ ] ship\n- [ ] review\n");
-    has(&home.server().replace("- [x] ship").unwrap(), &["1 line went", "<removed>\n- [ ] review\n</removed>"]);
+    has(&home.server().replace("- [x] ship").unwrap(), &["Removed 1 line", "<removed>\n- [ ] review\n</removed>"]);
 }

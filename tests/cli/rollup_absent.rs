@@ -113,7 +113,7 @@ fn a_tick_on_a_failed_day_is_not_called_a_failure_and_agents_see_no_marker() {
     home.put_day(YESTERDAY, NOTES.replace("[ ]", "[x]"));
     let report = home.json(&["rollup"]);
     assert_eq!((&report["status"], mock.calls()), (&json!("already_done"), 2));
-    has(report["message"].as_str().unwrap(), &["follows its day's ticks", "1 day marked FAILED"]);
+    has(report["message"].as_str().unwrap(), &["was updated for its day's ticks", "1 day marked FAILED"]);
 
     home.set_config("");
     assert_eq!(roll(&home, &["--retry"]), "rolled_up: 05-03 rolled_up");

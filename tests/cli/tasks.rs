@@ -161,7 +161,7 @@ fn a_move_that_would_lose_the_task_is_refused() {
     for to in [FRIDAY, "tomorrow"] {
         has(&refusal(&home, &["move", "ship", "--to", to]), &["would not be open"]);
     }
-    has(&refusal(&home, &["move", "ship", "--to", "today"]), &["already stands on"]);
+    has(&refusal(&home, &["move", "ship", "--to", "today"]), &["is already on"]);
     has(&refusal(&home, &["move", "ship", "--to", "friday"]), &["2026-05-01 or 2026-05-08"]);
 }
 

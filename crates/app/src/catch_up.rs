@@ -25,7 +25,7 @@ pub fn before_search(pad: &Pad, environment: &Environment) -> Vec<anyhow::Error>
     }
     if imported.waiting > 0 {
         warnings.push(anyhow!(
-            "up to {} not imported yet; each search goes on with them, and `scratchpad rollup` imports them all",
+            "up to {} not imported yet; each search imports some more, and `scratchpad rollup` imports them all",
             count(imported.waiting, "conversation")
         ));
     }

@@ -108,7 +108,7 @@ impl<'a> Here<'a> {
         let folder = folder.context("cannot tell which folder this is")?;
         ensure!(
             !real_path(&self.config.home).starts_with(&folder),
-            refused!("{} would take in all your projects; run this in the project's own folder", folder.display())
+            refused!("{} would include all your projects; run this in the project's own folder", folder.display())
         );
         Ok(folder)
     }

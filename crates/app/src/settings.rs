@@ -50,7 +50,7 @@ pub fn set_typed(machine: &Machine, program: &Path, key: &str, typed: &str) -> R
             Err(error) => drop(first_error.get_or_insert(error)),
         }
     }
-    Err(wrong_call!("not changed, because it would be a {:#}", first_error.context("no value was tried")?))
+    Err(wrong_call!("not changed: {:#}", first_error.context("no value was tried")?))
 }
 
 /// With `moves_schedule`, an installed schedule follows the rollup's time.

@@ -22,7 +22,7 @@ pub fn for_each(hosts: &[Host], verb: &str, action: impl Fn(Host) -> Result<()>)
             failed.push(host.name());
         }
     }
-    ensure!(failed.is_empty(), "could not {verb} {}; mend the cause above and try again", failed.join(", "));
+    ensure!(failed.is_empty(), "could not {verb} {}; fix the cause above and try again", failed.join(", "));
     Ok(())
 }
 

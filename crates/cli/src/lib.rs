@@ -6,6 +6,7 @@
 mod commands;
 mod date_argument;
 mod editor;
+mod help;
 mod host_report;
 mod invocation;
 mod output;
@@ -15,7 +16,7 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::error::{ContextKind, ErrorKind};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use scratchpad_core::Day;
 use scratchpad_core::failure::Kind;
 
@@ -47,7 +48,8 @@ pub fn main() -> ExitCode {
     if let Some(error) = mistyped_command(&words) {
         error.exit();
     }
-    let cli = Cli::parse_from(words);
+    let matches = help::grouped(Cli::command()).get_matches_from(words);
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let Err(error) = cli.command.unwrap_or(Command::Show(cli.show)).run(&Invocation::new()) else {
         return ExitCode::SUCCESS;
     };

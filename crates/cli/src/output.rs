@@ -32,13 +32,18 @@ pub fn message(text: &str) {
     let _ = writeln!(io::stderr(), "{}", printable(text));
 }
 
-/// Says how to revert a change to the notes, or that there was none.
+/// Says how to revert a change to the notes, or that there was none. `done` is a participle, such as "Confirmed".
 pub fn version(done: &str, version: Option<&str>) -> Result<()> {
     match version {
         Some(version) => message(&format!("{done}. `scratchpad facts undo {version}` reverts this.")),
-        None => message("It was already so."),
+        None => message(&format!("Nothing changed: it is already {}.", lower_first(done))),
     }
     Ok(())
+}
+
+fn lower_first(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()
 }
 
 /// For a command that did what it could: reports the rest, and fails if there is any.
@@ -47,7 +52,7 @@ pub fn fail_on(errors: &[anyhow::Error]) -> Result<()> {
         message(&format!("scratchpad: {error:#}"));
     }
     if !errors.is_empty() {
-        bail!("{} left out", count(errors.len(), "file"));
+        bail!("{} left out because of the errors above", count(errors.len(), "file"));
     }
     Ok(())
 }

@@ -75,7 +75,9 @@ pub fn read(pad: &Pad, machine: &Machine, since: Option<Day>) -> Result<Status> 
                 .push("the rollup's time has changed in the config; run `scratchpad schedule install` again".into());
         }
         if let Some(other) = scheduled_on.as_ref().filter(|&owner| *owner != machine.name) {
-            warnings.push(format!("{other} has taken the schedule over; run `scratchpad schedule remove` here"));
+            warnings.push(format!(
+                "the machine {other} has taken the schedule over; run `scratchpad schedule remove` here"
+            ));
         }
     }
     let (mut failed_days, mut of_whole_days) = (Vec::new(), Vec::new());
@@ -167,6 +169,6 @@ impl Run {
     }
 
     pub(crate) fn read(path: &Path) -> Result<Option<Self>> {
-        json_file::read(path, "a later rollup writes it anew")
+        json_file::read(path, "a later rollup rewrites it")
     }
 }

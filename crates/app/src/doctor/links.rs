@@ -64,7 +64,7 @@ fn linked(environment: &Environment, cli: &HostCli, link: &Link, binaries: &Bina
     let (block, tools) = match outcome {
         Ok(outcome) => outcome,
         Err(error) if has_pad_problem(environment, cli.host()) => {
-            return Ok(Finding::fault(title, error, "mend that in the pad or its config"));
+            return Ok(Finding::fault(title, error, "fix that in the pad or its config"));
         }
         Err(error) => return Ok(Finding::fault(title, error, "install again, then run `scratchpad setup`")),
     };

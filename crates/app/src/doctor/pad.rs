@@ -21,7 +21,7 @@ pub fn check(environment: &Environment) -> Vec<Finding> {
             return vec![Finding::fault("config", error, "correct that setting, or remove it for the default")];
         }
     };
-    let absence = if config.path.exists() { "" } else { " does not exist, so the defaults hold" };
+    let absence = if config.path.exists() { "" } else { " does not exist, so the defaults apply" };
     let mut findings = vec![
         Finding::ok("config", format!("{}{absence}", config.path.display())),
         pad_folder("folder", &config),
@@ -84,7 +84,7 @@ fn contents(config: Config) -> Vec<Finding> {
 
 fn pad_folder(check: &'static str, config: &Config) -> Finding {
     match Pad::open_even_if_gone(config.clone()).map(|pad| pad.ensure_present()) {
-        Ok(Err(error)) => Finding::fault(check, error, "bring the pad back, or start anew"),
+        Ok(Err(error)) => Finding::fault(check, error, "bring the pad back, or start a new one"),
         _ => folder(check, &config.dir, "make it a folder that you can write to, or set `dir` in the config"),
     }
 }
@@ -141,7 +141,7 @@ fn days(pad: &Pad) -> Result<Vec<Finding>> {
     if !beside.is_empty() {
         let names: String = beside.iter().map(|(_, path)| format!("\n{}", side_files::name(pad, path))).collect();
         let what = "these files are named after a day. They are searched, but are in no block, task list or summary. \
-                    If one is a copy, `scratchpad merge FILE` folds it into its day:";
+                    If one is a copy, `scratchpad merge FILE` merges it into its day:";
         findings.push(Finding::note("days", what.to_owned() + &names));
     }
     Ok(findings)

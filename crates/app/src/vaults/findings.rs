@@ -84,7 +84,8 @@ pub fn of_template(pad: &Pad, is_set: bool) -> Vec<String> {
         return vec![format!("New days start from {path}, all of which can be filled in.")];
     }
     let mut findings = vec![format!(
-        "New days start from {path}. Of these, commands are left out and never run, and placeholders stay as they are:"
+        "New days start from {path}. These cannot be filled in (commands are left out and never run; \
+         placeholders stay as they are):"
     )];
     findings
         .extend(unfilled.iter().take(MOST_QUOTED).map(|source| format!("  {}", excerpt(&single_spaced(source), 80))));

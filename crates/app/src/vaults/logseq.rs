@@ -44,7 +44,8 @@ pub fn daily_notes(graph: &Path) -> Result<DailyNotes> {
     let format = as_moment(settings.get(&[":journal/file-name-format"]).unwrap_or("yyyy_MM_dd"))?;
     let template = settings.get(&[":default-templates", ":journals"]).map(|name| {
         format!(
-            "The graph's journal template {name:?} is Logseq's to fill in: a day that an agent starts does not get it."
+            "The graph's journal template {name:?} is applied only by Logseq: a day that an agent starts does \
+             not get it."
         )
     });
     Ok(DailyNotes {

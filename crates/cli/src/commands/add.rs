@@ -42,7 +42,7 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     if let Some(hint) = write.filing_hint(&pad, &change, "add --project NAME, or --project none") {
         output::message(&hint);
     }
-    if caller.is_off && caller.repository.is_some() && *write.scope() == Scope::General {
+    if caller.is_off && !pad.config.is_own_pad && caller.repository.is_some() && *write.scope() == Scope::General {
         output::message("This folder is off, but agents in every other project get the general part.");
     }
     for hint in hints::after_append(&pad, &content, &change, Reader::Person, today) {

@@ -102,8 +102,8 @@ fn tell_of_schedule(saved: Saved) {
     match saved.schedule_moved {
         Ok(true) => output::message("The schedule has the new time."),
         Ok(false) => {}
-        Err(error) => {
-            output::message(&format!("The schedule did not follow: {error:#}. Run `scratchpad schedule install`."))
-        }
+        Err(error) => output::message(&format!(
+            "The schedule still has the old time: {error:#}. Run `scratchpad schedule install`."
+        )),
     }
 }

@@ -13,7 +13,7 @@ pub struct Args {
     /// Name the tools as this host does: claude, codex, gemini, omp or pi
     #[arg(long, default_value = "claude")]
     host: Host,
-    /// The block of this project's agents; `none` is that outside a project [default: this folder's]
+    /// Print this project's block; `none` for the block outside any project [default: this folder's]
     #[arg(long)]
     project: Option<String>,
 }
@@ -25,7 +25,8 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     }
     let place = Place::find(&invocation.environment)?;
     if place.is_off {
-        output::message("Agents get no block: this folder is off. `scratchpad project shared` turns it on.");
+        let kind = if place.config.is_own_pad { "private" } else { "shared" };
+        output::message(&format!("Agents get no block: this folder is off. `scratchpad project {kind}` turns it on."));
         return Ok(());
     }
     let (pad, mut caller) = place.open(&invocation.environment, Some(args.host))?;

@@ -21,7 +21,7 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Command {
-    /// Add a note, pinned
+    /// Add a note, and pin it so that no model changes it
     Add {
         #[command(flatten)]
         place: Place,
@@ -31,15 +31,15 @@ enum Command {
     },
     /// Show a note with the words it came from, and its versions
     Show(Id),
-    /// Vouch for notes: lets a rule into the block, clears a stale mark or reminder, and does not pin
+    /// Mark notes as correct: agents then get a rule, and a stale mark or reminder is cleared. This does not pin
     Confirm {
         /// As `scratchpad facts` lists them
         #[arg(required = true)]
         id: Vec<String>,
     },
-    /// Hand a note back to the night pass
+    /// Let the rollup's model change a note again
     Unpin(Id),
-    /// Delete a note; the same evidence will not bring it back
+    /// Delete a note; the rollup will not make it again from the same lines
     Delete(Id),
     /// Reword a note, and pin it
     Edit {
@@ -129,7 +129,8 @@ fn repair(pad: &Pad, json: bool) -> Result<()> {
     output::message(match set_aside.is_empty() {
         true => "No file of the change log is damaged.",
         false => {
-            "Set aside. A note that only these had is taken from its markdown file; an edit that only these had is lost."
+            "These files were set aside. A note that was only in them is read back from its markdown file; an edit \
+             that was only in them is lost."
         }
     });
     Ok(())

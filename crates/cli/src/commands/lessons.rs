@@ -19,7 +19,7 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Command {
-    /// Put a pattern in the playbook, or make a rule a standing order
+    /// Put a pattern in the playbook, or a rule in a rules file such as AGENTS.md
     Promote {
         /// As `scratchpad lessons` lists it
         id: String,

@@ -13,7 +13,7 @@ const LINES_QUOTED: usize = 10;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Also fold these into the days that they are named after, and remove them, such as "2026-05-04 (1).md"
+    /// Other copies of a day to merge into it and then remove, such as "2026-05-04 (1).md"
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
 }
@@ -43,14 +43,17 @@ fn report(day: Day, merged: &Merged) {
         output::message(&format!("  Kept {} that only one version had.", count(merged.undecided, "line")));
     }
     for line in merged.once_removed.iter().take(LINES_QUOTED) {
-        output::message(&format!("    Once removed here, but perhaps written again: {}", excerpt(line, 80)));
+        output::message(&format!(
+            "    Removed on this machine earlier, but kept in case it was written again: {}",
+            excerpt(line, 80)
+        ));
     }
     if merged.once_removed.len() > LINES_QUOTED {
         output::message(&format!("    And {} more like these.", merged.once_removed.len() - LINES_QUOTED));
     }
     for copy in &merged.kept_copies {
         output::message(&format!(
-            "  Kept {}: it differs outside the section, which is yours to merge.",
+            "  Kept {}: it also differs outside the `only_under` section. Merge that part by hand.",
             copy.display()
         ));
     }

@@ -45,13 +45,13 @@ pub enum Command {
     Add(add::Args),
     /// Open a day in $VISUAL or $EDITOR
     Edit(edit::Args),
-    /// List unticked items, with their age
+    /// List open tasks, with their ids and age
     Open(open::Args),
-    /// Tick tasks, on whatever day they stand
+    /// Tick tasks as done, whichever day they are on
     Done(done::Args),
     /// Close tasks that will not be done
     Drop(done::Args),
-    /// Take tasks, with the lines under them, to another day
+    /// Move tasks, with the lines under them, to another day
     Move(r#move::Args),
     /// Print what was done, what is open and what is coming up, as markdown to send
     Report(report::Args),
@@ -61,7 +61,7 @@ pub enum Command {
     List(list::Args),
     /// Find lines in days and memory, best first
     Search(search::Args),
-    /// Print the block as agents get it
+    /// Print the block: the text that an agent gets when it starts here
     Context(context::Args),
     /// Print the path of a day's file
     Path(path::Args),
@@ -69,23 +69,23 @@ pub enum Command {
     History(history::Args),
     /// Revert a day's last replace, edit, merge or undo, keeping what was written since
     Undo(undo::Args),
-    /// Fold in conflict copies and git conflict markers
+    /// Resolve sync conflicts: conflict copies and git conflict markers
     Merge(merge::Args),
-    /// Erase a text for good, from days, history and all derived from them
+    /// Erase a text for good, from the days, history, summaries and notes
     Forget(forget::Args),
-    /// Show a week's entries, with a bar per day
+    /// Show a week's summaries, with a bar per day
     Week(week::Args),
     /// List, check and correct the lasting notes
     Facts(facts::Args),
     /// List the lessons that wait for a decision, and promote or dismiss one
     Lessons(lessons::Args),
-    /// Give every past day a short, cited entry in its week
+    /// Summarise each past day into its week's file
     Rollup(rollup::Args),
     /// Show the rollup's next run, failed days and last good run
     Status(status::Args),
     /// Have the system run the rollup every night
     Schedule(schedule::Args),
-    /// Build the search index anew
+    /// Rebuild the search index
     Reindex,
     /// Serve the web page and the HTTP API on this machine
     Serve(serve::Args),
@@ -93,9 +93,9 @@ pub enum Command {
     Project(project::Args),
     /// List the settings, or get, set or edit them
     Config(config::Args),
-    /// Link the pad into the agent hosts that are installed
+    /// Link the pad to your agent hosts, such as Claude Code
     Setup(setup::Args),
-    /// Check the config, the folder and each host's link, and say how to mend faults
+    /// Check the config, the folder and each host's link, and say how to fix what is wrong
     Doctor(doctor::Args),
     /// Remove the links that `setup` made; the notes stay
     Unlink(unlink::Args),

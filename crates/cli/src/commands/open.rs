@@ -11,7 +11,7 @@ use crate::output;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Also list those that last stood before the last 14 written days
+    /// Also list tasks from before the last 14 written days, and those more than 14 days ahead
     #[arg(long)]
     all: bool,
     /// Only this project's, or `none` for the general part's

@@ -27,14 +27,17 @@ enum Command {
     /// List the projects that the days and the config name
     List,
     /// Give this folder's project another name
-    Name { name: String },
-    /// Give this project a pad of its own, which nothing enters or leaves
+    Name {
+        /// Any name but all, none and general
+        name: String,
+    },
+    /// Keep this project's notes in a pad of its own, apart from all others
     Private {
         /// Its folder [default: ~/scratchpad-NAME]
         #[arg(long)]
         dir: Option<PathBuf>,
     },
-    /// Give agents nothing in this project's folders
+    /// Give agents no block and no tools in this project's folders
     Off,
     /// Use the shared pad here again
     Shared,
@@ -119,7 +122,9 @@ fn show(Here { config, place, .. }: &Here, json: bool) -> Result<()> {
             let by = if repository.origin.is_some() { "its origin" } else { "its folder" };
             format!("the repository {}, named by {by}", repository.main.display())
         }
-        _ => "no repository or listed path is around this folder; one at your home folder, or the pad's own, does not count".into(),
+        _ => "this folder is in no repository or listed path (a repository at your home folder, or the pad's \
+         own, does not count)"
+            .into(),
     };
     let mut warnings = Vec::from_iter(place.warning.clone());
     let clashes = namesakes::find(config, place)?.into_iter().filter(|(name, _)| Some(name) == project.as_ref());

@@ -20,7 +20,7 @@ pub struct Args {
     /// Say what would be sent where, and write and send nothing
     #[arg(long)]
     dry_run: bool,
-    /// With --dry-run: print the very text that would be sent
+    /// With --dry-run: print the exact text that would be sent
     #[arg(long, requires = "dry_run")]
     verbose: bool,
     /// Try every failed or abandoned day now

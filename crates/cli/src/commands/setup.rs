@@ -92,7 +92,7 @@ fn set_up(environment: &Environment, args: &Args, pad: Pad, binaries: &Binaries)
         output::message("Agents get nothing in this folder: the pad is turned off here.");
         return Ok(());
     }
-    output::message("A session that starts now is given:\n");
+    output::message("An agent that starts here now gets this block:\n");
     let block = handover::block_for_date(&pad, &caller, "")?;
     output::data(&block.text)
 }

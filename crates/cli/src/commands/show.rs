@@ -25,7 +25,10 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     let days = Day::parse_range(date, pad.today()?)?;
     let scope = scope_to_read(&pad, caller.project.as_ref(), args.project.as_deref().unwrap_or_default())?;
     for path in side_files::of_days(&pad, &days)? {
-        output::message(&format!("Not shown: {}, which has such a date in its name.", path.display()));
+        output::message(&format!(
+            "Not shown: {}, another file that is named after a day you asked for.",
+            path.display()
+        ));
     }
     if date.contains("..") {
         return several_days(&pad, &days, &scope);

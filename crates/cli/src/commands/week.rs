@@ -29,7 +29,7 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
             "{path} has a broken header. `scratchpad rollup` sets it aside and rebuilds the week."
         ));
     } else if !args.json && view.days.iter().all(|day| day.entry.is_none()) {
-        output::message("This week has no entries yet. `scratchpad rollup` makes one for each past day.");
+        output::message("That week has no entries yet. `scratchpad rollup` makes one for each past day.");
     }
     output::fail_on(&view.errors)
 }

@@ -134,8 +134,8 @@ pub fn to_name_pattern(format: &str) -> Result<String> {
             Piece::Token(_, Date(directive)) => pattern.push_str(directive),
             Piece::Token(name, OwnDate(_)) => write!(pattern, "%{{{name}}}")?,
             Piece::Token(name, _) => bail!(
-                "{name:?} in the date format {format:?} is a time of day, so a day has no one name. If it is meant as a \
-                 letter, put it in [brackets]"
+                "{name:?} in the date format {format:?} is a time of day, so a day's name would keep changing. \
+                 If it is meant as a letter, put it in [brackets]"
             ),
         }
     }

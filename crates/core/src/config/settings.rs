@@ -79,7 +79,7 @@ impl Config {
             let (own, shared) = (real_path(own), real_path(&configured_dir));
             ensure!(
                 !own.starts_with(&shared) && !shared.starts_with(&own),
-                "{}: a project's `dir` must lie apart from the shared pad, where every agent may look",
+                "{}: a project's `dir` must be separate from the shared pad, which every agent may read",
                 in_file()
             );
         }

@@ -83,7 +83,7 @@ impl Absence {
 
     /// A damaged file only starts the count again.
     fn read(pad: &Pad) -> Option<Self> {
-        json_file::read(&Self::path(pad), "a later rollup writes it anew").ok()?
+        json_file::read(&Self::path(pad), "a later rollup rewrites it").ok()?
     }
 }
 

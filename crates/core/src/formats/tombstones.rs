@@ -30,7 +30,7 @@ impl Tombstones {
     }
 
     pub fn read(pad: &Pad) -> Result<Self> {
-        Ok(json_file::read(&Self::path(pad), "mend or delete it")?.unwrap_or_default())
+        Ok(json_file::read(&Self::path(pad), "repair or delete it")?.unwrap_or_default())
     }
 
     pub fn add(pad: &Pad, _lock: &Lock, text: &str) -> Result<()> {

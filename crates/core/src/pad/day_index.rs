@@ -106,7 +106,10 @@ impl<'a> DayIndex<'a> {
         for _ in 0..2 {
             let is_complete = self.stored.read_old_days(pad, days, before);
             let Some(found) = self.stored.old.as_ref().and_then(|old| old.last_days.get(&hash(project))) else {
-                ensure!(is_complete, "the oldest days were not yet searched for this project; the next start goes on");
+                ensure!(
+                    is_complete,
+                    "the oldest days were not yet searched for this project; the search continues at the next start"
+                );
                 break;
             };
             match found.iter().take(most).map(holding).collect() {

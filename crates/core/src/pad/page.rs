@@ -105,12 +105,12 @@ impl Page {
 
     /// Whether what stands in it may be changed, and not only added to.
     pub fn ensure_editable(&self) -> Result<()> {
-        self.file.ensure_decoded(&self.path).map_err(|error| refused!("only appends are taken: {error}"))?;
-        self.ensure_not_torn().map_err(|error| refused!("only appends are taken: {error}"))?;
+        self.file.ensure_decoded(&self.path).map_err(|error| refused!("only appends are allowed: {error}"))?;
+        self.ensure_not_torn().map_err(|error| refused!("only appends are allowed: {error}"))?;
         ensure!(
             !self.has_conflict_markers(),
             refused!(
-                "only appends are taken while {} has git conflict markers; `scratchpad merge` resolves them",
+                "only appends are allowed while {} has git conflict markers; `scratchpad merge` resolves them",
                 self.day
             )
         );
@@ -166,7 +166,7 @@ fn section_in(text: &str, title: &Title) -> Option<Part> {
 }
 
 pub fn lossy_warning(day: Day) -> String {
-    format!("{day} is not valid UTF-8: \u{fffd} stands for unreadable bytes, and only appends are taken")
+    format!("{day} is not valid UTF-8: \u{fffd} stands for unreadable bytes, and only appends are allowed")
 }
 
 #[cfg(test)]

@@ -44,7 +44,7 @@ pub fn to_merge(pad: &Pad, working_dir: Option<&Path>, named: &[PathBuf]) -> Res
         let (day, path) = found.ok_or_else(|| {
             missing!("{} is not a file that is named after a day; `scratchpad doctor` lists those", given.display())
         })?;
-        ensure!(is_shown(pad, day, &path), missing!("{} has no section of ours to merge", given.display()));
+        ensure!(is_shown(pad, day, &path), missing!("{} has no `only_under` section to merge", given.display()));
         Ok((day, path))
     };
     named.iter().map(find).collect()

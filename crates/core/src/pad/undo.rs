@@ -46,7 +46,7 @@ pub fn undo(pad: &Pad, day: Day, target: Target, newest: Option<&str>) -> Result
     let Some(last) = history.versions(day)?.next().transpose()? else {
         match history.days()?.last() {
             Some(other) if *other != day => {
-                bail!(refused!("{day} has no change to undo; the latest day that has is {other}"))
+                bail!(refused!("{day} has no change to undo; the latest day with one is {other}"))
             }
             _ => bail!(refused!("{day} has no change to undo")),
         }

@@ -46,7 +46,7 @@ pub fn move_to(pad: &Pad, tasks: &[Target], to: Day, today: Day) -> Result<Vec<(
     let known = days::tasks(pad, &pages);
     let mut sources: BTreeMap<Day, (Page, Vec<Parcel>)> = BTreeMap::new();
     for task in tasks {
-        ensure!(task.day != to, refused!("nothing changed: \"{}\" already stands on {to}", excerpt(&task.text, 80)));
+        ensure!(task.day != to, refused!("nothing changed: \"{}\" is already on {to}", excerpt(&task.text, 80)));
     }
     for day in tasks.iter().map(|task| task.day).collect::<HashSet<_>>() {
         let page = pad.page(day)?;

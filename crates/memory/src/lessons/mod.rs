@@ -77,7 +77,7 @@ pub fn dismiss(pad: &Pad, id: &str) -> Result<Made> {
     ensure!(
         Decisions::standing(&ledger).about(&lesson).iter().all(|known| known.section == Section::Dismissed),
         refused!(
-            "that lesson is promoted; take that back first, with `scratchpad facts log` and `scratchpad facts undo`"
+            "that lesson is already promoted; undo that first, with `scratchpad facts log` and `scratchpad facts undo`"
         )
     );
     let steps = (!ledger.state.notes.contains_key(&note.id)).then(|| Step::add(note));

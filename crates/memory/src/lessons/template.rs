@@ -34,7 +34,7 @@ pub fn install_template(pad: &Pad, dry_run: bool) -> Result<bool> {
     match TextFile::read(path)? {
         Some(file) if file.text().contains("Lesson Candidates") => return Ok(false),
         Some(_) => bail!(refused!(
-            "{} is your own template, and stays. Move it away first, or add this to it:\n\n{text}",
+            "{} is your own template, so it was not replaced. Move it away first, or add this to it:\n\n{text}",
             path.display()
         )),
         None if dry_run => {}

@@ -98,7 +98,7 @@ pub fn act(pad: &Pad, id: &str, action: &Action, seen: Option<&str>) -> Result<D
             ensure_no_secret(pad, topic)?;
             ensure!(
                 section == Section::Rules || !note.is_unconfirmed_rule(),
-                refused!("not moved: outside the rules it would reach agents unconfirmed. Confirm it first")
+                refused!("not moved: agents would then get this unconfirmed rule. Confirm it first")
             );
             let topic = topic_in(section, if topic.is_empty() && !section.is_fact() { &note.topic } else { topic });
             ("moved", Some(ledger.with_known_topic(Note { section, topic, ..note.clone() }.corrected(&note, today))))

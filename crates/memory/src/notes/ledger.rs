@@ -233,7 +233,7 @@ impl<'a> Ledger<'a> {
         // A kill here loses nothing: the next opening renders the files.
         match self.render() {
             Err(error) if self.night.is_none() => self.remarks.push(format!(
-                "The change is made, but agents do not see it until this is mended and a notes command runs: {error:#}"
+                "The change is made, but agents do not see it until you fix this and run `scratchpad facts`: {error:#}"
             )),
             outcome => outcome?,
         }

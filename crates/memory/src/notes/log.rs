@@ -106,8 +106,8 @@ pub enum Stored {
 impl Stored {
     /// Git leaves markers if two machines erased different words from one file. Either side is then the change.
     pub fn read(path: &Path) -> Result<Self> {
-        let file =
-            TextFile::read(path)?.with_context(|| format!("{} went while it was read; try again", path.display()))?;
+        let file = TextFile::read(path)?
+            .with_context(|| format!("{} disappeared while it was being read; try again", path.display()))?;
         let change = markers::resolved(file.text()).iter().find_map(|text| serde_json::from_str(text).ok());
         Ok(change.map_or_else(|| Self::Damaged(file.text().into()), Self::Change))
     }

@@ -41,7 +41,12 @@ pub fn assess(source: &Source, entry: Option<&Entry>, terms: Terms) -> Need {
         return if source.is_empty() { Need::Nothing } else { new_entry(source, terms) };
     };
     let Some(record) = entry.intact() else {
-        let flag = |entry| Need::Change(Some(entry), Effect::Remark("was edited by hand and its day changed: flagged"));
+        let flag = |entry| {
+            Need::Change(
+                Some(entry),
+                Effect::Remark("was edited by hand, so it was kept, with a notice that its day has changed"),
+            )
+        };
         return entry.flagged(source.basis()).map_or(Need::Nothing, flag);
     };
     let marker = entry.marker();
@@ -93,7 +98,7 @@ pub fn assess(source: &Source, entry: Option<&Entry>, terms: Terms) -> Need {
     };
     let outcome = match marker {
         _ if record.source == source.hash() => Effect::Silent,
-        Some(_) => Effect::Remark("follows its day's ticks, and keeps its marker"),
+        Some(_) => Effect::Remark("was updated for its day's ticks, and keeps its failure marker"),
         None if entry.is_by_model() => Effect::Handled(Outcome::RolledUp, None),
         None => handled(terms),
     };

@@ -132,7 +132,7 @@ impl<'a> Draft<'a> {
         let found: Vec<String> =
             marked.iter().map(|page| format!("git conflict markers in {}", page.day)).chain(copies).collect();
         if !found.is_empty() {
-            self.problems.push(format!("run `scratchpad merge` to fold in {}", excerpt(&found.join(", "), 240)));
+            self.problems.push(format!("run `scratchpad merge` to resolve {}", excerpt(&found.join(", "), 240)));
         }
     }
 

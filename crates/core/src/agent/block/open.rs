@@ -20,7 +20,7 @@ pub fn describe(
     is_carried: impl Fn(&OpenItem) -> bool,
 ) -> Vec<String> {
     // Older days are not read, so they may hold none.
-    let older = days.has_days_before().map(|day| format!("For any before {day}: `scratchpad open --all`."));
+    let older = days.has_days_before().map(|day| format!("For days before {day}: `scratchpad open --all`."));
     let earlier = &items[..items.partition_point(|item| item.day < days.today)];
     let newest_first = || earlier.chunk_by(|a, b| a.day == b.day).rev();
     let Some(oldest) = earlier.first() else {

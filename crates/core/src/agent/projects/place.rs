@@ -60,7 +60,7 @@ impl Place {
         let folder = folder.map(real_path);
         let (repository, mut warning) = match folder.as_deref().map(Repository::around) {
             Some(Ok(found)) => (found.filter(|repository| can_be_project(&config, repository)), None),
-            Some(Err(error)) => (None, Some(format!("{error:#}; so no repository is taken for this folder's project"))),
+            Some(Err(error)) => (None, Some(format!("{error:#}; so this folder counts as outside any repository"))),
             None => (None, None),
         };
         if folder.is_none() && named.is_none() && config.projects.values().any(ProjectSettings::is_apart) {

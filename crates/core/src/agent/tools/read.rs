@@ -54,7 +54,7 @@ fn side_files_note(pad: &Pad, days: &RangeInclusive<Day>) -> String {
         (false, None) => format!("they are in {}", pad.config.dir.display()),
     };
     format!(
-        "Not shown: {} with such a date in the name ({how}): {}\n",
+        "Not shown: {} named after a day you asked for ({how}): {}\n",
         count(files.len(), "other file"),
         excerpt(&names.join(", "), 400)
     )
@@ -121,10 +121,10 @@ fn show(pad: &Pad, seen: &mut Seen, page: &Page, scope: &Scope, room: ReadLimit,
         result += &format!("Warning: {}.\n", lossy_warning(page.day));
     }
     if let Err(error) = page.ensure_not_torn() {
-        result += &format!("Warning: {error}. Until then only appends are taken.\n");
+        result += &format!("Warning: {error}. Until then only appends are allowed.\n");
     } else if page.has_conflict_markers() {
-        result +=
-            "Warning: this day has git conflict markers, and only appends are taken until `scratchpad merge` is run.\n";
+        result += "Warning: this day has git conflict markers, and only appends are allowed until `scratchpad \
+         merge` is run.\n";
     } else if markers::conflict_in_list(page.text()).is_some() {
         result += "Warning: this day has git conflict markers inside a list item, which the user has to resolve.\n";
     }

@@ -95,7 +95,7 @@ pub fn report(pad: &Pad, write: &Write, change: &Change, today: Day) -> Vec<Stri
         _ => format!("`scratchpad undo {day}`"),
     };
     if gone.is_empty() {
-        report.push(format!("No line went. {undo} reverts this."));
+        report.push(format!("No line was removed. {undo} reverts this."));
         return report;
     }
     let all = gone.join("\n");
@@ -103,7 +103,7 @@ pub fn report(pad: &Pad, write: &Write, change: &Change, today: Day) -> Vec<Stri
     let rest =
         if cut.left_out == 0 { String::new() } else { format!(" ({} not quoted)", count(cut.left_out, "character")) };
     report.push(format!(
-        "{} went{rest}; {undo} reverts this:\n{}",
+        "Removed {}{rest}; {undo} reverts this:\n{}",
         count(gone.len(), "line"),
         framed("removed", cut.head)
     ));
@@ -116,7 +116,11 @@ fn reopened(pad: &Pad, change: &Change, today: Day) -> Option<String> {
     let named: Vec<String> =
         items.iter().map(|item| format!("\"{}\" ({})", excerpt(item.found.task.text, 80), item.day)).collect();
     (!items.is_empty()).then(|| {
-        format!("Reopened {}, whose tick went: {}", count(items.len(), "earlier item"), excerpt(&named.join(", "), 600))
+        let why = match items.len() {
+            1 => "is open again, because its tick was removed",
+            _ => "are open again, because their ticks were removed",
+        };
+        format!("{} {why}: {}", count(items.len(), "earlier task"), excerpt(&named.join(", "), 600))
     })
 }
 
