@@ -55,6 +55,8 @@ mod vault_kinds;
 mod vaults;
 mod web_api;
 mod web_changes;
+mod web_edits;
+mod web_events;
 mod web_gate;
 mod web_pages;
 

@@ -19,7 +19,7 @@ fn every_route(site: &Site) -> Vec<(String, String)> {
             path.replace("{date}", TODAY).replace("{period}", TODAY).replace("{type}", "daily").replace("{id}", "a");
         methods.as_object().unwrap().keys().map(move |method| (method.to_uppercase(), path.clone()))
     });
-    let others = PAGES.into_iter().chain(["/api/v1/openapi.json", "/none"]);
+    let others = PAGES.into_iter().chain(["/api/v1/openapi.json", "/events", "/none"]);
     routes.chain(others.map(|path| ("GET".into(), path.into()))).collect()
 }
 
@@ -61,6 +61,16 @@ fn the_link_signs_in_and_leaves_the_address_bar() {
 
     home.set_variable("DAILY_SCRATCHPAD_TOKEN", "é");
     has(&home.cli(&["serve", "--port", "0"]).stderr, &["only ASCII"]);
+}
+
+#[test]
+fn signing_in_leads_to_the_page_that_was_asked_for_and_never_elsewhere() {
+    let home = Home::new();
+    let site = home.site(&[]);
+    let get = |path: &str| site.send("GET", &format!("{path}token={}", &site.bearer[7..]), &[], "");
+    assert_eq!(get("/search?q=a%26b&").headers["location"], "/search?q=a%26b");
+    assert_eq!(get("//notes.test/?").headers["location"], "/notes.test/");
+    get(&format!("{DAILY}?")).error(401);
 }
 
 #[test]
@@ -123,7 +133,9 @@ fn no_get_changes_a_file_and_every_reply_has_the_policy() {
     let site = home.site(&[]);
     let files = || Vec::from_iter(home.files().into_iter().filter(|(path, _)| !path.starts_with(".cache")));
     let before = files();
-    let routes = every_route(&site);
+    let mut routes = every_route(&site);
+    // Its reply has no end.
+    routes.retain(|(_, path)| path != "/events");
     for (_, path) in routes.iter().chain([&(String::new(), "/assets/page.css".into())]) {
         let reply = site.get(path);
         let policy = reply.headers["content-security-policy"].to_str().unwrap();

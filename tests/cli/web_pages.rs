@@ -93,7 +93,7 @@ fn the_status_has_failed_days_and_the_memory_has_the_last_night_on_top() {
     roll(&home, &[]);
     let site = home.site(&[]);
     has(&site.get("/status").text(200), &["/week/2026-W18#2026-05-03", "FAILED", "after 1 attempt"]);
-    has(&site.get("/week/2026-W18").text(200), &["FAILED", "/day/2026-05-03?lines=2#cited"]);
+    has(&site.get("/week/2026-W18").text(200), &["FAILED", "/day/2026-05-03?lines=2&amp;words=decided"]);
     let memory = site.get("/memory").text(200);
     has(
         memory.split("In Oslo").next().unwrap(),
@@ -129,6 +129,9 @@ fn the_heat_map_reaches_every_year_and_the_log_every_change() {
     has(&earlier, &["Tuesday 31 December: 1 line", "heat-2025-05-04", "Later ›"]);
     lacks(&earlier, &["‹ Earlier"]);
 
+    home.set_time("2026-05-10T10:00:00Z");
+    has(&site.get("/day/2026-05-11").text(200), &["heat-2025-05-12", "heat-2026-05-10", "heat-2026-05-17"]);
+
     for number in 0..51 {
         site.post("/facts", &serde_json::json!({"section": "about", "text": format!("note {number}.")})).json(200);
     }
@@ -150,13 +153,14 @@ fn no_link_highlights_a_line_that_has_taken_the_cited_one_s_place() {
     home.ok(&["lessons", "promote", &id]);
     let (week, note) = (|| site.get("/week/2026-W18").text(200), || site.get(&format!("/memory/notes/{id}")).text(200));
     home.put_day(YESTERDAY, home.day(YESTERDAY).replace("[ ]", "[x]"));
-    has(&week(), &["?lines=2#cited"]);
-    has(&note(), &["?lines=5#cited"]);
+    has(&week(), &["?lines=2&amp;words=decided"]);
+    has(&note(), &["?lines=5&amp;words="]);
 
     home.put_day(YESTERDAY, format!("- lunch\n{}", home.day(YESTERDAY)));
     has(&week(), &["the day has changed since", "Run the rollup"]);
-    lacks(&week(), &["?lines="]);
-    has(&note(), &["?lines=6#cited"]);
+    let link = week().split("/day/2026-05-03?lines=1").nth(1).unwrap().split('#').next().unwrap().replace("&amp;", "&");
+    has(&site.get(&format!("/day/2026-05-03?lines=1{link}")).text(200), &[r#"<mark id="cited">fixed ZAP-462"#]);
+    has(&note(), &["?lines=6&amp;words="]);
     home.put_day(YESTERDAY, NOTES);
     has(&note(), &["[PATTERN] Bisect", "which has changed since"]);
 }

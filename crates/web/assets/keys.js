@@ -10,7 +10,8 @@ const TYPED_IN = "textarea, select, input:not([type=checkbox])";
  */
 function inField(event, field) {
   if (event.key === "Escape") field.blur();
-  if (event.key === "Enter" && !event.shiftKey && field instanceof HTMLTextAreaElement) {
+  const sends = field.matches("[data-long]") ? event.ctrlKey || event.metaKey : !event.shiftKey;
+  if (event.key === "Enter" && sends && field instanceof HTMLTextAreaElement) {
     event.preventDefault();
     field.form?.requestSubmit();
   }
@@ -40,7 +41,9 @@ addEventListener("keydown", (event) => {
   const { target } = event;
   // AltGr, which many layouts need for brackets, counts as Ctrl and Alt on Windows.
   const isChord = event.metaKey || (event.ctrlKey && !event.altKey);
-  if (!(target instanceof HTMLElement) || event.isComposing) return;
+  // In Safari, the Enter that ends a composition has only this code to tell it by.
+  const isComposing = event.isComposing || event.keyCode === 229;
+  if (!(target instanceof HTMLElement) || isComposing) return;
   if (target.matches(TYPED_IN)) inField(event, target);
   else if (!isChord && !(event.altKey && /^(\w|Arrow\w+)$/.test(event.key)))
     anywhere(event, target);

@@ -1,4 +1,4 @@
-//! The style sheet, script and icon, which are part of the binary.
+//! The style sheet, scripts and icon, which are part of the binary.
 
 use axum::Router;
 use axum::http::header::CONTENT_TYPE;
@@ -6,25 +6,40 @@ use axum::routing::get;
 
 pub const PREFIX: &str = "/assets/";
 
-const FILES: [(&str, &str, &str); 7] = [
+/// A script's name, type and text.
+macro_rules! script {
+    ($name:literal) => {
+        ($name, "text/javascript; charset=utf-8", include_str!(concat!("../assets/", $name)))
+    };
+}
+
+const FILES: &[(&str, &str, &str)] = &[
     ("page.css", "text/css; charset=utf-8", STYLES),
-    ("theme.js", SCRIPT, include_str!("../assets/theme.js")),
-    ("live.js", SCRIPT, include_str!("../assets/live.js")),
-    ("actions.js", SCRIPT, include_str!("../assets/actions.js")),
-    ("keys.js", SCRIPT, include_str!("../assets/keys.js")),
-    ("copy.js", SCRIPT, include_str!("../assets/copy.js")),
     ("icon.svg", "image/svg+xml", include_str!("../assets/icon.svg")),
+    script!("actions.js"),
+    script!("additions.js"),
+    script!("api.js"),
+    script!("copy.js"),
+    script!("drafts.js"),
+    script!("editors.js"),
+    script!("keys.js"),
+    script!("live.js"),
+    script!("morph.js"),
+    script!("notices.js"),
+    script!("stored.js"),
+    script!("stream.js"),
+    script!("theme.js"),
 ];
 const STYLES: &str = concat!(
     include_str!("../assets/base.css"),
     include_str!("../assets/prose.css"),
+    include_str!("../assets/editor.css"),
     include_str!("../assets/page.css"),
     include_str!("../assets/work.css")
 );
-const SCRIPT: &str = "text/javascript; charset=utf-8";
 
 pub fn router<S: Clone + Send + Sync + 'static>() -> Router<S> {
-    FILES.into_iter().fold(Router::new(), |router, (name, kind, text)| {
+    FILES.iter().fold(Router::new(), |router, &(name, kind, text)| {
         router.route(&format!("{PREFIX}{name}"), get(async move || ([(CONTENT_TYPE, kind)], text)))
     })
 }

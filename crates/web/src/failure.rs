@@ -81,7 +81,7 @@ impl Failure {
         if uri.path().starts_with(api::PREFIX) {
             (self.code.status(), Json(self)).into_response()
         } else {
-            (self.code.status(), Html(pages::failure(&self).into_string())).into_response()
+            (self.code.status(), Html(pages::failure(&self, uri).into_string())).into_response()
         }
     }
 }

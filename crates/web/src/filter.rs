@@ -11,7 +11,7 @@ use crate::{api, assets, links};
 
 const KEY: &str = "project";
 /// They name a place in a list or a text, which another project's page does not have.
-const POSITIONS: [&str; 3] = ["skip", "before", "lines"];
+const POSITIONS: [&str; 4] = ["skip", "before", "lines", "words"];
 
 pub struct Filter {
     pub scope: Scope,

@@ -5,15 +5,15 @@ use std::sync::Arc;
 use axum::extract::{Request, State};
 use axum::http::header::{HOST, ORIGIN, SET_COOKIE, WWW_AUTHENTICATE};
 use axum::http::uri::Authority;
-use axum::http::{HeaderValue, Method, StatusCode};
+use axum::http::{HeaderValue, Method, StatusCode, Uri};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Redirect, Response};
 use headers::authorization::Bearer;
 use headers::{Authorization, Cookie, HeaderMapExt};
-use serde::Deserialize;
+use percent_encoding::percent_decode_str;
 
 use crate::failure::{Answer, Code, Failure};
-use crate::{Token, assets, body};
+use crate::{Token, api, assets, body};
 
 const OUR_NAMES: [&str; 3] = ["127.0.0.1", "localhost", "[::1]"];
 const COOKIE_SECONDS: u32 = 30 * 24 * 60 * 60;
@@ -34,11 +34,6 @@ const RESPONSE_HEADERS: [(&str, &str); 6] = [
 pub struct Gate {
     pub port: u16,
     pub token: Option<Token>,
-}
-
-#[derive(Deserialize)]
-struct SignIn {
-    token: String,
 }
 
 pub async fn guard(State(gate): State<Arc<Gate>>, request: Request, next: Next) -> Response {
@@ -82,6 +77,27 @@ fn ensure_ours(request: &Request) -> Answer<()> {
     Ok(())
 }
 
+/// The query's `token`, and its other pairs.
+pub fn split_token(uri: &Uri) -> (Option<String>, Vec<(String, String)>) {
+    let mut pairs: Vec<(String, String)> =
+        serde_html_form::from_str(uri.query().unwrap_or_default()).unwrap_or_default();
+    let token = pairs.extract_if(.., |(name, _)| name == "token").last();
+    (token.map(|(_, token)| token), pairs)
+}
+
+/// People paste the whole link into the field for the token.
+fn signs_in(token: &Token, given: &str) -> bool {
+    let in_link = given.split_once("?token=").map(|(_, encoded)| percent_decode_str(encoded).decode_utf8_lossy());
+    token.is(given) || token.redeem_ticket(given) || in_link.is_some_and(|given| token.is(&given))
+}
+
+/// With two slashes in front, it would name another site.
+fn address(path: &str, query: &[(String, String)]) -> String {
+    let query = serde_html_form::to_string(query).unwrap_or_default();
+    let mark = if query.is_empty() { "" } else { "?" };
+    format!("/{}{mark}{query}", path.trim_start_matches(['/', '\\']))
+}
+
 impl Gate {
     /// Gives a response if the request was for the link that signs in.
     fn admit(&self, request: &Request) -> Answer<Option<Response>> {
@@ -90,12 +106,12 @@ impl Gate {
         };
         // Cookies are shared by all ports, and there may be a server for each of two pads.
         let name = format!("scratchpad-{}", self.port);
-        let query = request.uri().query().filter(|_| request.uri().path() == "/" && request.method() == Method::GET);
-        let given = query.and_then(|query| serde_html_form::from_str::<SignIn>(query).ok());
-        if given.is_some_and(|given| token.is(given.token.trim()) || token.redeem_ticket(&given.token)) {
+        let (path, (given, others)) = (request.uri().path(), split_token(request.uri()));
+        let is_page = request.method() == Method::GET && !path.starts_with(api::PREFIX);
+        if given.is_some_and(|given| is_page && signs_in(token, given.trim())) {
             let cookie =
                 format!("{name}={}; Path=/; Max-Age={COOKIE_SECONDS}; HttpOnly; SameSite=Lax", token.encoded());
-            return Ok(Some(([(SET_COOKIE, cookie)], Redirect::to("/")).into_response()));
+            return Ok(Some(([(SET_COOKIE, cookie)], Redirect::to(&address(path, &others))).into_response()));
         }
         let headers = request.headers();
         let is_bearer = headers.typed_get::<Authorization<Bearer>>().is_some_and(|bearer| token.is(bearer.token()));

@@ -8,12 +8,14 @@ mod api;
 mod app;
 mod assets;
 mod body;
+mod cited;
 mod events;
 mod failure;
 mod filter;
 mod gate;
 mod links;
 mod markdown;
+mod once;
 mod openapi;
 mod pages;
 mod routes;
@@ -69,6 +71,7 @@ impl Server {
             .into_router()
             .route(events::PATH, get(events::stream))
             .merge(assets::router())
+            .layer(middleware::from_fn_with_state(Arc::<once::Answered>::default(), once::guard))
             .layer(middleware::from_fn_with_state(self.gate, gate::guard))
             .with_state(Arc::new(App::new(environment)?));
         self.listener.set_nonblocking(true)?;

@@ -34,6 +34,11 @@ impl Site {
         Self { child, agent, origin: origin.into(), bearer: format!("Bearer {token}"), link }
     }
 
+    #[cfg_attr(not(unix), allow(dead_code, reason = "only a test of signals needs it"))]
+    pub fn pid(&self) -> u32 {
+        self.child.id()
+    }
+
     /// With these headers alone.
     pub fn send(&self, method: &str, path: &str, headers: &[(&str, &str)], body: &str) -> Reply {
         let request = Request::builder().method(method).uri(format!("{}{path}", self.origin));

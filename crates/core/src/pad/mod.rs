@@ -11,6 +11,7 @@ pub mod forgotten;
 pub mod history;
 pub mod known;
 pub mod leftovers;
+pub mod line_edit;
 pub mod naming;
 pub mod page;
 mod presence;

@@ -28,6 +28,8 @@ pub struct Write {
     reach: Reach,
     /// The writer's own project.
     own: Option<Project>,
+    /// Whether history keeps it even if it is an append.
+    is_undoable: bool,
 }
 
 /// Which part of the day a write goes to.
@@ -55,7 +57,12 @@ impl Write {
         ensure!(mode == Mode::Edit || old.is_empty(), wrong_call!("`old` only goes with mode \"edit\""));
         let heading = (!heading.trim().is_empty()).then(|| Title::parse(heading)).transpose()?;
         let revision = Revision { mode, content: with_lf(content).into(), old: with_lf(old).into(), heading };
-        Ok(Self { revision, reach: Reach::Day, own: None })
+        Ok(Self { revision, reach: Reach::Day, own: None, is_undoable: false })
+    }
+
+    /// An append displaces nothing, so history keeps it only if asked to: then as an edit.
+    pub fn undoable(self, is_undoable: bool) -> Self {
+        Self { is_undoable, ..self }
     }
 
     /// Files it under what a `project` argument names or, if that is blank and `by_project` is on, under `own`.
@@ -99,7 +106,7 @@ impl Write {
     /// Makes the change, unless `check` objects to the day as it is under the lock.
     pub fn apply(&self, pad: &Pad, day: Day, mut check: impl FnMut(&Page) -> Result<()>) -> Result<Change> {
         let kind = match self.mode() {
-            Mode::Append => None,
+            Mode::Append => self.is_undoable.then_some(Kind::Edit),
             Mode::Replace => Some(Kind::Replace),
             Mode::Edit => Some(Kind::Edit),
         };

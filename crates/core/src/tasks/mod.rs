@@ -8,6 +8,7 @@ pub mod days;
 pub mod find;
 pub mod hints;
 pub mod line;
+pub mod making;
 pub mod moving;
 pub mod open_items;
 pub mod subjects;

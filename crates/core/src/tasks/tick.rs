@@ -7,6 +7,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use crate::calendar::day::Day;
 use crate::failure::outdated;
+use crate::pad::change::Change;
 use crate::pad::folder::Pad;
 use crate::pad::history::Kind;
 use crate::pad::page::Page;
@@ -61,13 +62,14 @@ pub fn checkboxes(page: &Page) -> Vec<Checkbox<'_>> {
 pub struct Ticked {
     pub text: String,
     pub revision: String,
+    pub change: Change,
 }
 
 /// Closes or opens the task on `line`, if it still has that `revision`. On another day than today it gets a stamp.
 pub fn tick(pad: &Pad, day: Day, line: usize, revision: &str, done: bool) -> Result<Ticked> {
     let stamp_day = Some(pad.today()?).filter(|today| *today != day);
     let mut ticked = None;
-    pad.change(day, Some(Kind::Edit.into()), |page| {
+    let change = pad.change(day, Some(Kind::Edit.into()), |page| {
         page.ensure_editable()?;
         let found = checkboxes(page).into_iter().find(|found| found.line == line && found.revision() == revision);
         let Checkbox { task, found, above, .. } =
@@ -77,10 +79,11 @@ pub fn tick(pad: &Pad, day: Day, line: usize, revision: &str, done: bool) -> Res
             let line = if done { as_done(&found, stamp_day) } else { as_open(&found) };
             text.replace_range(found.range(), &line);
         }
-        ticked = Some(Ticked { text: stamps::without_own(task.text), revision: format_revision(above, !done) });
+        ticked = Some((stamps::without_own(task.text), format_revision(above, !done)));
         Ok(text)
     })?;
-    ticked.context("nothing was ticked")
+    let (text, revision) = ticked.context("nothing was ticked")?;
+    Ok(Ticked { text, revision, change })
 }
 
 /// Its line once it is done, with a stamp if that is on `stamp_day`.

@@ -3,12 +3,16 @@
 use chrono::{DateTime, Utc};
 use schemars::JsonSchema;
 use scratchpad_core::Day;
+use scratchpad_core::files::text_file::with_lf;
+use scratchpad_core::pad::change::Change;
 use scratchpad_core::pad::history::{History, VersionId};
 use scratchpad_core::pad::undo::{self, Target};
 use scratchpad_core::pad::write::{Mode, Write};
-use scratchpad_core::tasks::tick;
+use scratchpad_core::tasks::{making, tick};
+use scratchpad_core::text::markdown::{blocks, task};
 use scratchpad_core::text::phrase::excerpt;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use super::{Date, Done, List};
 use crate::app::App;
@@ -26,14 +30,68 @@ pub struct Append {
     /// File it under this project; `none` is the general part. Without it, the day is one text.
     #[serde(default)]
     project: String,
+    /// Make a task of each line. Headings and code stay as they are.
+    #[serde(default)]
+    as_tasks: bool,
+    /// Keep the change in the day's history, so that it can be undone.
+    #[serde(default)]
+    undoable: bool,
 }
 
-pub fn append(app: &App, date: Date, Append { content, heading, project }: Append) -> Answer<Done> {
-    let (day, write) = (date.day()?, Write::new(Mode::Append, &content, &heading, "")?);
+#[derive(Serialize, JsonSchema)]
+pub struct DayChanged {
+    message: String,
+    /// What did not go as you may expect.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<String>,
+    /// What to POST to take back this change, and no other.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    undo: Vec<Reversal>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Reversal {
+    /// Under /api/v1.
+    path: String,
+    body: Value,
+}
+
+impl Reversal {
+    pub fn of(day: Day, version: &VersionId) -> Self {
+        Self { path: format!("/days/{day}/undo"), body: json!({"only": version}) }
+    }
+}
+
+impl DayChanged {
+    pub fn new(message: String, change: &Change) -> Self {
+        let undo = Vec::from_iter(change.version.as_ref().map(|version| Reversal::of(change.before.day, version)));
+        let is_unchanged = change.after == change.before.text();
+        Self { message: if is_unchanged { "Nothing changed.".into() } else { message }, warnings: Vec::new(), undo }
+    }
+}
+
+impl Output for DayChanged {}
+
+pub fn append(app: &App, date: Date, append: Append) -> Answer<DayChanged> {
+    let Append { content, heading, project, as_tasks, undoable } = append;
+    let content = if as_tasks { making::as_tasks(&with_lf(&content)) } else { content };
+    let (day, write) = (date.day()?, Write::new(Mode::Append, &content, &heading, "")?.undoable(undoable));
     let (pad, caller) = app.open(None)?;
     let write = if project.trim().is_empty() { write } else { write.filed(&pad, caller.project.as_ref(), &project)? };
     let change = write.apply(&pad, day, |_| Ok(()))?;
-    Ok(Done::saying(format!("Appended to {}.", write.destination(&change))))
+    let changed = DayChanged::new(format!("Appended to {}.", write.destination(&change)), &change);
+    Ok(DayChanged { warnings: Vec::from_iter(append_warning(&change, as_tasks).map(String::from)), ..changed })
+}
+
+fn append_warning(Change { before, after, .. }: &Change, as_tasks: bool) -> Option<&'static str> {
+    if after == before.text() {
+        return Some("All of the text was already there.");
+    }
+    if blocks::ends_unclosed(after) {
+        return Some("The day has a code fence or comment that is never closed. No line after it counts as a task.");
+    }
+    let has_no_new_task = || task::tasks(after).len() <= task::tasks(before.text()).len();
+    (as_tasks && has_no_new_task()).then_some("It made no task: headings and code stay as they were typed.")
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -47,7 +105,8 @@ pub struct Tick {
 
 #[derive(Serialize, JsonSchema)]
 pub struct Ticked {
-    message: String,
+    #[serde(flatten)]
+    changed: DayChanged,
     /// The task's new one, for changing it back.
     revision: String,
 }
@@ -56,9 +115,9 @@ impl Output for Ticked {}
 
 pub fn tick(app: &App, date: Date, Tick { line, revision, done }: Tick) -> Answer<Ticked> {
     let day = date.day()?;
-    let tick::Ticked { text, revision } = tick::tick(&app.pad()?, day, line, &revision, done)?;
+    let tick::Ticked { text, revision, change } = tick::tick(&app.pad()?, day, line, &revision, done)?;
     let message = format!("{} \"{}\" on {day}.", if done { "Ticked" } else { "Unticked" }, excerpt(&text, 60));
-    Ok(Ticked { message, revision })
+    Ok(Ticked { changed: DayChanged::new(message, &change), revision })
 }
 
 #[derive(Serialize, JsonSchema)]

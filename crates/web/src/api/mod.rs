@@ -1,5 +1,6 @@
 //! The JSON routes. The pages make their changes through these too.
 
+mod day_edits;
 mod days;
 mod lessons;
 mod notes;
@@ -46,6 +47,9 @@ pub fn add_to(routes: Routes) -> Routes {
         .api(POST, "/tasks/{id}/move", "Take a task and the lines under it to another day", tasks::relocate)
         .api(GET, "/report", "What was done, what is left and what is coming, by project", report::report)
         .api(POST, "/days/{date}/append", "Append to a day", days::append)
+        .api(GET, "/days/{date}/text", "A day's text, to start an edit from", day_edits::text)
+        .api(POST, "/days/{date}/edit", "Save a day's text, merged with what was written meanwhile", day_edits::edit)
+        .api(POST, "/days/{date}/edit-line", "Change or remove one line of a day", day_edits::edit_line)
         .api(POST, "/days/{date}/tick", "Tick or untick a task", days::tick)
         .api(
             GET,

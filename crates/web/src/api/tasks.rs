@@ -13,6 +13,7 @@ use scratchpad_core::text::phrase::excerpt;
 use scratchpad_core::{Day, Pad, Scope};
 use serde::{Deserialize, Serialize};
 
+use super::days::Reversal;
 use super::lessons::NoKeys;
 use super::{Id, List};
 use crate::app::App;
@@ -108,17 +109,9 @@ pub struct Changed {
     undo: Vec<Reversal>,
 }
 
-#[derive(Serialize, JsonSchema)]
-struct Reversal {
-    path: String,
-    body: serde_json::Value,
-}
-
 impl Changed {
     fn new(message: String, changes: impl IntoIterator<Item = (Day, VersionId)>) -> Self {
-        let reversal =
-            |(day, version)| Reversal { path: format!("/days/{day}/undo"), body: serde_json::json!({"only": version}) };
-        Self { message, undo: changes.into_iter().map(reversal).collect() }
+        Self { message, undo: changes.into_iter().map(|(day, version)| Reversal::of(day, &version)).collect() }
     }
 }
 

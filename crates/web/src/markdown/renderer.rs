@@ -8,7 +8,7 @@ use maud::{Markup, PreEscaped, html};
 use pulldown_cmark::{Alignment, Event, Options, Parser, Tag, TagEnd};
 
 use super::{Extras, as_typed};
-use crate::links::CITED;
+use crate::cited::ANCHOR;
 
 const SCHEMES: [&str; 3] = ["http://", "https://", "mailto:"];
 
@@ -192,7 +192,7 @@ impl<'a> Renderer<'a> {
     fn words(&mut self, at: usize, words: Markup) {
         let marked = if self.cited.contains(&at) {
             let is_first = !std::mem::replace(&mut self.is_anchored, true);
-            html! { mark id=[is_first.then_some(CITED)] { (words) } }
+            html! { mark id=[is_first.then_some(ANCHOR)] { (words) } }
         } else {
             words
         };

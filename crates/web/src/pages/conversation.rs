@@ -9,9 +9,10 @@ use super::layout::Layout;
 use super::project_menu;
 use super::widgets::{self, day_name};
 use crate::app::App;
+use crate::cited::{ANCHOR, Lines};
 use crate::failure::{Answer, Failure};
 use crate::filter::Filter;
-use crate::links::{self, Lines};
+use crate::links;
 use crate::markdown::{self, Extras};
 use crate::routes::flag;
 
@@ -65,7 +66,7 @@ pub fn page(app: &App, Name { name }: Name, View { lines, whole }: View, filter:
             @for each in &shown { (message(&pad, filter, each, &rows, &lines)) }
             .row {
                 @if shown.len() < conversation.len() {
-                    a.button href={ "?whole&lines=" (cited.start + 1) "-" (cited.end) "#" (links::CITED) } {
+                    a.button href={ "?whole&lines=" (cited.start + 1) "-" (cited.end) "#" (ANCHOR) } {
                         "All " (conversation.len()) " messages of that day"
                     }
                 }

@@ -19,7 +19,9 @@ const SHADES: [usize; 4] = [1, 5, 9, 16];
 /// The year that has `shown`. Years are counted from this week, so that the map stands still while one moves in it.
 pub fn around(pad: &Pad, listing: &Listing, shown: Day, today: Day) -> Markup {
     let to_sunday = (Week::of(today).end() - today.date()).num_days();
-    let first = to_sunday - SPAN * ((to_sunday - shown.days_since(today)).div_euclid(SPAN) + 1) + 1;
+    // A day after this week extends the map, since a year that starts next Monday would be blank.
+    let last = to_sunday.max((Week::of(shown).end() - today.date()).num_days());
+    let first = last - SPAN * ((last - shown.days_since(today)).div_euclid(SPAN) + 1) + 1;
     let days: Vec<Option<Day>> = (first..first + SPAN).map(|offset| today.offset(offset)).collect();
     let other_year = |offset: i64, is_written: bool| shown.offset(offset).filter(|_| is_written).map(links::day);
     let before = other_year(-SPAN, listing.days.first().is_some_and(|day| day.days_since(today) < first));

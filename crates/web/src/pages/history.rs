@@ -1,46 +1,61 @@
-//! A day's latest changes, as diffs.
+//! A day's changes, as diffs.
 
 use anyhow::Result;
 use maud::{Markup, html};
-use scratchpad_core::pad::history::{History, Version, VersionId};
+use scratchpad_core::pad::history::{History, Kind, Version, VersionId};
 use scratchpad_core::text::lines;
-use scratchpad_core::text::markdown::item;
-use scratchpad_core::text::phrase::excerpt;
+use scratchpad_core::text::markdown::item::{self, Task, bare_words};
+use scratchpad_core::text::phrase::{count, excerpt};
 use scratchpad_core::{Day, Pad};
 use serde_json::json;
 
 use super::widgets;
 
-const SHOWN: usize = 6;
+const UNFOLDED: usize = 8;
+/// Each is a file that holds the day twice, so more are read only when asked for.
+const FIRST_SHOWN: usize = 30;
 
-pub fn panel(pad: &Pad, day: Day) -> Markup {
-    let versions = History::of(pad).versions(day).and_then(|all| all.take(SHOWN + 1).collect::<Result<Vec<_>>>());
+pub fn panel(pad: &Pad, day: Day, most: Option<usize>) -> Markup {
+    let most = most.unwrap_or(FIRST_SHOWN).max(1);
+    let read = || -> Result<(Vec<Version>, bool)> {
+        let mut all = History::of(pad).versions(day)?;
+        Ok((all.by_ref().take(most).collect::<Result<_>>()?, all.next().is_some()))
+    };
     html! {
         h2 { "History" }
-        @match &versions {
+        @match read() {
             Err(error) => (widgets::notice(&format!("{error:#}"))),
-            Ok(versions) => {
+            Ok((versions, has_more)) => {
+                @let (unfolded, folded) = versions.split_at(versions.len().min(UNFOLDED));
                 @if versions.is_empty() { p.muted { "Nothing in this day was replaced or edited on this machine." } }
-                @for version in versions.iter().take(SHOWN) { (change(pad, version, &versions[0].version)) }
-                @if versions.len() > SHOWN { p.muted { code { "scratchpad history " (day) } " has the rest." } }
+                @for version in unfolded { (change(pad, version, &versions[0].version)) }
+                @if !folded.is_empty() {
+                    details #older-changes open[most > FIRST_SHOWN] {
+                        summary.muted { (count(folded.len(), "earlier change")) }
+                        @for version in folded { (change(pad, version, &versions[0].version)) }
+                        @if has_more { a href={ "/day/" (day) "?changes=" (most.saturating_mul(4)) "#history" } { "Show more" } }
+                    }
+                }
             }
         }
     }
 }
 
 fn change(pad: &Pad, version: &Version, newest: &VersionId) -> Markup {
-    let label = if version.version == *newest { "Undo" } else { "Undo this and all after it" };
-    let body = json!({"to": version.version, "newest": newest});
-    let changed = [lines::gone(&version.after, &version.before), lines::gone(&version.before, &version.after)];
-    let gist = changed.iter().flatten().next().map(|line| item::item_words(line).unwrap_or(line));
+    let undo = |label, body| widgets::action(label, &format!("/days/{}/undo", version.date), &body);
+    let back_to = json!({"to": version.version, "newest": newest});
     html! {
         details id={ "version-" (version.version) } {
-            summary {
-                span.muted { (pad.config.clock.local(version.time).format("%H:%M")) } " "
-                span.sentence { (version.kind) } @if let Some(gist) = gist { ": " (excerpt(gist, 60)) }
-            }
+            summary { span.muted { (pad.config.clock.local(version.time).format("%H:%M")) } " " (gist(version)) }
             p.muted { (widgets::local_time(pad, version.time)) }
-            .diff {
+            .row {
+                @if version.version == *newest { (undo("Undo", back_to)) }
+                @else {
+                    (undo("Undo only this", json!({"only": version.version})))
+                    (undo("Undo this and all after it", back_to))
+                }
+            }
+            .diff tabindex="0" {
                 @for line in version.diff().lines().filter(|line| !line.starts_with("@@")) {
                     @match line.split_at_checked(1) {
                         Some(("+", text)) => ins { (text) },
@@ -49,7 +64,35 @@ fn change(pad: &Pad, version: &Version, newest: &VersionId) -> Markup {
                     }
                 }
             }
-            (widgets::action(label, &format!("/days/{}/undo", version.date), &body))
         }
     }
+}
+
+/// What was done, and to which line.
+fn gist(version: &Version) -> String {
+    let (added, removed) = (lines::gone(&version.after, &version.before), lines::gone(&version.before, &version.after));
+    let verb = match (version.kind, &added[..], &removed[..]) {
+        (Kind::Replace, ..) => "Replaced",
+        (Kind::Merge, ..) => "Merged",
+        (Kind::Undo, ..) => "Undone",
+        (Kind::Edit, [_, ..], []) => "Added",
+        (Kind::Edit, [], [_, ..]) => "Removed",
+        (Kind::Edit, [new], [old]) => tick_verb(old, new).unwrap_or("Edited"),
+        (Kind::Edit, ..) => "Edited",
+    };
+    match added.iter().chain(&removed).next() {
+        Some(line) => format!("{verb}: {}", excerpt(item::item_words(line).unwrap_or(line), 60)),
+        None => verb.into(),
+    }
+}
+
+fn tick_verb(old: &str, new: &str) -> Option<&'static str> {
+    let (old, new) = (Task::parse(old)?, Task::parse(new)?);
+    let verb = match new.state() {
+        item::State::Open => "Unticked",
+        item::State::Done => "Ticked",
+        item::State::Dropped => "Dropped",
+        item::State::Moved => "Moved",
+    };
+    (old.state() != new.state() && bare_words(old.text) == bare_words(new.text)).then_some(verb)
 }

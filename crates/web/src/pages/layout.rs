@@ -26,8 +26,9 @@ const TABS: [(Tab, &str, &str, &str); 6] = [
     (Tab::Status, "Status", "/status", "s"),
 ];
 
-const OTHER_KEYS: [(&str, &str); 6] = [
+const OTHER_KEYS: [(&str, &str); 7] = [
     ("a", "Add to the day, or add a note"),
+    ("e", "Edit the day as markdown"),
     ("[", "The day or week before"),
     ("]", "The day or week after"),
     ("←↑↓→", "Move in the heat map"),
@@ -74,6 +75,7 @@ impl Layout<'_> {
                         p.notice #offline role="status" hidden {}
                         (content)
                     }
+                    #activity role="status" {}
                     #toast {
                         p role="alert" {}
                         button.quiet #toast-undo { "Undo" }

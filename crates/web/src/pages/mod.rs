@@ -4,6 +4,7 @@ mod block;
 mod changes;
 mod conversation;
 mod day;
+mod day_text;
 mod file;
 mod heat_map;
 mod history;
@@ -17,11 +18,13 @@ mod project_menu;
 mod report;
 mod search;
 mod settings;
+mod sign_in;
 mod status;
 mod tasks;
 mod week;
 mod widgets;
 
+use axum::http::Uri;
 use maud::{Markup, html};
 
 use self::layout::Layout;
@@ -51,19 +54,15 @@ pub fn add_to(routes: Routes) -> Routes {
         .page("/status", status::page)
 }
 
-pub fn failure(failure: &Failure) -> Markup {
-    let is_signed_out = failure.code == Code::Unauthorized;
-    let title = if is_signed_out { "Sign in" } else { failure.code.status().canonical_reason().unwrap_or_default() };
+pub fn failure(failure: &Failure, uri: &Uri) -> Markup {
+    if failure.code == Code::Unauthorized {
+        return sign_in::page(failure, uri);
+    }
+    let title = failure.code.status().canonical_reason().unwrap_or_default();
     Layout { title, tab: None }.around(html! {
         .narrow {
             h1 { (title) }
             p.sentence role="alert" { (markdown::line(&failure.error)) }
-            @if is_signed_out {
-                form.row action="/" {
-                    input.grow type="password" name="token" aria-label="Token" placeholder="Token" required autofocus;
-                    button.primary { "Sign in" }
-                }
-            }
         }
     })
 }

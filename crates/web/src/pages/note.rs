@@ -15,7 +15,7 @@ use crate::app::App;
 use crate::failure::Answer;
 use crate::filter::Filter;
 use crate::routes::Nothing;
-use crate::{links, markdown};
+use crate::{cited, links, markdown};
 
 const VERSIONS_SHOWN: usize = 20;
 
@@ -109,7 +109,7 @@ pub fn evidence(pad: &Pad, evidence: &[Evidence]) -> Markup {
                 }
                 @for (index, citation) in located.iter().enumerate() {
                     @if index > 0 { " " }
-                    a.citation href=(links::citation(pad, citation)) { (citation) }
+                    a.citation href=(cited::citation(pad, citation)) { (citation) }
                 }
             }
         }

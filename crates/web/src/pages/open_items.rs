@@ -13,7 +13,7 @@ use serde_json::json;
 
 use super::{project_menu, widgets};
 use crate::filter::Filter;
-use crate::{api, links, markdown};
+use crate::{api, cited, links, markdown};
 
 const UNFOLDED: usize = 8;
 pub const MOST_SHOWN: usize = 200;
@@ -112,7 +112,7 @@ impl Lists<'_> {
                             @if let Some(under) = under { span.muted { (under) " › " } }
                             (markdown::inline(text)) (project_menu::chip(self.pad, self.filter, project.as_ref()))
                         }
-                        a.age href=(links::at_lines(&links::day(*date), *line, *line)) title=(widgets::relative(*age_days)) {
+                        a.age href=(cited::link(&links::day(*date), *line, *line, text)) title=(widgets::relative(*age_days)) {
                             (age_days) " d"
                         }
                         (self.actions(&name, id, text, last.date))

@@ -1,6 +1,7 @@
 //! Search, with each hit a link to its place.
 
 use maud::{Markup, html};
+use scratchpad_core::formats::citation::Citation;
 use scratchpad_core::formats::episode;
 use scratchpad_core::text::phrase::count;
 use scratchpad_core::{Pad, Project, Week};
@@ -13,8 +14,8 @@ use crate::api::search::{MOST_HITS, Query};
 use crate::app::App;
 use crate::failure::{Answer, Code};
 use crate::filter::Filter;
-use crate::links;
 use crate::routes::Nothing;
+use crate::{cited, links};
 
 const FIRST_HITS: usize = 20;
 
@@ -119,10 +120,11 @@ fn link(pad: &Pad, hit: &Hit, notes: &[&Note]) -> String {
     let notes = notes.iter().filter(|note| hit.text.contains(&note.text));
     let notes = notes.filter(|note| note.section.file().is_some_and(|file| file.path(pad) == hit.path));
     match (hit.source, hit.date, notes.max_by_key(|note| note.text.len())) {
-        (Source::Days, Some(day), _) if hit.path == pad.path(day) => links::at_lines(&links::day(day), line, line),
+        (Source::Days, Some(day), _) if hit.path == pad.path(day) => cited::citation(pad, &Citation::line(day, line)),
         (Source::History, Some(day), _) => format!("{}#history", links::day(day)),
         (Source::Weeks, Some(day), _) => format!("{}#{day}", links::week(Week::of(day))),
         (.., Some(note)) => links::note(&note.id),
-        _ => links::at_lines(&links::file(pad, &hit.path), line, line),
+        (Source::Episodes, ..) => cited::link(&links::file(pad, &hit.path), line, line, ""),
+        _ => cited::link(&links::file(pad, &hit.path), line, line, &hit.text),
     }
 }

@@ -17,9 +17,9 @@ use crate::api::pads::iso_week;
 use crate::app::App;
 use crate::failure::Answer;
 use crate::filter::Filter;
-use crate::links;
 use crate::markdown::{self, Extras};
 use crate::routes::Nothing;
+use crate::{cited, links};
 
 /// A quiet week must not look as full as a busy one.
 const FEWEST_ITEMS_AT_FULL_HEIGHT: usize = 10;
@@ -129,16 +129,16 @@ fn citations(pad: &Pad, text: &str, day: &DayView) -> Vec<(Range<usize>, Markup)
         Some(line) => format!("line {line}"),
         None => citation.to_string(),
     };
-    // Highlighting by an outdated number would vouch for another line.
-    let link = |citation: &Citation| match citation.machine {
-        None if day.changed_since => links::day(citation.day),
-        _ => links::citation(pad, citation),
+    // An outdated number would vouch for another line, so then the statement's own words are looked for.
+    let link = |citation: &Citation, statement: &str| match citation.machine {
+        None if day.changed_since => cited::link(&links::day(citation.day), citation.first, citation.last, statement),
+        _ => cited::citation(pad, citation),
     };
     let linked = lines::with_offsets(text).filter_map(|(start, line)| {
         let Cited { text, citations } = Cited::parse(line)?;
         let links = html! {
             @for citation in &citations {
-                " " a.citation href=(link(citation)) title=(citation) { (label(citation)) }
+                " " a.citation href=(link(citation, &text)) title=(citation) { (label(citation)) }
             }
         };
         Some((start + text.len() + 1..start + line.trim_end().len(), links))

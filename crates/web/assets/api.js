@@ -1,0 +1,80 @@
+// Posting to the API, saying what came of it, and taking it back.
+
+import { refresh } from "./live.js";
+import { byId, showActivity, showToast } from "./notices.js";
+
+/** @typedef {Record<string, unknown>} Body */
+/** @typedef {{ path: string, body: Body }} Step */
+/**
+ * @typedef {object} Answer
+ * @property {boolean} isDone
+ * @property {string} [message]
+ * @property {string[]} [warnings]
+ * @property {string} [status] of a rollup
+ * @property {string} [error]
+ * @property {string} [code] of the error; "offline" if the server was not reached
+ * @property {Step[]} [undo]
+ * @property {string} [version] of a change to the notes
+ */
+
+const API = "/api/v1";
+export const OFFLINE = "scratchpad serve does not answer. Is it still running?";
+
+let underWay = 0;
+/** @type {Step[]} */
+let undoSteps = [];
+
+/**
+ * @param {string} url
+ * @param {Body} body
+ * @param {string} [key] with it, sending the same again changes nothing more
+ * @returns {Promise<Answer>}
+ */
+export async function send(url, body, key) {
+  const headers = { "content-type": "application/json", ...(key && { "idempotency-key": key }) };
+  try {
+    const response = await fetch(url, { method: "POST", headers, body: JSON.stringify(body) });
+    return { ...(await response.json()), isDone: response.ok };
+  } catch {
+    return { isDone: false, code: "offline", error: OFFLINE };
+  }
+}
+
+/** @param {Answer} answer */
+export function tell({ isDone, message, error, warnings = [], status, undo, version }) {
+  undoSteps = undo ?? (version ? [{ path: "/facts/undo", body: { version } }] : []);
+  const hasFlaw = warnings.length > 0 || status === "rolled_up_unfolded";
+  const success = hasFlaw ? "warned" : "done";
+  const text = [message ?? error, ...warnings].join("\n");
+  showToast(isDone ? success : "refused", text, undoSteps.length > 0);
+}
+
+/**
+ * @param {string} url
+ * @param {Body} body
+ */
+export async function post(url, body) {
+  underWay++;
+  showActivity("saving", url.endsWith("/rollup") ? "Waiting for the rollup…" : "Saving…");
+  const answer = await send(url, body);
+  if (--underWay === 0) showActivity("saving", "");
+  tell(answer);
+  return answer;
+}
+
+/**
+ * The part of a body that is not typed.
+ * @param {HTMLElement | null} source
+ * @returns {Body}
+ */
+export function fixedOf(source) {
+  return JSON.parse(source?.dataset.fixed ?? "{}");
+}
+
+byId("toast-undo").addEventListener("click", async ({ detail }) => {
+  if (detail > 1) return;
+  for (const { path, body } of undoSteps.splice(0)) {
+    if (!(await post(API + path, body)).isDone) break;
+  }
+  refresh();
+});

@@ -1,0 +1,149 @@
+// Correcting a day: one line where it stands, or all of it as markdown. The editor is no live part,
+// so no update touches it.
+
+import { fixedOf, OFFLINE, post } from "./api.js";
+import { refresh } from "./live.js";
+import { byId, showToast } from "./notices.js";
+import { load, store } from "./stored.js";
+
+/**
+ * @typedef {object} Editing
+ * @property {string} api the address of the day, which the page may leave at midnight
+ * @property {string} opener the id of the button that opened it
+ * @property {string} base the text that it started from
+ * @property {import("./api.js").Body} [line] which line it is, unless it is the whole day
+ */
+
+const form = /** @type {HTMLFormElement} */ (byId("editor"));
+const field = /** @type {HTMLTextAreaElement} */ (byId("editor-text"));
+/** @type {Editing | undefined} */
+let editing;
+
+function dayApi() {
+  return byId("day").dataset.api ?? "";
+}
+
+/** @param {Editing} editing */
+function isLineGone({ line, api, opener }) {
+  return line !== undefined && api === dayApi() && !document.getElementById(opener);
+}
+
+function storeEditing() {
+  if (!editing) return;
+  const isChanged = field.value !== editing.base;
+  store(`editor ${editing.api}`, isChanged ? { editing, text: field.value } : null);
+}
+
+/** A line's editor lies over the line, and follows it. */
+function place() {
+  if (!editing) return;
+  if (!form.ariaBusy) form.classList.toggle("gone", isLineGone(editing));
+  const handle = editing.line && document.getElementById(editing.opener);
+  const top = handle?.getBoundingClientRect().top;
+  const sheet = form.parentElement?.getBoundingClientRect().top ?? 0;
+  if (top !== undefined) form.style.top = `${top - sheet}px`;
+}
+
+/**
+ * @param {Editing} what
+ * @param {string} text
+ */
+function open(what, text) {
+  editing = what;
+  form.hidden = false;
+  form.className = what.line ? "row of-line" : "row of-day";
+  field.ariaLabel = what.line ? "The line" : "The day as markdown";
+  field.toggleAttribute("data-long", !what.line);
+  field.value = text;
+  place();
+  field.focus();
+}
+
+/** Gives the id of its opener, if the focus is now to go back there. */
+function close() {
+  if (!editing) return;
+  const { api, opener } = editing;
+  const hadFocus = form.contains(document.activeElement);
+  store(`editor ${api}`, null);
+  editing = undefined;
+  form.hidden = true;
+  form.className = "";
+  return hadFocus ? opener : undefined;
+}
+
+function cancel() {
+  document.getElementById(close() ?? "")?.focus();
+}
+
+/** @param {HTMLElement} opener */
+async function start(opener) {
+  const api = dayApi();
+  if (editing && field.value !== editing.base) {
+    showToast("warned", "Save or cancel the edit that is open first.");
+    field.focus();
+  } else if (opener.dataset.fixed) {
+    const line = fixedOf(opener);
+    open({ api, opener: opener.id, base: String(line.old), line }, String(line.old));
+  } else {
+    const answer = await fetch(`${api}/text`).then(
+      (response) => response.json(),
+      () => ({ error: OFFLINE }),
+    );
+    if (answer.error) showToast("refused", answer.error);
+    else open({ api, opener: opener.id, base: answer.content }, answer.content);
+  }
+}
+
+/**
+ * @param {Editing} editing
+ * @param {string} content
+ */
+function request({ api, base, line }, content) {
+  if (!line) return post(`${api}/edit`, { base, content });
+  if (form.classList.contains("gone")) return post(`${api}/append`, { content, undoable: true });
+  return post(`${api}/edit-line`, { ...line, content });
+}
+
+/** @param {string} content */
+async function save(content) {
+  if (!editing || form.ariaBusy) return;
+  const what = editing;
+  const handles = () => [...byId("day").querySelectorAll(".handle")];
+  const index = handles().findIndex(({ id }) => id === what.opener);
+  form.ariaBusy = "true";
+  field.readOnly = true;
+  const { isDone } = await request(what, content);
+  if (isDone) store(`editor ${what.api}`, null);
+  await refresh();
+  form.ariaBusy = null;
+  field.readOnly = false;
+  if (editing !== what) return;
+  const handle = document.getElementById(what.opener);
+  if (!isDone) {
+    // A line with the same words may have come or gone.
+    if (what.line && handle) what.line = fixedOf(handle);
+    place();
+  } else if (close()) {
+    const successor = handle ?? handles()[index] ?? byId("edit-day");
+    if (successor instanceof HTMLElement) successor.focus({ preventScroll: true });
+  }
+}
+
+if (form) {
+  addEventListener("click", ({ target }) => {
+    if (target instanceof HTMLElement && target.matches(".handle, #edit-day")) start(target);
+  });
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    save(event.submitter?.id === "editor-remove" ? "" : field.value);
+  });
+  byId("editor-cancel").addEventListener("click", cancel);
+  field.addEventListener("keydown", ({ key, isComposing }) => {
+    if (key === "Escape" && !isComposing && field.value === editing?.base) cancel();
+  });
+  field.addEventListener("input", storeEditing);
+  addEventListener("updated", place);
+  addEventListener("resize", place);
+  const stored = load(`editor ${dayApi()}`);
+  if (stored) open(stored.editing, stored.text);
+}

@@ -1,0 +1,73 @@
+//! A person's corrections to a day: one line, or all of its text.
+
+use schemars::JsonSchema;
+use scratchpad_core::Page;
+use scratchpad_core::files::text_file::{TextFile, with_lf};
+use scratchpad_core::pad::line_edit::{self, Line};
+use scratchpad_core::pad::write;
+use serde::{Deserialize, Serialize};
+
+use super::Date;
+use super::days::DayChanged;
+use crate::app::App;
+use crate::failure::Answer;
+use crate::routes::{Nothing, Output};
+
+#[derive(Serialize, JsonSchema)]
+pub struct DayText {
+    /// The template, if the day has no file yet.
+    content: String,
+}
+
+impl Output for DayText {}
+
+pub fn text(app: &App, date: Date, _: Nothing) -> Answer<DayText> {
+    let page = app.pad()?.page_to_write(date.day()?)?;
+    page.file.ensure_decoded(&page.path)?;
+    Ok(DayText { content: page.text().into() })
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Edit {
+    /// The text that you started from. What others have changed since is kept.
+    base: String,
+    /// What you made of it.
+    content: String,
+}
+
+pub fn edit(app: &App, date: Date, Edit { base, content }: Edit) -> Answer<DayChanged> {
+    let (day, pad) = (date.day()?, app.pad()?);
+    write::ensure_within_limit(content.len())?;
+    let base = Page::new(day, pad.path(day), TextFile::decode(base.into_bytes()), None);
+    let change = write::save_edited(&pad, &base, &with_lf(&content))?;
+    let is_merged = change.before.exists() && change.before.text() != base.text();
+    let merged = if is_merged { ", merged with what was written meanwhile" } else { "" };
+    Ok(DayChanged::new(format!("Saved {}{merged}.", day.with_weekday()), &change))
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct EditLine {
+    /// The whole line, as it stands in the day.
+    old: String,
+    /// One line or several. Empty to remove the line.
+    content: String,
+    /// If several lines have that text: which of them, from 1.
+    #[serde(default = "one")]
+    place: usize,
+    /// How many lines had that text when you looked. Refused if that is no longer so.
+    #[serde(default = "one")]
+    among: usize,
+}
+
+fn one() -> usize {
+    1
+}
+
+pub fn edit_line(app: &App, date: Date, EditLine { old, content, place, among }: EditLine) -> Answer<DayChanged> {
+    let day = date.day()?;
+    let change = line_edit::edit(&app.pad()?, day, Line { text: &old, place, among }, &content)?;
+    let verb = if content.trim().is_empty() { "Removed" } else { "Changed" };
+    Ok(DayChanged::new(format!("{verb} a line of {}.", day.with_weekday()), &change))
+}

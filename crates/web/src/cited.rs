@@ -1,0 +1,89 @@
+//! Links to lines of a file. They carry some of the words, because lines move while a link is held or a page is open.
+
+use std::ops::{Range, RangeInclusive};
+
+use maud::{Markup, html};
+use scratchpad_core::Pad;
+use scratchpad_core::formats::citation::Citation;
+use scratchpad_core::text::markdown::{item, stamps};
+use scratchpad_core::text::phrase::single_spaced;
+use serde::{Deserialize, Deserializer, de};
+
+use crate::{links, markdown};
+
+/// The id of the first of the lines that a link points at.
+pub const ANCHOR: &str = "cited";
+const MOST_CHARACTERS: usize = 80;
+
+/// `?lines=3-5&words=fixed+the+importer`.
+#[derive(Deserialize)]
+pub struct Lines {
+    /// Of the file, from 1.
+    #[serde(default, deserialize_with = "range")]
+    pub lines: Option<RangeInclusive<usize>>,
+    /// What the first of them held.
+    #[serde(default)]
+    words: String,
+}
+
+fn range<'de, D: Deserializer<'de>>(value: D) -> Result<Option<RangeInclusive<usize>>, D::Error> {
+    let text = String::deserialize(value)?;
+    let (first, last) = text.split_once('-').unwrap_or((&text, &text));
+    let range = first.parse().and_then(|first| Ok(first..=last.parse()?));
+    range.map(Some).map_err(|_| de::Error::custom("`lines` is a number, or two as in 3-5"))
+}
+
+impl Lines {
+    /// Their bytes in a text that starts on `first_line`. Empty if there are none, or if the words are gone.
+    pub fn find_in(&self, text: &str, first_line: usize) -> Range<usize> {
+        let Some((first, last)) = self.lines.clone().map(RangeInclusive::into_inner) else { return 0..0 };
+        if self.words.is_empty() {
+            return markdown::span_of(text, first_line, Some(&(first..=last)));
+        }
+        let numbered = (first_line..).zip(text.lines()).map(|(number, line)| (number, words_of(line)));
+        let holders = numbered.filter(|(_, words)| words.contains(&self.words));
+        // "fix it" is also in "do not fix it", which may have taken its place.
+        let is_only_part = |words: &str| shortened(words) != self.words;
+        let best = holders.min_by_key(|(number, words)| (is_only_part(words), number.abs_diff(first)));
+        let lines = best.map(|(number, _)| number..=number.saturating_add(last.saturating_sub(first)));
+        markdown::span_of(text, first_line, lines.as_ref())
+    }
+
+    /// `found` is what [`Self::find_in`] gave.
+    pub fn notice(&self, found: &Range<usize>, noun: &str) -> Markup {
+        html! {
+            @if self.lines.is_some() && found.is_empty() {
+                p.notice { "The " (noun) " has changed, and no longer has the line that was cited." }
+            }
+        }
+    }
+}
+
+/// The same before and after a tick.
+fn words_of(line: &str) -> String {
+    single_spaced(&stamps::without_own(item::item_words(line).unwrap_or(line))).to_lowercase()
+}
+
+fn shortened(words: &str) -> String {
+    words.chars().take(MOST_CHARACTERS).collect()
+}
+
+/// To those lines of the page at `link`, of which the first holds `words`. With none, it goes by the numbers alone.
+pub fn link(link: &str, first: usize, last: usize, words: &str) -> String {
+    let last = if last > first { format!("-{last}") } else { String::new() };
+    let words = links::segment(&shortened(&words_of(words.lines().next().unwrap_or_default())));
+    let key = if words.is_empty() { "" } else { "&words=" };
+    format!("{link}?lines={first}{last}{key}{words}#{ANCHOR}")
+}
+
+/// To the lines that have the cited numbers now.
+pub fn citation(pad: &Pad, citation: &Citation) -> String {
+    let Citation { day, first, last, .. } = *citation;
+    // An episode only grows.
+    if citation.machine.is_some() {
+        return link(&links::file(pad, &citation.path(pad)), first, last, "");
+    }
+    let page = pad.page(day).ok();
+    let line = page.as_ref().and_then(|page| page.text().lines().nth(first.checked_sub(page.first_line())?));
+    link(&links::day(day), first, last, line.unwrap_or_default())
+}
