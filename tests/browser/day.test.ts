@@ -20,7 +20,7 @@ test("an open item shows its age, and is ticked where it last stood", async ({ p
   pad.putDay("2026-04-29", "- [ ] ship\n");
   pad.putDay("2026-05-01", "- a note\n- [ ] Ship\n");
   await page.reload();
-  await expect(page.locator("#open li")).toHaveText("ship5 d");
+  await expect(page.locator("#open li")).toHaveText(/^ship5 d⋯/);
   await page.locator("#open").getByRole("checkbox").click();
   await expect(page.locator("#open")).toContainText("Nothing is left over.");
   expect(pad.day("2026-05-01")).toBe(`- a note\n- [x] Ship (done ${TODAY})\n`);
@@ -118,7 +118,7 @@ test("a write and a new day show up without a reload, and spare a draft", async 
   await expect(page.locator("#day")).toContainText("half a thought");
   expect(pad.day("2026-05-05")).toBe("half a thought\n");
 
-  pad.stop();
+  await pad.stop();
   await expect(page.locator("#offline")).toContainText("does not answer");
 });
 

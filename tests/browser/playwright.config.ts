@@ -1,6 +1,25 @@
 import { execSync } from "node:child_process";
 import { defineConfig } from "@playwright/test";
 
+const { CHROMIUM, FIREFOX } = process.env;
+
+// An installed Firefox is driven by WebDriver BiDi, which can neither compose a word nor set the theme.
+const firefox = {
+  name: "firefox",
+  grepInvert: /@chromium/,
+  testIgnore: "looks.test.ts",
+  use: {
+    browserName: "firefox",
+    channel: "moz-firefox",
+    launchOptions: { executablePath: FIREFOX },
+  },
+} as const;
+
+function chromium() {
+  const executablePath = CHROMIUM ?? execSync("command -v chromium").toString().trim();
+  return { name: "chromium", use: { launchOptions: { executablePath } } };
+}
+
 export default defineConfig({
   forbidOnly: true,
   fullyParallel: true,
@@ -8,9 +27,5 @@ export default defineConfig({
   reporter: "list",
   timeout: 120_000,
   expect: { timeout: 20_000 },
-  use: {
-    launchOptions: {
-      executablePath: process.env.CHROMIUM ?? execSync("command -v chromium").toString().trim(),
-    },
-  },
+  projects: [FIREFOX ? firefox : chromium()],
 });

@@ -36,7 +36,7 @@ test("a rollup from the page gives the week citations that lead to their lines",
   await expect(page.getByRole("button", { name: "Run now" })).toBeFocused();
   await page.goto("/week/2026-W18");
   await page.locator("li", { hasText: "keep the cache" }).getByRole("link").click();
-  await expect(page).toHaveURL("/day/2026-05-03?lines=8#cited");
+  await expect(page).toHaveURL(/\/day\/2026-05-03\?lines=8&words=.*#cited$/);
   await expect(page.locator("mark")).toHaveText("Decided: keep the cache");
   await expect(page.locator("body")).not.toContainText("private");
 });
@@ -45,7 +45,7 @@ test("the settings are saved, and the block is the one that agents get", async (
   pad.put(CONFIG, "# mine\n[memory]\nenabled = false # for now\n");
   pad.putDay(TODAY, NOTES);
   await page.goto("/status");
-  await page.getByRole("switch").check();
+  await page.getByRole("switch", { name: /^Memory/ }).check();
   await expect(page.locator("pre.block")).toContainText("memory_search");
   expect(await page.locator("pre.block").textContent()).toBe(pad.cli("context"));
   await page.getByLabel("Rollup time").fill("03:30");
@@ -62,6 +62,40 @@ test("a browser without the token is asked for it", async ({ page, link }) => {
   await page.getByLabel("Token").fill(new URL(link).searchParams.get("token") ?? "");
   await page.keyboard.press("Enter");
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("Monday 4 May");
+});
+
+test("signing in says what is wrong, takes the whole link, and leads on", async ({
+  page,
+  link,
+}) => {
+  await page.context().clearCookies();
+  await page.goto("/search?q=quokka");
+  await page.getByLabel("Token").fill("wrong");
+  await page.keyboard.press("Enter");
+  await expect(page.getByText("That is not this server's token.")).toBeVisible();
+  await page.getByLabel("Token").fill(link);
+  await page.keyboard.press("Enter");
+  await expect(page).toHaveURL("/search?q=quokka");
+  await expect(page.getByRole("searchbox")).toHaveValue("quokka");
+});
+
+test("a phone has room for large text, and targets for a finger", async ({ page, pad }) => {
+  pad.putDay("2026-05-01", "- [ ] left over\n");
+  pad.putDay(TODAY, `## Plan\n${NOTES}`);
+  await page.setViewportSize({ width: 360, height: 760 });
+  await page.reload();
+  for (const target of [".heat a", "#day input", "#open input", "#day .handle"]) {
+    const box = await page.locator(target).first().boundingBox();
+    expect(Math.min(box?.width ?? 0, box?.height ?? 0), target).toBeGreaterThanOrEqual(24);
+  }
+  for (const path of ["/", "/week", "/memory", "/search", "/status"]) {
+    await page.goto(path);
+    const overflow = await page.locator("html").evaluate((root) => {
+      root.style.fontSize = "200%";
+      return root.scrollWidth - root.clientWidth;
+    });
+    expect(overflow, path).toBeLessThanOrEqual(0);
+  }
 });
 
 test("the chosen theme outlasts a reload", async ({ page }) => {

@@ -55,17 +55,35 @@ export class Pad {
     return JSON.parse(this.cli("facts", "--json"));
   }
 
+  /** Runs a command while the test goes on. */
+  start(...words: string[]) {
+    return once(spawn(CLI, words, { ...this.options, stdio: "ignore" }), "exit");
+  }
+
+  /** Takes the lock as another writer would, and gives what lets it go. */
+  async holdLock() {
+    const lock = join(this.home, "scratchpad/.scratchpad/lock");
+    const holder = spawn("flock", [lock, "sh", "-c", "echo held; read -r _"]);
+    await once(holder.stdout, "data");
+    return () => holder.stdin.end();
+  }
+
   /** Gives the link that signs in. */
-  async serve(): Promise<string> {
-    const server = spawn(CLI, ["serve", "--port", "0"], this.options);
+  async serve(port = "0"): Promise<string> {
+    const server = spawn(CLI, ["serve", "--port", port], this.options);
     this.server = server;
     await once(server, "spawn");
     for await (const link of createInterface(server.stdout)) return link;
     throw new Error("the server printed no link");
   }
 
-  stop() {
-    this.server?.kill();
+  signal(signal: NodeJS.Signals) {
+    return this.server?.kill(signal);
+  }
+
+  /** Also ends a server that is paused. */
+  async stop() {
+    if (this.server && this.signal("SIGKILL")) await once(this.server, "exit");
   }
 }
 
@@ -75,7 +93,7 @@ export const test = base.extend<{ pad: Pad; link: string }>({
   pad: async ({}, use) => {
     const pad = new Pad();
     await use(pad);
-    pad.stop();
+    await pad.stop();
     rmSync(pad.home, { recursive: true });
   },
   link: async ({ pad }, use) => use(await pad.serve()),
