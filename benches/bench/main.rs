@@ -9,6 +9,7 @@ mod home;
 mod hook;
 mod hook_in_project;
 mod lessons;
+mod live;
 mod notes;
 mod peers;
 mod report;
@@ -45,6 +46,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("search", search::run),
     ("conversations", conversations::run),
     ("pages", web::pages),
+    ("live", live::run),
     ("load", web::load),
     ("quality", search_quality::run),
 ];
