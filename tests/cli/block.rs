@@ -197,12 +197,16 @@ fn the_slash_command_gives_that_day_alone() {
 
 #[test]
 fn a_problem_is_one_line_for_both_and_never_an_empty_day() {
-    let breakages: [fn(&Home); 6] = [
+    let breakages: &[fn(&Home)] = &[
         |home| std::fs::create_dir(home.day_path(TODAY)).unwrap(),
+        #[cfg(unix)]
         |home| assert!(home.command("mkfifo").arg(home.day_path(TODAY)).status().unwrap().success()),
+        #[cfg(unix)]
         |home| std::os::unix::fs::symlink("gone", home.day_path(TODAY)).unwrap(),
+        #[cfg(unix)]
         |home| std::os::unix::fs::symlink(home.day_path(TODAY), home.day_path(TODAY)).unwrap(),
         |home| home.set_config("timezone = 3"),
+        #[cfg(unix)]
         |home| {
             std::fs::remove_dir_all(home.pad()).unwrap();
             std::os::unix::fs::symlink("unmounted", home.pad()).unwrap();

@@ -1,6 +1,7 @@
 //! The everyday commands.
 
 use std::io::Read;
+#[cfg(unix)]
 use std::os::unix::fs::PermissionsExt;
 use std::process::Stdio;
 
@@ -102,6 +103,7 @@ fn a_closed_pipe_neither_stops_the_work_nor_hides_a_failure() {
     assert_eq!(unheard(&["rollup"]), Some(1));
 }
 
+#[cfg(unix)]
 #[test]
 fn an_append_while_the_editor_is_open_survives_beside_the_edit() {
     let home = with_editor("\"$SCRATCHPAD\" add -- '- agent'; printf -- '- [x] one\\n- mine\\n' > \"$1\"");
@@ -112,6 +114,7 @@ fn an_append_while_the_editor_is_open_survives_beside_the_edit() {
     assert_eq!(home.day(TODAY), "- [ ] one\r\n\r\n- agent\r\n");
 }
 
+#[cfg(unix)]
 #[test]
 fn an_editor_that_changes_nothing_creates_nothing() {
     let home = with_editor("true");
@@ -119,6 +122,7 @@ fn an_editor_that_changes_nothing_creates_nothing() {
     assert_eq!(home.files().len(), 1, "only the editor");
 }
 
+#[cfg(unix)]
 #[test]
 fn text_that_could_not_be_saved_is_kept_privately() {
     let home = with_editor("echo typed > \"$1\"; exit 1");
@@ -130,6 +134,7 @@ fn text_that_could_not_be_saved_is_kept_privately() {
     assert_eq!((run.code, home.day(TODAY).as_str()), (Some(1), "- a\n"));
 }
 
+#[cfg(unix)]
 #[test]
 fn time_passing_in_the_editor_does_not_repeat_a_template_line() {
     let home = with_editor("echo 2026-05-04T10:03:00Z > clock; echo 'Started 10:00 at the office' > \"$1\"");
@@ -150,6 +155,13 @@ fn messages_say_what_happened() {
     has(&home.cli(&["undo"]).stderr, &["Reverted the replace ", " of 2026-05-04; lines added since stay."]);
 }
 
+/// Each command and subcommand, as the completion script lists them: one that is added later is covered too.
+pub fn every_command(home: &Home) -> Vec<String> {
+    let script = home.ok(&["completions", "elvish"]);
+    let paths = script.lines().filter_map(|line| line.trim().strip_prefix("&'scratchpad")?.strip_suffix("'= {"));
+    paths.filter(|path| !path.contains("help")).map(|path| path.replace(';', " ").trim().to_owned()).collect()
+}
+
 #[test]
 fn the_help_of_every_command() {
     let home = Home::new();
@@ -157,7 +169,7 @@ fn the_help_of_every_command() {
         let text = home.ok(&Vec::from_iter(command.split_whitespace().chain(["--help"])));
         format!("$ {}\n{text}", ["scratchpad", &command, "--help"].join(" ").replace("  ", " "))
     };
-    insta::assert_snapshot!(Vec::from_iter(crate::formats::every_command(&home).into_iter().map(help)).join("\n"));
+    insta::assert_snapshot!(Vec::from_iter(every_command(&home).into_iter().map(help)).join("\n"));
 }
 
 #[test]
@@ -167,7 +179,7 @@ fn every_command_is_in_one_group_of_the_help() {
     let (groups, _) = help.split_once("\nArguments:").unwrap();
     let rows = groups.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
     let mut listed: Vec<&str> = rows.filter(|name| !name.is_empty()).collect();
-    let mut commands = crate::formats::every_command(&home);
+    let mut commands = every_command(&home);
     commands.retain(|command| !command.is_empty() && !command.contains(' '));
     listed.sort_unstable();
     commands.sort_unstable();

@@ -108,6 +108,7 @@ fn a_copy_that_cannot_be_decoded_is_left_alone() {
     assert_eq!((run.code, home.day(TODAY).as_str(), home.day_path(COPIES[0]).exists()), (Some(1), "- a\n", true));
 }
 
+#[cfg(unix)]
 #[test]
 fn two_git_clones_converge_through_the_documented_recipe() {
     let clones = Clones::new();
@@ -137,6 +138,7 @@ fn a_line_that_was_only_deleted_stays_away_too() {
     assert_eq!(home.day(TODAY), "- a\n- theirs\n");
 }
 
+#[cfg(unix)]
 #[test]
 fn the_recipe_stops_at_markers_that_merge_cannot_fold() {
     let clones = Clones::new();
@@ -163,6 +165,7 @@ fn nobody_is_sent_to_merge_what_it_would_refuse() {
     lacks(&home.cli(&["merge"]).stderr, &["Nothing to merge"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_line_that_another_machine_wrote_again_stays() {
     let clones = Clones::new();
@@ -188,6 +191,7 @@ fn a_line_that_another_machine_wrote_again_stays() {
     has(&desk.day(TODAY), &["- another", "- [ ] call the bank"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn by_git_condensed_lines_stay_away_whichever_machine_merges() {
     for (config, frame) in [("", ""), ("only_under = \"Pad\"", "diary\n## Pad\n")] {
@@ -203,6 +207,7 @@ fn by_git_condensed_lines_stay_away_whichever_machine_merges() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_removed_line_stays_away_when_git_takes_its_heading_out_of_the_conflict() {
     let clones = Clones::new();
@@ -215,6 +220,7 @@ fn a_removed_line_stays_away_when_git_takes_its_heading_out_of_the_conflict() {
     assert_eq!(desk.day(TODAY), "- short\n\n- new\n\n## Log\n\n- logged\n");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_removed_line_that_is_appended_again_inside_the_conflict_stays() {
     let clones = Clones::new();
@@ -268,6 +274,7 @@ fn forgetting_something_else_costs_no_line() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn two_machines_that_each_start_a_project_keep_general_last() {
     let section = |name: &str| format!("## Project: {name}\n### Log\n- done\n- in {name}\n\n");
@@ -307,6 +314,7 @@ fn merge_clears_away_what_killed_writes_left() {
     assert_eq!(home.files(), before);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_task_that_is_added_again_stays_beside_its_ticked_twin_whichever_machine_merges() {
     for (start, is_desk_first) in [("[ ]", true), ("[ ]", false), ("[x]", true), ("[x]", false)] {

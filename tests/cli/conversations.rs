@@ -108,7 +108,7 @@ fn a_search_finds_what_was_just_said() {
     let before = home.files();
     home.ok(&["search", "quokka"]);
     let outside_cache = |files: Vec<(std::path::PathBuf, _)>| {
-        Vec::from_iter(files.into_iter().filter(|(path, _)| !path.starts_with(".cache")))
+        Vec::from_iter(files.into_iter().filter(|(path, _)| !crate::harness::is_cached(path)))
     };
     assert_eq!(outside_cache(home.files()), outside_cache(before));
 }

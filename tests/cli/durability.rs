@@ -98,12 +98,16 @@ fn an_append_waits_for_an_editor_that_saves_in_place() {
         server.send("tools/call", json!({"name": "scratchpad_write", "arguments": {"content": "- agent"}}));
         thread::sleep(Duration::from_millis(40));
         saving.write_all(&b"- old\n- typed\n"[first_part.len()..]).unwrap();
+        // Windows replaces no file that is still open.
+        #[cfg(windows)]
+        drop(saving);
         assert_eq!(server.receive().unwrap()["isError"], false);
         assert_eq!(home.day(TODAY), "- old\n- typed\n\n- agent\n");
     }
 }
 
 /// A limit on file size fails a write part-way as a full disk does, and needs no privileges.
+#[cfg(unix)]
 #[test]
 fn a_write_that_runs_out_of_space_leaves_the_old_text() {
     let home = Home::new();

@@ -210,6 +210,7 @@ fn any_changes_survive_a_kill_and_undone_in_reverse_give_the_first_text() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn two_git_clones_that_each_save_a_fact_end_with_both_and_both_histories() {
     let clones = Clones::new();
@@ -275,6 +276,7 @@ fn forget_erases_from_notes_versions_evidence_and_backups() {
     lacks(&home.ok(&["facts", "log"]), &["Zoë"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_line_that_git_puts_under_another_heading_has_not_been_moved() {
     let clones = Clones::new();

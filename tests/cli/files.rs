@@ -1,6 +1,7 @@
 //! Days as people's programs really save them.
 
 use std::fs::{self, Permissions};
+#[cfg(unix)]
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::Path;
 
@@ -12,6 +13,7 @@ fn bytes(home: &Home) -> Vec<u8> {
     fs::read(home.day_path(TODAY)).unwrap()
 }
 
+#[cfg(unix)]
 fn mode(path: &Path) -> u32 {
     path.metadata().unwrap().permissions().mode() & 0o777
 }
@@ -97,6 +99,7 @@ fn utf16_stays_utf16() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_link_stays_a_link_and_its_target_keeps_its_mode() {
     let home = Home::new();
@@ -116,11 +119,14 @@ fn a_link_stays_a_link_and_its_target_keeps_its_mode() {
 fn a_read_only_day_is_not_replaced_behind_its_mode() {
     let home = Home::new();
     home.put_day(TODAY, "- a\n");
-    fs::set_permissions(home.day_path(TODAY), Permissions::from_mode(0o444)).unwrap();
+    let mut permissions = home.day_path(TODAY).metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(home.day_path(TODAY), permissions).unwrap();
     has(&home.server().append("- b").unwrap_err(), &["read-only"]);
     assert_eq!(home.day(TODAY), "- a\n");
 }
 
+#[cfg(unix)]
 #[test]
 fn what_we_create_is_private_and_old_text_leaves_the_folder() {
     let home = Home::new();

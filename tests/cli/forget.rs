@@ -34,9 +34,7 @@ fn only_what_was_listed_changes() {
         .unwrap();
     home.ok(&["add", "- a quokka"]);
     let mut before = home.files();
-    before.retain(|(path, _)| {
-        !path.ends_with(format!("{TODAY}.md")) && !path.to_string_lossy().to_lowercase().contains("cache")
-    });
+    before.retain(|(path, _)| !path.ends_with(format!("{TODAY}.md")) && !crate::harness::is_cached(path));
     assert!(before.iter().any(|(path, _)| path.extension().is_some_and(|extension| extension == "appended")));
     assert_eq!(home.ok(&["forget", "--yes", "quokka"]).lines().count(), 1);
     let after = home.files();
@@ -90,7 +88,7 @@ fn a_summary_that_waits_for_its_day_is_reached() {
     roll(&home, &[]);
     fs::remove_file(home.day_path(YESTERDAY)).unwrap();
     roll(&home, &[]);
-    has(&home.ok(&["forget", "--yes", "Mended the quokka"]), &["summaries/2026-05-03."]);
+    has(&home.redact(&home.ok(&["forget", "--yes", "Mended the quokka"])), &["summaries/2026-05-03."]);
     assert_eq!(home.files_with("quokka").len(), 0);
     home.put_day(YESTERDAY, NOTES);
     roll(&home, &[]);

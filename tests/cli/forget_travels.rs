@@ -33,6 +33,7 @@ fn replace(home: &Home, date: &str, content: &str) {
     server.call("scratchpad_write", json!({"date": date, "mode": "replace", "content": content})).unwrap();
 }
 
+#[cfg(unix)]
 #[test]
 fn a_line_and_a_fact_stay_erased_when_another_machine_wrote_beside_them() {
     let clones = Clones::new();
@@ -80,6 +81,7 @@ fn the_record_alone_erases_the_lines_that_were_shown_and_nothing_else() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn another_machines_summary_and_note_in_other_words_go_too() {
     let mock = Mock::start(|request, _| {
@@ -164,6 +166,7 @@ fn a_stale_third_machine_brings_nothing_back() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn the_same_words_written_again_stay_on_every_machine() {
     let ways: [fn(&Home); 3] = [
@@ -210,6 +213,7 @@ fn ticking_a_line_that_is_still_to_be_erased_is_not_writing_it_again() {
     is_nowhere("quokka", &[&laptop]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_note_that_is_typed_again_has_the_same_id_and_stays() {
     let clones = Clones::new();
@@ -226,6 +230,7 @@ fn a_note_that_is_typed_again_has_the_same_id_and_stays() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_note_that_was_reworded_elsewhere_loses_the_same_words() {
     let clones = Clones::new();
@@ -275,6 +280,7 @@ fn several_forgettings_in_one_line_are_erased_at_once() {
     animals.iter().for_each(|animal| is_nowhere(animal, &[&laptop]));
 }
 
+#[cfg(unix)]
 #[test]
 fn two_machines_that_forget_different_words_of_one_line_lose_them_all() {
     for (line, on_desk, on_laptop, left) in [
@@ -303,6 +309,7 @@ fn two_machines_that_forget_different_words_of_one_line_lose_them_all() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_note_that_went_whole_keeps_its_rewording_from_elsewhere() {
     for (reworded, left) in [("Lives in Oslo", "about: Lives in Oslo*"), ("quokka lover", "about: lover*")] {
@@ -344,6 +351,7 @@ fn a_line_that_a_write_took_for_typed_again_is_told_of_once() {
     has(&home.cli(&["merge"]).stderr, &["Nothing to merge"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_forgotten_topic_goes_from_a_note_that_was_put_under_it_elsewhere() {
     let clones = Clones::new();
@@ -376,6 +384,7 @@ fn a_conflict_copy_of_a_backup_does_not_keep_a_forgotten_note() {
     is_nowhere("quokka", &[&home]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_line_that_git_brings_from_a_machine_without_the_record_is_not_typed_again() {
     for (is_typed_here, has_other_conflict) in [(false, false), (false, true), (true, false)] {

@@ -232,13 +232,6 @@ fn a_section_has_its_history_under_a_fixed_name() {
     assert!(history.join(view).join("2026-05-04").is_dir());
 }
 
-/// Each command and subcommand, as the completion script lists them: one that is added later is covered too.
-pub fn every_command(home: &Home) -> Vec<String> {
-    let script = home.ok(&["completions", "elvish"]);
-    let paths = script.lines().filter_map(|line| line.trim().strip_prefix("&'scratchpad")?.strip_suffix("'= {"));
-    paths.filter(|path| !path.contains("help")).map(|path| path.replace(';', " ").trim().to_owned()).collect()
-}
-
 #[test]
 fn a_newer_format_is_refused_by_everything_and_left_as_it_is() {
     let home = format_1();
@@ -247,13 +240,15 @@ fn a_newer_format_is_refused_by_everything_and_left_as_it_is() {
     let before = home.files();
     let is_refusal = |text: &str| has(text, &["scratchpad has format 2", "upgrade daily-scratchpad"]);
 
-    let commands = every_command(&home);
+    let commands = crate::commands::every_command(&home);
     assert!(commands.contains(&"facts undo".into()));
     let variants = ["rollup --dry-run", "rollup --backfill", "setup --template lessons"];
     for command in commands.iter().map(String::as_str).chain(variants) {
         let arguments = match command {
             // These never open the folder.
             "completions" | "schedule" | "unlink" | "config path" | "config get" | "config edit" => continue,
+            // It only starts `rollup`.
+            "schedule run" => continue,
             "config set" => "by_project true",
             "add" | "search" | "project name" | "done" | "drop" => "word",
             "move" => "word --to +1",

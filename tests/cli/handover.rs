@@ -49,7 +49,7 @@ fn it_is_off_until_asked_for_and_then_uses_only_what_the_hook_recorded() {
     let shop = repository(&home, "shop");
     Talk::new(&home, "claude", "one", &shop).start().say(&["why a cent?"]);
     assert_eq!(handed(&home, &shop), "");
-    assert!(!home.path().join(".local/state/daily-scratchpad/conversations").exists());
+    assert!(!home.path().join(crate::harness::STATE).join("conversations").exists());
     home.set_config(ON);
     assert_eq!(handed(&home, &shop), "");
 }
@@ -128,6 +128,8 @@ fn last_needs_no_setting_and_says_how_to_resume() {
     Talk::new(&home, "claude", "post", &blog).say(&["draft the post"]);
     let shown = last(&home, &shop, &[]);
     lacks(&shown, &["draft the post", UNSAID]);
+    // PowerShell joins two commands with `;`.
+    let shown = if cfg!(windows) { shown.replace("'; ", "' && ") } else { shown };
     insta::assert_snapshot!(home.redact(&shown));
 
     let rows: Value = serde_json::from_str(&last(&home, &shop, &["--project", "Blog", "--json"])).unwrap();

@@ -119,6 +119,7 @@ fn nothing_to_undo_is_said_plainly() {
     assert_eq!((unknown.code, home.day("2026-05-03").as_str()), (Some(1), "- a\n"));
 }
 
+#[cfg(unix)]
 #[test]
 fn history_belongs_to_a_folder_however_it_is_reached() {
     let mut home = Home::new();
@@ -135,7 +136,7 @@ fn history_belongs_to_a_folder_however_it_is_reached() {
 fn a_replace_that_cannot_be_kept_in_history_is_not_made() {
     let home = Home::new();
     home.put_day(TODAY, "- old\n");
-    home.put(".local", "a file where the state folder should be");
+    home.put(if cfg!(target_os = "macos") { "Library" } else { ".local" }, "a file where the state folder should be");
     home.put("Library", "likewise, on macOS");
     assert!(home.server().replace("- new").is_err());
     assert_eq!(home.day(TODAY), "- old\n");

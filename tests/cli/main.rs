@@ -1,5 +1,8 @@
 //! One test binary, with a module per capability, so that it links once.
 
+// Tests that need a POSIX shell, git, links or modes are left out on Windows, and their helpers with them.
+#![cfg_attr(windows, allow(dead_code, unused_imports))]
+
 mod harness;
 
 mod block;
@@ -16,7 +19,6 @@ mod handover;
 mod history;
 mod layout;
 mod lessons;
-mod machines;
 mod memory_block;
 mod night;
 mod night_notes;
@@ -24,6 +26,7 @@ mod obsidian;
 mod open_items;
 mod own_files;
 mod presence;
+mod programs;
 mod project_block;
 mod project_writes;
 mod protocol;
@@ -39,6 +42,7 @@ mod rollup_guard;
 mod rollup_mock;
 mod rollup_projects;
 mod rollup_services;
+mod schtasks;
 mod search;
 mod search_conversations;
 mod search_history;
@@ -65,9 +69,13 @@ mod doctor;
 #[cfg(unix)]
 mod formats;
 #[cfg(unix)]
+mod machines;
+#[cfg(unix)]
 mod manual;
 #[cfg(unix)]
 mod month;
+#[cfg(unix)]
+mod moved;
 #[cfg(unix)]
 mod project_places;
 #[cfg(target_os = "linux")]
@@ -80,3 +88,5 @@ mod rollup_schedule;
 mod setup;
 #[cfg(unix)]
 mod stand_in;
+#[cfg(windows)]
+mod windows;

@@ -73,6 +73,8 @@ fn history_a_rollup_or_an_index_shows_use_without_a_record() {
     }
 }
 
+/// It rests on the time when a folder was made, which Wine does not give.
+#[cfg(unix)]
 #[test]
 fn a_first_start_another_pad_and_days_deleted_by_hand_are_no_error() {
     let mut home = Home::new();

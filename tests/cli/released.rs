@@ -81,7 +81,10 @@ fn every_host_source_and_section() {
 fn every_config_key_and_value() {
     let home = Home::with_config(CONFIG);
     home.ok(&["add", "- a line"]);
-    assert_eq!(home.ok(&["path"]).trim(), home.path().join("notes/2026/05/2026-05-04.md").to_str().unwrap());
+    assert_eq!(
+        home.ok(&["path"]).trim(),
+        home.path().join(crate::harness::native("notes/2026/05/2026-05-04.md")).to_str().unwrap()
+    );
 
     for key in parse(VALUES)["keys"].as_object().unwrap().keys() {
         let line = CONFIG.lines().find(|line| line.starts_with(&format!("{key} = "))).unwrap();

@@ -62,7 +62,7 @@ fn a_sync_tool_that_keeps_size_and_mtime_is_still_noticed() {
     let modified = path.metadata().unwrap().modified().unwrap();
     let mut server = home.server();
     home.put("incoming", "- b\n");
-    std::fs::File::open(home.path().join("incoming")).unwrap().set_modified(modified).unwrap();
+    std::fs::File::options().write(true).open(home.path().join("incoming")).unwrap().set_modified(modified).unwrap();
     std::fs::rename(home.path().join("incoming"), path).unwrap();
     has(&server.write(json!({"content": "- c", "mode": "replace", "date": "-1"})).unwrap_err(), &["- b"]);
 }

@@ -227,6 +227,7 @@ fn a_copy_is_set_aside_only_for_what_the_joined_week_lacks() {
     assert_eq!(recovered(&home), ["a copy without its header\n"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn two_machines_that_both_roll_up_leave_no_copies_and_no_entry_passes_for_hand_edited() {
     let clones = Clones::new();
@@ -417,7 +418,7 @@ fn bad_model_settings_are_named() {
 #[test]
 fn the_index_is_refreshed_and_on_sundays_rebuilt_and_a_fault_there_is_a_warning() {
     let home = Home::new();
-    let cache = home.path().join(if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" });
+    let cache = home.path().join(crate::harness::CACHE).join("index");
     let index_bytes = |home: &Home| -> usize {
         home.files()
             .iter()

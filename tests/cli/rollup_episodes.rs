@@ -124,7 +124,7 @@ fn forget_reaches_weeks_episodes_and_the_status_and_no_import_brings_it_back() {
     fs::remove_dir_all(home.path().join(".claude")).unwrap();
 
     let shown = home.ok(&["forget", "--yes", "quokka"]);
-    has(&shown, &["2026-W18.md:", "-recovered-", "episodes/2026-05-03.", "last-good-run.json"]);
+    has(&home.redact(&shown), &["2026-W18.md:", "-recovered-", "episodes/2026-05-03.", "last-good-run.json"]);
     assert_eq!(home.files_with("quokka").len(), 0);
     has(&week(&home, WEEK), &["- fed the  twice (2026-05-03:4)"]);
     assert_eq!(home.json(&["week", WEEK, "--json"])[6]["edited_by_hand"], false);

@@ -1,12 +1,13 @@
 //! The index: always fresh, private, and never in the way.
 
 use std::fs::{self, File};
+#[cfg(unix)]
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::thread;
 use std::time::Duration;
 
-use crate::harness::{Home, TODAY, has};
+use crate::harness::{CACHE, Home, TODAY, has};
 use crate::search::{hits, texts};
 
 fn cached(home: &Home) -> Vec<PathBuf> {
@@ -35,6 +36,7 @@ fn a_hand_edit_is_found_at_once_and_a_deleted_day_is_gone() {
     assert_eq!(texts(&home, "wombat quokka"), ["- quokka"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_change_that_keeps_size_and_mtime_is_found() {
     let home = Home::new();
@@ -72,6 +74,7 @@ fn a_damaged_or_outdated_index_is_rebuilt_without_a_word() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn an_index_that_is_no_regular_file_is_replaced() {
     let home = Home::new();
@@ -99,8 +102,8 @@ fn a_search_gives_up_on_a_held_index_and_answers_without_it() {
 #[test]
 fn without_a_usable_cache_writes_and_searches_still_work() {
     let home = Home::new();
-    home.put(".cache", "a file");
-    home.put("Library/Caches", "a file");
+    home.put(format!("{CACHE}/index"), "a file");
+    home.put(format!("{CACHE}/days"), "a file");
     home.ok(&["add", "- quokka"]);
     let run = home.cli(&["search", "quokka"]);
     assert_eq!((run.code, run.stdout.as_str()), (Some(0), "2026-05-04:1 - quokka\n"));
@@ -130,6 +133,7 @@ fn a_pad_with_no_folder_has_no_hits_and_nothing_is_created() {
     assert_eq!((home.files(), home.pad().exists()), (vec![], false));
 }
 
+#[cfg(unix)]
 #[test]
 fn the_index_is_private_masks_credentials_and_leaves_the_pad_alone() {
     let home = Home::new();

@@ -99,6 +99,7 @@ fn damaged_vectors_are_made_again_and_forget_removes_them() {
     assert_eq!(vectors(&home), None);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_search_that_cannot_store_a_vector_keeps_the_others() {
     let home = home_with_model();
@@ -139,6 +140,7 @@ fn a_named_folder_without_the_model_says_what_it_must_hold() {
     has(&run.stderr, &["nothing", "model.safetensors"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn the_server_loads_the_model_at_its_first_search_and_keeps_it() {
     let home = home_with_model();

@@ -1,5 +1,6 @@
 //! `memory_search` and `memory_get`.
 
+#[cfg(unix)]
 use std::os::unix::fs::symlink;
 
 use serde_json::json;
@@ -84,6 +85,7 @@ fn a_long_file_is_shown_from_the_hit_within_the_read_limit() {
     has(&text, &[&format!("- line {}\n[", next.parse::<usize>().unwrap() - 1)]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_ref_cannot_leave_the_folder_or_the_section() {
     let home = Home::with_config(&format!("only_under = 'Pad'\n{ON}"));
@@ -119,7 +121,7 @@ fn with_only_under_no_error_says_where_the_folder_is() {
     let mut server = home.server();
     let saved = server.call("memory_save", json!({"text": "Likes tea", "section": "about"}));
     for error in [saved.unwrap_err(), get(&mut server, "facts").unwrap_err()] {
-        has(&error, &["cannot read memory/facts.md"]);
+        has(&error, &[&format!("cannot read {}", crate::harness::native("memory/facts.md").display())]);
     }
 }
 

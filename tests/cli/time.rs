@@ -8,7 +8,9 @@ use crate::harness::{Home, has, lacks};
 fn hook_server_and_cli_agree_on_the_zone() {
     let mut by_system = Home::new();
     by_system.set_variable("TZ", "PST8PDT,M3.2.0,M11.1.0");
-    for home in [Home::with_config("timezone = \"America/Los_Angeles\""), by_system] {
+    // Windows does not take its zone from TZ.
+    let by_system = cfg!(unix).then_some(by_system);
+    for home in [Home::with_config("timezone = \"America/Los_Angeles\"")].into_iter().chain(by_system) {
         home.set_time("2026-03-15T01:17:00Z");
         has(&home.server().append("- a").unwrap(), &["2026-03-14"]);
         home.ok(&["add", "- b"]);

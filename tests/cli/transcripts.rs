@@ -56,12 +56,12 @@ impl<'a> Talk<'a> {
 
     pub fn path(&self) -> PathBuf {
         let (host, id) = (self.host, &self.id);
-        self.home.path().join(match host {
+        self.home.path().join(crate::harness::native(match host {
             "claude" => format!(".claude/projects/-folder/{id}.jsonl"),
             "codex" => format!(".codex/sessions/2026/05/04/rollout-{id}.jsonl"),
             "gemini" => format!(".gemini/tmp/{id}/chats/session-{id}.jsonl"),
             _ => format!(".{host}/agent/sessions/--folder--/2026_{id}.jsonl"),
-        })
+        }))
     }
 
     /// Runs the hook as the host would, and gives the block.

@@ -162,7 +162,7 @@ fn the_rollup_answers_as_the_command_does() {
     let without_body = site.send("POST", "/api/v1/scratch-pads/rollup", &[("authorization", &site.bearer)], "");
     assert_eq!(without_body.json(200), theirs.json(&["rollup"]));
     assert_eq!(week(&ours, WEEK), week(&theirs, WEEK));
-    assert!(ours.path().join(".cache/daily-scratchpad").exists(), "the index was not refreshed");
+    assert!(ours.path().join(crate::harness::CACHE).join("index").exists(), "the index was not refreshed");
     assert_eq!(site.post(ROLLUP, &json!({})).json(200)["status"], "already_done");
 
     ours.set_config("broken");

@@ -9,7 +9,7 @@ use super::web_pages::PAGES;
 use crate::harness::{Home, Site, TODAY, has, lacks};
 
 const DAILY: &str = "/api/v1/scratch-pads/daily";
-const TOKEN_FILE: &str = ".local/state/daily-scratchpad/web-token";
+const TOKEN_FILE: &str = "web-token";
 
 /// The method and a path of every page, and of every route that the OpenAPI document has.
 fn every_route(site: &Site) -> Vec<(String, String)> {
@@ -37,7 +37,7 @@ fn every_route_wants_the_token_and_says_where_it_is() {
             let reply = site.send(&method, &path, &[header], "");
             assert_eq!(reply.headers["www-authenticate"], "Bearer");
             let text = reply.text(401);
-            has(&text, &["scratchpad serve", "daily-scratchpad/web-token"]);
+            has(&text.replace(r"\\", "/").replace('\\', "/"), &["scratchpad serve", "daily-scratchpad/web-token"]);
             lacks(&text, &["private", &site.bearer[7..]]);
         }
     }
@@ -57,7 +57,7 @@ fn the_link_signs_in_and_leaves_the_address_bar() {
     site.send("GET", "/", &[("cookie", &format!("other=1; {cookie}"))], "").text(200);
     site.send("GET", DAILY, &[("authorization", "bearer a+b&c;d=%")], "").json(200);
     has(&site.send("GET", DAILY, &[], "").error(401), &["the variable DAILY_SCRATCHPAD_TOKEN"]);
-    assert!(!home.path().join(TOKEN_FILE).exists());
+    assert!(!home.path().join(crate::harness::STATE).join(TOKEN_FILE).exists());
 
     home.set_variable("DAILY_SCRATCHPAD_TOKEN", "é");
     has(&home.cli(&["serve", "--port", "0"]).stderr, &["only ASCII"]);
@@ -82,7 +82,12 @@ fn each_machine_makes_its_own_token_once() {
     assert_eq!(home.site(&[]).bearer, bearer);
     assert_ne!(Home::new().site(&[]).bearer, bearer);
     #[cfg(target_os = "linux")]
-    assert_eq!(std::os::unix::fs::MetadataExt::mode(&home.path().join(TOKEN_FILE).metadata().unwrap()) & 0o777, 0o600);
+    assert_eq!(
+        std::os::unix::fs::MetadataExt::mode(
+            &home.path().join(crate::harness::STATE).join(TOKEN_FILE).metadata().unwrap()
+        ) & 0o777,
+        0o600
+    );
 }
 
 #[test]
@@ -131,7 +136,7 @@ fn no_get_changes_a_file_and_every_reply_has_the_policy() {
     home.put("scratchpad/memory/facts.md", "- typed by hand\n");
     home.put("scratchpad/memory/weeks/2026-W19.md", "broken\n");
     let site = home.site(&[]);
-    let files = || Vec::from_iter(home.files().into_iter().filter(|(path, _)| !path.starts_with(".cache")));
+    let files = || Vec::from_iter(home.files().into_iter().filter(|(path, _)| !crate::harness::is_cached(path)));
     let before = files();
     let mut routes = every_route(&site);
     // Its reply has no end.

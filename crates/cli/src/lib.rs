@@ -25,7 +25,7 @@ use self::invocation::Invocation;
 
 /// Working memory for coding agents: one markdown file per day
 #[derive(Parser)]
-#[command(name = "scratchpad", version, args_conflicts_with_subcommands = true)]
+#[command(name = "scratchpad", bin_name = "scratchpad", version, args_conflicts_with_subcommands = true)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use scratchpad_core::agent::projects::Basis;
 use scratchpad_core::files::disk;
-use scratchpad_core::files::real_path::real_path;
+use scratchpad_core::files::real_path::{key_bytes, real_path};
 use scratchpad_core::{Config, Environment, Host, Place};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
@@ -153,9 +153,9 @@ fn is_configured_shared_pad(config: &Config) -> bool {
 
 /// By a hash, because an id may hold anything.
 fn by_id(state_dir: &Path, host: Host, id: &str) -> PathBuf {
-    state_dir.join(format!("conversations/by-id/{}-{:016x}.jsonl", host.name(), xxh3_64(id.as_bytes())))
+    state_dir.join("conversations").join("by-id").join(format!("{}-{:016x}.jsonl", host.name(), xxh3_64(id.as_bytes())))
 }
 
 fn by_place(state_dir: &Path, root: &Path) -> PathBuf {
-    state_dir.join(format!("conversations/by-place/{:016x}.jsonl", xxh3_64(root.as_os_str().as_encoded_bytes())))
+    state_dir.join("conversations").join("by-place").join(format!("{:016x}.jsonl", xxh3_64(&key_bytes(root))))
 }

@@ -1,11 +1,14 @@
 //! The hook and the server that were installed beside this program.
 
 use std::env;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use scratchpad_core::Host;
+use scratchpad_core::files::real_path::canonical;
 use serde::{Deserialize, Serialize};
+
+const NPX_CACHE: &str = "_npx";
 
 /// A program and its arguments, in the shape that MCP clients' settings use.
 #[derive(Serialize, Deserialize)]
@@ -23,9 +26,7 @@ pub struct Binaries {
 
 impl Binaries {
     pub fn locate() -> Result<Self> {
-        let this = env::current_exe().context("cannot tell where this program is installed")?;
-        // macOS reports the symlink that was run, and the other two may not be linked beside it.
-        let this = if this.is_symlink() { this.canonicalize()? } else { this };
+        let this = installed_program()?;
         Ok(Self { hook: sibling(&this, "daily-scratchpad-inject")?, server: sibling(&this, "daily-scratchpad-mcp")? })
     }
 
@@ -40,6 +41,18 @@ impl Binaries {
     pub fn server_path(&self) -> &str {
         &self.server
     }
+}
+
+/// Where `scratchpad` is, for hosts and the schedule to find it again.
+pub fn installed_program() -> Result<PathBuf> {
+    let this = env::current_exe().context("cannot tell where this program is installed")?;
+    // macOS reports the symlink that was run, and the other two may not be linked beside it.
+    let this = if this.is_symlink() { canonical(&this)? } else { this };
+    ensure!(
+        !this.iter().any(|folder| folder == NPX_CACHE),
+        "this copy is in npx's cache, which does not last; install it with `npm install --global`, and run that copy"
+    );
+    Ok(this)
 }
 
 fn for_host(command: &str, host: Host) -> Program {

@@ -5,12 +5,15 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use scratchpad_core::{Environment, Host};
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::binaries::Program;
 use super::files::embedded;
 use super::marketplace::{PLUGIN_ID, expand_plugin_root, marketplace_file, plugin_cache};
 use super::shell::Shell;
 use super::{Binaries, Call, Files, HostCli, Integration, Launch, Link, NAME, call, manifest};
+
+const POWERSHELL: &str = "powershell";
 
 pub struct Claude;
 
@@ -35,8 +38,6 @@ impl Integration for Claude {
     }
 
     fn files(&self, binaries: &Binaries) -> Result<Files> {
-        // On Windows too: Claude Code runs hooks in Git Bash.
-        let hook = Shell::Posix.line(&binaries.hook(Host::Claude))?;
         let server = binaries.server(Host::Claude);
         Ok(Files(vec![
             marketplace_file(),
@@ -44,16 +45,21 @@ impl Integration for Claude {
                 "plugin/.claude-plugin/plugin.json",
                 manifest::with_server(embedded!("plugin/.claude-plugin/plugin.json"), &server)?,
             ),
-            ("plugin/hooks/hooks.json", manifest::with_hook(embedded!("plugin/hooks/hooks.json"), &hook)?),
+            ("plugin/hooks/hooks.json", hooks(binaries)?),
             ("plugin/commands/scratchpad.md", embedded!("plugin/commands/scratchpad.md").into()),
         ]))
     }
 
     fn launch(&self, folder: &Path) -> Result<Launch> {
-        let hook = manifest::read_hook_line(&folder.join("hooks/hooks.json"))?;
+        let hooks = folder.join("hooks").join("hooks.json");
+        let hook = manifest::read_hook_line(&hooks)?;
+        let shell = match manifest::read::<String>(&hooks, "/hooks/SessionStart/0/hooks/0/shell").as_deref() {
+            Ok(POWERSHELL) => Shell::PowerShell,
+            _ => Shell::Posix,
+        };
         let mut server: Program = manifest::read_server(&folder.join(".claude-plugin/plugin.json"))?;
         server.command = expand_plugin_root(&server.command, folder)?;
-        Ok(Launch { hook: Shell::Posix.running(&expand_plugin_root(&hook, folder)?), server, server_variables: None })
+        Ok(Launch { hook: shell.running(&expand_plugin_root(&hook, folder)?), server, server_variables: None })
     }
 
     fn link(&self, cli: &HostCli) -> Result<Option<Link>> {
@@ -95,4 +101,19 @@ impl Integration for Claude {
             "to be spared a question at each note, allow mcp__plugin_daily-scratchpad_daily-scratchpad in /permissions",
         ]
     }
+}
+
+/// Claude Code runs hooks in Git Bash if Windows has it. A line for PowerShell says so, in case Git comes later.
+fn hooks(binaries: &Binaries) -> Result<String> {
+    let shell = Shell::posix_if_installed();
+    let text =
+        manifest::with_hook(embedded!("plugin/hooks/hooks.json"), &shell.hook_line(&binaries.hook(Host::Claude))?)?;
+    if shell == Shell::Posix {
+        return Ok(text);
+    }
+    let mut hooks: Value = serde_json::from_str(&text)?;
+    for groups in hooks["hooks"].as_object_mut().into_iter().flat_map(|events| events.values_mut()) {
+        groups[0]["hooks"][0]["shell"] = POWERSHELL.into();
+    }
+    Ok(manifest::render(&hooks))
 }

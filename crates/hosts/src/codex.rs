@@ -57,7 +57,7 @@ impl Integration for Codex {
     }
 
     fn files(&self, binaries: &Binaries) -> Result<Files> {
-        let hook = Shell::NATIVE.line(&binaries.hook(Host::Codex))?;
+        let hook = Shell::NATIVE.hook_line(&binaries.hook(Host::Codex))?;
         let server = binaries.server(Host::Codex);
         Ok(Files(vec![
             marketplace_file(),

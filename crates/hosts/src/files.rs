@@ -5,6 +5,7 @@ use std::{fs, io};
 
 use anyhow::{Context, Result};
 use scratchpad_core::files::disk;
+use scratchpad_core::files::real_path::native;
 use scratchpad_core::{Environment, Host};
 
 /// A file of the repository, built into the binary so that `setup` needs no checkout.
@@ -31,7 +32,7 @@ impl Files {
     pub fn replace(&self, folder: &Path) -> Result<()> {
         remove(folder)?;
         for (path, text) in &self.0 {
-            disk::write(&folder.join(path), text.as_bytes())?;
+            disk::write(&native(folder.join(path)), text.as_bytes())?;
         }
         Ok(())
     }

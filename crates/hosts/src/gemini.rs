@@ -26,7 +26,7 @@ impl Integration for Gemini {
     }
 
     fn files(&self, binaries: &Binaries) -> Result<Files> {
-        let hook = Shell::NATIVE.line(&binaries.hook(Host::Gemini))?;
+        let hook = Shell::NATIVE.hook_line(&binaries.hook(Host::Gemini))?;
         let server = binaries.server(Host::Gemini);
         Ok(Files(vec![
             (

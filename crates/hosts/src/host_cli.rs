@@ -39,7 +39,7 @@ impl HostCli {
     /// The call as a person would type it.
     pub fn describe(&self, arguments: &[impl AsRef<str>]) -> String {
         let words = std::iter::once(self.host.name()).chain(arguments.iter().map(AsRef::as_ref));
-        let quoted = words.map(|word| shlex::try_quote(word).unwrap_or(word.into()));
+        let quoted = words.map(super::shell::typed);
         quoted.collect::<Vec<_>>().join(" ")
     }
 

@@ -26,13 +26,13 @@ mod shell;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-pub use binaries::{Binaries, as_text};
+pub use binaries::{Binaries, as_text, installed_program};
 pub use files::{Files, folder_for};
 pub use host_cli::HostCli;
 pub use plan::Plan;
 pub use probe::Launch;
 use scratchpad_core::{Environment, Host};
-pub use shell::shell_line;
+pub use shell::{THEN, powershell_literal, shell_line};
 
 /// The name of the plugin, marketplace, extension and MCP server, in every host.
 pub const NAME: &str = "daily-scratchpad";

@@ -5,6 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use scratchpad_core::files::real_path::native;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
@@ -54,7 +55,7 @@ pub fn read<T: DeserializeOwned>(path: &Path, pointer: &str) -> Result<T> {
         let part = manifest.pointer(pointer).with_context(|| format!("it has no {pointer}"))?;
         Ok(T::deserialize(part)?)
     };
-    parse().with_context(|| format!("cannot read {}", path.display()))
+    parse().with_context(|| format!("cannot read {}", native(path.into()).display()))
 }
 
 #[cfg(test)]

@@ -1,10 +1,17 @@
 //! Command lines for the shells through which hosts run a hook.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
+use serde_json::json;
 
 use super::binaries::Program;
 
-#[derive(Clone, Copy)]
+/// It has no quotes or `$`, which hosts and shells would each treat in their own way.
+const HOOK_IS_GONE: &str = "daily-scratchpad: its programs were moved or removed, so there are no notes in this session. \
+                            Install it again if need be, then run: scratchpad setup";
+
+#[derive(Clone, Copy, PartialEq)]
 pub enum Shell {
     Posix,
     PowerShell,
@@ -12,6 +19,11 @@ pub enum Shell {
 
 impl Shell {
     pub const NATIVE: Self = if cfg!(windows) { Self::PowerShell } else { Self::Posix };
+
+    /// Git Bash on a Windows that has it, because it starts faster than PowerShell.
+    pub fn posix_if_installed() -> Self {
+        if posix_shell().is_some() { Self::Posix } else { Self::PowerShell }
+    }
 
     pub fn line(self, program: &Program) -> Result<String> {
         let words = std::iter::once(&program.command).chain(&program.args);
@@ -24,32 +36,65 @@ impl Shell {
         })
     }
 
+    /// Runs the hook, or tells the person what to do if it is no longer there.
+    pub fn hook_line(self, hook: &Program) -> Result<String> {
+        Ok(match self {
+            Self::Posix => {
+                // Backslashes are often lost on the way into Git Bash, which takes `C:/…` as well.
+                let command = if cfg!(windows) { hook.command.replace('\\', "/") } else { hook.command.clone() };
+                let path = shlex::try_quote(&command)?.into_owned();
+                let run = self.line(&Program { command, args: hook.args.clone() })?;
+                format!("test -x {path} && exec {run}; echo '{}'", json!({"systemMessage": HOOK_IS_GONE}))
+            }
+            Self::PowerShell => {
+                format!(
+                    "try {{ {} }} catch {{ ConvertTo-Json @{{ systemMessage = '{HOOK_IS_GONE}' }} }}",
+                    self.line(hook)?
+                )
+            }
+        })
+    }
+
     pub fn running(self, line: &str) -> Program {
         let (command, args) = match self {
-            Self::Posix => (posix_shell(), vec!["-c", line]),
-            Self::PowerShell => ("powershell".to_owned(), vec!["-NoProfile", "-Command", line]),
+            Self::Posix => (posix_shell().unwrap_or_else(|| "bash".into()), vec!["-c", line]),
+            Self::PowerShell => ("powershell".into(), vec!["-NoProfile", "-Command", line]),
         };
-        Program { command, args: args.into_iter().map(String::from).collect() }
+        Program { command: command.display().to_string(), args: args.into_iter().map(String::from).collect() }
     }
 }
 
-/// A command for the person to paste into their own shell.
+/// A command for the person to paste into their own shell, which on Windows is PowerShell.
 pub fn shell_line(command: &str, args: &[&str]) -> Result<String> {
+    if cfg!(windows) && typed(command) == command {
+        let words: Vec<String> = std::iter::once(command).chain(args.iter().copied()).map(typed).collect();
+        return Ok(words.join(" "));
+    }
     Shell::NATIVE.line(&Program { command: command.into(), args: args.iter().copied().map(String::from).collect() })
 }
 
-/// On Windows that is Git Bash, which is seldom on PATH itself.
-fn posix_shell() -> String {
+/// An argument as the person would type it: quoted only if their shell needs that.
+pub fn typed(word: &str) -> String {
     if !cfg!(windows) {
-        return "/bin/sh".to_owned();
+        return shlex::try_quote(word).map_or_else(|_| word.into(), Into::into);
     }
-    which::which("git")
-        .ok()
-        .and_then(|git| git.ancestors().map(|root| root.join("bin/bash.exe")).find(|bash| bash.is_file()))
-        .map_or_else(|| "bash".to_owned(), |bash| bash.display().to_string())
+    let is_plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || r"-_.:/\".contains(c));
+    if is_plain { word.into() } else { powershell_literal(word) }
 }
 
-fn powershell_literal(word: &str) -> String {
+/// What stands between two such commands. The PowerShell that comes with Windows has no `&&`.
+pub const THEN: &str = if cfg!(windows) { "; " } else { " && " };
+
+/// On Windows that is Git Bash, which is seldom on PATH itself.
+fn posix_shell() -> Option<PathBuf> {
+    if !cfg!(windows) {
+        return Some("/bin/sh".into());
+    }
+    let git = which::which("git").ok()?;
+    git.ancestors().map(|root| root.join("bin").join("bash.exe")).find(|bash| bash.is_file())
+}
+
+pub fn powershell_literal(word: &str) -> String {
     let mut literal = String::from('\'');
     for character in word.chars() {
         // PowerShell also ends a string at a typographic apostrophe.

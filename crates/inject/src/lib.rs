@@ -13,10 +13,14 @@ use std::time::Duration;
 use std::{panic, process, thread};
 
 use anyhow::{Result, anyhow};
+use scratchpad_core::config::usage;
 use scratchpad_core::{Environment, Host};
 use serde_json::Value;
 
 use self::event::Event;
+
+const PURPOSE: &str =
+    "The session-start hook of daily-scratchpad: reads a host's event on stdin, and prints the notes as JSON";
 
 /// A host that sends no event and leaves stdin open gets the start-up block after this long.
 const EVENT_WAIT: Duration = Duration::from_millis(250);
@@ -26,6 +30,10 @@ const WORK_WAIT: Duration = Duration::from_millis(650);
 static EVENT: OnceLock<Event> = OnceLock::new();
 
 pub fn main() -> ! {
+    if let Some(text) = usage::answer("daily-scratchpad-inject", PURPOSE, std::env::args_os()) {
+        let _ = io::stdout().write_all(text.as_bytes());
+        process::exit(0);
+    }
     let environment = &*Box::leak(Box::new(Environment::of_this_process()));
     // Reading stdin or a network folder can block for ever, and only another thread can give up on it.
     // The work stays on this one: handing it over and back costs as much as doing it.
@@ -66,8 +74,22 @@ fn host() -> Result<Host> {
 fn finish(answer: Option<Value>) -> ! {
     let mut stdout = io::stdout().lock();
     if let Some(answer) = answer {
+        let line = format!("{answer}\n");
+        let line = if cfg!(windows) { in_ascii(&line) } else { line };
         // If the host has stopped listening, there is nobody left to tell.
-        let _ = stdout.write_all(format!("{answer}\n").as_bytes());
+        let _ = stdout.write_all(line.as_bytes());
     }
     process::exit(0)
+}
+
+/// The same JSON, safe from PowerShell, which may read a program's output in a legacy code page.
+fn in_ascii(json: &str) -> String {
+    let mut ascii = String::with_capacity(json.len());
+    for unit in json.encode_utf16() {
+        match u8::try_from(unit) {
+            Ok(byte) if byte.is_ascii() => ascii.push(byte.into()),
+            _ => ascii.push_str(&format!("\\u{unit:04x}")),
+        }
+    }
+    ascii
 }

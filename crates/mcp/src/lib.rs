@@ -8,17 +8,25 @@ mod output;
 mod server;
 mod surrogates;
 
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 use scratchpad_app::tools::Toolbox;
+use scratchpad_core::config::usage;
 use scratchpad_core::{Environment, Host};
 
 use self::server::Server;
 
+const PURPOSE: &str = "The MCP server of daily-scratchpad: offers the tools that read and write the notes, on stdio";
+
 pub fn main() -> ExitCode {
+    if let Some(text) = usage::answer("daily-scratchpad-mcp", PURPOSE, std::env::args_os()) {
+        let _ = io::stdout().write_all(text.as_bytes());
+        return ExitCode::SUCCESS;
+    }
     let (error, code) = match Host::from_arguments(std::env::args_os()).map(serve) {
         Ok(Ok(())) => return ExitCode::SUCCESS,
         Ok(Err(failure)) => (failure, 1),

@@ -216,7 +216,7 @@ impl Search<'_> {
             source: entry.source,
             path: match (entry.source, entry.day) {
                 (Source::History, Some(day)) => self.pad.path(day),
-                _ => self.pad.config.dir.join(&line.path),
+                _ => scratchpad_core::files::real_path::native(self.pad.config.dir.join(&line.path)),
             },
             date: entry.day,
             line: line.number,

@@ -1,6 +1,7 @@
 //! The real binaries in a fresh HOME, with a cleared environment and a clock that the test moves.
 
 mod clones;
+mod native_paths;
 mod repositories;
 mod server;
 mod site;
@@ -20,6 +21,18 @@ pub use self::site::Site;
 pub const CLI: &str = env!("CARGO_BIN_EXE_scratchpad");
 pub const HOOK: &str = env!("CARGO_BIN_EXE_daily-scratchpad-inject");
 pub const MCP: &str = env!("CARGO_BIN_EXE_daily-scratchpad-mcp");
+
+/// Our folders under HOME. Windows has one for both.
+pub const STATE: &str = if cfg!(target_os = "macos") {
+    "Library/Application Support/daily-scratchpad"
+} else {
+    ".local/state/daily-scratchpad"
+};
+pub const CACHE: &str = cfg_select! {
+    target_os = "macos" => "Library/Caches/daily-scratchpad",
+    windows => STATE,
+    _ => ".cache/daily-scratchpad",
+};
 
 /// A Monday.
 pub const TODAY: &str = "2026-05-04";
@@ -75,7 +88,7 @@ impl Home {
 
     /// Writes a file under HOME, as another program would.
     pub fn put(&self, path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) {
-        let path = self.path().join(path);
+        let path = native(self.path().join(path));
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         let mut file = fs::File::create(path).unwrap();
         file.write_all(bytes.as_ref()).unwrap();
@@ -122,6 +135,12 @@ impl Home {
             .env("PATH", "/usr/bin:/bin")
             .env("TZ", "UTC")
             .env("DAILY_SCRATCHPAD_CLOCK_FILE", self.path().join("clock"));
+        if cfg!(windows) {
+            let system = PathBuf::from(std::env::var_os("SYSTEMROOT").unwrap());
+            command.env("SYSTEMROOT", &system).env("PATH", system.join("System32")).env("PATHEXT", ".EXE;.CMD");
+            command.env("USERPROFILE", self.path()).env("TEMP", self.path());
+            command.env("LOCALAPPDATA", self.path().join(".local").join("state"));
+        }
         command.envs(self.variables.iter().cloned());
         command
     }
@@ -173,10 +192,23 @@ impl Home {
         Site::start(&mut self.command(CLI), flags)
     }
 
-    /// `text` with HOME's random path spelled `~`, for snapshots.
+    /// `text` with HOME's random path spelled `~`, and `/` in the paths below it, for snapshots.
     pub fn redact(&self, text: &str) -> String {
-        text.replace(self.path().to_str().unwrap(), "~")
+        let home = self.path().to_str().unwrap();
+        // In a quoted setting, Windows' separators are doubled.
+        native_paths::with_slashes(&text.replace(home, "~").replace(&home.replace('\\', r"\\"), "~"))
     }
+}
+
+/// Whether a path below HOME is in the cache, which on Windows shares its folder.
+pub fn is_cached(path: &Path) -> bool {
+    let is_in = |folder: &str| path.starts_with(Path::new(CACHE).join(folder));
+    if cfg!(windows) { is_in("index") || is_in("days") } else { path.starts_with(CACHE) }
+}
+
+/// `path` with the system's separator, as the programs print it.
+pub fn native(path: impl AsRef<Path>) -> PathBuf {
+    path.as_ref().components().collect()
 }
 
 pub fn run(command: &mut Command, stdin: &[u8]) -> Run {
@@ -185,7 +217,10 @@ pub fn run(command: &mut Command, stdin: &[u8]) -> Run {
     let _ = child.stdin.take().unwrap().write_all(stdin);
     let output = child.wait_with_output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Run { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    let run = Run { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) };
+    native_paths::check(&run.stdout);
+    native_paths::check(&run.stderr);
+    run
 }
 
 /// Asserts that `text` holds every piece.

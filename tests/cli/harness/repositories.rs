@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use super::{CLI, HOOK, Home, MCP, Run, Server, run};
+use super::{CLI, HOOK, Home, MCP, Run, Server, native, run};
 
 /// A folder under HOME that someone works in.
 pub struct Folder<'a> {
@@ -16,7 +16,7 @@ pub struct Folder<'a> {
 impl Home {
     /// Made if it is missing.
     pub fn folder(&self, name: &str) -> Folder<'_> {
-        let path = self.path().join(name);
+        let path = native(self.path().join(name));
         fs::create_dir_all(&path).unwrap();
         Folder { home: self, path }
     }
@@ -24,7 +24,13 @@ impl Home {
     /// A new repository on the branch `main`, with no commit and no origin.
     pub fn repository(&self, name: &str) -> Folder<'_> {
         let folder = self.folder(name);
-        folder.git(&["init", "-q", "-b", "main", "--template="]);
+        if cfg!(windows) {
+            // Wine has no git. These are the files that the programs read.
+            self.put(folder.path.join(".git/HEAD"), "ref: refs/heads/main\n");
+            self.put(folder.path.join(".git/config"), "[core]\n\tbare = false\n");
+        } else {
+            folder.git(&["init", "-q", "-b", "main", "--template="]);
+        }
         folder
     }
 }

@@ -4,6 +4,7 @@ mod conversations;
 mod finding;
 mod links;
 mod pad;
+mod schedule;
 
 pub use self::finding::{Finding, Verdict};
 use scratchpad_core::Environment;
@@ -11,6 +12,7 @@ use scratchpad_core::Environment;
 pub fn check(environment: &Environment) -> Vec<Finding> {
     let mut findings = pad::check(environment);
     findings.extend(conversations::check(environment));
+    findings.extend(schedule::check(environment));
     findings.extend(links::check(environment));
     findings
 }

@@ -6,7 +6,7 @@ use scratchpad_conversations::recent::{self, Conversation};
 use scratchpad_conversations::{Words, handover};
 use scratchpad_core::pad::known;
 use scratchpad_core::{Host, Project, Scope};
-use scratchpad_hosts::shell_line;
+use scratchpad_hosts::{THEN, shell_line};
 use serde::Serialize;
 
 use crate::invocation::Invocation;
@@ -105,7 +105,7 @@ fn resume_line(conversation: &Conversation) -> Result<String> {
     let (program, arguments) = conversation.resume_command();
     let resume = shell_line(program, &arguments)?;
     match conversation.folder.as_ref().filter(|folder| folder.is_dir()) {
-        Some(folder) => Ok(format!("{} && {resume}", shell_line("cd", &[&folder.to_string_lossy()])?)),
+        Some(folder) => Ok(format!("{}{THEN}{resume}", shell_line("cd", &[&folder.to_string_lossy()])?)),
         None => Ok(resume),
     }
 }

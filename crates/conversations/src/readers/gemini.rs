@@ -40,7 +40,7 @@ struct Record<'a> {
 }
 
 fn folders(environment: &Environment) -> Result<Vec<PathBuf>> {
-    let projects = folders_under(named_or_at_home(environment, "GEMINI_CLI_HOME", "")?.join(".gemini/tmp"), 1)?;
+    let projects = folders_under(named_or_at_home(environment, "GEMINI_CLI_HOME", "")?.join(".gemini").join("tmp"), 1)?;
     Ok(projects.iter().map(|project| project.join("chats")).collect())
 }
 

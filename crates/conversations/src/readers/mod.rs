@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use scratchpad_core::files::disk;
+use scratchpad_core::files::real_path::native;
 use scratchpad_core::{Environment, Host};
 
 use crate::message::{Head, Message};
@@ -42,7 +43,7 @@ pub fn title(host: Host) -> &'static str {
 
 /// The folder that `variable` names, or else this one in HOME.
 fn named_or_at_home(environment: &Environment, variable: &str, default: &str) -> Result<PathBuf> {
-    Ok(environment.path_variable(variable)?.unwrap_or(environment.home()?.join(default)))
+    Ok(environment.path_variable(variable)?.unwrap_or(native(environment.home()?.join(default))))
 }
 
 /// The folders that lie `depth` levels under `root`.

@@ -58,7 +58,7 @@ fn agent_folder(environment: &Environment, default: &str) -> Result<PathBuf> {
 fn omp_folders(environment: &Environment) -> Result<Vec<PathBuf>> {
     let mut folders = folders_under(agent_folder(environment, ".omp/agent")?.join("sessions"), 1)?;
     if let Some(data) = environment.path_variable("XDG_DATA_HOME")? {
-        folders.extend(folders_under(data.join("omp/sessions"), 1)?);
+        folders.extend(folders_under(data.join("omp").join("sessions"), 1)?);
     }
     Ok(folders)
 }
@@ -74,7 +74,7 @@ fn read_session(head: &mut Head, line: &[u8]) -> Option<Option<PathBuf>> {
 fn read_omp_head(head: &mut Head, path: &Path, line: &[u8]) -> bool {
     let Some(parent) = read_session(head, line) else { return false };
     // A fork names its parent too, by its id or as a file beside its own. A subagent's file lies a folder deeper.
-    let is_fork = |parent: &Path| parent.is_relative() || parent.parent() == path.parent();
+    let is_fork = |parent: &Path| !parent.has_root() || parent.parent() == path.parent();
     head.is_subagent = parent.is_some_and(|parent| !is_fork(&parent));
     true
 }

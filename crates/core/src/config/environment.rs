@@ -8,6 +8,8 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
+use crate::files::real_path::native;
+
 pub const DIR: &str = "DAILY_SCRATCHPAD_DIR";
 pub const CONFIG: &str = "DAILY_SCRATCHPAD_CONFIG";
 pub const OFF: &str = "DAILY_SCRATCHPAD_OFF";
@@ -37,13 +39,17 @@ impl Environment {
     pub fn of_this_process() -> Self {
         // Windows ignores the case of a variable's name, and spells PATH as `Path`.
         let name_of = |name: OsString| if cfg!(windows) { name.to_ascii_uppercase() } else { name };
+        // `dirs` ignores these variables, but the hosts follow them, as they follow HOME elsewhere.
+        let on_windows =
+            |name: &str| env::var_os(name).map(PathBuf::from).filter(|dir| cfg!(windows) && dir.is_absolute());
+        let local = on_windows("LOCALAPPDATA");
         Self {
             variables: env::vars_os().map(|(name, value)| (name_of(name), value)).collect(),
             working_dir: env::current_dir().ok(),
-            home: dirs::home_dir(),
-            state_home: dirs::state_dir().or_else(dirs::data_local_dir),
-            cache_home: dirs::cache_dir(),
-            data_home: dirs::data_local_dir(),
+            home: on_windows("USERPROFILE").or_else(dirs::home_dir),
+            state_home: local.clone().or_else(dirs::state_dir).or_else(dirs::data_local_dir),
+            cache_home: local.clone().or_else(dirs::cache_dir),
+            data_home: local.or_else(dirs::data_local_dir),
         }
     }
 
@@ -135,5 +141,5 @@ fn our_folder(parent: Option<&Path>, kind: &str) -> Result<PathBuf> {
 
 /// `path` with a leading `~` expanded.
 pub fn expand(path: &str, home: &Path) -> PathBuf {
-    PathBuf::from(shellexpand::tilde_with_context(path, || home.to_str()).as_ref())
+    native(PathBuf::from(shellexpand::tilde_with_context(path, || home.to_str()).as_ref()))
 }

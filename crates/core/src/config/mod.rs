@@ -10,6 +10,7 @@ mod model;
 mod projects;
 mod rollup;
 mod settings;
+pub mod usage;
 mod values;
 
 pub use self::environment::{

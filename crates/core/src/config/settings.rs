@@ -15,7 +15,7 @@ use super::projects::Projects;
 use super::rollup::Rollup;
 use crate::calendar::clock::Clock;
 use crate::calendar::pattern::NamePattern;
-use crate::files::real_path::real_path;
+use crate::files::real_path::{canonical, native, real_path};
 use crate::files::text_file::TextFile;
 use crate::text::markdown::projects::Project;
 
@@ -90,7 +90,7 @@ impl Config {
             state_dir: environment.state_dir()?,
             cache_dir: environment.cache_dir()?,
             filename: keys.filename,
-            template: dir.join(&template_name),
+            template: native(dir.join(&template_name)),
             only_under: keys.only_under,
             clock: Clock { zone: keys.timezone, day_starts_at: keys.day_starts_at, file: clock_file },
             refuse_secrets: keys.refuse_secrets,
@@ -124,7 +124,7 @@ impl Config {
         Self {
             dir: dir.to_owned(),
             configured_dir: dir.to_owned(),
-            template: dir.join(&self.template_name),
+            template: native(dir.join(&self.template_name)),
             is_own_pad: true,
             // Every project's agents may read the one rules file.
             memory: Memory { rules_file: None, ..self.memory.clone() },
@@ -149,7 +149,8 @@ impl Config {
     /// Whether a pad that this machine once used at the real path `dir` may be this one, before a move.
     /// A project's own pad that is only unmounted is not.
     pub fn may_have_moved_from(&self, dir: &Path) -> bool {
-        !dir.canonicalize().is_ok_and(|real| real == dir) && !self.own_dirs().any(|own| real_path(own) == dir)
+        let dir = dunce::simplified(dir);
+        !canonical(dir).is_ok_and(|real| real == dir) && !self.own_dirs().any(|own| real_path(own) == dir)
     }
 
     fn own_dirs(&self) -> impl Iterator<Item = &Path> {

@@ -19,6 +19,9 @@ use crate::failure::refused;
 /// The extension of a file that a write has not yet renamed into place.
 pub const STAGED: &str = "scratchpad-tmp";
 
+/// Windows gives no ctime to tell our writes from an editor's, so there our mtimes end in these nanoseconds.
+const OWN_NANOSECONDS: u32 = 424_200;
+
 /// Differs whenever the file was changed. Sync tools restore mtime, so it includes ctime.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Stamp {
@@ -66,6 +69,9 @@ impl Stamp {
     /// How long ago the file was written in place; `None` if it was renamed into place or given its time since.
     pub fn since_written_in_place(&self, now: SystemTime) -> Option<Duration> {
         let written = self.changed().filter(|&changed| Some(changed) == self.modified)?;
+        if cfg!(windows) && written == own_time(written) {
+            return None;
+        }
         Some(now.duration_since(written).unwrap_or_else(|ahead| ahead.duration()))
     }
 
@@ -83,6 +89,15 @@ impl Stamp {
         let tick = Duration::from_millis(if changed.subsec_nanos() == 0 { 2050 } else { 50 });
         since_epoch(now).abs_diff(changed) > tick
     }
+}
+
+/// The mtime for a file that we write at `now`.
+fn own_time(now: SystemTime) -> SystemTime {
+    if !cfg!(windows) {
+        return now;
+    }
+    let nanoseconds = now.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().subsec_nanos() % 1_000_000;
+    now - Duration::from_nanos(nanoseconds.into()) + Duration::from_nanos(OWN_NANOSECONDS.into())
 }
 
 /// `None` only when nothing is at `path`: a broken link or any other failure is an error.
@@ -250,7 +265,7 @@ impl Staged {
                 tempfile::Builder::new().prefix(name).rand_bytes(0).tempfile_in(parent(&target))?.into_parts();
             file.write_all(bytes)?;
             // A time of its own shows the next writer that this is no editor's save under way, so it need not wait.
-            let _ = file.set_modified(SystemTime::now());
+            let _ = file.set_modified(own_time(SystemTime::now()));
             if let Some(metadata) = existing {
                 // Only root may give a file away; anyone else ends up owning what they write.
                 #[cfg(unix)]
@@ -329,7 +344,7 @@ fn target(path: &Path) -> Result<PathBuf> {
     if !is_link {
         return Ok(path.to_owned());
     }
-    path.canonicalize().with_context(|| format!("cannot follow the link {}", path.display()))
+    super::real_path::canonical(path).with_context(|| format!("cannot follow the link {}", path.display()))
 }
 
 /// A fixed name, so that the next write clears away what a killed one left.

@@ -5,6 +5,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use super::process::{self, Limits};
+use super::real_path::canonical;
 use super::text_file::{FILE_BYTES, TextFile};
 
 const LIMITS: Limits = Limits { time: Duration::from_secs(2), bytes: FILE_BYTES as u64 };
@@ -30,7 +31,7 @@ pub struct Tracked<'a> {
 impl<'a> Tracked<'a> {
     /// `git` makes the command.
     pub fn find(git: &'a dyn Fn() -> Command, path: &Path) -> Option<Self> {
-        let path = path.canonicalize().ok()?;
+        let path = canonical(path).ok()?;
         let (dir, name) = (path.parent()?, path.file_name()?.to_str()?);
         // On a Mac without git, running it opens a dialog.
         dir.ancestors().find(|place| place.join(".git").exists())?;

@@ -64,7 +64,7 @@ pub fn run(command: &mut Command, input: impl Into<Vec<u8>>, limits: Limits) -> 
     Ok(Finished { status, stdout, stderr })
 }
 
-/// For an editor, which needs the terminal and takes as long as the person does.
+/// For a program that shares our terminal and takes as long as it takes, such as an editor.
 pub fn run_on_terminal(command: &mut Command) -> io::Result<ExitStatus> {
     command.status()
 }

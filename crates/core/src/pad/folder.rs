@@ -16,7 +16,7 @@ use crate::config::{Config, Environment};
 use crate::failure::refused;
 use crate::files::disk;
 use crate::files::lock::{LOCK_WAIT, Lock};
-use crate::files::real_path::real_path;
+use crate::files::real_path::{key_bytes, native, real_path};
 use crate::files::text_file::TextFile;
 use crate::text::markdown::blank;
 use crate::text::markdown::part::Title;
@@ -92,7 +92,7 @@ impl Pad {
     /// A name for the folder, the same however it is spelled, for what is kept about it elsewhere.
     pub fn folder_key(&self) -> String {
         // A folder that is gone keeps its name for as long as the links that led to it are there.
-        self.folder_key.get_or_init(|| presence::key(&real_path(&self.config.dir))).clone()
+        self.folder_key.get_or_init(|| presence::key(&key_bytes(&real_path(&self.config.dir)))).clone()
     }
 
     /// A name for the settings that decide what in the folder is a day's text.
@@ -106,7 +106,7 @@ impl Pad {
     }
 
     pub fn path(&self, day: Day) -> PathBuf {
-        self.config.dir.join(self.config.filename.relative_path(day))
+        native(self.config.dir.join(self.config.filename.relative_path(day)))
     }
 
     pub fn list(&self) -> Result<Listing> {

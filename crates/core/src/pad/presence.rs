@@ -14,13 +14,13 @@ use crate::files::disk;
 const LITTER: [&str; 5] = [".DS_Store", ".localized", "desktop.ini", "Thumbs.db", "lost+found"];
 
 /// A name for a path, in what is kept about it elsewhere.
-pub fn key(dir: &Path) -> String {
-    format!("{:016x}", xxh3_64(dir.as_os_str().as_encoded_bytes()))
+pub fn key(path: &[u8]) -> String {
+    format!("{:016x}", xxh3_64(path))
 }
 
 /// By the path as the config spells it, because a link cannot be followed once it is gone.
 fn record(config: &Config) -> PathBuf {
-    config.state_dir.join("pads").join(key(&config.dir.components().collect::<PathBuf>()))
+    config.state_dir.join("pads").join(key(config.dir.components().collect::<PathBuf>().as_os_str().as_encoded_bytes()))
 }
 
 /// Remembers that this machine uses the pad. A state folder that cannot be written must not stop a read or an append.

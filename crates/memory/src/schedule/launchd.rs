@@ -6,8 +6,8 @@ use anyhow::Result;
 use chrono::Timelike;
 use scratchpad_core::config::Model;
 
-use super::control;
 use super::job::Job;
+use super::{control, xml_text};
 use crate::Machine;
 
 const LABEL: &str = "daily-scratchpad.rollup";
@@ -40,9 +40,9 @@ pub fn path(machine: &Machine) -> PathBuf {
 /// Without `MaterializeDatalessFiles`, the job cannot read a file that iCloud has evicted.
 pub fn property_list(job: &Job) -> String {
     let variable =
-        |(name, value): (&String, &String)| format!("    <key>{name}</key><string>{}</string>\n", escaped(value));
+        |(name, value): (&String, &String)| format!("    <key>{name}</key><string>{}</string>\n", xml_text(value));
     let variables: String = job.variables.iter().map(variable).collect();
-    let (program, hour, minute) = (escaped(&job.program), job.system_at.hour(), job.system_at.minute());
+    let (program, hour, minute) = (xml_text(&job.program), job.system_at.hour(), job.system_at.minute());
     format!(
         r#"<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
@@ -65,8 +65,8 @@ pub fn property_list(job: &Job) -> String {
     )
 }
 
-fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+pub fn starts(property_list: &str, program: &str) -> bool {
+    property_list.contains(&format!("<string>{}</string>", xml_text(program)))
 }
 
 fn domain(machine: &Machine) -> Result<String> {

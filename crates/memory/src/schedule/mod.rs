@@ -2,9 +2,11 @@
 
 mod job;
 mod launchd;
+mod schtasks;
 mod systemd;
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -13,15 +15,17 @@ use scratchpad_core::files::text_file::TextFile;
 use scratchpad_core::files::{disk, json_file};
 use scratchpad_core::formats::nights::Schedule;
 use scratchpad_core::text::phrase::excerpt;
-use scratchpad_core::{Pad, refused};
+use scratchpad_core::{Environment, Pad, refused};
 
 use self::job::Job;
+use self::schtasks::StoredJob;
 use crate::Machine;
 use crate::model::{ModelClient, Outlook};
 use crate::summary::prompt;
 
 pub(crate) use self::job::ensure_not_left_behind;
 pub use self::job::is_job;
+pub use self::schtasks::TASK;
 
 const CONTROL_LIMITS: Limits = Limits { time: Duration::from_secs(60), bytes: 1 << 20 };
 
@@ -29,6 +33,8 @@ const CONTROL_LIMITS: Limits = Limits { time: Duration::from_secs(60), bytes: 1 
 pub enum Scheduler {
     Systemd,
     Launchd,
+    /// Windows' Task Scheduler. The person hands it the task, which is the last of the files.
+    Schtasks,
 }
 
 #[derive(Debug)]
@@ -49,15 +55,17 @@ impl Scheduler {
         match std::env::consts::OS {
             "linux" => Ok(Self::Systemd),
             "macos" => Ok(Self::Launchd),
+            "windows" => Ok(Self::Schtasks),
             other => bail!("there is no schedule for {other}; have its scheduler run `scratchpad rollup` every night"),
         }
     }
 
-    fn paths(self, machine: &Machine) -> Vec<PathBuf> {
-        match self {
+    fn paths(self, machine: &Machine) -> Result<Vec<PathBuf>> {
+        Ok(match self {
             Self::Systemd => systemd::paths(machine).into(),
             Self::Launchd => vec![launchd::path(machine)],
-        }
+            Self::Schtasks => schtasks::paths(&machine.environment)?.into(),
+        })
     }
 }
 
@@ -88,8 +96,30 @@ pub fn follow_config(pad: &Pad, machine: &Machine, program: &Path) -> Result<boo
     if Schedule::of(pad)?.is_none_or(|schedule| schedule.at == pad.config.rollup.at(&pad.config.clock)) {
         return Ok(false);
     }
+    let scheduler = Scheduler::of_this_system()?;
+    ensure!(scheduler != Scheduler::Schtasks, "Task Scheduler has to be given the new time");
     let job = Job::new(pad, machine, program)?;
-    write_and_start(pad, machine, Scheduler::of_this_system()?, &job, false)?.started.map(|()| true)
+    write_and_start(pad, machine, scheduler, &job, false)?.started.map(|()| true)
+}
+
+/// Whether this machine has a schedule that starts another `scratchpad` than `program`, as after a move.
+pub fn starts_another_program(machine: &Machine, program: &Path) -> Result<bool> {
+    let Ok(scheduler) = Scheduler::of_this_system() else { return Ok(false) };
+    let Some(file) = TextFile::read(&scheduler.paths(machine)?[0])? else { return Ok(false) };
+    let program = program.to_string_lossy();
+    Ok(match scheduler {
+        Scheduler::Systemd => !systemd::starts(file.text(), &program),
+        Scheduler::Launchd => !launchd::starts(file.text(), &program),
+        Scheduler::Schtasks => StoredJob::read(&machine.environment)?.program != program,
+    })
+}
+
+/// The rollup with the job's variables, which Task Scheduler cannot set.
+pub fn stored_job(environment: &Environment) -> Result<Command> {
+    let job = StoredJob::read(environment)?;
+    let mut command = environment.command(job.program);
+    command.arg("rollup").envs(job.variables);
+    Ok(command)
 }
 
 fn write_and_start(
@@ -106,12 +136,13 @@ fn write_and_start(
              Run `scratchpad schedule remove` there, or add --take-over here"
         ));
     }
-    let texts = match scheduler {
-        Scheduler::Systemd => systemd::units(job).into(),
-        Scheduler::Launchd => vec![launchd::property_list(job)],
+    let contents = match scheduler {
+        Scheduler::Systemd => systemd::units(job).map(String::into_bytes).into(),
+        Scheduler::Launchd => vec![launchd::property_list(job).into_bytes()],
+        Scheduler::Schtasks => schtasks::files(job)?.into(),
     };
-    let files = scheduler.paths(machine);
-    files.iter().zip(texts).try_for_each(|(path, text)| disk::write(path, text.as_bytes()))?;
+    let files = scheduler.paths(machine)?;
+    files.iter().zip(contents).try_for_each(|(path, bytes)| disk::write(path, &bytes))?;
     let replaced = Schedule::read(&pad.config).ok().flatten().filter(|old| !old.is_for(pad)).map(|old| old.dir);
     let schedule =
         Schedule { dir: pad.config.dir.clone(), at: job.at, installed: pad.config.clock.now()?, is_refused: false };
@@ -122,6 +153,7 @@ fn write_and_start(
     let started = match scheduler {
         Scheduler::Systemd => systemd::start(machine),
         Scheduler::Launchd => launchd::start(machine),
+        Scheduler::Schtasks => Ok(()),
     };
     if started.is_err() {
         json_file::write(&Schedule::path(&pad.config), &Schedule { is_refused: true, ..schedule })?;
@@ -129,6 +161,7 @@ fn write_and_start(
     let caveat = match scheduler {
         Scheduler::Systemd => Some(systemd::CAVEAT.into()),
         Scheduler::Launchd => launchd::caveat(machine, &pad.config.dir, &job.program),
+        Scheduler::Schtasks => Some(schtasks::CAVEAT.into()),
     };
     Ok(Installed { files, replaced, started, caveat, model: None })
 }
@@ -138,6 +171,7 @@ fn try_model(pad: &Pad, machine: &Machine, scheduler: Scheduler, job: &Job) -> O
     let (inherited, how_to_set) = match scheduler {
         Scheduler::Systemd => (systemd::variables(machine), systemd::HOW_TO_SET_A_VARIABLE),
         Scheduler::Launchd => (launchd::variables(machine, &pad.config.model), launchd::HOW_TO_SET_A_VARIABLE),
+        Scheduler::Schtasks => (schtasks::variables(machine), schtasks::HOW_TO_SET_A_VARIABLE),
     };
     let variables = inherited.into_iter().chain(job.variables.clone()).map(|(name, value)| (name.into(), value.into()));
     let mut as_job = machine.clone();
@@ -153,12 +187,13 @@ fn try_model(pad: &Pad, machine: &Machine, scheduler: Scheduler, job: &Job) -> O
 
 /// Gives the files that were removed.
 pub fn remove(pad: &Pad, machine: &Machine, scheduler: Scheduler) -> Result<Vec<PathBuf>> {
-    let mut files = scheduler.paths(machine);
+    let mut files = scheduler.paths(machine)?;
     files.retain(|path| path.symlink_metadata().is_ok());
     if !files.is_empty() {
         match scheduler {
             Scheduler::Systemd => systemd::stop(machine)?,
             Scheduler::Launchd => launchd::stop(machine),
+            Scheduler::Schtasks => {}
         }
     }
     files.iter().try_for_each(|path| disk::remove(path))?;
@@ -176,4 +211,8 @@ fn control(machine: &Machine, program: &str, arguments: &[&str]) -> Result<Strin
     let output = output.with_context(|| format!("cannot run {call}"))?;
     ensure!(output.status.success(), "{call} failed: {}", excerpt(&output.stderr, 300));
     Ok(output.stdout)
+}
+
+fn xml_text(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

@@ -31,13 +31,7 @@ pub fn paths(machine: &Machine) -> [PathBuf; 2] {
 pub fn units(job: &Job) -> [String; 2] {
     let variables = job.variables.iter().map(|(name, value)| quoted(&format!("{name}={value}")));
     let environment: String = variables.map(|assignment| format!("Environment={assignment}\n")).collect();
-    let program = quoted(&job.program);
-    // systemd refuses quotes and backslashes in a program's path, but not in an argument. There `$$` is a `$`.
-    let start = if job.program.contains(['\'', '"', '\\', '$']) {
-        format!("/bin/sh -c 'exec \"$$0\" rollup' {}", program.replace('$', "$$"))
-    } else {
-        format!("{program} rollup")
-    };
+    let start = command_line(&job.program);
     let zone = job.zone.as_ref().map(|zone| format!(" {zone}")).unwrap_or_default();
     let head = "# Written by `scratchpad schedule install`.\n[Unit]\nDescription=daily-scratchpad nightly rollup\n";
     [
@@ -47,6 +41,19 @@ pub fn units(job: &Job) -> [String; 2] {
             job.at.format("%H:%M:00")
         ),
     ]
+}
+
+fn command_line(program: &str) -> String {
+    // systemd refuses quotes and backslashes in a program's path, but not in an argument. There `$$` is a `$`.
+    if program.contains(['\'', '"', '\\', '$']) {
+        format!("/bin/sh -c 'exec \"$$0\" rollup' {}", quoted(program).replace('$', "$$"))
+    } else {
+        format!("{} rollup", quoted(program))
+    }
+}
+
+pub fn starts(service: &str, program: &str) -> bool {
+    service.contains(&command_line(program))
 }
 
 fn quoted(word: &str) -> String {

@@ -26,8 +26,8 @@ fn dir(config: &Config) -> PathBuf {
 /// Nothing depends on it, so a failure is none.
 pub fn remember(place: &Place) {
     let (Some((_, Basis::Repository)), Some(repository)) = (&place.project, &place.repository) else { return };
-    let path =
-        dir(&place.config).join(format!("{:016x}.json", xxh3_64(repository.main.as_os_str().as_encoded_bytes())));
+    let path = dir(&place.config)
+        .join(format!("{:016x}.json", xxh3_64(&crate::files::real_path::key_bytes(&repository.main))));
     if place.config.by_project && !place.is_off && !place.config.is_own_pad && !path.exists() {
         let _ = json_file::write(&path, &Met { main: repository.main.clone() });
     }

@@ -111,7 +111,8 @@ impl Seen {
             _ => Start::Stamps(days.into_iter().map(|day| (day, Stamp::of(&pad.path(day)))).collect()),
         };
         // These are known by their text, so that a save elsewhere in their file is no change.
-        let reach = if pad.config.by_project { DAYS_KNOWN_BY_PART } else { 0 };
+        // On Windows a stamp has no ctime, and so misses a sync tool that keeps size and mtime.
+        let reach = if pad.config.by_project || cfg!(windows) { DAYS_KNOWN_BY_PART } else { 0 };
         let pages = (-reach..=reach).filter_map(|offset| pad.page(today.offset(offset)?).ok());
         let days = pages.map(|page| (page.day, KnownDay::unread(hashes_on_disk(pad, &page), false))).collect();
         Self { source: source(pad), days, start }

@@ -106,7 +106,7 @@ impl File {
     }
 
     pub fn path(self, pad: &Pad) -> PathBuf {
-        pad.memory_dir().join(self.relative_path())
+        crate::files::real_path::native(pad.memory_dir().join(self.relative_path()))
     }
 
     /// Without its folder.
