@@ -30,6 +30,10 @@ tasks:
       - cargo fmt --all --check
       - cargo clippy --workspace --all-targets --locked -- -D warnings
 
+  check-workflow:
+    desc: Lint the release workflow (needs actionlint)
+    cmd: actionlint
+
   validate-claude:
     desc: Validate the plugin and the marketplace with Claude Code
     cmds:
@@ -52,6 +56,10 @@ tasks:
       - cargo build --locked
       - .ci/browser {{.CLI_ARGS}}
 
+  test-windows:
+    desc: Build for Windows, and run the tests of the three programs under Wine (needs MinGW and Wine)
+    cmd: scripts/test-windows {{.CLI_ARGS}}
+
   fuzz:
     desc: Fuzz the parsers for three minutes each, or those named after -- (needs cargo-fuzz and a C++ compiler)
     cmd: fuzz/run {{.CLI_ARGS}}
@@ -65,5 +73,5 @@ tasks:
     cmd: cargo bench --locked --bench soak -- {{.CLI_ARGS}}
 
   dist:
-    desc: Build the release archive for this platform into dist/
+    desc: Build the archive and the npm packages for this platform into dist/ (on Linux, needs micromamba)
     cmd: bash scripts/dist

@@ -13,8 +13,8 @@ export const YESTERDAY = "2026-03-13";
 const NOW = "2026-03-15T01:17:00Z";
 const ZONE = "America/Los_Angeles";
 
-const BINARIES = ["scratchpad", "daily-scratchpad-inject", "daily-scratchpad-mcp"];
-const BUILT =
+export const BINARIES = ["scratchpad", "daily-scratchpad-inject", "daily-scratchpad-mcp"];
+export const BUILT =
   process.env.BINARIES_UNDER_TEST ??
   resolve(REPOSITORY, process.env.CARGO_TARGET_DIR ?? "target", "debug");
 const HOSTS = resolve(import.meta.dir, "../node_modules/.bin");
