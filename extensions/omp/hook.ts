@@ -7,7 +7,8 @@ const TIMEOUT_MS = 10_000;
 
 export type HookEvent =
   | { hook_event_name: "SessionStart"; source: "startup" | "resume" | "compact" }
-  | { hook_event_name: "UserPromptExpansion"; command_args: string };
+  | { hook_event_name: "UserPromptExpansion"; command_args: string }
+  | { hook_event_name: "SessionDeleted" };
 
 /** Who asks, in the words that the other hosts' events use. */
 export interface Session {
@@ -22,12 +23,15 @@ export interface HookAnswer {
   block?: string;
   /** For the user. */
   warning?: string;
+  /** Where to keep what is said, for a host whose own store the hook cannot read. */
+  transcriptPath?: string;
 }
 
 interface HookOutput {
   hookSpecificOutput?: { additionalContext?: string };
   systemMessage?: string;
   reason?: string;
+  transcriptPath?: string;
 }
 
 /** Never rejects: a broken pad must not stop the user's prompt. */
@@ -38,6 +42,7 @@ export async function askHook(program: Program, event: HookEvent & Session): Pro
     return {
       block: output.hookSpecificOutput?.additionalContext,
       warning: output.systemMessage ?? output.reason,
+      transcriptPath: output.transcriptPath,
     };
   } catch (error) {
     return { warning: failure(program, String(error)).message };

@@ -10,8 +10,7 @@ use crate::harness::{Home, MCP, Server, TODAY, has, lacks};
 use crate::transcripts::{HOSTS, Talk, UNSAID, repository, worktree};
 
 const ON: &str = "[memory]\ntranscripts = true\n";
-const EVERY_HOST: &str =
-    "[memory]\ntranscripts = true\ntranscript_hosts = ['claude', 'codex', 'gemini', 'omp', 'pi']\n";
+const EVERY_HOST: &str = "[memory]\ntranscripts = true\ntranscript_hosts = ['claude', 'codex', 'gemini', 'omp', 'pi', 'opencode', 'copilot']\n";
 const APART: &str =
     "[projects.acme]\npaths = ['~/acme']\ndir = '~/acme-pad'\n[projects.diary]\npaths = ['~/diary']\noff = true\n";
 
@@ -58,8 +57,14 @@ fn an_upgrade_imports_no_new_host_and_the_doctor_offers_them() {
     }
     let text = imported(&home);
     assert_eq!((text.matches("said in").count(), text.contains("said in claude")), (1, true));
-    has(&home.cli(&["doctor"]).stdout, &["Codex, Gemini CLI, omp, pi are not imported", "memory.transcript_hosts"]);
-    has(&home.cli(&["setup", "--dry-run"]).stderr, &["Codex, Gemini CLI, omp, pi are not imported"]);
+    has(
+        &home.cli(&["doctor"]).stdout,
+        &["Codex, Gemini CLI, omp, pi, OpenCode, Copilot CLI are not imported", "memory.transcript_hosts"],
+    );
+    has(
+        &home.cli(&["setup", "--dry-run"]).stderr,
+        &["Codex, Gemini CLI, omp, pi, OpenCode, Copilot CLI are not imported"],
+    );
 }
 
 #[test]
@@ -68,6 +73,7 @@ fn subagents_are_left_out_and_forks_are_not() {
     for (host, id, mark) in [
         ("codex", "a", json!({"parent_thread_id": "x"})),
         ("gemini", "b", json!({"kind": "subagent"})),
+        ("copilot", "d", json!({"detachedFromSpawningParentSessionId": "x"})),
         ("omp", "c", json!({"parentSession": "/sessions/parent.jsonl"})),
     ] {
         Talk::new(&home, host, id, home.path()).say(&[UNSAID]).save(&mark);
@@ -136,10 +142,10 @@ fn each_conversation_goes_to_its_own_pad_or_to_none() {
     }
     fs::remove_dir_all(home.path().join("trees")).unwrap();
 
-    has(&home.ok(&["rollup", "--all"]), &["5 conversations skipped"]);
+    has(&home.ok(&["rollup", "--all"]), &["7 conversations skipped"]);
     let (shared, own) = (episodes(&home, "scratchpad"), episodes(&home, "acme-pad"));
-    assert_eq!((shared.matches("shared quokka").count(), shared.matches("## ").count()), (5, 5), "{shared}");
-    assert_eq!(["numbat", "bilby", "## "].map(|word| own.matches(word).count()), [5, 5, 10], "{own}");
+    assert_eq!((shared.matches("shared quokka").count(), shared.matches("## ").count()), (7, 7), "{shared}");
+    assert_eq!(["numbat", "bilby", "## "].map(|word| own.matches(word).count()), [7, 7, 14], "{own}");
 }
 
 #[test]

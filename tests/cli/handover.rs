@@ -29,7 +29,9 @@ fn last(home: &Home, folder: &Path, flags: &[&str]) -> String {
 
 #[test]
 fn every_host_hands_over_within_its_repository_and_writes_nothing_to_the_pad() {
-    for (host, title) in HOSTS.into_iter().zip(["Claude Code", "Codex", "Gemini CLI", "omp", "pi"]) {
+    for (host, title) in
+        HOSTS.into_iter().zip(["Claude Code", "Codex", "Gemini CLI", "omp", "pi", "OpenCode", "Copilot CLI"])
+    {
         let home = Home::with_config(ON);
         let (shop, namesake) = (repository(&home, "shop"), repository(&home, "other/shop"));
         Talk::new(&home, host, "one", &shop).start().say(&["an older request", "Old.", "why a cent?", "It rounds."]);
@@ -70,7 +72,7 @@ fn the_same_branch_goes_first_and_a_headless_run_last() {
     let home = Home::with_config(ON);
     let shop = repository(&home, "shop");
     let tree = worktree(&home, &shop, "fix");
-    for host in ["claude", "codex", "omp"] {
+    for host in ["claude", "codex", "omp", "opencode", "copilot"] {
         Talk::new(&home, host, host, &shop).headless().say(&["a script's prompt"]).start();
     }
     has(&handed(&home, &shop), &["a script's prompt"]);
@@ -122,9 +124,13 @@ fn it_is_cut_to_size_masked_framed_and_without_what_was_forgotten() {
 fn last_needs_no_setting_and_says_how_to_resume() {
     let home = Home::new();
     let (shop, blog) = (repository(&home, "my shop"), repository(&home, "blog"));
+    let docs = repository(&home, "docs");
     for (hour, host) in (1..).zip(HOSTS) {
-        Talk::new(&home, host, &format!("id-{hour}"), &shop).at_hour(hour).say(&["why a cent?", "It rounds.", "ok"]);
+        // It lists five at most.
+        let folder = if hour <= 5 { &shop } else { &docs };
+        Talk::new(&home, host, &format!("id-{hour}"), folder).at_hour(hour).say(&["why a cent?", "It rounds.", "ok"]);
     }
+    has(&last(&home, &docs, &[]), &["opencode --session id-6", "copilot --resume id-7"]);
     Talk::new(&home, "claude", "post", &blog).say(&["draft the post"]);
     let shown = last(&home, &shop, &[]);
     lacks(&shown, &["draft the post", UNSAID]);

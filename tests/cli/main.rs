@@ -10,6 +10,7 @@ mod commands;
 mod config;
 mod conflicts;
 mod conversations;
+mod copilot;
 mod durability;
 mod facts;
 mod files;
@@ -24,6 +25,8 @@ mod night;
 mod night_notes;
 mod obsidian;
 mod open_items;
+#[cfg(unix)]
+mod opencode;
 mod own_files;
 mod presence;
 mod programs;

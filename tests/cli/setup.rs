@@ -151,7 +151,7 @@ fn an_unknown_host_is_a_wrong_call() {
     for command in ["setup", "unlink"] {
         let run = Home::new().cli(&[command, "cursor"]);
         assert_eq!(run.code, Some(2));
-        has(&run.stderr, &["claude, codex, gemini, omp, pi"]);
+        has(&run.stderr, &["claude, codex, gemini, omp, pi, opencode, copilot"]);
     }
 }
 

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
+use xxhash_rust::xxh3::xxh3_64;
 
-use crate::harness::{Home, TODAY};
+use crate::harness::{Home, STATE, TODAY};
 
-pub const HOSTS: [&str; 5] = ["claude", "codex", "gemini", "omp", "pi"];
+pub const HOSTS: [&str; 7] = ["claude", "codex", "gemini", "omp", "pi", "opencode", "copilot"];
 /// Stands in all that nobody said: our block, tool calls and their output, thinking, attached files.
 pub const UNSAID: &str = "wombat";
 
@@ -60,6 +61,10 @@ impl<'a> Talk<'a> {
             "claude" => format!(".claude/projects/-folder/{id}.jsonl"),
             "codex" => format!(".codex/sessions/2026/05/04/rollout-{id}.jsonl"),
             "gemini" => format!(".gemini/tmp/{id}/chats/session-{id}.jsonl"),
+            "opencode" => {
+                format!("{STATE}/conversations/opencode/{:016x}.jsonl", xxh3_64(id.as_bytes()))
+            }
+            "copilot" => format!(".copilot/session-state/{id}/events.jsonl"),
             _ => format!(".{host}/agent/sessions/--folder--/2026_{id}.jsonl"),
         }))
     }
@@ -70,17 +75,21 @@ impl<'a> Talk<'a> {
             "hook_event_name": "SessionStart", "source": source,
             "session_id": self.id, "cwd": self.folder, "transcript_path": self.path(),
         });
+        if matches!(self.host, "opencode" | "copilot") {
+            event["transcript_path"].take();
+        }
         let mut hook = self.home.command(crate::harness::HOOK);
         hook.args(["--host", self.host]).envs(variables.iter().copied());
         match self.host {
             "claude" if self.is_headless => drop(hook.env("CLAUDE_CODE_SESSION_ATTENDED", "0")),
-            "omp" | "pi" => event["headless"] = self.is_headless.into(),
+            "omp" | "pi" | "opencode" => event["headless"] = self.is_headless.into(),
             _ => {}
         }
         let run = crate::harness::run(&mut hook, event.to_string().as_bytes());
         assert_eq!((run.code, run.stderr.as_str()), (Some(0), ""));
         let answer: Value = serde_json::from_str(&run.stdout).unwrap_or_default();
-        answer["hookSpecificOutput"]["additionalContext"].as_str().unwrap_or_default().into()
+        let output = if self.host == "copilot" { &answer } else { &answer["hookSpecificOutput"] };
+        output["additionalContext"].as_str().unwrap_or_default().into()
     }
 
     pub fn start(self) -> Self {
@@ -112,12 +121,15 @@ impl<'a> Talk<'a> {
                 self.home.put(format!(".gemini/tmp/{id}/.project_root"), folder.to_str().unwrap());
                 json!({"sessionId": id, "kind": "main"})
             }
+            "opencode" => json!({"type": "session", "id": id, "directory": folder}),
+            "copilot" => json!({"sessionId": id, "version": 1, "context": {"cwd": folder, "branch": self.branch}}),
             _ => json!({"type": "session", "version": 3, "id": id, "timestamp": self.time(), "cwd": folder}),
         };
         opening.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
         let opening = match self.host {
             "codex" => vec![json!({"timestamp": self.time(), "type": "session_meta", "payload": opening})],
             "omp" => vec![json!({"type": "title", "title": UNSAID}), opening],
+            "copilot" => vec![json!({"type": "session.start", "data": opening, "id": "0", "timestamp": self.time()})],
             _ => vec![opening],
         };
         self.home.put(self.path(), String::from_iter(opening.iter().chain(&self.records).map(|it| format!("{it}\n"))));
@@ -185,6 +197,24 @@ impl<'a> Talk<'a> {
                     json!({"$set": {"summary": UNSAID}}),
                 ]);
                 records
+            }
+            "opencode" => vec![json!({"type": "message", "id": id, "timestamp": time, "role": role, "content": text})],
+            "copilot" => {
+                let event = |kind: &str, data: Value| json!({"type": kind, "data": data, "id": id, "timestamp": time});
+                let kind = format!("{role}.message");
+                let mut of_subagent = event(&kind, json!({"content": UNSAID}));
+                of_subagent["agentId"] = "other".into();
+                let mode = if self.is_headless { "You are running in non-interactive mode." } else { "" };
+                vec![
+                    event("hook.end", json!({"hookType": "sessionStart", "output": {"additionalContext": UNSAID}})),
+                    event(&kind, json!({"content": text, "transformedContent": UNSAID, "reasoningText": UNSAID})),
+                    event("system.message", json!({"role": "system", "content": format!("{mode} {UNSAID}")})),
+                    event("assistant.message", json!({"content": "", "toolRequests": [{"arguments": UNSAID}]})),
+                    event("tool.execution_complete", json!({"result": {"content": UNSAID}})),
+                    event("user.message", json!({"content": UNSAID, "source": "skill-pdf"})),
+                    event("user.message", json!({"content": UNSAID, "isAutopilotContinuation": true})),
+                    of_subagent,
+                ]
             }
             _ => {
                 let record =

@@ -1,24 +1,26 @@
-// Projects and the handover on all five hosts, in real repositories.
+// Projects and the handover on every host, in real repositories.
 
 import { expect, test } from "bun:test";
 import { join } from "node:path";
 import type { Agent } from "./harness/agent.ts";
 import { Claude } from "./harness/agents/claude.ts";
 import { Codex } from "./harness/agents/codex.ts";
+import { Copilot } from "./harness/agents/copilot.ts";
 import { Gemini } from "./harness/agents/gemini.ts";
 import { Omp } from "./harness/agents/omp.ts";
+import { OpenCode } from "./harness/agents/opencode.ts";
 import { Pi } from "./harness/agents/pi.ts";
 import { Sandbox, TODAY } from "./harness/sandbox.ts";
 
 /** Gemini CLI is last: it does not mark a run as headless, so its handover would beat any later one. */
-const HOSTS = [Claude, Codex, Omp, Pi, Gemini];
+const HOSTS = [Claude, Codex, Omp, Pi, OpenCode, Copilot, Gemini];
 
 const CONFIG = `by_project = true
 [context]
 handover = true
 [memory]
 transcripts = true
-transcript_hosts = ["claude", "codex", "gemini", "omp", "pi"]
+transcript_hosts = ["claude", "codex", "gemini", "omp", "pi", "opencode", "copilot"]
 [projects.zenith]
 paths = ["~/project/zenith"]
 dir = "~/own pad"

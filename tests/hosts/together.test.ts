@@ -6,8 +6,10 @@ import { join } from "node:path";
 import { occurrences } from "./harness/agent.ts";
 import { Claude } from "./harness/agents/claude.ts";
 import { CODEX_CONFIG, Codex } from "./harness/agents/codex.ts";
+import { Copilot } from "./harness/agents/copilot.ts";
 import { GEMINI_SETTINGS, Gemini, TRUSTED_FOLDERS } from "./harness/agents/gemini.ts";
 import { Omp } from "./harness/agents/omp.ts";
+import { OPENCODE_CONFIG, OpenCode } from "./harness/agents/opencode.ts";
 import { Pi } from "./harness/agents/pi.ts";
 import { Sandbox, TODAY } from "./harness/sandbox.ts";
 
@@ -20,6 +22,8 @@ function everyHost(box: Sandbox) {
     gemini: new Gemini(box),
     omp: new Omp(box),
     pi: new Pi(box),
+    opencode: new OpenCode(box),
+    copilot: new Copilot(box),
   };
 }
 
@@ -42,7 +46,13 @@ test("setup grants nothing, and unlink restores each host's settings", async () 
   everyHost(box);
   box.write(CLAUDE_SETTINGS, JSON.stringify({ permissions: { allow: ["Bash(ls)"] } }));
   const permissions = () => JSON.parse(box.read(CLAUDE_SETTINGS)).permissions;
-  const files = [CODEX_CONFIG, GEMINI_SETTINGS, TRUSTED_FOLDERS, ".omp/agent/config.yml"];
+  const files = [
+    CODEX_CONFIG,
+    GEMINI_SETTINGS,
+    TRUSTED_FOLDERS,
+    ".omp/agent/config.yml",
+    OPENCODE_CONFIG,
+  ];
   const settings = () => files.map((file) => box.read(file).trim());
   const before = settings();
 
@@ -63,6 +73,11 @@ test("setup grants nothing, and unlink restores each host's settings", async () 
   expect(box.read(CLAUDE_SETTINGS) + box.read(".pi/agent/settings.json")).not.toContain(
     "scratchpad",
   );
+  // Copilot CLI's own uninstall only turns a local plugin off.
+  expect(JSON.parse(box.read(".copilot/settings.json"))).toEqual({
+    extraKnownMarketplaces: {},
+    enabledPlugins: { "daily-scratchpad@daily-scratchpad": false },
+  });
 });
 
 test("after the programs move, the doctor finds every link stale and setup mends them", async () => {
@@ -74,7 +89,7 @@ test("after the programs move, the doctor finds every link stale and setup mends
 
   const { status, stdout } = await box.attempt([scratchpad, "doctor"]);
   expect(status).toBe(1);
-  expect(occurrences(stdout, "mend: scratchpad setup")).toBe(5);
+  expect(occurrences(stdout, "mend: scratchpad setup")).toBe(7);
 
   await box.run([scratchpad, "setup"]);
   await agents.codex.trustHooks();

@@ -10,7 +10,7 @@ use crate::transcript::Transcript;
 /// How many of the newest transcripts are looked into.
 const SAMPLE: usize = 10;
 /// Words that show a model's reply in any format so far.
-const REPLY_SIGNS: [&str; 3] = [r#""assistant""#, r#""gemini""#, r#""AgentMessage""#];
+const REPLY_SIGNS: [&str; 4] = [r#""assistant""#, r#""assistant.message""#, r#""gemini""#, r#""AgentMessage""#];
 /// What a host notes of a session in which nobody spoke holds one of these.
 const BOOKKEEPING: [&str; 3] = [r#""sessionId""#, r#""leafUuid""#, r#""messageId""#];
 

@@ -25,7 +25,7 @@ const PLACE_BYTES: u64 = 1 << 20;
 pub struct Start<'a> {
     pub host: Host,
     pub id: &'a str,
-    pub transcript: Option<&'a Path>,
+    pub transcript: Option<PathBuf>,
     pub is_headless: bool,
 }
 
@@ -69,7 +69,7 @@ impl Start<'_> {
             id: self.id.into(),
             pad: Some(real_path(&config.dir)),
             shared_by: is_configured_shared_pad(config).then(|| config.path.clone()),
-            transcript: self.transcript.map(Path::to_owned),
+            transcript: self.transcript.clone(),
             folder: folder.map(real_path),
             project: place.project.as_ref().map(|(project, _)| project.name().into()),
             root: root(place, folder),
@@ -86,8 +86,8 @@ impl Start<'_> {
 
     /// Codex says so only in its transcript.
     fn is_codex_exec(&self) -> bool {
-        let path = self.transcript.filter(|_| self.host == Host::Codex);
-        let transcript = path.and_then(|path| Transcript::at(self.host, path.into()));
+        let path = self.transcript.clone().filter(|_| self.host == Host::Codex);
+        let transcript = path.and_then(|path| Transcript::at(self.host, path));
         transcript.is_some_and(|transcript| transcript.head().is_ok_and(|head| head.is_headless))
     }
 }

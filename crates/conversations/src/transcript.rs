@@ -28,6 +28,15 @@ impl Transcript {
         Some(Self { host, path, stamp: Stamp::new(&metadata) })
     }
 
+    /// Where a conversation's transcript is or will be, for the hosts whose events do not say.
+    pub fn path_for(environment: &Environment, host: Host, id: &str) -> Option<PathBuf> {
+        match host {
+            Host::OpenCode => Some(readers::opencode::path(&environment.state_dir().ok()?, id)),
+            Host::Copilot => readers::copilot::path(environment, id).ok(),
+            _ => None,
+        }
+    }
+
     /// Those of these hosts, the newest first. A folder that cannot be listed is added to `errors`.
     pub fn list(environment: &Environment, hosts: &[Host], errors: &mut Vec<anyhow::Error>) -> Vec<Self> {
         let mut transcripts = Vec::new();

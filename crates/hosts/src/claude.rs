@@ -11,7 +11,7 @@ use super::binaries::Program;
 use super::files::embedded;
 use super::marketplace::{PLUGIN_ID, expand_plugin_root, marketplace_file, plugin_cache};
 use super::shell::Shell;
-use super::{Binaries, Call, Files, HostCli, Integration, Launch, Link, NAME, call, manifest};
+use super::{Binaries, Call, Files, HostCli, Integration, Launch, Link, call, manifest};
 
 const POWERSHELL: &str = "powershell";
 
@@ -25,11 +25,6 @@ struct Plugin {
     enabled: bool,
     read_from_folder: Option<PathBuf>,
     install_path: Option<PathBuf>,
-}
-
-#[derive(Deserialize)]
-struct Marketplace {
-    name: String,
 }
 
 impl Integration for Claude {
@@ -72,7 +67,7 @@ impl Integration for Claude {
     }
 
     fn link_calls(&self, folder: &str) -> Vec<Call> {
-        vec![call(["plugin", "marketplace", "add", folder]), call(["plugin", "install", PLUGIN_ID])]
+        super::marketplace::install_calls(folder)
     }
 
     fn unlink_calls(&self, cli: &HostCli) -> Result<Vec<Call>> {
@@ -80,10 +75,7 @@ impl Integration for Claude {
         if self.link(cli)?.is_some() {
             calls.push(call(["plugin", "uninstall", PLUGIN_ID]));
         }
-        let marketplaces: Vec<Marketplace> = cli.list(&["plugin", "marketplace", "list", "--json"])?;
-        if marketplaces.iter().any(|marketplace| marketplace.name == NAME) {
-            calls.push(call(["plugin", "marketplace", "remove", NAME]));
-        }
+        calls.extend(super::marketplace::remove_call(cli)?);
         Ok(calls)
     }
 

@@ -1,4 +1,4 @@
-//! The TypeScript extension that omp and pi share.
+//! The TypeScript extension that omp and pi share, and the part of it that OpenCode's plugin uses too.
 
 use std::path::Path;
 
@@ -13,16 +13,24 @@ const PROGRAMS: &str = "programs.json";
 
 pub fn files(binaries: &Binaries, host: Host) -> Result<Files> {
     let package = manifest::versioned(embedded!("extensions/omp/package.json"))?;
-    let programs = json!({"hook": binaries.hook(host), "server": binaries.server(host)});
-    Ok(Files(vec![
+    let mut files = shared_files(binaries, host);
+    files.0.extend([
         ("package.json", manifest::render(&package)),
-        (PROGRAMS, manifest::render(&programs)),
         ("context.ts", embedded!("extensions/omp/context.ts").into()),
-        ("hook.ts", embedded!("extensions/omp/hook.ts").into()),
         ("index.ts", embedded!("extensions/omp/index.ts").into()),
-        ("programs.ts", embedded!("extensions/omp/programs.ts").into()),
         ("server.ts", embedded!("extensions/omp/server.ts").into()),
-    ]))
+    ]);
+    Ok(files)
+}
+
+/// Where the programs are, and how to ask the hook.
+pub fn shared_files(binaries: &Binaries, host: Host) -> Files {
+    let programs = json!({"hook": binaries.hook(host), "server": binaries.server(host)});
+    Files(vec![
+        (PROGRAMS, manifest::render(&programs)),
+        ("hook.ts", embedded!("extensions/omp/hook.ts").into()),
+        ("programs.ts", embedded!("extensions/omp/programs.ts").into()),
+    ])
 }
 
 pub fn launch(folder: &Path) -> Result<Launch> {

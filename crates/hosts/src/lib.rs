@@ -2,7 +2,7 @@
 //!
 //! Each host gets its own copy of the plugin or extension in the user's data folder, pointing at
 //! the installed binaries. Registering that copy is left to the host's own command line, so that
-//! we never edit a host's settings.
+//! we never edit a host's settings. A host that loads every file in a folder gets a [`Loader`] there instead.
 //!
 //! Each host has a file that implements [`Integration`]. A [`Plan`] holds the steps that link or unlink one, and runs them
 //! through its [`HostCli`]. A [`Launch`] starts the hook and the server as that host would. Nothing here prints.
@@ -10,6 +10,7 @@
 mod binaries;
 mod claude;
 mod codex;
+mod copilot;
 mod extension;
 mod files;
 mod gemini;
@@ -17,6 +18,7 @@ mod host_cli;
 mod manifest;
 mod marketplace;
 mod omp;
+mod opencode;
 mod pi;
 mod plan;
 mod probe;
@@ -47,6 +49,14 @@ pub struct Link {
     pub enabled: bool,
 }
 
+/// A file of ours among the host's own, which makes it load our copy.
+pub struct Loader {
+    pub path: PathBuf,
+    pub text: String,
+    /// Whether one is there now, for any folder.
+    pub is_written: bool,
+}
+
 /// All that differs from one host to the next.
 pub trait Integration {
     fn title(&self) -> &'static str;
@@ -68,7 +78,12 @@ pub trait Integration {
     /// Removes whatever is registered under our name now, from any folder.
     fn unlink_calls(&self, cli: &HostCli) -> Result<Vec<Call>>;
 
-    /// A copy of our files that the host's own uninstall leaves behind.
+    /// For a host that is linked by a file, in place of calls.
+    fn loader(&self, _environment: &Environment, _folder: &Path) -> Result<Option<Loader>> {
+        Ok(None)
+    }
+
+    /// A folder of ours that the host's own uninstall leaves behind.
     fn cached_copy(&self, _environment: &Environment) -> Option<PathBuf> {
         None
     }
@@ -96,6 +111,8 @@ pub fn integration(host: Host) -> &'static dyn Integration {
         Host::Gemini => &gemini::Gemini,
         Host::Omp => &omp::Omp,
         Host::Pi => &pi::Pi,
+        Host::OpenCode => &opencode::OpenCode,
+        Host::Copilot => &copilot::Copilot,
     }
 }
 

@@ -68,6 +68,7 @@ mod tests {
         for template in [
             embedded!("plugin/.claude-plugin/plugin.json"),
             embedded!("plugin/.codex-plugin/plugin.json"),
+            embedded!("extensions/copilot/plugin.json"),
             embedded!("extensions/gemini/gemini-extension.json"),
             embedded!("extensions/omp/package.json"),
         ] {

@@ -1,19 +1,36 @@
-//! The plugin marketplace format, which Claude Code and Codex share.
+//! The plugin marketplace format, which Claude Code, Codex and Copilot CLI share.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use scratchpad_core::Environment;
+use serde::Deserialize;
 
-use super::NAME;
 use super::binaries::as_text;
 use super::files::embedded;
+use super::{Call, HostCli, NAME, call};
 
 /// The plugin's name, then the marketplace's.
 pub const PLUGIN_ID: &str = "daily-scratchpad@daily-scratchpad";
 
+#[derive(Deserialize)]
+struct Marketplace {
+    name: String,
+}
+
 pub fn marketplace_file() -> (&'static str, String) {
     (".claude-plugin/marketplace.json", embedded!(".claude-plugin/marketplace.json").into())
+}
+
+pub fn install_calls(folder: &str) -> Vec<Call> {
+    vec![call(["plugin", "marketplace", "add", folder]), call(["plugin", "install", PLUGIN_ID])]
+}
+
+/// `None` if the host has no marketplace of our name.
+pub fn remove_call(cli: &HostCli) -> Result<Option<Call>> {
+    let marketplaces: Vec<Marketplace> = cli.list(&["plugin", "marketplace", "list", "--json"])?;
+    let is_added = marketplaces.iter().any(|marketplace| marketplace.name == NAME);
+    Ok(is_added.then(|| call(["plugin", "marketplace", "remove", NAME])))
 }
 
 /// The checked-in plugin reaches its launcher through this variable.
@@ -23,9 +40,12 @@ pub fn expand_plugin_root(command: &str, folder: &Path) -> Result<String> {
 
 /// Where a host copies our marketplace's plugins, given how it finds its own settings.
 pub fn plugin_cache(environment: &Environment, variable: &str, folder_in_home: &str) -> Option<PathBuf> {
-    let settings = match environment.variable(variable) {
-        Some(folder) => PathBuf::from(folder),
-        None => environment.home().ok()?.join(folder_in_home),
-    };
-    Some(settings.join("plugins").join("cache").join(NAME))
+    Some(settings_folder(environment, variable, folder_in_home)?.join("plugins").join("cache").join(NAME))
+}
+
+pub fn settings_folder(environment: &Environment, variable: &str, folder_in_home: &str) -> Option<PathBuf> {
+    match environment.variable(variable) {
+        Some(folder) => Some(PathBuf::from(folder)),
+        None => Some(environment.home().ok()?.join(folder_in_home)),
+    }
 }

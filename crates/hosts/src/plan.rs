@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use scratchpad_core::files::disk;
 use scratchpad_core::{Environment, Host};
 
 use super::binaries::as_text;
-use super::{Binaries, Call, Files, HostCli, files, folder_for, integration};
+use super::{Binaries, Call, Files, HostCli, Loader, files, folder_for, integration};
 
 pub struct Plan<'a> {
     steps: Vec<Step<'a>>,
@@ -17,6 +18,8 @@ pub struct Plan<'a> {
 enum Step<'a> {
     Write(Files, PathBuf),
     Run(&'a HostCli, Call),
+    WriteLoader(Loader),
+    RemoveLoader(PathBuf),
     RemoveCachedCopy(PathBuf),
     RemoveFolder(PathBuf),
 }
@@ -35,6 +38,7 @@ impl<'a> Plan<'a> {
         let host = integration(cli.host());
         let folder = folder_for(&cli.environment, cli.host())?;
         let mut left_to_do = host.left_to_do().to_vec();
+        let mut loader = None;
         let calls = match host.link(cli)?.filter(|link| link.is_within(&folder)) {
             Some(link) if link.enabled => host.refresh_calls(),
             // The user turned it off, and an upgrade should not turn it back on.
@@ -42,9 +46,12 @@ impl<'a> Plan<'a> {
                 left_to_do.insert(0, host.how_to_enable());
                 Vec::new()
             }
-            None => [host.unlink_calls(cli)?, host.link_calls(as_text(&folder)?)].concat(),
+            None => {
+                loader = host.loader(&cli.environment, &folder)?;
+                [host.unlink_calls(cli)?, host.link_calls(as_text(&folder)?)].concat()
+            }
         };
-        let steps = calls.into_iter().map(|call| Step::Run(cli, call)).collect();
+        let steps = calls.into_iter().map(|call| Step::Run(cli, call)).chain(loader.map(Step::WriteLoader)).collect();
         Ok(Self { steps, left_to_do })
     }
 
@@ -55,9 +62,11 @@ impl<'a> Plan<'a> {
             let calls = integration(host).unlink_calls(cli)?;
             steps.extend(calls.into_iter().map(|call| Step::Run(cli, call)));
         }
+        let folder = folder_for(environment, host)?;
+        let loader = integration(host).loader(environment, &folder)?;
+        steps.extend(loader.filter(|loader| loader.is_written).map(|loader| Step::RemoveLoader(loader.path)));
         let cached_copy = integration(host).cached_copy(environment);
         steps.extend(cached_copy.filter(|copy| copy.exists()).map(Step::RemoveCachedCopy));
-        let folder = folder_for(environment, host)?;
         steps.extend(folder.exists().then_some(Step::RemoveFolder(folder)));
         Ok(Self::of(steps))
     }
@@ -90,6 +99,8 @@ impl Step<'_> {
         match self {
             Self::Write(files, folder) => files.replace(folder),
             Self::Run(cli, call) => cli.run(call).map(drop),
+            Self::WriteLoader(loader) => disk::write(&loader.path, loader.text.as_bytes()),
+            Self::RemoveLoader(path) => disk::remove(path),
             Self::RemoveCachedCopy(folder) => files::remove(folder),
             Self::RemoveFolder(folder) => files::remove_with_empty_parents(folder),
         }
@@ -97,10 +108,12 @@ impl Step<'_> {
 
     fn wording(&self) -> (&'static str, &'static str, String) {
         match self {
-            Self::Write(_, folder) => ("write", "wrote", folder.display().to_string()),
+            Self::Write(_, path) | Self::WriteLoader(Loader { path, .. }) => {
+                ("write", "wrote", path.display().to_string())
+            }
             Self::Run(cli, call) => ("run", "ran", cli.describe(call)),
-            Self::RemoveCachedCopy(folder) | Self::RemoveFolder(folder) => {
-                ("remove", "removed", folder.display().to_string())
+            Self::RemoveLoader(path) | Self::RemoveCachedCopy(path) | Self::RemoveFolder(path) => {
+                ("remove", "removed", path.display().to_string())
             }
         }
     }

@@ -28,11 +28,13 @@ impl Launch {
         let event = json!({"hook_event_name": "SessionStart", "source": "startup"});
         let mut hook = environment.command(&self.hook.command);
         let output = finish(hook.args(&self.hook.args).env_remove(OFF), &event.to_string())?;
-        let answer: Value = serde_json::from_str(&output.stdout).context("it printed no JSON")?;
-        if let Some(problem) = answer["systemMessage"].as_str() {
+        // For Copilot CLI, a warning is a value of its own before the block, and the block is not nested.
+        let first = serde_json::Deserializer::from_str(&output.stdout).into_iter::<Value>().next();
+        let answer = first.and_then(Result::ok).context("it printed no JSON")?;
+        if let Some(problem) = answer["systemMessage"].as_str().or(answer["message"].as_str()) {
             bail!("{problem}");
         }
-        let block = answer["hookSpecificOutput"]["additionalContext"].as_str();
+        let block = answer.get("hookSpecificOutput").unwrap_or(&answer)["additionalContext"].as_str();
         Ok(block.context("it printed no block")?.to_owned())
     }
 

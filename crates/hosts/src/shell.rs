@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use serde_json::json;
+use serde_json::Value;
 
 use super::binaries::Program;
 
@@ -38,18 +38,29 @@ impl Shell {
 
     /// Runs the hook, or tells the person what to do if it is no longer there.
     pub fn hook_line(self, hook: &Program) -> Result<String> {
+        self.hook_line_or(hook, &[("systemMessage", HOOK_IS_GONE)])
+    }
+
+    /// The same for Copilot CLI, which shows the person only a line of progress.
+    pub fn copilot_hook_line(self, hook: &Program) -> Result<String> {
+        self.hook_line_or(hook, &[("type", "progress"), ("message", HOOK_IS_GONE)])
+    }
+
+    fn hook_line_or(self, hook: &Program, answer: &[(&str, &str)]) -> Result<String> {
         Ok(match self {
             Self::Posix => {
                 // Backslashes are often lost on the way into Git Bash, which takes `C:/…` as well.
                 let command = if cfg!(windows) { hook.command.replace('\\', "/") } else { hook.command.clone() };
                 let path = shlex::try_quote(&command)?.into_owned();
                 let run = self.line(&Program { command, args: hook.args.clone() })?;
-                format!("test -x {path} && exec {run}; echo '{}'", json!({"systemMessage": HOOK_IS_GONE}))
+                format!("test -x {path} && exec {run}; echo '{}'", Value::from_iter(answer.iter().copied()))
             }
             Self::PowerShell => {
+                let fields: Vec<_> = answer.iter().map(|(name, text)| format!("{name} = '{text}'")).collect();
                 format!(
-                    "try {{ {} }} catch {{ ConvertTo-Json @{{ systemMessage = '{HOOK_IS_GONE}' }} }}",
-                    self.line(hook)?
+                    "try {{ {} }} catch {{ ConvertTo-Json -Compress @{{ {} }} }}",
+                    self.line(hook)?,
+                    fields.join("; ")
                 )
             }
         })

@@ -1,22 +1,26 @@
-//! The hosts' hook events, and the answers they take.
+//! The hosts' hook events, and what each is answered with.
 
 use std::io;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use scratchpad_conversations::{Start, handover};
+use scratchpad_conversations::{Start, Transcript, copilot_session, handover};
 use scratchpad_core::agent::block::Block;
 use scratchpad_core::agent::projects::in_agents_folder;
+use scratchpad_core::files::disk;
 use scratchpad_core::formats::nights;
 use scratchpad_core::text::phrase::excerpt;
-use scratchpad_core::{Caller, Environment, Host, Place};
+use scratchpad_core::{Caller, Config, Environment, Host, Place};
 use serde::Deserialize;
-use serde_json::{Value, json};
 
+use crate::answer::Answer;
 use crate::record::record;
 
 const SESSION_START: &str = "SessionStart";
 const SLASH_COMMAND: &str = "UserPromptExpansion";
+const PROMPT: &str = "UserPromptSubmit";
+/// From our OpenCode plugin.
+const SESSION_DELETED: &str = "SessionDeleted";
 /// `0` when Claude Code runs headless.
 const CLAUDE_ATTENDED: &str = "CLAUDE_CODE_SESSION_ATTENDED";
 
@@ -26,6 +30,8 @@ pub struct Event {
     hook_event_name: Option<String>,
     source: Option<String>,
     session_id: Option<String>,
+    /// Set for a subagent.
+    agent_id: Option<String>,
     cwd: Option<PathBuf>,
     transcript_path: Option<PathBuf>,
     /// From our own extension.
@@ -43,21 +49,28 @@ impl Event {
         self.hook_event_name.as_deref().unwrap_or(SESSION_START)
     }
 
-    pub fn respond(&self, environment: &Environment, host: Host) -> Result<Option<Value>> {
-        let date = match self.name() {
-            SESSION_START => "",
-            SLASH_COMMAND => self.command_args.as_deref().unwrap_or_default(),
-            _ => return Ok(None),
-        };
+    pub fn respond(&self, environment: &Environment, host: Host) -> Result<Option<Answer>> {
+        match (self.name(), host) {
+            (SESSION_START, _) => self.block(environment, host, ""),
+            (SLASH_COMMAND, _) => self.block(environment, host, self.command_args.as_deref().unwrap_or_default()),
+            (PROMPT, Host::Copilot) if self.needs_new_block(environment)? => self.block(environment, host, ""),
+            (SESSION_DELETED, Host::OpenCode) => {
+                self.transcript(environment, host).map_or(Ok(()), |copy| disk::remove(&copy))?;
+                Ok(None)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn block(&self, environment: &Environment, host: Host, date: &str) -> Result<Option<Answer>> {
         let environment = &in_agents_folder(environment, Some(host), self.cwd.as_deref());
         let place = Place::find(environment);
-        let recorded =
-            self.start(environment, host).map_or(Ok(()), |start| record(&start, environment, place.as_ref().ok()));
+        let start = self.start(environment, host);
+        let recorded = start.as_ref().map_or(Ok(()), |start| record(start, environment, place.as_ref().ok()));
         let has_block = matches!(self.source.as_deref(), Some("resume" | "fork")) && host.keeps_block_on_resume();
         if has_block || environment.is_off() || place.as_ref().is_ok_and(|place| place.is_off) {
-            return Ok(recorded
-                .err()
-                .map(|error| json!({"systemMessage": format!("daily-scratchpad: {}", unrecorded(&error))})));
+            let warning = recorded.err().map(|error| format!("daily-scratchpad: {}", unrecorded(&error)));
+            return Ok(warning.is_some().then(|| Answer { host, warning, ..Answer::default() }));
         }
         let (pad, caller) = place?.open(environment, Some(host))?;
         let caller = Caller { conversation: self.session_id.clone(), ..caller };
@@ -66,35 +79,52 @@ impl Event {
         // These are for the person alone: the block stays the same for the same files and date.
         let warnings = warning.into_iter().chain(nights::warning(&pad)).chain(recorded.err().as_ref().map(unrecorded));
         let warning = warnings.reduce(|first, next| format!("{first} Also, {next}"));
-        Ok(Some(self.context(&host.escape(&text), warning.map(|warning| format!("daily-scratchpad: {warning}")))))
+        Ok(Some(Answer {
+            host,
+            context: Some((self.name().into(), host.escape(&text))),
+            warning: warning.map(|warning| format!("daily-scratchpad: {warning}")),
+            refusal: None,
+            transcript: start.filter(|_| is_copied(&pad.config, host)).and_then(|start| start.transcript),
+        }))
     }
 
-    /// `None` unless a conversation with an id starts.
+    /// Subagents get no block.
+    fn needs_new_block(&self, environment: &Environment) -> Result<bool> {
+        match (&self.session_id, &self.cwd, &self.agent_id) {
+            (Some(id), Some(folder), None) => copilot_session::needs_new_block(environment, id, folder),
+            _ => Ok(false),
+        }
+    }
+
+    /// `None` unless a conversation with an id starts, or goes on with a new block.
     fn start(&self, environment: &Environment, host: Host) -> Option<Start<'_>> {
-        let id = self.session_id.as_deref().filter(|_| self.name() == SESSION_START)?;
+        let id = self.session_id.as_deref().filter(|_| self.name() != SLASH_COMMAND)?;
         let is_unattended =
             host == Host::Claude && environment.variable(CLAUDE_ATTENDED).is_some_and(|value| value == "0");
         let is_headless = is_unattended || self.headless == Some(true);
-        Some(Start { host, id, transcript: self.transcript_path.as_deref(), is_headless })
+        let transcript = self.transcript(environment, host).or_else(|| self.transcript_path.clone());
+        Some(Start { host, id, transcript, is_headless })
+    }
+
+    fn transcript(&self, environment: &Environment, host: Host) -> Option<PathBuf> {
+        Transcript::path_for(environment, host, self.session_id.as_deref()?)
     }
 
     /// One line, for the person and for the agent.
-    pub fn failure(&self, error: &anyhow::Error) -> Value {
+    pub fn failure(&self, host: Host, error: &anyhow::Error) -> Answer {
         let cause = excerpt(&format!("{error:#}"), 600);
-        if self.name() == SLASH_COMMAND {
-            return json!({"decision": "block", "reason": format!("daily-scratchpad: {cause}")});
+        if matches!(self.name(), SLASH_COMMAND | SESSION_DELETED) {
+            return Answer { host, refusal: Some(format!("daily-scratchpad: {cause}")), ..Answer::default() };
         }
         let line = format!("daily-scratchpad: today's notes could not be loaded: {cause}");
-        self.context(&line, Some(line.clone()))
+        Answer { host, context: Some((self.name().into(), line.clone())), warning: Some(line), ..Answer::default() }
     }
+}
 
-    fn context(&self, text: &str, message: Option<String>) -> Value {
-        let mut answer = json!({"hookSpecificOutput": {"hookEventName": self.name(), "additionalContext": text}});
-        if let Some(message) = message {
-            answer["systemMessage"] = message.into();
-        }
-        answer
-    }
+/// OpenCode's plugin copies what is said only for a setting that will read it.
+fn is_copied(config: &Config, host: Host) -> bool {
+    let is_imported = config.memory.transcripts && config.memory.transcript_hosts.contains(&host);
+    host == Host::OpenCode && (config.context.handover || is_imported)
 }
 
 fn unrecorded(error: &anyhow::Error) -> String {

@@ -1,9 +1,10 @@
 //! The hook: an event on stdin, the block on stdout. It changes nothing in the pad, never waits long and always exits 0.
 //!
 //! `main` reads the environment and starts a watchdog. `Event` parses what the host sent, asks `core` for the block, and
-//! wraps it as that host wants it. This crate links nothing heavier than `core` and `conversations`,
+//! `Answer` wraps it as that host wants it. This crate links nothing heavier than `core` and `conversations`,
 //! because it runs at every start.
 
+mod answer;
 mod event;
 mod record;
 
@@ -15,8 +16,8 @@ use std::{panic, process, thread};
 use anyhow::{Result, anyhow};
 use scratchpad_core::config::usage;
 use scratchpad_core::{Environment, Host};
-use serde_json::Value;
 
+use self::answer::Answer;
 use self::event::Event;
 
 const PURPOSE: &str =
@@ -62,8 +63,8 @@ fn answer(environment: &Environment, event: Event) {
 }
 
 /// Where it is switched off, the agent is told nothing at all.
-fn failure(environment: &Environment, event: &Event, error: &anyhow::Error) -> Option<Value> {
-    (!environment.is_off()).then(|| event.failure(error))
+fn failure(environment: &Environment, event: &Event, error: &anyhow::Error) -> Option<Answer> {
+    (!environment.is_off()).then(|| event.failure(host().unwrap_or_default(), error))
 }
 
 fn host() -> Result<Host> {
@@ -71,7 +72,7 @@ fn host() -> Result<Host> {
 }
 
 /// Exits with stdout still locked, so that there is never a second answer.
-fn finish(answer: Option<Value>) -> ! {
+fn finish(answer: Option<Answer>) -> ! {
     let mut stdout = io::stdout().lock();
     if let Some(answer) = answer {
         let line = format!("{answer}\n");

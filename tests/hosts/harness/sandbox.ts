@@ -112,10 +112,18 @@ export class Sandbox {
     return child;
   }
 
-  /** Starts a program as a person would, in a terminal. */
-  startInTerminal(command: string[]): void {
+  /** Starts a program as a person would, in a terminal. Gives a way to type a line there. */
+  startInTerminal(command: string[]): (line: string) => Promise<void> {
     const env = { ...this.env, TERM: "xterm-256color" };
-    this.children.push(Bun.spawn(command, { cwd: this.project, env, terminal: { data() {} } }));
+    const child = Bun.spawn(command, { cwd: this.project, env, terminal: { data() {} } });
+    this.children.push(child);
+    return async (line) => {
+      // Keys that come at once count as pasted, and Enter among them sends nothing.
+      for (const keys of [line, "\r"]) {
+        await Bun.sleep(1500);
+        child.terminal?.write(keys);
+      }
+    };
   }
 
   /** Runs a program in a terminal, types `answer` at a `[y/N]`, and gives all that it showed. */

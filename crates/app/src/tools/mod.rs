@@ -5,9 +5,11 @@ mod memory;
 
 pub use self::definitions::Definition;
 use anyhow::{Result, ensure};
+use scratchpad_conversations::copilot_session;
 use scratchpad_core::agent::projects::in_agents_folder;
 use scratchpad_core::agent::tool_names::{GET, SAVE, SEARCH};
 use scratchpad_core::agent::tools::{Arguments, Conversation};
+use scratchpad_core::config::ProjectSettings;
 use scratchpad_core::failure::Kind;
 use scratchpad_core::{Environment, Host, Pad, Place, config, refused};
 use scratchpad_search::Searcher;
@@ -32,7 +34,9 @@ impl Toolbox {
             conversation: None,
             searcher: Searcher::default(),
         };
-        let environment = &in_agents_folder(environment, host, None);
+        // A new Copilot CLI session has no transcript yet. Each call asks again.
+        let folder = copilot_session::servers_folder(environment, host).unwrap_or_default();
+        let environment = &in_agents_folder(environment, host, folder.as_deref());
         let place = Place::find(environment);
         if environment.is_off() || place.as_ref().is_ok_and(|place| place.is_off) {
             return toolbox;
@@ -48,8 +52,13 @@ impl Toolbox {
     /// An error's message is the whole result, and says how to mend the call.
     pub fn call(&mut self, environment: &Environment, tool: &str, arguments: Arguments) -> Result<String> {
         ensure!(!environment.is_off(), refused!("the scratchpad is turned off by {}", config::OFF));
-        let environment = &in_agents_folder(environment, self.host, None);
+        let folder = copilot_session::servers_folder(environment, self.host);
+        let environment = &in_agents_folder(environment, self.host, folder.as_ref().ok().and_then(Option::as_deref));
         let place = Place::find(environment)?;
+        if let Err(error) = folder {
+            let is_any_apart = place.config.projects.values().any(ProjectSettings::is_apart);
+            ensure!(!is_any_apart, refused!("cannot tell whether this is a private or off project: {error:#}"));
+        }
         ensure!(!place.is_off, refused!("the scratchpad is turned off in this folder"));
         let (pad, caller) = place.open(environment, self.host)?;
         let outcome = match tool {

@@ -10,7 +10,7 @@ use crate::output;
 pub struct Args {
     #[command(flatten)]
     date: DateArgument,
-    /// Name the tools as this host does: claude, codex, gemini, omp or pi
+    /// Name the tools as this host does: claude, codex, gemini, omp, pi, opencode or copilot
     #[arg(long, default_value = "claude")]
     host: Host,
     /// Print this project's block; `none` for the block outside any project [default: this folder's]

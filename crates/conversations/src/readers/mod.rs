@@ -2,8 +2,10 @@
 
 mod claude;
 mod codex;
-mod content;
+pub mod content;
+pub mod copilot;
 mod gemini;
+pub mod opencode;
 mod pi;
 
 use std::path::{Path, PathBuf};
@@ -34,6 +36,8 @@ pub fn of(host: Host) -> &'static Reader {
         Host::Gemini => &gemini::READER,
         Host::Omp => &pi::OMP_READER,
         Host::Pi => &pi::READER,
+        Host::OpenCode => &opencode::READER,
+        Host::Copilot => &copilot::READER,
     }
 }
 

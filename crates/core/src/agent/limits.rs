@@ -15,25 +15,40 @@ pub const READ: Room = Room { chars: 40_000, units: 46_000 };
 /// With some models Codex passes on about 12,000 bytes of a result, and cuts out the middle of a longer one.
 const CODEX_READ_BYTES: usize = 10_000;
 
+/// Copilot CLI swaps a result above 20,480 bytes for a file path.
+const COPILOT_READ_BYTES: usize = 19_000;
+
+/// OpenCode cuts a result at 51,200 bytes or 2,000 lines.
+const OPENCODE_READ_BYTES: usize = 49_000;
+const OPENCODE_READ_LINES: usize = 1_900;
+
 /// What is left of one read for one host.
 #[derive(Clone, Copy, Debug)]
 pub struct ReadLimit {
     room: Room,
     /// Of the text as a JSON string, which is how Codex hands it over.
     bytes: Option<usize>,
+    lines: Option<usize>,
 }
 
 impl ReadLimit {
     pub fn of(host: Option<Host>) -> Self {
-        Self { room: READ, bytes: (host == Some(Host::Codex)).then_some(CODEX_READ_BYTES) }
+        let (bytes, lines) = match host {
+            Some(Host::Codex) => (Some(CODEX_READ_BYTES), None),
+            Some(Host::Copilot) => (Some(COPILOT_READ_BYTES), None),
+            Some(Host::OpenCode) => (Some(OPENCODE_READ_BYTES), Some(OPENCODE_READ_LINES)),
+            _ => (None, None),
+        };
+        Self { room: READ, bytes, lines }
     }
 
     pub fn less(self, text: &str) -> Self {
         let bytes = self.bytes.map(|bytes| bytes.saturating_sub(text.chars().map(bytes_in_json).sum()));
-        Self { room: self.room.less(text), bytes }
+        let lines = self.lines.map(|lines| lines.saturating_sub(text.matches('\n').count()));
+        Self { room: self.room.less(text), bytes, lines }
     }
 
-    /// With room kept free for a note of that many characters. The limit in bytes leaves enough as it is.
+    /// With room kept free for a note of that many characters. The limits in bytes and lines leave enough as they are.
     pub fn less_note(self, chars: usize) -> Self {
         let room =
             Room { chars: self.room.chars.saturating_sub(chars), units: self.room.units.saturating_sub(2 * chars) };
@@ -51,10 +66,11 @@ impl ReadLimit {
 
     fn room_for(self, text: &str) -> Room {
         let Some(bytes) = self.bytes else { return self.room };
-        let mut taken = 0;
+        let (mut bytes_taken, mut lines_taken) = (0, 0);
         let fits = |c: &char| {
-            taken += bytes_in_json(*c);
-            taken <= bytes
+            bytes_taken += bytes_in_json(*c);
+            lines_taken += usize::from(*c == '\n');
+            bytes_taken <= bytes && self.lines.is_none_or(|lines| lines_taken <= lines)
         };
         Room { chars: text.chars().take_while(fits).count().min(self.room.chars), ..self.room }
     }
@@ -62,9 +78,11 @@ impl ReadLimit {
 
 impl fmt::Display for ReadLimit {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.bytes {
-            Some(bytes) => write!(formatter, "{} bytes", grouped(bytes)),
-            None => write!(formatter, "{} characters", grouped(self.room.chars)),
+        let chars = grouped(self.room.chars);
+        match (self.bytes.map(grouped), self.lines.map(grouped)) {
+            (Some(bytes), Some(lines)) => write!(formatter, "{chars} characters, {bytes} bytes or {lines} lines"),
+            (Some(bytes), None) => write!(formatter, "{bytes} bytes"),
+            (None, _) => write!(formatter, "{chars} characters"),
         }
     }
 }

@@ -17,10 +17,13 @@ pub enum Host {
     Gemini,
     Omp,
     Pi,
+    OpenCode,
+    Copilot,
 }
 
 impl Host {
-    pub const ALL: [Self; 5] = [Self::Claude, Self::Codex, Self::Gemini, Self::Omp, Self::Pi];
+    pub const ALL: [Self; 7] =
+        [Self::Claude, Self::Codex, Self::Gemini, Self::Omp, Self::Pi, Self::OpenCode, Self::Copilot];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -29,6 +32,8 @@ impl Host {
             Self::Gemini => "gemini",
             Self::Omp => "omp",
             Self::Pi => "pi",
+            Self::OpenCode => "opencode",
+            Self::Copilot => "copilot",
         }
     }
 
@@ -39,12 +44,14 @@ impl Host {
             Self::Codex => "mcp__daily_scratchpad__",
             Self::Gemini => "mcp_daily-scratchpad_",
             Self::Omp | Self::Pi => "",
+            Self::OpenCode => "daily-scratchpad_",
+            Self::Copilot => "daily-scratchpad-",
         }
     }
 
     /// Whether a resumed conversation still holds the block it started with.
     pub fn keeps_block_on_resume(self) -> bool {
-        self != Self::Gemini
+        !matches!(self, Self::Gemini | Self::OpenCode | Self::Copilot)
     }
 
     /// A block as the hook must print it for the host to take it as plain text.

@@ -1,0 +1,107 @@
+//! Copilot CLI: `session-state/ID/events.jsonl`. Our own block is in `hook.end` events and in `transformedContent`.
+
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use chrono::{DateTime, Utc};
+use scratchpad_core::Environment;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::content::{self, holds};
+use super::{Reader, folders_under, named_or_at_home};
+use crate::message::{Head, Message};
+
+pub const READER: Reader = Reader {
+    title: "Copilot CLI",
+    resume: "--resume",
+    folders: |environment| folders_under(sessions(environment)?, 1),
+    read_head,
+    message,
+};
+
+/// Only the system prompt tells of `copilot -p`.
+const HEADLESS_PROMPT: &str = "You are running in non-interactive mode";
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Event<'a, Data> {
+    pub r#type: &'a str,
+    id: &'a str,
+    timestamp: DateTime<Utc>,
+    /// Set on a subagent's events, which share the file.
+    pub agent_id: Option<&'a str>,
+    pub data: Data,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Opening {
+    session_id: String,
+    context: Option<Context>,
+    /// Set on a session that Copilot CLI starts by itself.
+    detached_from_spawning_parent_session_id: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub struct Context {
+    pub cwd: PathBuf,
+    branch: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Said<'a> {
+    #[serde(borrow)]
+    content: &'a RawValue,
+    /// What wrote in the person's name: a skill, another agent, a notification.
+    source: Option<String>,
+    is_autopilot_continuation: Option<bool>,
+}
+
+pub fn path(environment: &Environment, id: &str) -> Result<PathBuf> {
+    let is_one_name = matches!(Vec::from_iter(Path::new(id).components())[..], [Component::Normal(_)]);
+    ensure!(is_one_name, "{id:?} is not the id of a Copilot CLI session");
+    Ok(sessions(environment)?.join(id).join("events.jsonl"))
+}
+
+fn sessions(environment: &Environment) -> Result<PathBuf> {
+    Ok(named_or_at_home(environment, "COPILOT_HOME", ".copilot")?.join("session-state"))
+}
+
+/// The head ends with the system prompt, which follows the first request.
+fn read_head(head: &mut Head, _: &Path, line: &[u8]) -> bool {
+    if holds(line, r#""type":"system.message""#) {
+        head.is_headless = holds(line, HEADLESS_PROMPT);
+        return true;
+    }
+    if holds(line, r#""session.start""#)
+        && let Ok(Event { r#type: "session.start", data, .. }) = serde_json::from_slice::<Event<Opening>>(line)
+    {
+        head.id = data.session_id;
+        head.is_subagent = data.detached_from_spawning_parent_session_id.is_some();
+        if let Some(context) = data.context {
+            (head.folder, head.branch) = (Some(context.cwd), context.branch);
+        }
+    }
+    false
+}
+
+fn message(line: &[u8]) -> Option<Message> {
+    if !(holds(line, r#""user.message""#) || holds(line, r#""assistant.message""#)) {
+        return None;
+    }
+    let Event { r#type, id, timestamp: time, agent_id: None, data } =
+        serde_json::from_slice::<Event<Said>>(line).ok()?
+    else {
+        return None;
+    };
+    let is_typed = data.source.is_none_or(|source| source == "user") && data.is_autopilot_continuation != Some(true);
+    let is_person = match r#type {
+        "user.message" if is_typed => true,
+        "assistant.message" => false,
+        _ => return None,
+    };
+    let text = content::joined(content::texts(data.content))?;
+    Some(Message { id: format!("copilot {id}"), time, is_person, text, branch: None })
+}

@@ -1,0 +1,62 @@
+//! OpenCode stores its conversations in SQLite, which the hook must not wait for. While a setting wants them, our plugin
+//! copies what was said to a file in our state folder, and that is read here.
+
+use std::path::{Path, PathBuf};
+
+use chrono::{DateTime, Utc};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{Reader, content};
+use crate::message::{Head, Message};
+
+pub const READER: Reader = Reader {
+    title: "OpenCode",
+    resume: "--session",
+    folders: |environment| Ok(vec![folder(&environment.state_dir()?)]),
+    read_head,
+    message,
+};
+
+#[derive(Deserialize)]
+struct Opening {
+    id: String,
+    directory: PathBuf,
+}
+
+#[derive(Deserialize)]
+struct Record<'a> {
+    timestamp: DateTime<Utc>,
+    role: &'a str,
+    #[serde(borrow)]
+    content: &'a RawValue,
+}
+
+/// By a hash, because an id may hold anything.
+pub fn path(state_dir: &Path, id: &str) -> PathBuf {
+    folder(state_dir).join(format!("{:016x}.jsonl", xxh3_64(id.as_bytes())))
+}
+
+fn folder(state_dir: &Path) -> PathBuf {
+    state_dir.join("conversations").join("opencode")
+}
+
+fn read_head(head: &mut Head, _: &Path, line: &[u8]) -> bool {
+    let Ok(opening) = serde_json::from_slice::<Opening>(line) else { return false };
+    head.id = opening.id;
+    head.folder = Some(opening.directory);
+    true
+}
+
+fn message(line: &[u8]) -> Option<Message> {
+    let Record { timestamp: time, role, content } = serde_json::from_slice(line).ok()?;
+    let is_person = match role {
+        "user" => true,
+        "assistant" => false,
+        _ => return None,
+    };
+    let text = content::joined(content::texts(content))?;
+    // A fork gives its parent's messages new ids, and keeps their times.
+    Some(Message { id: format!("opencode {time} {role} {text}"), time, is_person, text, branch: None })
+}

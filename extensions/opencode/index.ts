@@ -1,0 +1,66 @@
+// The plugin for OpenCode. It only translates: every text and decision about a day comes from the
+// hook and the server. `scratchpad setup` puts omp's hook.ts and programs.ts beside this file.
+
+import type { Hooks, PluginInput } from "./api.ts";
+import { readPrograms } from "./programs.ts";
+import { Sessions } from "./sessions.ts";
+
+const NAME = "daily-scratchpad";
+const COMMAND = "scratchpad";
+const ASK_ABOUT_DAY =
+  "Say in a few lines what is on that day and what is still open. Change nothing.";
+
+async function plugin(input: PluginInput): Promise<Hooks> {
+  const { hook, server } = readPrograms();
+  const sessions = new Sessions(input, hook);
+  const command = {
+    description: "Show a day of the scratchpad: YYYY-MM-DD, yesterday, tomorrow, -3 or +1",
+    template: ASK_ABOUT_DAY,
+  };
+  let isOurCommand = false;
+
+  return {
+    // What the user has configured under these names stands.
+    async config(config) {
+      config.mcp ??= {};
+      config.mcp[NAME] ??= { type: "local", command: [server.command, ...server.args] };
+      config.command ??= {};
+      config.command[COMMAND] ??= command;
+      isOurCommand = config.command[COMMAND].template === ASK_ABOUT_DAY;
+    },
+
+    // Not the system prompt: its hook also runs for the request that makes up a title.
+    async "experimental.chat.messages.transform"(_input, { messages }) {
+      const [first] = messages;
+      if (!first) return;
+      const block = await sessions.blockBefore(first);
+      if (block) messages[0] = { ...first, parts: [hidden(block), ...first.parts] };
+      await sessions.updateTranscript(first.info.sessionID);
+    },
+
+    async "command.execute.before"({ command, sessionID, arguments: date }, { parts }) {
+      if (command !== COMMAND || !isOurCommand) return;
+      const { block, warning = "the scratchpad is turned off" } = await sessions.day(
+        sessionID,
+        date,
+      );
+      const typed = { type: "text", text: `/${COMMAND} ${date}`.trim() };
+      const answer = block ? `${block}\n\n${ASK_ABOUT_DAY}` : `Tell the user only this: ${warning}`;
+      parts.splice(0, parts.length, typed, hidden(answer));
+    },
+
+    async event({ event: { type, properties } }) {
+      if (!properties.sessionID) return;
+      if (type === "session.idle") await sessions.updateTranscript(properties.sessionID);
+      if (type === "session.deleted") await sessions.deleteTranscript(properties.sessionID);
+    },
+
+    dispose: () => sessions.finish(),
+  };
+}
+
+function hidden(text: string) {
+  return { type: "text", text, synthetic: true };
+}
+
+export default { id: NAME, server: plugin };

@@ -1,0 +1,104 @@
+// What the plugin keeps for each session of its folder: the block, and the transcript if one is wanted.
+
+import type { Client, Message, PluginInput, SessionInfo } from "./api.ts";
+import { askHook, type HookAnswer, type HookEvent } from "./hook.ts";
+import type { Program } from "./programs.ts";
+import { Transcript } from "./transcript.ts";
+
+interface Started {
+  /** The message that the block goes before. A compaction puts another one first. */
+  firstMessage: string;
+  block?: string;
+  transcript?: Transcript;
+}
+
+export class Sessions {
+  private readonly client: Client;
+  private readonly folder: string;
+  private readonly hook: Program;
+  private readonly started = new Map<string, Started>();
+  /** Changes to transcripts take turns, so that no message is added twice. */
+  private lastChange: Promise<void> = Promise.resolve();
+
+  constructor({ client, directory }: PluginInput, hook: Program) {
+    this.client = client;
+    this.folder = directory;
+    this.hook = hook;
+  }
+
+  /** The same text at every request, or each note would spoil the prompt cache. Never rejects. */
+  async blockBefore({ info: { id, sessionID } }: Message): Promise<string | undefined> {
+    if (this.started.get(sessionID)?.firstMessage !== id) {
+      await this.start(sessionID, id).catch((error) => this.warnOf("has no block", error));
+    }
+    return this.started.get(sessionID)?.block;
+  }
+
+  day(id: string, date: string): Promise<HookAnswer> {
+    return this.ask(id, { hook_event_name: "UserPromptExpansion", command_args: date });
+  }
+
+  updateTranscript(id: string): Promise<void> {
+    return this.change(async () => this.started.get(id)?.transcript?.update());
+  }
+
+  deleteTranscript(id: string): Promise<void> {
+    this.started.delete(id);
+    return this.change(() => this.ask(id, { hook_event_name: "SessionDeleted" }));
+  }
+
+  /** `opencode run` exits as soon as its session is idle. */
+  finish(): Promise<void> {
+    return this.lastChange;
+  }
+
+  private async start(id: string, firstMessage: string): Promise<void> {
+    const { data: session } = await this.client.session.get({ path: { id }, throwOnError: true });
+    if (session.parentID) {
+      this.started.set(id, { firstMessage });
+      return;
+    }
+    const source = this.started.has(id) ? "compact" : "startup";
+    const event: HookEvent = { hook_event_name: "SessionStart", source };
+    const { block, transcriptPath } = await this.ask(id, event, isHeadless(session));
+    const transcript = transcriptPath
+      ? new Transcript(this.client, session, transcriptPath)
+      : undefined;
+    this.started.set(id, { firstMessage, block, transcript });
+  }
+
+  private async ask(id: string, event: HookEvent, headless = false): Promise<HookAnswer> {
+    // The folder that the server runs in, so that the block and a write agree.
+    const answer = await askHook(this.hook, {
+      ...event,
+      cwd: this.folder,
+      session_id: id,
+      headless,
+    });
+    if (answer.warning) this.warn(answer.warning);
+    return answer;
+  }
+
+  private change(work: () => Promise<unknown>): Promise<void> {
+    this.lastChange = this.lastChange.then(work).then(
+      () => {},
+      (error) => this.warnOf("could not be kept for the handover or the import", error),
+    );
+    return this.lastChange;
+  }
+
+  private warnOf(what: string, error: unknown): void {
+    const cause = error instanceof Error ? error.message : JSON.stringify(error);
+    this.warn(`daily-scratchpad: this conversation ${what}: ${cause}`);
+  }
+
+  private warn(message: string): void {
+    // Without a screen there is nobody to tell.
+    this.client.tui.showToast({ body: { message, variant: "warning" } }).catch(() => {});
+  }
+}
+
+/** `opencode run` forbids its sessions to ask the person a question. */
+function isHeadless({ permission = [] }: SessionInfo): boolean {
+  return permission.some((rule) => rule.permission === "question" && rule.action === "deny");
+}
