@@ -10,14 +10,19 @@ use serde_json::json;
 
 use crate::browser::Browser;
 use crate::client::Server;
-use crate::home::{CLI, Home, MCP};
+use crate::home::{self, CLI, Home, MCP};
 use crate::report::{Report, Target};
 use crate::site::Site;
 use crate::timing;
 
-const PAGES: [&str; 9] = [
+const CONVERSATION: &str = "/conversations/2020-01-01.desk?lines=2";
+const PAGES: [&str; 19] = [
     "/",
     "/week",
+    "/tasks",
+    "/tasks?older",
+    "/report",
+    "/projects",
     "/memory",
     "/memory/lessons",
     "/memory/changes",
@@ -25,15 +30,27 @@ const PAGES: [&str; 9] = [
     "/search",
     "/search?q=api%23486",
     "/search?q=migration",
+    "/file/memory/facts.md",
+    CONVERSATION,
+    "/?project=shop",
+    "/memory?project=shop",
+    "/projects?project=shop",
+    "/search?q=migration&project=shop",
 ];
 const API: [&str; 4] = ["/api/v1/scratch-pads/daily", "/api/v1/open-items", "/api/v1/facts", "/api/v1/status"];
 const LOAD_TIME: Duration = Duration::from_secs(30);
 const WRITERS: usize = 8;
 const CLIENTS: usize = 8;
 
-/// Rolled up, indexed, and with as many notes in either.
+/// Rolled up, indexed, and with as many notes in either. Every seventh day is a project's.
 fn lived_in(days: u64) -> Result<(Home, Site)> {
     let home = Home::with_days(days)?;
+    for age in (1..days).step_by(7) {
+        fs::write(home.day_path(age), format!("## Project: shop\n\n{}", home::day(age, 20)))?;
+    }
+    let episodes = home.pad().join("memory").join("episodes");
+    fs::create_dir_all(&episodes)?;
+    fs::write(episodes.join("2020-01-01.desk.md"), "## 09:00 Person\n> why?\n\n## 09:01 Agent\n> because\n")?;
     home.set_config("[memory]\nenabled = true")?;
     timing::output(home.command(CLI).arg("rollup"), "")?;
     let site = Site::start(&mut home.command(CLI), &[]);

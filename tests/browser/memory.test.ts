@@ -23,6 +23,7 @@ test("an undo is refused until the later change is undone", async ({ page, pad }
   pad.cli("facts", "edit", pad.cli("facts", "add", "about", "In Oslo"), "In Rome");
   await page.goto("/memory/changes");
   const undo = (why: string) => page.locator(".change", { hasText: why }).getByRole("button");
+  await expect(page.locator(".obstacle")).toContainText("the later change to “In Rome” by you");
   await undo("added").click();
   await expect(page.locator("#toast.refused")).toContainText("Undo that one first");
   expect(pad.facts()).toMatchObject([{ text: "In Rome" }]);
@@ -97,4 +98,23 @@ test("lessons are promoted and dismissed, and a note leads to its words", async 
   await expect(page.locator(".evidence")).toContainText("[PATTERN] Bisect first");
   await page.getByRole("link", { name: "2026-05-01:2" }).click();
   await expect(page.locator("mark")).toHaveText("[PATTERN] Bisect first");
+});
+
+test("a fact gets no topic from the note before it", async ({ page, pad }) => {
+  await page.goto("/memory");
+  const field = page.getByRole("textbox", { name: "The note" });
+  await expect(page.getByLabel("Topic")).toBeHidden();
+  await page.getByLabel("Section").selectOption("knowledge/technical");
+  await page.getByLabel("Topic").fill("Builds");
+  await field.fill("Runs on arm64");
+  await field.press("Enter");
+  await expect(page.locator("#notes")).toContainText("Runs on arm64");
+  await page.getByLabel("Section").selectOption("about");
+  await field.fill("In Oslo");
+  await field.press("Enter");
+  await expect(page.locator("#about")).toContainText("In Oslo");
+  expect(pad.facts()).toMatchObject([
+    { text: "In Oslo", topic: "" },
+    { text: "Runs on arm64", topic: "Builds" },
+  ]);
 });

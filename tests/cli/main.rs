@@ -66,6 +66,8 @@ mod web_edits;
 mod web_events;
 mod web_gate;
 mod web_pages;
+mod web_status;
+mod web_work;
 
 #[cfg(unix)]
 mod doctor;

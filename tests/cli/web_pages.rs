@@ -3,7 +3,7 @@
 use crate::harness::{Home, TODAY, has, lacks};
 use crate::rollup_mock::{Mock, NOTES, Response, YESTERDAY, roll};
 
-pub const PAGES: [&str; 12] = [
+pub const PAGES: [&str; 16] = [
     "/",
     "/day/2026-05-03",
     "/week",
@@ -16,6 +16,10 @@ pub const PAGES: [&str; 12] = [
     "/status",
     "/memory/notes/none",
     "/file/memory/facts.md",
+    "/tasks",
+    "/report",
+    "/projects",
+    "/projects?project=none",
 ];
 
 #[test]
@@ -35,6 +39,10 @@ fn a_new_pad_has_a_hint_on_every_page() {
         (200, "Not scheduled."),
         (404, "there is no note"),
         (404, "no such file"),
+        (200, "Nothing is open."),
+        (200, "Nothing to report."),
+        (200, "No day names a project."),
+        (200, "Nothing is written for it yet."),
     ];
     for (path, (status, hint)) in PAGES.into_iter().zip(hints) {
         has(&site.get(path).text(status), &[hint]);
@@ -80,7 +88,7 @@ fn no_page_shows_a_diary_or_a_file_outside_memory() {
     for path in ["2026-05-04.md", "memory/..%2F2026-05-04.md", "..%2Fclock", "%2Fetc%2Fhostname"] {
         site.get(&format!("/file/{path}")).text(404);
     }
-    has(&site.get("/search?q=hello").text(200), &["/file/memory/episodes/2026-05-03.laptop.md?lines=3#cited"]);
+    has(&site.get("/search?q=hello").text(200), &["/conversations/2026-05-03.laptop?lines=3#cited"]);
     has(&site.get("/file/memory/episodes/2026-05-03.laptop.md?lines=3").text(200), &[r#"<mark id="cited">hello"#]);
 }
 
@@ -183,7 +191,7 @@ fn a_huge_day_is_cut_and_says_so() {
     let day = site.get("/day/2026-05-03").text(200);
     has(&day, &["Only the first 1 MiB is shown.", " 1100 界"]);
     lacks(&day, &["1200 界"]);
-    has(&site.get("/").text(200), &["192 older", "lists 1,100 more."]);
+    has(&site.get("/").text(200), &["192 older", " lists 1,100 more."]);
 }
 
 #[test]

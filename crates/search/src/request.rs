@@ -66,7 +66,7 @@ impl Request {
                 wanted.insert_range(..);
                 catalog.projects.lines_of_any().for_each(|lines| wanted.remove_range(lines));
             }
-            Scope::Project(project) => wanted.extend(catalog.projects.lines_of(project).flatten()),
+            Scope::Project(project) => catalog.projects.lines_of(project).for_each(|lines| wanted.insert_range(lines)),
         }
         for entry in catalog.entries.iter().filter(|entry| !self.admits(entry.source, entry.day)) {
             wanted.remove_range(entry.lines.clone());

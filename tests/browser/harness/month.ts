@@ -40,7 +40,7 @@ const ON_DAY: Record<string, string[]> = {
   "2026-04-15": ["[HEURISTIC] Read the migration before blaming the query"],
   "2026-04-16": ["Note (commitments): Send the capacity plan by 2026-04-30"],
   "2026-04-17": ["[PATTERN] Bisect before reading the diff"],
-  "2026-04-21": ["Note (knowledge/projects importer): The importer reads `*.ofx` and CSV only"],
+  "2026-04-21": ["Note (knowledge/projects billing): The importer reads `*.ofx` and CSV only"],
   "2026-04-22": ["[RULE] Run the migration on a copy first (severity: HIGH)"],
   "2026-04-23": ["Lost an hour to a power cut"],
   "2026-04-28": ["[PATTERN] Bisect before reading the diff"],
@@ -50,20 +50,45 @@ const ON_DAY: Record<string, string[]> = {
     "Note (knowledge/decisions money): Amounts are integers in minor units everywhere",
   ],
 };
-const TODAY = `## Plan
+const TODAY = `## Project: billing
+
+### Plan
 
 - [x] Reproduce the duplicate invoices on staging
 - [ ] Ship the importer (api#486)
   - waits for the review of \`import/stream.rs\`
 - [ ] Write up the cache decision
 
-## Log
+### Log
 
 - The duplicates come from a retry without an idempotency key
 - Decided: key retries on \`(account, period)\`, not on the request id
 - Fix is in api#491, with a test that replays the webhook twice
 - Export of 40,000 invoices now takes 11 s, down from 3 min
+
+## Project: dashboard
+
+- [ ] Replace the chart library
+
+## General
+
+- Lunch with the support team at 12:30
 `;
+const AHEAD = {
+  "2026-05-08": "## Project: billing\n\n- [ ] Release 2.4, after the importer's review\n",
+  "2026-05-11": "- Dentist 09:00\n",
+  "2026-06-01": "## Project: billing\n\n- [ ] Turn off the v1 webhooks\n",
+};
+const CONVERSATION = [
+  ["10:02 Person", "Why do some accounts get two invoices? Look at the retry queue first."],
+  [
+    "10:05 Agent",
+    "A webhook that times out is sent again, and nothing marks it as the same one.\n\n- `sync.rs` keys on the request id, which is new each time\n- the fix is an **idempotency key** made from account and period",
+  ],
+  ["10:09 Person", "Do that, with a test that replays the webhook."],
+  ["10:21 Agent", "Done in api#491. The test fails without the key."],
+];
+const PROJECTS = ["billing", "dashboard", "infra"];
 
 function day(age: number, date: string) {
   const pick = (from: string[], count: number, step: number) =>
@@ -75,14 +100,19 @@ function day(age: number, date: string) {
       `[${index === 1 && age < 12 ? " " : "x"}] ${text}${age < 12 ? ` (api#${490 - age})` : ""}`,
   );
   const list = (lines: unknown[]) => lines.map((line) => `- ${line}\n`).join("");
-  return `## Plan\n\n${list(tasks)}\n## Log\n\n${list([...log, ...decided, ...(ON_DAY[date] ?? [])])}`;
+  const work = `### Plan\n\n${list(tasks)}\n### Log\n\n${list([...log, ...decided])}`;
+  const general = ON_DAY[date] ? `\n## General\n\n${list(ON_DAY[date])}` : "";
+  return `## Project: ${PROJECTS[(age % 4) % 3]}\n\n${work}${general}`;
 }
 
 /** Leaves the clock on Thursday 2026-05-07. */
 export function liveAMonth(pad: Pad) {
   const command = JSON.stringify([process.execPath, join(import.meta.dirname, "model.mjs")]);
   const model = `[model]\nprovider = "command"\ncommand = ${command}\n`;
-  pad.put(CONFIG, `[memory]\nenabled = true\n[rollup]\ncatch_up_days = 2\n${model}`);
+  pad.put(
+    CONFIG,
+    `by_project = true\n[memory]\nenabled = true\n[rollup]\ncatch_up_days = 2\n${model}`,
+  );
   for (let age = 330; age >= 0; age--) {
     const time = new Date(Date.UTC(2026, 4, 7 - age));
     const date = time.toISOString().slice(0, 10);
@@ -95,4 +125,10 @@ export function liveAMonth(pad: Pad) {
   }
   pad.setTime("2026-05-07T14:20:00Z");
   pad.cli("facts", "add", "preferences", "Answers in British English, without emoji");
+  for (const [date, text] of Object.entries(AHEAD)) pad.putDay(date, text);
+  const messages = CONVERSATION.map(
+    ([speaker, text]) =>
+      `## ${speaker} in billing (codex 3fa2b1c9, fix/duplicates)\n${text.replace(/^/gm, "> ")}\n`,
+  );
+  pad.put("scratchpad/memory/episodes/2026-05-07.laptop.md", messages.join("\n"));
 }

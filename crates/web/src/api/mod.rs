@@ -113,7 +113,7 @@ impl Done {
     }
 
     fn versioned(message: &str, version: Option<Version>) -> Self {
-        Self { message: if version.is_some() { message } else { "It was already so." }.into(), version, id: None }
+        Self { message: if version.is_some() { message } else { "Nothing changed." }.into(), version, id: None }
     }
 }
 
