@@ -40,7 +40,8 @@ pub struct Append {
 
 #[derive(Serialize, JsonSchema)]
 pub struct DayChanged {
-    message: String,
+    #[serde(flatten)]
+    done: Done,
     /// What did not go as you may expect.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     warnings: Vec<String>,
@@ -66,7 +67,8 @@ impl DayChanged {
     pub fn new(message: String, change: &Change) -> Self {
         let undo = Vec::from_iter(change.version.as_ref().map(|version| Reversal::of(change.before.day, version)));
         let is_unchanged = change.after == change.before.text();
-        Self { message: if is_unchanged { "Nothing changed.".into() } else { message }, warnings: Vec::new(), undo }
+        let done = Done::saying(if is_unchanged { "Nothing changed.".into() } else { message });
+        Self { done, warnings: Vec::new(), undo }
     }
 }
 
