@@ -62,13 +62,14 @@ impl Watcher {
             last_full_check: Instant::now(),
         };
         watcher.check();
+        // Before any page can listen, so that the first thing it hears is not at once outdated.
+        watcher.tell();
         watcher
     }
 
     pub fn run(mut self) {
         let mut next_check = Instant::now() + QUICK_CHECK;
         loop {
-            self.watch.tell(self.pad.as_ref().is_some_and(rollup::is_running));
             if let Ok(first) = self.reports.recv_timeout(next_check.saturating_duration_since(Instant::now())) {
                 thread::sleep(SETTLE);
                 self.take(first);
@@ -77,7 +78,12 @@ impl Watcher {
                 self.check();
                 next_check = Instant::now() + QUICK_CHECK;
             }
+            self.tell();
         }
+    }
+
+    fn tell(&self) {
+        self.watch.tell(self.pad.as_ref().is_some_and(rollup::is_running));
     }
 
     /// Notes the stamps of what was reported, so that no check reports it again.
