@@ -87,6 +87,8 @@ pub fn settings(app: &App, _: Nothing, settings: Settings) -> Answer<Done> {
     Ok(Done::saying(match schedule_moved {
         Ok(true) => format!("{saved} The schedule has the new time."),
         Ok(false) => saved,
-        Err(error) => format!("{saved} The schedule still has the old time: {error:#}. Run `scratchpad schedule install`."),
+        Err(error) => {
+            format!("{saved} The schedule still has the old time: {error:#}. Run `scratchpad schedule install`.")
+        }
     }))
 }
