@@ -1,6 +1,7 @@
 //! Notes with a long history: neither the hook's time nor a writer's wait for the lock may suffer from it.
 
 use std::fs::{self, File};
+use std::path::Path;
 use std::process::Stdio;
 use std::thread;
 use std::time::{Duration, Instant};
@@ -71,11 +72,65 @@ pub fn lock(report: &mut Report) -> Result<()> {
         &["forget", "--yes", "quokka"],
     ];
     for arguments in commands {
-        let held = longest_hold(&home, arguments)?.as_secs_f64() * 1000.0;
-        let name =
-            format!("Longest hold of the lock, `{}`, 10,000 versions", arguments[..arguments.len().min(2)].join(" "));
-        report.figure(&name, held, "ms", Target::AtMost(1000.0), "");
+        report_hold(report, &home, arguments, "10,000 versions")?;
     }
+    forgetting_in_thousands(report)
+}
+
+/// Half of the versions hold the text, each in other words. Then two machines that are behind get the record.
+fn forgetting_in_thousands(report: &mut Report) -> Result<()> {
+    let (home, id) = with_versions()?;
+    cli(&home, &["facts", "edit", &id, "Has a quokka, aged NUMBER"])?;
+    let log = home.pad().join(".scratchpad/log");
+    let mut paths = fs::read_dir(&log)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    paths.sort();
+    let edit: Value = serde_json::from_str(&fs::read_to_string(paths.last().context("no version")?)?)?;
+    for (number, path) in paths.iter().enumerate().skip(VERSIONS / 2).take(VERSIONS / 2 - 1) {
+        let mut change: Value = serde_json::from_str(&edit.to_string().replace("NUMBER", &number.to_string()))?;
+        change["version"] = path.file_stem().and_then(|stem| stem.to_str()).into();
+        fs::write(path, change.to_string())?;
+    }
+    let behind = [Home::with_days(0)?, Home::with_days(0)?];
+    for other in &behind {
+        other.set_config("[memory]\nenabled = true")?;
+        copy_folder(&home.pad(), &other.pad())?;
+    }
+
+    report_hold(report, &home, &["forget", "--yes", "quokka"], "text in 5,000 of 10,000 versions")?;
+    ensure_erased(&home)?;
+    for (other, command) in behind.iter().zip(["merge", "rollup"]) {
+        copy_folder(&home.pad().join(".scratchpad/forgotten"), &other.pad().join(".scratchpad/forgotten"))?;
+        report_hold(report, other, &[command], "on receiving that forgetting")?;
+        ensure_erased(other)?;
+    }
+    Ok(())
+}
+
+fn copy_folder(from: &Path, to: &Path) -> Result<()> {
+    fs::create_dir_all(to)?;
+    for entry in fs::read_dir(from)? {
+        let entry = entry?;
+        if entry.file_type()?.is_dir() {
+            copy_folder(&entry.path(), &to.join(entry.file_name()))?;
+        } else {
+            fs::copy(entry.path(), to.join(entry.file_name()))?;
+        }
+    }
+    Ok(())
+}
+
+fn ensure_erased(home: &Home) -> Result<()> {
+    for entry in fs::read_dir(home.pad().join(".scratchpad/log"))? {
+        let path = entry?.path();
+        ensure!(!fs::read_to_string(&path)?.contains("quokka"), "{} still has the text", path.display());
+    }
+    Ok(())
+}
+
+fn report_hold(report: &mut Report, home: &Home, arguments: &[&str], case: &str) -> Result<()> {
+    let held = longest_hold(home, arguments)?.as_secs_f64() * 1000.0;
+    let name = format!("Longest hold of the lock, `{}`, {case}", arguments[..arguments.len().min(2)].join(" "));
+    report.figure(&name, held, "ms", Target::AtMost(1000.0), "");
     Ok(())
 }
 

@@ -22,6 +22,7 @@ mod layout;
 mod lessons;
 mod memory_block;
 mod night;
+mod night_long_log;
 mod night_notes;
 mod obsidian;
 mod open_items;

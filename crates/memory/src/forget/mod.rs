@@ -18,18 +18,19 @@ use scratchpad_core::pad::forget::{Forget, Line, Matches};
 pub use self::arrived::{CaughtUp, catch_up};
 use self::files::Eraser;
 pub(crate) use self::summaries::bears_on;
+use crate::notes::forget::InLog;
 use crate::notes::{self, Ledger};
 use crate::status::{self, Run};
 
 /// It changes nothing.
 pub fn find(pad: &Pad, forget: &Forget) -> Result<Matches> {
-    Ok(search(pad, forget)?.1)
+    Ok(search(pad, forget, InLog::search(pad, forget))?.1)
 }
 
-fn search<'a>(pad: &'a Pad, forget: &'a Forget) -> Result<(Eraser<'a>, Matches)> {
+fn search<'a>(pad: &'a Pad, forget: &'a Forget, in_log: InLog) -> Result<(Eraser<'a>, Matches)> {
     let mut matches = forget.find()?;
     let eraser = Eraser::search(pad, forget, &mut matches);
-    notes::forget::search(pad, forget, &mut matches);
+    notes::forget::search(pad, forget, in_log, &mut matches);
     for path in status::files(pad) {
         // One that cannot be looked into is removed.
         let Ok(Some(mut run)) = Run::read(&path) else { continue };
@@ -45,8 +46,8 @@ pub fn erase(pad: &Pad, forget: &Forget) -> Result<(Option<String>, Vec<anyhow::
     // Notes that were typed by hand get their ids. Files that keep this from working are dealt with one by one below.
     drop(pad.lock()?);
     drop(Ledger::open(pad));
-    let lock = pad.lock()?;
-    let (eraser, Matches { forgetting, errors: unchecked, unread, .. }) = search(pad, forget)?;
+    let (in_log, lock) = notes::read_and_lock(pad, || InLog::search(pad, forget))?;
+    let (eraser, Matches { forgetting, errors: unchecked, unread, .. }) = search(pad, forget, in_log)?;
     // The record first: after a kill, the next merge or rollup finishes the work. Without it nothing is erased, because
     // a second try would no longer find the lines to tell the other machines of.
     if !forgetting.is_empty() {

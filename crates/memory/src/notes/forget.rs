@@ -1,11 +1,10 @@
 //! Erasing a text from the notes, all their versions, and the files rendered from them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use scratchpad_core::Pad;
 use scratchpad_core::files::text_file::TextFile;
 use scratchpad_core::files::{disk, rewrite};
 use scratchpad_core::formats::memory_files::{Area, Content, MemoryFile, Role};
@@ -15,43 +14,89 @@ use scratchpad_core::pad::forget::{Forget, Line, Matches};
 use scratchpad_core::pad::forgotten::record::Forgetting;
 use scratchpad_core::pad::forgotten::traces;
 use scratchpad_core::text::phrase::single_spaced;
+use scratchpad_core::{Day, Pad};
 
 use super::forgotten::Forgotten;
 use super::log::{self, Stored};
 use super::note::topic_in;
-use super::{Actor, Ledger, Note, Reason, Step};
+use super::{Actor, Ledger, Note, Reason, Step, turns};
 use crate::lessons::rules_file;
 
-/// Changes nothing, so a hand edit that is not yet in the log is found in its file.
-pub fn search(pad: &Pad, forget: &Forget, matches: &mut Matches) {
-    let mut versions = BTreeMap::<NoteId, Vec<Note>>::new();
-    let mut in_log = Vec::new();
-    for (path, stored) in stored_log(pad, &mut matches.errors) {
-        match stored {
-            Stored::Change(change) => {
-                let reasons = change.reasons.iter().filter(|reason| is_in_reason(reason, forget));
-                in_log.extend(reasons.map(|reason| Line { path: path.clone(), number: 1, text: reason.text.clone() }));
-                let notes: Vec<Note> = notes_of(change.steps).collect();
-                let changed = notes.iter().find(|&note| without(note, forget).as_ref() != Some(note));
-                in_log.extend(changed.map(|note| Line { path, number: 1, text: note.text.clone() }));
-                notes.into_iter().for_each(|note| versions.entry(note.id.clone()).or_default().push(note));
+/// What the log has of a text. It is read apart from the rest, because a long log takes too long for the pad's lock.
+#[derive(Default)]
+pub struct InLog {
+    /// Every file that was read.
+    files: HashSet<PathBuf>,
+    /// Those that hold the text, oldest first.
+    holding: Vec<PathBuf>,
+    lines: Vec<Line>,
+    /// Only its notes and topics are filled in.
+    traced: Forgetting,
+    /// The quotes that stay, with their days.
+    quotes: BTreeSet<(Day, String)>,
+    /// The ids of the notes of which some version stays.
+    staying: HashSet<String>,
+    rules_files: BTreeSet<PathBuf>,
+    errors: Vec<anyhow::Error>,
+}
+
+impl InLog {
+    pub fn search(pad: &Pad, forget: &Forget) -> Self {
+        let mut found = Self::default();
+        let mut versions = BTreeMap::<NoteId, Vec<Note>>::new();
+        for path in log::files_ever(pad).map_err(|error| found.errors.push(error)).unwrap_or_default() {
+            match Stored::read(&path) {
+                Ok(Stored::Change(change)) => {
+                    let notes: Vec<Note> = notes_of(change.steps).collect();
+                    let changed = notes.iter().find(|&note| without(note, forget).as_ref() != Some(note));
+                    let reasons = change.reasons.iter().filter(|reason| is_in_reason(reason, forget));
+                    let texts = Vec::from_iter(reasons.map(|it| &it.text).chain(changed.map(|note| &note.text)));
+                    found.holding.extend((!texts.is_empty()).then(|| path.clone()));
+                    let line = |text: &String| Line { path: path.clone(), number: 1, text: text.clone() };
+                    found.lines.extend(texts.into_iter().map(line));
+                    notes.into_iter().for_each(|note| versions.entry(note.id.clone()).or_default().push(note));
+                }
+                Ok(Stored::Damaged(text)) => {
+                    let holding = (1..).zip(text.lines()).filter(|(_, line)| json_without(line, forget) != *line);
+                    let line = |(number, text): (usize, &str)| Line { path: path.clone(), number, text: text.into() };
+                    found.lines.extend(holding.map(line));
+                    found.holding.extend((json_without(&text, forget) != text).then(|| path.clone()));
+                }
+                Err(error) => found.errors.push(error),
             }
-            Stored::Damaged(text) => {
-                let holding = (1..).zip(text.lines()).filter(|(_, line)| json_without(line, forget) != *line);
-                in_log.extend(holding.map(|(number, text)| Line { path: path.clone(), number, text: text.into() }));
-            }
+            found.files.insert(path);
         }
+        for (id, versions) in &versions {
+            let left: Vec<Option<Note>> = versions.iter().map(|note| without(note, forget)).collect();
+            trace(&mut found.traced, id, versions, &left, forget);
+            let evidence = left.iter().flatten().flat_map(|note| &note.evidence);
+            found.quotes.extend(evidence.map(|evidence| (evidence.date, single_spaced(&evidence.quote))));
+            found.staying.extend(left.iter().any(Option::is_some).then(|| id.to_string()));
+        }
+        found.rules_files = rules_files_of(pad, versions.values().flatten());
+        found
     }
-    for (id, versions) in &versions {
-        trace(&mut matches.forgetting, id, versions, forget);
+}
+
+/// Changes nothing, so a hand edit that is not yet in the log is found in its file.
+pub fn search(pad: &Pad, forget: &Forget, in_log: InLog, matches: &mut Matches) {
+    matches.errors.extend(in_log.errors);
+    let forgetting = &mut matches.forgetting;
+    forgetting.notes = in_log.traced.notes;
+    forgetting.topics = in_log.traced.topics;
+    forgetting.erased_notes = in_log.traced.erased_notes;
+    for (day, quote) in in_log.quotes {
+        if forgetting.touches(day) {
+            forgetting.spare(day, &quote);
+        }
     }
     for file in note_files(pad, &mut matches.errors) {
         if let Err(error) = search_file(&file, forget, matches) {
             matches.errors.push(error);
         }
     }
-    matches.lines.extend(in_log);
-    for path in rules_files_of(pad, versions.values().flatten()) {
+    matches.lines.extend(in_log.lines);
+    for path in in_log.rules_files {
         match rules_with_it(&path, forget) {
             Ok(lines) => matches.lines.extend(lines),
             Err(error) => matches.errors.push(error),
@@ -59,19 +104,14 @@ pub fn search(pad: &Pad, forget: &Forget, matches: &mut Matches) {
     }
 }
 
-/// Records what the versions of one note lose, and which of their quotes stay.
-fn trace(forgetting: &mut Forgetting, id: &NoteId, versions: &[Note], forget: &Forget) {
-    let left: Vec<Option<Note>> = versions.iter().map(|note| without(note, forget)).collect();
-    if left.iter().all(Option::is_none) {
+/// Records what the versions of one note lose. `left` is what stays of each.
+fn trace(forgetting: &mut Forgetting, id: &NoteId, versions: &[Note], left: &[Option<Note>], forget: &Forget) {
+    let texts_left: HashSet<&str> = left.iter().flatten().map(|note| note.text.as_str()).collect();
+    if texts_left.is_empty() {
         forgetting.erased_notes.insert(id.to_string());
     }
-    for evidence in left.iter().flatten().flat_map(|note| &note.evidence) {
-        if forgetting.touches(evidence.date) {
-            forgetting.spare(evidence.date, &single_spaced(&evidence.quote));
-        }
-    }
     let forms = [forget, &forget.single_spaced()];
-    for (note, rest) in versions.iter().zip(&left).filter(|(note, rest)| Some(*note) != rest.as_ref()) {
+    for (note, rest) in versions.iter().zip(left).filter(|(note, rest)| Some(*note) != rest.as_ref()) {
         let has_heading = note.section.file().is_some() && note.section != Section::Playbook;
         if let Some(form) = forms.iter().find(|form| has_heading && note.topic.contains(form.text())) {
             forgetting.topics.entry(note.section.to_string()).or_default().add(&note.topic, &form.cuts(&note.topic));
@@ -82,7 +122,7 @@ fn trace(forgetting: &mut Forgetting, id: &NoteId, versions: &[Note], forget: &F
                 traces.add(line, &cuts_in_note(line, form));
             }
         }
-        if rest.is_none() && !left.iter().flatten().any(|other| other.text == note.text) {
+        if rest.is_none() && !texts_left.contains(note.text.as_str()) {
             for line in note.text.lines() {
                 traces.add(line, &[]);
             }
@@ -119,17 +159,19 @@ fn search_file(listed: &MemoryFile, forget: &Forget, matches: &mut Matches) -> R
 
 /// Gives the errors of the files that it could not change. A fault in one must not keep the text in the others.
 pub fn erase(pad: &Pad, forget: &Forget) -> Result<Vec<anyhow::Error>> {
-    let mut errors = Vec::new();
+    let (InLog { files, holding, staying, rules_files, mut errors, .. }, lock) =
+        turns::read_and_lock(pad, || InLog::search(pad, forget))?;
+    errors.extend(rules_files.iter().filter_map(|path| erase_in_rules(path, forget).err()));
+    drop(lock);
+    // The record is saved, so whoever opens the notes between two turns, or after a kill, finishes the work.
+    turns::in_turns(pad, holding, |path| {
+        errors.extend(erase_in_log(&path, forget).err());
+        Ok(())
+    })?;
     let lock = pad.lock()?;
-    let stored = stored_log(pad, &mut errors);
-    let mut notes = Vec::new();
-    for (_, stored) in &stored {
-        if let Stored::Change(change) = stored {
-            notes.extend(notes_of(change.steps.clone()));
-        }
-    }
-    errors.extend(rules_files_of(pad, notes.iter()).iter().filter_map(|path| erase_in_rules(path, forget).err()));
-    errors.extend(stored.into_iter().filter_map(|(path, stored)| erase_in_log(&path, stored, forget).err()));
+    // A version that was made between two turns may have copied the text.
+    let made_since = log::files_ever(pad).unwrap_or_default().into_iter().filter(|path| !files.contains(path));
+    errors.extend(made_since.filter_map(|path| erase_in_log(&path, forget).err()));
     let in_log = disk::entries(&log::dir(pad)).map_err(|error| errors.push(error)).unwrap_or_default();
     errors.extend(in_log.iter().filter(|path| disk::is_staged(path)).filter_map(|path| disk::remove(path).err()));
     drop(lock);
@@ -138,9 +180,7 @@ pub fn erase(pad: &Pad, forget: &Forget) -> Result<Vec<anyhow::Error>> {
     let is_rendered = Ledger::open(pad).is_ok_and(|ledger| ledger.is_in_use());
     let _lock = pad.lock()?;
     let forgotten = Forgotten::read(pad);
-    let is_erased = |id: &str| {
-        forgotten.names(id) && notes.iter().filter(|it| *it.id == *id).all(|it| without(it, forget).is_none())
-    };
+    let is_erased = |id: &str| forgotten.names(id) && !staying.contains(id);
     for MemoryFile { path, content, role, .. } in note_files(pad, &mut errors) {
         let Content::Notes(kind) = content else { continue };
         let erased = rewrite::text(&path, |text| {
@@ -167,20 +207,8 @@ fn line_without(line: &str, forget: &Forget) -> String {
     }
 }
 
-/// The log's files that can be read, those that were set aside included.
-fn stored_log(pad: &Pad, errors: &mut Vec<anyhow::Error>) -> Vec<(PathBuf, Stored)> {
-    let mut stored = Vec::new();
-    for path in log::files_ever(pad).map_err(|error| errors.push(error)).unwrap_or_default() {
-        match Stored::read(&path) {
-            Ok(read) => stored.push((path, read)),
-            Err(error) => errors.push(error),
-        }
-    }
-    stored
-}
-
-fn erase_in_log(path: &Path, stored: Stored, forget: &Forget) -> Result<()> {
-    let Stored::Change(mut change) = stored else {
+fn erase_in_log(path: &Path, forget: &Forget) -> Result<()> {
+    let Stored::Change(mut change) = Stored::read(path)? else {
         return rewrite::text(path, |text| Ok(json_without(text, forget)));
     };
     let erase = |note: &Option<Note>| without(note.as_ref()?, forget);

@@ -149,7 +149,11 @@ fn without(pad: &Pad, original: &Note, forgetting: &Forgetting, pieces: &mut Vec
     let traces = forgetting.notes.get(&*note.id);
     if let Some(traces) = traces {
         for text in texts_of(&mut note) {
-            pieces.extend(traces.pieces_in(text).into_iter().map(String::from));
+            for piece in traces.pieces_in(text) {
+                if !pieces.iter().any(|known| known == piece) {
+                    pieces.push(piece.into());
+                }
+            }
             let rest = pieces.iter().fold(traces.erase_from(text), |rest, piece| rest.replace(piece, ""));
             if rest != *text {
                 *text = rest.trim_matches(' ').trim_end().into();

@@ -1,7 +1,6 @@
 //! The one way to read or change the notes.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use scratchpad_core::files::disk::Unconfirmed;
@@ -15,9 +14,12 @@ use scratchpad_core::{Day, Pad, missing, refused};
 use super::files::OnDisk;
 use super::forgotten::Forgotten;
 use super::intake::{self, Intake};
+use super::replay::{Erasure, Replay};
 use super::state::State;
-use super::{Actor, Change, Note, Reason, Step, Version, log};
+use super::{Actor, Change, Note, Reason, Step, Version, log, turns};
 use crate::lessons::rules_file;
+
+const UNLOCKED: &str = "the notes were opened without the pad's lock";
 
 /// What a person's command did.
 pub struct Made {
@@ -41,8 +43,7 @@ pub struct Ledger<'a> {
     files: Vec<OnDisk>,
     changes: Vec<Change>,
     forgotten: Forgotten<'a>,
-    /// The files of the log that still hold something forgotten, each with what it is to hold.
-    to_erase: Vec<(PathBuf, Change)>,
+    to_erase: Vec<Erasure>,
     merged: Vec<File>,
     lock: Option<Lock>,
 }
@@ -109,27 +110,39 @@ impl<'a> Ledger<'a> {
 
     /// For a caller that is about to make the first note, perhaps.
     pub(crate) fn open_to_add(pad: &'a Pad) -> Result<Self> {
-        let lock = pad.lock()?;
-        let mut ledger = Self { lock: Some(lock), ..Self::read(pad)? };
+        let mut ledger = Self::taken_in(pad)?;
+        // A forgetting can concern thousands of files, and others must be able to write meanwhile.
+        while !ledger.to_erase.is_empty() {
+            let Self { lock, to_erase, remarks, merged, forgotten, .. } = ledger;
+            drop(lock);
+            turns::in_turns(pad, to_erase, Erasure::write_if_unchanged)?;
+            ledger = Self::taken_in(pad)?;
+            ledger.remarks.extend(remarks);
+            ledger.merged.retain(|file| !merged.contains(file));
+            ledger.merged.extend(merged);
+            ledger.forgotten.touched.extend(forgotten.touched);
+        }
+        Ok(ledger)
+    }
+
+    /// With the lock, and with all up to date but for the log's files that one turn was too short to erase from.
+    fn taken_in(pad: &'a Pad) -> Result<Self> {
+        let (replay, lock) = turns::read_and_lock(pad, || Replay::read(pad))?;
+        let mut ledger = Self { lock: Some(lock), ..Self::with_files(pad, replay?)? };
         ledger.take_in()?;
         Ok(ledger)
     }
 
     /// As the log has it, less what is forgotten. It takes nothing in and writes nothing.
     fn read(pad: &'a Pad) -> Result<Self> {
-        let (paths, mut changes): (Vec<PathBuf>, Vec<Change>) = log::read_all(pad)?.into_iter().unzip();
-        let mut forgotten = Forgotten::read(pad);
-        let mut erased = forgotten.erase_in(&mut changes);
-        // The side of git's markers that was read may have nothing to lose, while the other has.
-        let may_be_torn =
-            |change: &Change| change.steps.is_empty() || change.steps.iter().any(|it| forgotten.names(it.id()));
-        erased.extend((0..changes.len()).filter(|&at| may_be_torn(&changes[at]) && log::has_markers(&paths[at])));
-        let to_erase = erased.into_iter().map(|index| (paths[index].clone(), changes[index].clone())).collect();
-        changes.dedup_by(|a, b| a.version == b.version);
+        Self::with_files(pad, Replay::read(pad)?)
+    }
+
+    fn with_files(pad: &'a Pad, Replay { changes, state, forgotten, to_erase }: Replay<'a>) -> Result<Self> {
         let mut ledger = Self {
             pad,
             today: pad.today()?,
-            state: State::of(&changes),
+            state,
             night: None,
             reasons: Vec::new(),
             remarks: Vec::new(),
@@ -169,10 +182,11 @@ impl<'a> Ledger<'a> {
     }
 
     fn take_in(&mut self) -> Result<()> {
-        if let Some((forgetting, lock)) = self.forgotten.unsaved.as_ref().zip(self.lock.as_ref()) {
+        let lock = self.lock.as_ref().context(UNLOCKED)?;
+        if let Some(forgetting) = &self.forgotten.unsaved {
             forgetting.save(self.pad, lock)?;
         }
-        self.to_erase.drain(..).try_for_each(|(path, change)| change.write(&path))?;
+        turns::one_turn(lock, &mut self.to_erase, Erasure::write)?;
         for disk in &self.files {
             self.remarks.extend(disk.keep_originals()?);
         }
@@ -265,7 +279,7 @@ impl<'a> Ledger<'a> {
         if steps.is_empty() {
             return Ok(None);
         }
-        self.lock.as_ref().context("the notes were opened without the pad's lock")?;
+        self.lock.as_ref().context(UNLOCKED)?;
         let time = self.pad.config.clock.now()?;
         let version = log::version_after(self.changes.last(), time);
         let unordered = steps.iter_mut().filter_map(|step| step.after.as_mut()).filter(|note| note.order.is_empty());

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use anyhow::{Context, Result, bail};
 use chrono::{DateTime, NaiveDateTime, TimeDelta, Utc};
 use schemars::JsonSchema;
-use scratchpad_core::files::disk;
+use scratchpad_core::files::disk::{self, Stamp};
 use scratchpad_core::files::text_file::TextFile;
 use scratchpad_core::formats::notes::id::NoteId;
 use scratchpad_core::text::markdown::markers;
@@ -104,25 +104,38 @@ pub enum Stored {
 }
 
 impl Stored {
-    /// Git leaves markers if two machines erased different words from one file. Either side is then the change.
     pub fn read(path: &Path) -> Result<Self> {
-        let file = TextFile::read(path)?
-            .with_context(|| format!("{} disappeared while it was being read; try again", path.display()))?;
-        let change = markers::resolved(file.text()).iter().find_map(|text| serde_json::from_str(text).ok());
-        Ok(change.map_or_else(|| Self::Damaged(file.text().into()), Self::Change))
+        Ok(Self::parse(read_file(path)?.text()))
+    }
+
+    /// Git leaves markers if two machines erased different words from one file. Either side is then the change.
+    fn parse(text: &str) -> Self {
+        let change = markers::resolved(text).iter().find_map(|text| serde_json::from_str(text).ok());
+        change.map_or_else(|| Self::Damaged(text.into()), Self::Change)
     }
 }
 
-pub fn has_markers(path: &Path) -> bool {
-    TextFile::read(path).ok().flatten().is_some_and(|file| !markers::conflicts(file.text()).is_empty())
+fn read_file(path: &Path) -> Result<TextFile> {
+    TextFile::read(path)?.with_context(|| format!("{} disappeared while it was being read; try again", path.display()))
+}
+
+/// The file that a change was read from.
+pub struct LogFile {
+    pub path: PathBuf,
+    pub stamp: Option<Stamp>,
+    pub has_markers: bool,
 }
 
 /// Every change with its file, oldest first. A sync tool's copy of one is there too.
-pub fn read_all(pad: &Pad) -> Result<Vec<(PathBuf, Change)>> {
+pub fn read_all(pad: &Pad) -> Result<Vec<(LogFile, Change)>> {
     let mut changes = Vec::new();
     for path in files(pad, &["json"])? {
-        match Stored::read(&path)? {
-            Stored::Change(change) => changes.push((path, change)),
+        let file = read_file(&path)?;
+        match Stored::parse(file.text()) {
+            Stored::Change(change) => {
+                let has_markers = !markers::conflicts(file.text()).is_empty();
+                changes.push((LogFile { path, stamp: file.stamp(), has_markers }, change));
+            }
             Stored::Damaged(_) => bail!(
                 "{} is damaged; restore it from a backup or another machine, or set it aside with `scratchpad facts repair`",
                 path.display()

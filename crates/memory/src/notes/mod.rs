@@ -9,8 +9,10 @@ mod intake;
 mod ledger;
 mod log;
 mod note;
+mod replay;
 pub mod save;
 mod state;
+mod turns;
 pub mod undo;
 
 pub use self::evidence::{Evidence, Origin};
@@ -20,3 +22,4 @@ pub use self::log::{Actor, Change, Reason, Step, Version, set_aside_damaged};
 pub use self::note::Note;
 pub(crate) use self::note::key;
 pub(crate) use self::state::State;
+pub(crate) use self::turns::read_and_lock;
