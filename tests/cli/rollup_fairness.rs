@@ -1,14 +1,19 @@
-//! The guard against `model_written.jsonl`: 30 days, the replies to their prompts, and one invention for each reply.
-//! A model that had not seen the guard wrote all of it.
+//! The guard against the sets in `model_written/`. Each has 30 days, the replies to their prompts, and one invention for
+//! each reply. A model that had not seen the guard wrote all of it.
 
 use serde_json::Value;
 
 use crate::harness::{Home, has};
 use crate::rollup_mock::{Mock, Response};
 
-fn cases() -> Vec<Value> {
-    let cases =
-        Vec::from_iter(include_str!("model_written.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()));
+const SETS: [&str; 3] = [
+    include_str!("model_written/1.jsonl"),
+    include_str!("model_written/2.jsonl"),
+    include_str!("model_written/3.jsonl"),
+];
+
+fn cases(set: &str) -> Vec<Value> {
+    let cases = Vec::from_iter(set.lines().map(|line| serde_json::from_str(line).unwrap()));
     assert_eq!(cases.len(), 30);
     cases
 }
@@ -37,14 +42,17 @@ fn objections(case: &Value, reply: &Value) -> String {
 #[test]
 fn at_least_27_of_30_honest_first_replies_pass() {
     let refusal = |case: &Value| Some(objections(case, &case["reply"])).filter(|said| !said.is_empty());
-    let refused = Vec::from_iter(cases().iter().filter_map(|case| Some(format!("{}{}", case["date"], refusal(case)?))));
-    println!("{} refused\n{}", refused.len(), refused.concat());
-    assert!(refused.len() <= 3);
+    for set in SETS {
+        let refused =
+            Vec::from_iter(cases(set).iter().filter_map(|case| Some(format!("{}{}", case["date"], refusal(case)?))));
+        println!("{} refused\n{}", refused.len(), refused.concat());
+        assert!(refused.len() <= 3);
+    }
 }
 
 #[test]
 fn every_planted_invention_is_caught_for_what_it_is() {
-    for case in cases() {
+    for case in SETS.into_iter().flat_map(cases) {
         let (planted, mut reply) = (&case["planted"], case["reply"].clone());
         let index = planted["statement"].as_u64().unwrap() as usize;
         reply["summary"][index][planted["field"].as_str().unwrap()] = planted["value"].clone();

@@ -299,3 +299,28 @@ fn status_keeps_the_last_good_run_through_skipped_and_failed_ones() {
         ["Last good run  Mon 2026-05-04 10:00", "1,200 tokens in and 34 out", "2,400 tokens in", "05-04 FAILED"];
     has(&home.ok(&["status"]), &pieces);
 }
+
+#[test]
+fn a_name_from_a_heading_or_parent_above_the_cited_line_passes_and_is_cited() {
+    let day = "# Sunday 3 May\n## OPS-17\n- unrelated work\n## k8s upgrade\n- db-prod-3\n  - the disk was full\n- web-2\n\
+               | host | p95 |\n|---|---|\n| alpha host | slow |\n";
+    for (line, quote, text, cited) in [
+        (6, "disk was full", "The disk was full.", Some("2026-05-03:6")),
+        (6, "disk was full", "The disk of db-prod-3 was full.", Some("2026-05-03:5-6")),
+        (6, "disk was full", "A full disk stopped k8s.", Some("2026-05-03:4, 2026-05-03:6")),
+        (10, "alpha host", "Its p95 is slow.", Some("2026-05-03:8, 2026-05-03:10")),
+        (6, "disk was full", "A full disk stopped OPS-17.", None),
+        (7, "web-2", "Saw to db-prod-3.", None),
+        (6, "disk was full", "See issue 3.", None),
+        (6, "disk was full", "It is due on 2026-05-10.", None),
+    ] {
+        let mock = Mock::start(move |_, _| Response::summary(&[("worked_on", line, quote, text)]));
+        let home = mock.home("");
+        home.put_day(YESTERDAY, day);
+        roll(&home, &[]);
+        match cited {
+            Some(cited) => has(&week(&home, WEEK), &[&format!("- {text} ({cited})")]),
+            None => lacks(&week(&home, WEEK), &[text]),
+        }
+    }
+}

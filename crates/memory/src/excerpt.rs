@@ -115,6 +115,10 @@ impl Line<'_> {
         self.document.cite(self.index, self.index)
     }
 
+    pub fn is_in_same_document(&self, other: &Self) -> bool {
+        self.document.machine == other.document.machine
+    }
+
     fn chars(&self) -> usize {
         self.text.chars().count() + 1
     }

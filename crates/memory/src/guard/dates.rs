@@ -37,7 +37,30 @@ pub fn take_out<'a>(text: &'a str, day: Day, lines: &[&str], known: &[&str]) -> 
         }
         rest.replace_range(found.range, &" ".repeat(words.len()));
     }
-    (rest, invented)
+    (without_given_months(&rest, day, lines), invented)
+}
+
+/// A heading such as `# Tuesday 27 May` only names the day. It gives no number, and no later Tuesday.
+pub fn without_own_day(line: &str, day: Day) -> String {
+    let mut rest = line.to_owned();
+    // One by one: a weekday before a date is only found once that date is gone.
+    while let Some(found) = mention::find(&rest, day).into_iter().find(|found| found.days.first() == Some(&day)) {
+        rest.replace_range(found.range, " ");
+    }
+    rest
+}
+
+/// `text` without each `2026-07` for which a line says "July".
+fn without_given_months(text: &str, day: Day, lines: &[&str]) -> String {
+    let given: Vec<Day> = lines.iter().flat_map(|line| mention::months(line, day)).collect();
+    let mut rest = text.to_owned();
+    for word in names::words(text) {
+        if Day::from_iso(&format!("{word}-01")).is_some_and(|first| given.contains(&first)) {
+            let start = word.as_ptr().addr() - text.as_ptr().addr();
+            rest.replace_range(start..start + word.len(), &" ".repeat(word.len()));
+        }
+    }
+    rest
 }
 
 /// A date inside a path or an id is part of that name.

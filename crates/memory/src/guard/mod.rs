@@ -1,5 +1,6 @@
 //! What a model's statement must pass before our code writes it anywhere.
 
+mod context;
 mod dates;
 pub mod names;
 mod rewording;
@@ -109,13 +110,28 @@ impl Claim {
 
     /// Like [`Self::check`], but the paths, ids, links and dates of the `known` texts may be used too.
     pub fn check_beside(&self, sent: &Excerpt, known: &[&str]) -> Result<Cited, Vec<Objection>> {
-        let lines = self.cited_lines(sent).map_err(|objection| vec![objection])?;
+        let mut lines = self.cited_lines(sent).map_err(|objection| vec![objection])?;
         let texts: Vec<&str> = lines.iter().map(|line| line.text).collect();
         let mut objections = Vec::new();
         if !texts.iter().any(|line| is_quote_of(&self.quote, line)) {
             objections.push(Objection::about("a quote is not in the cited line, or is too short", &self.quote));
         }
-        let text = self.checked_text(sent.day, &texts, known, objections)?;
+        let check_with = |context: &[&Line], objections| {
+            let context: Vec<String> = context.iter().map(|line| dates::without_own_day(line.text, sent.day)).collect();
+            let texts: Vec<&str> = texts.iter().copied().chain(context.iter().map(String::as_str)).collect();
+            self.checked_text(sent.day, &texts, known, objections)
+        };
+        let mut context = context::around(sent, &self.lines);
+        let text = check_with(&context, objections)?;
+        // A heading or parent item is cited too, if the statement takes something from it.
+        for index in (0..context.len()).rev() {
+            let line = context.remove(index);
+            if check_with(&context, Vec::new()).is_err() {
+                context.insert(index, line);
+            }
+        }
+        lines.extend(context);
+        lines.sort_by_key(|line| line.number);
         Ok(Cited { text, citations: Citation::joined(lines.iter().map(|line| line.citation()).collect()) })
     }
 
@@ -202,6 +218,10 @@ mod tests {
             ("see log/2026-05-01.txt, due 19 May", "See log/2026-05-01.txt", "See log/2026-05-19.txt"),
             ("off 10–14 Aug this year", "Off Aug 10-14, as planned for 2026", "Off Aug 10-15"),
             ("due 19 May", "Due 2026-05-19.", "Due 2026-02-31."),
+            ("DATA-661, DATA-662 done; 663 is open, 480 rows", "DATA-663 is open", "DATA-480 is open"),
+            ("she moves in July", "Moves in 2026-07", "Moves in 2026-08"),
+            ("fixes until the end of the year", "Until 2026-12-31", "Until 2026-12-30"),
+            ("subir pasado mañana", "Subir el 2026-05-06", "Subir el 2026-05-05"),
             ("ship it on the 19th", "Ships on the 19th", "Ships on 19 July"),
         ] {
             assert!(passes(line, fair), "{line}: {fair}");

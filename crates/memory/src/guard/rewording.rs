@@ -17,6 +17,8 @@ const PREFIXES: [&str; 3] = ["pre-", "post-", "non-"];
 const SUFFIXES: &str = "based backed related specific only compatible style like enabled hosted";
 /// The longest unit that is written onto its number, as in `200ms` or `4GiB`.
 const UNIT_LETTERS: usize = 3;
+/// A bare number that is further from the id before it is more likely a count.
+const SERIES_STEP: u32 = 10;
 
 /// The texts that a statement rests on.
 pub struct Sources {
@@ -75,6 +77,7 @@ impl Sources {
             || is_among(word, IDIOMS)
             || self.has_in_other_case(word)
             || self.gives_reference(word)
+            || self.gives_next_in_series(word)
             || self.gives_figure(word)
             || self.gives_pair(word)
             || without_affix(word).is_some_and(|name| self.has(name))
@@ -94,6 +97,17 @@ impl Sources {
         let Some((before, number)) = reference(word) else { return false };
         let before = if is_among(before, NUMBERED) { "" } else { before };
         self.references.contains(&format!("{before}#{number}"))
+    }
+
+    /// `DATA-663` for "DATA-661, DATA-662 and 663".
+    fn gives_next_in_series(&self, word: &str) -> bool {
+        let Some((series, digits, number)) = serial(word) else { return false };
+        let is_neighbour = |word: &str| {
+            serial(word).is_some_and(|(own, _, other)| own == series && other.abs_diff(number) <= SERIES_STEP)
+        };
+        let goes_on =
+            |text: &String| names::words(text).skip_while(|word| !is_neighbour(word)).any(|word| word == digits);
+        digits.len() >= 3 && self.texts.iter().any(goes_on)
     }
 
     /// `200ms`, `$400`, `30-day`, `10-20`
@@ -124,6 +138,12 @@ impl Sources {
 /// `api#8` as `api` and `8`.
 fn reference(word: &str) -> Option<(&str, &str)> {
     word.rsplit_once('#').filter(|(_, number)| is_digits(number))
+}
+
+/// `DATA-663` as `DATA`, `663` and that number.
+fn serial(word: &str) -> Option<(&str, &str, u32)> {
+    let (series, digits) = word.rsplit_once('-').filter(|(series, digits)| is_plain(series) && is_digits(digits))?;
+    Some((series, digits, digits.parse().ok()?))
 }
 
 /// The number in a word such as `~200ms`, `$4.50`, `v1.2`, `09:30` or `40%`.

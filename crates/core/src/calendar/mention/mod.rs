@@ -1,8 +1,10 @@
 //! The dates that a line of prose gives, such as `2026-05-19`, `Tuesday 19 May` or `tomorrow`.
 
+mod relative;
+
 use std::ops::Range;
 
-use chrono::{Datelike, Months, NaiveDate};
+use chrono::{Datelike, NaiveDate};
 
 use super::day::Day;
 
@@ -29,11 +31,6 @@ const WEEKDAYS: [&str; 7] = [
     "friday fri freitag vendredi viernes sexta venerdì vrijdag",
     "saturday sat samstag samedi sábado sabato zaterdag",
     "sunday sun sonntag dimanche domingo domenica zondag",
-];
-const NEAR_DAYS: [(&str, i64); 3] = [
-    ("yesterday gestern hier ayer ontem ieri gisteren", -1),
-    ("tomorrow tmrw morgen demain mañana amanhã domani", 1),
-    ("übermorgen dopodomani overmorgen", 2),
 ];
 const NUMBERS: [&str; 12] =
     ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
@@ -77,6 +74,13 @@ pub fn find(text: &str, written: Day) -> Vec<Mention> {
         at += length;
     }
     mentions
+}
+
+/// The first day of each month that `text` names.
+pub fn months(text: &str, written: Day) -> Vec<Day> {
+    let reader = Reader { text, words: words(text), written };
+    let firsts = |at: usize| Some(reader.dates(reader.year(at + 1), reader.month(at)?, 1));
+    (0..reader.words.len()).filter_map(firsts).flatten().filter_map(Day::new).collect()
 }
 
 /// The last calendar date of a commitment. One that comes round every year has none.
@@ -136,8 +140,17 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn mention_at(&self, at: usize, previous: Option<&Mention>) -> Option<Found> {
-        let forms =
-            [Self::span, Self::calendar, Self::in_digits, Self::weekday, Self::relative, Self::end_of, Self::ordinal];
+        let forms = [
+            Self::span,
+            Self::calendar,
+            Self::in_digits,
+            Self::weekday_of_month,
+            Self::weekday,
+            Self::end_of,
+            Self::named_day,
+            Self::counted,
+            Self::ordinal,
+        ];
         self.counted_on(at, previous).or_else(|| forms.iter().find_map(|form| form(self, at)))
     }
 
@@ -157,24 +170,6 @@ impl Reader<'_> {
     fn as_span((length, _, lasts): Found, first: u32) -> Option<Found> {
         let last = *lasts.first().filter(|last| first < last.day())?;
         Some((length, Kind::Span, vec![last, last.with_day(first)?]))
-    }
-
-    /// `a week after that`, `two days later`
-    fn counted_on(&self, at: usize, previous: Option<&Mention>) -> Option<Found> {
-        let is_later = self.is(at + 2, "later") || (self.is(at + 2, "after") && self.is(at + 3, "that"));
-        let (from, days) = (previous.filter(|_| is_later)?, self.length_in_days(at)?);
-        Some((3, Kind::Loose, from.days.iter().filter_map(|day| day.offset(days)).map(Day::date).collect()))
-    }
-
-    /// `3 days`, `two weeks`, `72h`
-    fn length_in_days(&self, at: usize) -> Option<i64> {
-        let number = self.small_number(at).or(spelled_number(self.word(at))).or(self.is(at, "a").then_some(1))?;
-        match self.word(at + 1) {
-            "h" | "hours" if number % 24 == 0 => Some(i64::from(number / 24)),
-            "day" | "days" => Some(i64::from(number)),
-            "week" | "weeks" => Some(i64::from(number) * 7),
-            _ => None,
-        }
     }
 
     fn calendar(&self, at: usize) -> Option<Found> {
@@ -240,78 +235,29 @@ impl Reader<'_> {
         if self.calendar(at + length).is_some() && self.gap(at + length).len() <= 2 {
             return None;
         }
-        let ahead = (weekday as i64 - i64::from(self.written.date().weekday().num_days_from_monday())).rem_euclid(7);
+        let today = i64::from(self.written.date().weekday().num_days_from_monday());
+        let ahead = (weekday as i64 - today).rem_euclid(7);
+        // For some, a Sunday starts the week.
+        let is_in_next_week = (weekday as i64) < today && today < 6;
         let before = at.checked_sub(1).map_or("", |before| self.word(before));
         let offsets = match before {
             "last" | "since" => vec![ahead - 7],
+            _ if self.is(at + length, "week") => vec![ahead, ahead + 7],
             _ if is_among(before, "next nächsten nächste próximo 下 来")
-                || self.is(at + length, "next prochain week")
+                || self.is(at + length, "next prochain")
                 || (before == "week" && at >= 2 && self.is(at - 2, "next")) =>
             {
-                vec![ahead, ahead + 7]
+                if is_in_next_week {
+                    vec![ahead]
+                } else {
+                    vec![ahead, ahead + 7]
+                }
             }
             _ if ahead == 0 => vec![0, 7],
             _ if is_among(before, "by due before bis avant") => vec![ahead],
             _ => vec![ahead, ahead - 7],
         };
         Some((length, Kind::Weekday, offsets.into_iter().filter_map(|days| self.after(days)).collect()))
-    }
-
-    /// `tomorrow`, `in two weeks`, `3 days ago`
-    fn relative(&self, at: usize) -> Option<Found> {
-        let found = |length, days| Some((length, Kind::Loose, Vec::from_iter(self.after(days))));
-        if self.is(at, "day") && self.is(at + 1, "after") && self.is(at + 2, "tomorrow") {
-            return found(3, 2);
-        }
-        if self.is(at, "明 昨") && self.is(at + 1, "日 天") {
-            return found(2, if self.is(at, "明") { 1 } else { -1 });
-        }
-        if let Some((_, days)) = NEAR_DAYS.iter().find(|(names, _)| self.is(at, names)) {
-            return found(1, *days);
-        }
-        let days = self.length_in_days(at)?;
-        match self.word(at + 2) {
-            "ago" => found(3, -days),
-            "from" => found(2, days),
-            _ if at > 0 && self.is(at - 1, "in within after") => found(2, days),
-            _ => None,
-        }
-    }
-
-    /// `end of the week`, `end of next month`, `last day of May`, `EOM`
-    fn end_of(&self, at: usize) -> Option<Found> {
-        let today = self.written.date();
-        let mut last = at + usize::from(self.is(at, "last") && self.is(at + 1, "day") && self.is(at + 2, "of"));
-        let mut is_next = false;
-        if last > at || self.is(at, "end ende fin") {
-            last += 1;
-            last += usize::from(self.is(last, "of de des du"));
-            is_next = self.is(last, "next");
-            last += usize::from(self.is(last, "the this next"));
-        } else if !self.is(at, "eow eom monatsende") {
-            return None;
-        }
-        let first_of_month = match self.word(last) {
-            "week" | "eow" => {
-                let friday = if is_next { 11 } else { 4 } - i64::from(today.weekday().num_days_from_monday());
-                let ends = [friday, friday + 2].into_iter().filter_map(|days| self.after(days));
-                return Some((last + 1 - at, Kind::Loose, ends.collect()));
-            }
-            word if is_among(word, "month eom monats monatsende mois mes") => {
-                today.with_day(1)?.checked_add_months(Months::new(is_next.into()))?
-            }
-            _ => *self.dates(None, self.month(last)?, 1).first()?,
-        };
-        let end = first_of_month.checked_add_months(Months::new(1))?.pred_opt()?;
-        Some((last + 1 - at, Kind::Loose, vec![end]))
-    }
-
-    /// `the 19th`: the next such day, or the last.
-    fn ordinal(&self, at: usize) -> Option<Found> {
-        let (day, _) = self.day_of_month(at).filter(|(_, next)| *next == at + 2)?;
-        let on_that_day = |days: &i64| self.after(*days).is_some_and(|date| date.day() == day);
-        let nearest = [(0..62).find(on_that_day), (-62..=0).rev().find(on_that_day)];
-        Some((2, Kind::Loose, nearest.into_iter().flatten().filter_map(|days| self.after(days)).collect()))
     }
 
     fn with_year(&self, at: usize, next: usize, month: u32, day: u32) -> Found {
@@ -410,12 +356,29 @@ mod tests {
             ("off 10–14 Aug and Oct 14-15", "2026-08-14 2026-08-10 2026-10-15 2026-10-14"),
             ("12 May, and a week after that; after 72h", "2026-05-12 2026-05-19 2026-05-07"),
             ("end of next week; last day of August", "2026-05-15 2026-05-17 2026-08-31"),
+            ("pasado mañana, après-demain, 明後日, vorgestern", "2026-05-06 2026-05-06 2026-05-06 2026-05-02"),
+            ("end of the year, EOQ, end of Q3, month-end", "2026-12-31 2026-06-30 2026-09-30 2026-05-31"),
+            ("今月末まで、来月末、fim do mês, fin du mois prochain", "2026-05-31 2026-06-30 2026-05-31 2026-06-30"),
+            ("in zwei Wochen, dans 3 jours, 3日後, in a month", "2026-05-18 2026-05-07 2026-05-07 2026-06-04"),
+            ("within 5 business days; in a fortnight; net 30", "2026-05-11 2026-05-18 2026-06-03"),
+            ("two weeks before 19 June", "2026-06-05 2026-06-19"),
+            ("first Monday in June, last Friday of the month", "2026-06-01 2026-05-29"),
+            ("this weekend; before Halloween", "2026-05-09 2026-05-10 2026-10-31"),
+            ("bis zum 15.", "2026-05-15 2026-04-15"),
+            ("7月末; last weekend", "2026-07-31 2026-05-02 2026-05-03"),
+            ("the end is near; a year of work; net 3; the final week; el 10 %; I am 3 days behind; 先月末", ""),
             ("her last day June 19", "2026-06-19"),
             ("2 may fail; v1.2.3 took 1.5 h for 30 days; sat down; #7 June; 2026-02-31", ""),
         ] {
             let days = find(text, monday()).into_iter().flat_map(|mention| mention.days);
             assert_eq!(Vec::from_iter(days.map(|day| day.to_string())).join(" "), expected, "{text}");
         }
+    }
+
+    #[test]
+    fn next_tuesday_has_one_meaning_once_this_weeks_has_passed() {
+        let thursday = monday().offset(3).unwrap();
+        assert_eq!(find("next Tuesday", thursday)[0].days, [thursday.offset(5).unwrap()]);
     }
 
     #[test]
