@@ -57,5 +57,5 @@ fn a_fence_that_is_never_closed_is_not_work() {
     home.put_day(YESTERDAY, format!("{NOTES}```sh\ncargo build\nwarning: quokka\n\n- met the auditors\n~~~\n"));
     roll(&home, &[]);
     has(&week(&home, WEEK), &["- met the auditors (2026-05-03:8)"]);
-    lacks(&week(&home, WEEK), &["```", "~~~", "quokka"]);
+    lacks(&week(&home, WEEK), &["```", "~~~", "cargo build", "quokka"]);
 }

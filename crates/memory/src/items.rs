@@ -26,6 +26,8 @@ pub enum Kind<'a> {
     Task(Task<'a>),
     Note,
     Code,
+    /// What follows a fence that is never closed: most often a paste that was cut short.
+    UnclosedCode,
 }
 
 pub fn parse(text: &str) -> Vec<Item<'_>> {
@@ -62,7 +64,7 @@ pub fn parse(text: &str) -> Vec<Item<'_>> {
                 if last == first {
                     continue;
                 }
-                Item { first, last, text: code, kind: Kind::Code, heading }
+                Item { first, last, text: code, kind: Kind::UnclosedCode, heading }
             }
             Err(_) => {
                 let kind = tasks.get(&first).copied().map_or(Kind::Note, Kind::Task);

@@ -118,6 +118,7 @@ pub fn candidates(document: &Document) -> Vec<Candidate> {
         let (item, last) = (&wrapped[0], wrapped[wrapped.len() - 1].last);
         let words = match item.kind {
             Kind::Code => item.text.lines().nth(1).map(|line| format!("`{}`", line.trim())).unwrap_or_default(),
+            Kind::UnclosedCode => continue,
             _ => wrapped.iter().map(Item::words).collect::<Vec<_>>().join(" "),
         };
         let opens_topic = topic != item.heading;

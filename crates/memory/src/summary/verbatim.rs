@@ -33,8 +33,8 @@ pub fn quote(source: &Source) -> Option<String> {
         }
         last_heading = item.heading;
         let text = match item.kind {
-            Kind::Code if project.is_some() => labelled(project, &format!("\n{}\n", item.text)),
-            Kind::Code => format!("{}\n", item.text),
+            Kind::Code | Kind::UnclosedCode if project.is_some() => labelled(project, &format!("\n{}\n", item.text)),
+            Kind::Code | Kind::UnclosedCode => format!("{}\n", item.text),
             _ => {
                 let words = item::item_words(item.text).unwrap_or(item.text);
                 format!("{}{}", &item.text[..item.text.len() - words.len()], labelled(project, words))
