@@ -35,6 +35,7 @@ fn six_mornings_without_a_network_cost_nothing_and_one_good_run_heals_all() {
         assert_eq!(report["status"], "rolled_up_unfolded");
         has(report["message"].as_str().unwrap(), &["cannot reach", &format!("{nights} day"), "that reaches the model"]);
         assert_eq!(warning().contains(&format!("has not reached its model for {nights} nights")), nights >= 2);
+        assert_eq!(home.cli(&["doctor"]).stdout.contains("has not reached its model"), nights >= 2);
     }
     assert_eq!(week(&home, WEEK).matches("by=computed attempts=0 awaits=model").count(), 6);
     has(&week(&home, WEEK), &["- keep the old cache (2026-04-27:2)"]);

@@ -3,6 +3,7 @@
 mod conversations;
 mod finding;
 mod links;
+mod nights;
 mod pad;
 mod schedule;
 
@@ -11,6 +12,7 @@ use scratchpad_core::Environment;
 
 pub fn check(environment: &Environment) -> Vec<Finding> {
     let mut findings = pad::check(environment);
+    findings.extend(nights::check(environment));
     findings.extend(conversations::check(environment));
     findings.extend(schedule::check(environment));
     findings.extend(links::check(environment));
