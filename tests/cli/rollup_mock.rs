@@ -20,6 +20,8 @@ pub const NOTES: &str = "- fixed ZAP-462 in src/auth.rs\n- Decided: keep the old
 pub struct Request {
     pub head: String,
     pub body: Value,
+    /// The body as it was sent.
+    pub raw: String,
     pub time: Instant,
 }
 
@@ -40,7 +42,12 @@ impl Request {
 /// A server that speaks the protocol in its own way, as its docs or its users' reports describe.
 #[derive(Clone, Copy, Debug)]
 pub enum Service {
+    /// From GPT-5.1 on.
     OpenAi,
+    /// An earlier model that reasons, and cannot be told not to.
+    OpenAiReasoning,
+    /// One from before reasoning, schemas and long replies, such as GPT-4 Turbo.
+    OpenAiOld,
     Ollama,
     LlamaCpp,
     LmStudio,
@@ -56,9 +63,26 @@ impl Service {
     pub fn answer(self, request: &Request) -> Response {
         let refusal = |body| Response { status: 400, headers: "", body };
         let tokens = request.body["messages"].to_string().len() / 4;
+        let limit = request.body["max_tokens"].as_u64().or(request.body["max_completion_tokens"].as_u64());
         let mut good = Response::good(request);
         match self {
-            Self::OpenAi if request.has("max_tokens") => Response::error(
+            Self::OpenAiReasoning if request.body["reasoning_effort"] == "none" => Response::error(
+                400,
+                "unsupported_value",
+                "Unsupported value: 'reasoning_effort' does not support 'none' with this model.",
+            ),
+            Self::OpenAiOld if request.has("reasoning_effort") => {
+                Response::error(400, "", "Unrecognized request argument supplied: reasoning_effort")
+            }
+            Self::OpenAiOld if request.format() == "json_schema" => {
+                Response::error(400, "", "'response_format' of type 'json_schema' is not supported with this model.")
+            }
+            Self::OpenAiOld if limit > Some(4_096) => Response::error(
+                400,
+                "invalid_value",
+                "max_tokens is too large. This model supports at most 4096 completion tokens.",
+            ),
+            Self::OpenAi | Self::OpenAiReasoning if request.has("max_tokens") => Response::error(
                 400,
                 "unsupported_parameter",
                 "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead.",
@@ -211,8 +235,9 @@ fn serve(mut stream: impl Read + Write, requests: &Mutex<Vec<Arc<Request>>>, scr
         }
     }
     let length = head.lines().find_map(|line| line.strip_prefix("content-length: ")).unwrap().parse().unwrap();
-    let body = serde_json::from_reader(reader.take(length)).unwrap();
-    let request = Arc::new(Request { head, body, time: Instant::now() });
+    let raw = std::io::read_to_string(reader.take(length)).unwrap();
+    let body = serde_json::from_str(&raw).unwrap();
+    let request = Arc::new(Request { head, body, raw, time: Instant::now() });
     let earlier = {
         let mut requests = requests.lock().unwrap();
         requests.push(request.clone());

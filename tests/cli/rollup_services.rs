@@ -9,6 +9,8 @@ use crate::rollup_mock::{Mock, NOTES, Response, Service, WEEK, YESTERDAY, roll, 
 fn each_service_gets_the_fullest_request_that_it_takes_and_is_asked_about_it_once() {
     for (service, refusals, format) in [
         (Service::OpenAi, 1, "json_schema"),
+        (Service::OpenAiReasoning, 2, "json_schema"),
+        (Service::OpenAiOld, 5, "json_object"),
         (Service::Ollama, 0, "json_schema"),
         (Service::LlamaCpp, 0, "json_schema"),
         (Service::LmStudio, 0, "json_schema"),
@@ -98,4 +100,11 @@ fn a_verbose_dry_run_gives_exactly_what_the_real_run_sends() {
     assert_eq!(with_notes["schema"], sent["response_format"]["json_schema"]["schema"]);
     has(shown["input"].as_str().unwrap(), &["Lives in Oslo", "2: - Decided: keep the old cache"]);
     assert_eq!(home.cli(&["rollup", "--verbose"]).code, Some(2));
+}
+
+#[test]
+fn the_schema_asks_for_the_summary_before_the_proposals() {
+    let mock = Mock::start(|request, _| Response::good(request));
+    roll(&mock.home(""), &[]);
+    has(&mock.requests()[0].raw, &[r#""properties":{"summary":"#]);
 }

@@ -13,6 +13,7 @@ use ureq::http::{HeaderMap, Uri};
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Error, Timeout};
 
+use super::ordered::Ordered;
 use crate::model::{Failure, ModelClient, Outlook, REPLY_BYTES, USUAL_WAIT};
 
 /// A server that is not there must be told from a model that is slow.
@@ -32,7 +33,8 @@ pub fn post(client: &ModelClient, key: Option<&str>, request: &Value, timeout: D
         if let Some(key) = key {
             post = post.header("authorization", format!("Bearer {key}"));
         }
-        let (head, body) = post.send(request.to_string())?.into_parts();
+        let json = serde_json::to_string(&Ordered(request)).map_err(std::io::Error::from)?;
+        let (head, body) = post.send(json)?.into_parts();
         let bytes = body.into_with_config().limit(REPLY_BYTES).read_to_vec()?;
         let body = serde_json::from_slice(&bytes).unwrap_or_else(|_| String::from_utf8_lossy(&bytes).into());
         Ok(Response { status: head.status.as_u16(), retry_after: retry_after(&head.headers), body })

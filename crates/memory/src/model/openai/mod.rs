@@ -2,6 +2,7 @@
 
 mod complaint;
 mod http;
+mod ordered;
 mod request;
 mod window;
 
