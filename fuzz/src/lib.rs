@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::time::SystemTime;
 
 use scratchpad_core::{Day, Environment, Pad, config};
 use tempfile::TempDir;
@@ -44,4 +45,10 @@ impl TempPad {
 pub fn put(path: &Path, content: impl AsRef<[u8]>) {
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     fs::write(path, content).unwrap();
+}
+
+/// Like [`put`], but long ago: a write to a file that was saved just now first waits for its editor.
+pub fn put_saved(path: &Path, content: impl AsRef<[u8]>) {
+    put(path, content);
+    fs::File::options().write(true).open(path).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
 }

@@ -1,11 +1,11 @@
-//! Dates, ranges, weeks, citations, Moment formats and `filename` patterns.
+//! Dates, ranges, weeks, dates in prose, citations, Moment formats and `filename` patterns.
 
 #![no_main]
 
 use std::path::Component;
 
-use scratchpad_core::calendar::moment;
 use scratchpad_core::calendar::pattern::NamePattern;
+use scratchpad_core::calendar::{mention, moment};
 use scratchpad_core::files::copies;
 use scratchpad_core::formats::citation::{Citation, Cited};
 use scratchpad_core::pad::naming;
@@ -15,6 +15,7 @@ use scratchpad_fuzz::{monday, put};
 libfuzzer_sys::fuzz_target!(|text: &str| {
     for today in ["1000-01-01", "2026-05-04", "9999-12-31"] {
         dates(text, Day::from_iso(today).unwrap());
+        mentions(text, Day::from_iso(today).unwrap());
     }
     if let Some(citation) = Citation::parse(text) {
         assert_eq!(Citation::parse(&citation.to_string()).as_ref(), Some(&citation));
@@ -54,6 +55,17 @@ fn dates(text: &str, today: Day) {
         assert_eq!(Week::from_iso(&week.to_string()), Some(week));
         assert!(week.days().all(|day| Week::of(day) == week));
     }
+}
+
+fn mentions(text: &str, written: Day) {
+    let found = mention::find(text, written);
+    assert!(found.iter().all(|it| text.get(it.range.clone()).is_some_and(|words| !words.is_empty())));
+    assert!(found.is_sorted_by(|it, next| it.range.end <= next.range.start));
+    let due = mention::due_date(text, written);
+    assert!(due.is_none_or(|due| found.iter().any(|it| it.days.contains(&due))));
+    // Nothing before a date hides it.
+    let found = mention::find(&format!("{text}; then 2031-07-19"), written);
+    assert_eq!(found.last().unwrap().days, [Day::from_iso("2031-07-19").unwrap()]);
 }
 
 fn every_day_is_listed(naming: &NamePattern) {

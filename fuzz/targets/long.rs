@@ -7,14 +7,17 @@ use std::collections::HashSet;
 use std::hint::black_box;
 
 use scratchpad_core::Week;
+use scratchpad_core::calendar::mention;
 use scratchpad_core::formats::notes::{File, file};
 use scratchpad_core::formats::week_file::file::WeekFile;
 use scratchpad_core::text::markdown::part::Title;
-use scratchpad_core::text::markdown::{blank, fold, markers, task};
+use scratchpad_core::text::markdown::{blank, fold, markers, projects, task, three_way};
 use scratchpad_core::text::secrets;
 use scratchpad_fuzz::{monday, texts};
 
 const REPEATED_BYTES: usize = 128 << 10;
+/// Dates are looked for in one note or line at a time.
+const LINE_BYTES: usize = 10_000;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some((parser, pieces)) = input.split_first() else { return };
@@ -22,7 +25,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let repeated = |piece: String| piece.repeat(REPEATED_BYTES / piece.len().max(1));
     let text = [start, repeated(first), repeated(second), end].concat();
     let week = Week::of(monday());
-    black_box(match parser % 8 {
+    black_box(match parser % 11 {
         0 => Title::parse("Pad").unwrap().find(&text).len(),
         1 => task::tasks(&text).iter().map(|found| found.task.key().len()).sum(),
         2 => blank::content_lines(&text).count(),
@@ -30,6 +33,9 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         4 => markers::resolved(&text).len(),
         5 => fold::fold(&text, &text, &HashSet::new()).len(),
         6 => file::parse(File::Facts, &text).entries.len(),
+        7 => projects::parts(&text).len(),
+        8 => three_way::merge(&text, &format!("a\n{text}"), &format!("{text}\nb")).len(),
+        9 => mention::find(&text[..text.floor_char_boundary(LINE_BYTES)], monday()).len(),
         _ => WeekFile::parse(week, &format!("{}{text}", WeekFile::new(week))).unwrap().entries.len(),
     });
 });

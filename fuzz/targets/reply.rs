@@ -14,6 +14,9 @@ use scratchpad_memory::night::{Present, Proposal, Reply};
 use scratchpad_memory::source::{Document, Source};
 use serde_json::json;
 
+/// No words around one of these get it past the guard.
+const INVENTIONS: [&str; 4] = ["2131-07-19", "WOM-731", "src/wombat.rs", "https://wombat.example"];
+
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let [day, quote, text, topic, raw] = texts(input);
     let day = secrets::mask(&format!("{day}\n- Ana moved to Oslo\n")).into_owned();
@@ -27,6 +30,11 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let replies = [raw, reply(1, &quote).to_string(), reply(day.lines().count(), "Ana moved to").to_string()];
     for sent in Chunks::of(&source, 2).excerpts {
         replies.iter().for_each(|reply| check(reply, &sent, &day));
+        for invention in INVENTIONS.iter().filter(|_| !day.contains("31") && !day.contains("wombat")) {
+            let (lines, quote) = (vec![1, day.lines().count()], "Ana moved to".into());
+            let claim = Claim { lines, quote, text: format!("{text}; then {invention} too") };
+            assert!(claim.check(&sent).is_err(), "{invention} passes");
+        }
     }
 });
 

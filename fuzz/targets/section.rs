@@ -6,7 +6,7 @@ use scratchpad_core::Page;
 use scratchpad_core::files::text_file::TextFile;
 use scratchpad_core::pad::write::{Mode, Write};
 use scratchpad_core::text::markdown::part::Title;
-use scratchpad_fuzz::{TempPad, filled_lines, monday, put, texts};
+use scratchpad_fuzz::{TempPad, filled_lines, monday, put_saved, texts};
 
 const DIARY: &str = "\n\n# Diary\n\nfor my eyes only\n";
 
@@ -20,7 +20,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let TempPad { pad, home: _home, .. } = TempPad::with_config("only_under = 'Pad'");
     for (mode, old) in [(Mode::Append, ""), (Mode::Replace, ""), (Mode::Edit, &old)] {
         let Ok(write) = Write::new(mode, &content, &heading, old) else { continue };
-        put(&pad.path(monday()), &file);
+        put_saved(&pad.path(monday()), &file);
         let Ok(change) = write.apply(&pad, monday(), |_| Ok(())) else {
             assert_eq!(std::fs::read(pad.path(monday())).unwrap(), file.as_bytes(), "a refused write changed the file");
             continue;

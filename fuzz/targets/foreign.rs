@@ -1,0 +1,70 @@
+//! Other programs' files: templates with Templater's commands, Logseq's settings, and git's. Input: two texts, divided
+//! by NUL.
+
+#![no_main]
+
+use scratchpad_app::vaults::{self, Editor};
+use scratchpad_core::agent::repository::Repository;
+use scratchpad_core::calendar::pattern::NamePattern;
+use scratchpad_core::pad::template::Template;
+use scratchpad_fuzz::{TempPad, monday, put, texts};
+use serde_json::json;
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    let [text, other] = texts(input);
+    let machine = TempPad::with_config("");
+    template(&machine, &text, &other);
+    logseq(&machine, &text);
+    git(&machine, &text, &other);
+});
+
+fn template(machine: &TempPad, text: &str, pattern: &str) {
+    let path = machine.home.path().join("template.md");
+    put(&path, text);
+    let template = Template::read(&path, &NamePattern::new(pattern).unwrap_or_default()).unwrap();
+    let filled = template.fill(monday(), "09:30".parse().unwrap());
+    assert!(!template.is_written_on(template.text()), "the template counts as notes");
+    assert!(!template.is_written_on(&filled), "a new day counts as written: {filled:?}");
+    if !text.contains("{{") && !text.contains("<%") {
+        assert_eq!(filled, template.text());
+    }
+}
+
+fn logseq(machine: &TempPad, text: &str) {
+    let graph = machine.home.path().join("graph");
+    let adopt = |config: &str| {
+        put(&graph.join("logseq/config.edn"), config);
+        vaults::adopt(&machine.environment, Editor::Logseq, &graph, true)
+    };
+    drop(adopt(text));
+    drop(adopt(&format!("{{:journal/file-name-format {}}}", json!(text))));
+    // Neither a string, a comment nor a discarded form can hide a setting or stand for one.
+    let (string, comment) = (json!(text), text.replace(['\n', '\r'], " "));
+    let config =
+        format!("{{:a {string} :journals-directory \"days\" ;{comment}\n #_ :journals-directory #_ {string}}}");
+    assert_eq!(adopt(&config).unwrap().pad.config.dir, graph.join("days"));
+}
+
+fn git(machine: &TempPad, text: &str, other: &str) {
+    let root = machine.home.path().canonicalize().unwrap().join("repository");
+    let around = |config: &str| {
+        put(&root.join(".git/HEAD"), other);
+        put(&root.join(".git/config"), config);
+        Repository::around(&root).unwrap().unwrap()
+    };
+    let repository = around(text);
+    assert_eq!(repository.main, root);
+    assert!(repository.project().is_none_or(|project| !project.name().contains(char::is_control)));
+    if !text.contains("origin") {
+        let password: String = other.chars().filter(|c| !"\n\r\"#;".contains(*c)).collect();
+        let config =
+            format!("{text}\n[remote \"origin\"]\n\turl = https://me:{password}@example.com/acme/ledger.git\n");
+        assert_eq!(around(&config).origin.as_deref(), Some("acme/ledger"));
+    }
+    // A worktree of that repository.
+    let worktree = root.with_file_name("worktree");
+    put(&worktree.join(".git"), "gitdir: ../repository/.git/worktrees/a\n");
+    put(&root.join(".git/worktrees/a/HEAD"), text);
+    put(&root.join(".git/worktrees/a/commondir"), "../..\n");
+    assert_eq!(Repository::around(&worktree).unwrap().unwrap().main, root);
+}
