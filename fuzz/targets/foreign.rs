@@ -24,7 +24,10 @@ fn template(machine: &TempPad, text: &str, pattern: &str) {
     let template = Template::read(&path, &NamePattern::new(pattern).unwrap_or_default()).unwrap();
     let filled = template.fill(monday(), "09:30".parse().unwrap());
     assert!(!template.is_written_on(template.text()), "the template counts as notes");
-    assert!(!template.is_written_on(&filled), "a new day counts as written: {filled:?}");
+    // Where a date runs on into figures or letters, its end cannot be told, and the line is kept as someone's own.
+    let runs_on = |end| text.split(end).skip(1).any(|rest| rest.starts_with(|c: char| c.is_alphanumeric()));
+    let may_run_on = runs_on("}}") || runs_on("%>");
+    assert!(may_run_on || !template.is_written_on(&filled), "a new day counts as written: {filled:?}");
     if !text.contains("{{") && !text.contains("<%") {
         assert_eq!(filled, template.text());
     }

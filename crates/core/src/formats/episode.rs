@@ -104,7 +104,9 @@ impl Heading {
     /// `title` is the heading without its `## `.
     pub fn parse(title: &str) -> Option<Self> {
         let (time, rest) = title.trim().split_once(' ')?;
-        let (rest, origin) = match rest.rsplit_once(" (").and_then(|(rest, end)| Some((rest, origin(end)?))) {
+        // A branch may start with a bracket too.
+        let split = |(at, opening): (usize, &str)| Some((&rest[..at], origin(&rest[at + opening.len()..])?));
+        let (rest, origin) = match rest.rmatch_indices(" (").take(2).find_map(split) {
             Some((rest, origin)) => (rest, Some(origin)),
             None => (rest, None),
         };
@@ -218,6 +220,7 @@ mod tests {
         for (title, project, host, branch) in [
             ("09:01 Person", None, "claude", None),
             ("09:01 Agent in shop (old copy)", Some("shop (old copy)"), "claude", None),
+            ("09:01 Agent (pi 0000002a, (wip))", None, "pi", Some("(wip)")),
             ("09:01 Agent (pi 0000002a)", None, "pi", None),
             ("09:01 Person in a (b) (codex 3fa2b1c9, fix(cart),now)", Some("a (b)"), "codex", Some("fix(cart),now")),
         ] {
