@@ -2,6 +2,7 @@
 
 use maud::{Markup, html};
 use scratchpad_core::pad::known::{self, Known, scope_has_content, scope_to_read};
+use scratchpad_core::text::markdown::task;
 use scratchpad_core::text::phrase::count;
 use scratchpad_core::{Day, Host, Pad, Page, Scope};
 use scratchpad_memory::notes::Ledger;
@@ -60,7 +61,11 @@ fn list(pad: &Pad, reads_all: bool) -> Answer<Markup> {
                     @for Known { project, last_day, days } in projects {
                         li { a href=(links::project(&Scope::Project(project.clone()))) {
                             span.lead { (project) }
-                            small { (count(days, "day")) ", the last " (widgets::relative(today.days_since(last_day))) }
+                            small {
+                                (count(days, "day"))
+                                @if last_day > today { ", planned up to " (day_name(last_day)) }
+                                @else { ", the last " (widgets::relative(today.days_since(last_day))) }
+                            }
                         } }
                     }
                 }
@@ -83,7 +88,7 @@ fn own_page(app: &App, pad: &Pad, host: Host, filter: &Filter) -> Answer<Markup>
                         h2.grow { a href=(links::day(page.day)) { (day_name(page.day)) } }
                         span.muted { "last written " (widgets::relative(today.days_since(page.day))) }
                     }
-                    (markdown::render(&filter.scope.text_in(page.text()), Extras::default()))
+                    (section(&filter.scope.text_in(page.text())))
                 },
                 None => p.muted { "Nothing is written for it yet." },
             }
@@ -104,6 +109,16 @@ fn own_page(app: &App, pad: &Pad, host: Host, filter: &Filter) -> Answer<Markup>
         }
         (block::card(app, host, &filter.scope)?)
     })
+}
+
+/// Its boxes only show. The list under it has those that tick.
+fn section(text: &str) -> Markup {
+    let boxes = task::tasks(text).into_iter().filter(|found| matches!(found.task.marker, "[ ]" | "[x]" | "[X]"));
+    let inserts = boxes.map(|found| {
+        let input = html! { input type="checkbox" disabled checked[!found.task.is_open] aria-label=(found.task.text); };
+        (found.start + found.state().start..found.start + found.state().end, input)
+    });
+    markdown::render(text, Extras { inserts: inserts.collect(), ..Extras::default() })
 }
 
 /// The last day up to today on which that part says something.
