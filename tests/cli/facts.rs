@@ -337,6 +337,17 @@ fn a_note_whose_file_cannot_be_written_is_reported_as_made() {
 }
 
 #[test]
+fn an_agent_is_told_when_its_note_is_made_but_not_yet_in_the_file() {
+    let home = Home::with_config("[memory]\nenabled = true");
+    add(&home, "about", "In Oslo");
+    let mut read_only = fs::metadata(home.path().join(FACTS)).unwrap().permissions();
+    read_only.set_readonly(true);
+    fs::set_permissions(home.path().join(FACTS), read_only).unwrap();
+    let saved = home.server().call("memory_save", json!({"text": "Keeps bees", "section": "about"})).unwrap();
+    has(&saved, &["Saved to about", "agents do not see it", "read-only"]);
+}
+
+#[test]
 fn a_persons_own_facts_file_is_left_alone_until_notes_are_used() {
     let own = "# About me\r\n\r\nI live in Oslo,\r\nby the sea.\r\n\r\n1. Be brief\r\n2. Ask first\r\n";
     let home = Home::new();

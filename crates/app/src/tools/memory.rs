@@ -73,13 +73,15 @@ pub fn get(pad: &Pad, caller: &Caller, arguments: Arguments) -> Result<String> {
 
 pub fn save(pad: &Pad, arguments: Arguments) -> Result<String> {
     let SaveArguments { text, section, topic } = parse_arguments(arguments)?;
-    Ok(match save::by_agent(pad, section.parse()?, &topic, &text)? {
+    let (saved, remarks) = save::by_agent(pad, section.parse()?, &topic, &text)?;
+    let result = match saved {
         Saved::Known(section, id) => format!("Already in {section}, as note {id}."),
         Saved::New(Section::Rules, id) => {
             format!("Saved as note {id}. Agents get a rule only after the user runs `scratchpad facts confirm {id}`.")
         }
         Saved::New(section, id) => format!("Saved to {section} as note {id}, unconfirmed."),
-    })
+    };
+    Ok([vec![result], remarks].concat().join("\n"))
 }
 
 fn describe(pad: &Pad, results: &Results, limit: ReadLimit) -> String {

@@ -15,8 +15,8 @@ pub enum Saved {
     Known(Section, NoteId),
 }
 
-/// It only ever adds, so it cannot change a pinned note.
-pub fn by_agent(pad: &Pad, section: Section, topic: &str, text: &str) -> Result<Saved> {
+/// It only ever adds, so it cannot change a pinned note. Also gives what else the agent should know.
+pub fn by_agent(pad: &Pad, section: Section, topic: &str, text: &str) -> Result<(Saved, Vec<String>)> {
     let text = checked_text(pad, text, topic)?;
     let mut ledger = Ledger::open_to_add(pad)?;
     let time = pad.config.clock.local(pad.config.clock.now()?).format("%F %R");
@@ -27,7 +27,7 @@ pub fn by_agent(pad: &Pad, section: Section, topic: &str, text: &str) -> Result<
 
     if let Some(known) = ledger.notes().into_iter().find(|known| known.repeats(&note) && (known.pinned || !known.stale))
     {
-        return Ok(Saved::Known(known.section, known.id.clone()));
+        return Ok((Saved::Known(known.section, known.id.clone()), Vec::new()));
     }
     let mut deleted = ledger.state.deleted.values().filter(|deleted| deleted.by == Actor::Person);
     ensure!(
@@ -41,5 +41,5 @@ pub fn by_agent(pad: &Pad, section: Section, topic: &str, text: &str) -> Result<
     };
     let id = step.id().to_owned();
     ledger.commit(Actor::Agent, SAVE, vec![step])?;
-    Ok(Saved::New(section, id))
+    Ok((Saved::New(section, id), ledger.remarks))
 }
