@@ -1,6 +1,7 @@
 //! Erasing a text from the days and all that was made from them, in an order that lets none of it back in.
 
 use anyhow::{Result, ensure};
+use scratchpad_conversations::copies;
 use scratchpad_core::pad::day_index;
 use scratchpad_core::pad::forget::{Forget, Matches};
 use scratchpad_core::pad::forgotten::record;
@@ -18,7 +19,8 @@ pub fn run(
     confirm: impl FnOnce(&Matches) -> Result<bool>,
 ) -> Result<(Outcome, Vec<anyhow::Error>)> {
     let forget = Forget::new(pad, text)?;
-    let matches = scratchpad_memory::forget::find(pad, &forget)?;
+    let mut matches = scratchpad_memory::forget::find(pad, &forget)?;
+    copies::find(pad, &forget, &mut matches);
     // A transcript that is still to be imported or handed over may hold it.
     if matches.is_empty() && !pad.config.memory.transcripts && !pad.config.context.handover {
         // An index may still hold a line that was deleted by hand.
@@ -30,6 +32,7 @@ pub fn run(
     // Last, or a search in between would index the text again.
     let in_caches = erase_caches(pad);
     let (record, mut errors) = erased?;
+    errors.extend(copies::erase(pad, &forget));
     errors.extend(in_caches.err());
     if let Some(id) = record.filter(|_| errors.is_empty()) {
         errors.extend(record::mark_done_here(pad, &id).err());

@@ -7,6 +7,7 @@
 //! An [`Ending`] is read from the end of a transcript. [`handover`] picks one for the block, and [`recent`] lists them.
 //! The hook links this crate, so it uses `core` alone, and on the hook's path it lists no folder of transcripts.
 
+pub mod copies;
 pub mod copilot_session;
 mod ending;
 pub mod handover;

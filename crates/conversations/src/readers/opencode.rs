@@ -38,7 +38,7 @@ pub fn path(state_dir: &Path, id: &str) -> PathBuf {
     folder(state_dir).join(format!("{:016x}.jsonl", xxh3_64(id.as_bytes())))
 }
 
-fn folder(state_dir: &Path) -> PathBuf {
+pub fn folder(state_dir: &Path) -> PathBuf {
     state_dir.join("conversations").join("opencode")
 }
 
