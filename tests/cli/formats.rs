@@ -222,6 +222,27 @@ fn stored_forgettings_and_summaries_still_do_their_work() {
     has(&home.ok(&["week", "2026-W18"]), &["The importer works again"]);
 }
 
+#[test]
+fn what_version_0_2_0_wrote_is_read_and_goes_on_working() {
+    let home = fixture("1-v0.2.0");
+    let before = pad_files(&home);
+    has(&home.ok(&["open"]), &["empty the cart  [shop]", "2026-05-07   Thu  renew the domain"]);
+    has(&home.ok(&["facts", "log", "--json"]), &["Lives in Oslo", "No longer in Oslo"]);
+    has(&home.ok(&["week", "2026-W18"]), &["(2026-04-28:1, 2026-04-28:3)", "Agent: Only after a refund."]);
+    has(&home.ok(&["last", "--project", "shop"]), &["is the cart emptied?"]);
+    has(&home.cli(&["merge"]).stderr, &["Nothing to merge"]);
+    assert!(pad_files(&home) == before);
+    has(&home.cli(&["rollup"]).stdout, &["2 days left for the next run that reaches the model"]);
+
+    // Its version is still marked as pending.
+    home.ok(&["undo"]);
+    has(&home.day("2026-05-04"), &["- [ ] answer the review"]);
+    let day = home.day("2026-04-29");
+    home.put("scratchpad/2026-04-29 (conflicted copy).md", "- the door code is 4711 and the safe is 0815\n");
+    home.ok(&["merge"]);
+    assert_eq!(home.day("2026-04-29"), day);
+}
+
 /// The fixture's days are whole files, so this pins where a section's history is kept.
 #[test]
 fn a_section_has_its_history_under_a_fixed_name() {
