@@ -111,6 +111,19 @@ test("a line entered while the server is down is saved once it is back", async (
   await expect(page.locator("#offline")).toBeHidden();
 });
 
+test("a line that waits is not written to another pad", async ({ page, pad, link }) => {
+  await pad.stop();
+  await quickAdd(page).fill("- private");
+  await quickAdd(page).press("Enter");
+  pad.put(`other/${TODAY}.md`, "- elsewhere\n");
+  pad.put(CONFIG, 'dir = "~/other"');
+  await pad.serve(new URL(link).port);
+  await expect(page.locator("#day li")).toHaveText("elsewhere");
+  await quickAdd(page).fill("- mine");
+  await quickAdd(page).press("Enter");
+  await expect.poll(() => pad.read(`other/${TODAY}.md`)).toBe("- elsewhere\n\n- mine\n");
+});
+
 test("a broken config shows until it is mended", async ({ page, pad }) => {
   pad.put(CONFIG, "dir = ");
   await expect(page.locator("#offline")).toContainText("bad config");

@@ -138,6 +138,8 @@ fn each_conversation_goes_to_its_own_pad_or_to_none() {
         talk("7", &shop).start().say(&["off dingo"]).hook("resume", &[("DAILY_SCRATCHPAD_OFF", "1")]);
         talk("9", &diary).say(&["off dingo"]);
         talk("9", &shop).hook("resume", &[]);
+        talk("10", &acme).start().say(&["both pads' dingo"]);
+        talk("10", &shop).hook("resume", &[]);
         talk("8", &shop).say(&["other pad's dingo"]).hook("startup", &[("DAILY_SCRATCHPAD_DIR", "~/other")]);
     }
     fs::remove_dir_all(home.path().join("trees")).unwrap();

@@ -74,7 +74,8 @@ fn a_copy_is_asked_for_only_by_a_setting_that_reads_it_and_goes_with_its_session
 #[test]
 fn forget_reaches_the_copy_and_the_rest_of_the_message_stays() {
     let home = Home::with_config("[context]\nhandover = true");
-    let talk = Talk::new(&home, "opencode", "one", &home.folder("shop")).start().say(&["ask \"Zoë\" today", "I will"]);
+    let talk =
+        Talk::new(&home, "opencode", "one", &home.folder("shop").path).start().say(&["ask \"Zoë\" today", "I will"]);
     let length = fs::metadata(talk.path()).unwrap().len();
     has(&home.ok(&["forget", "--yes", "\"Zoë\""]), &[".jsonl:2: ask \"Zoë\" today"]);
     assert!(home.files_with("Zoë").is_empty());

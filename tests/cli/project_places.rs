@@ -276,3 +276,37 @@ fn a_private_folder_that_is_off_is_never_spoken_of_as_shared() {
     lacks(&acme.ok(&["add", "- the estimate"]), &["every other project"]);
     assert!(!home.day_path("2026-05-04").exists());
 }
+
+#[test]
+fn a_private_project_gets_no_line_and_is_not_named_in_the_shared_pad() {
+    for by_project in ["", ON] {
+        let home = Home::with_config(&format!("{by_project}[projects.acme]\ndir = '~/acme-pad'\n"));
+        let day = "## Project: acme\n- [ ] send the estimate\n\n## General\n";
+        home.put_day(TODAY, day);
+        let mut server = home.server();
+        let under_it = json!({"content": "- more", "heading": "Project: acme"});
+        for call in [json!({"content": "## Project: acme\n- more"}), under_it] {
+            server.call("scratchpad_write", call).unwrap_err();
+        }
+        home.site(&[]).post("/days/2026-05-04/append", &json!({"content": "## Project: acme\n- more"})).error(409);
+        assert_eq!(home.day(TODAY), day);
+        for words in ["send the estimates", "send the estimate"] {
+            let said = home.cli(&["done", words]).stderr;
+            has(&said, &["send the estimate"]);
+            lacks(&said, &["acme"]);
+        }
+    }
+}
+
+#[test]
+fn a_private_pad_may_not_lie_in_the_pad_that_the_variable_names() {
+    let mut home = Home::with_config("[projects.acme]\ndir = '~/notes/acme'\n");
+    home.set_variable("DAILY_SCRATCHPAD_DIR", "~/notes");
+    has(&home.cli(&["show"]).stderr, &["must be separate"]);
+}
+
+#[test]
+fn a_repository_that_is_named_like_an_argument_gets_another_name() {
+    let home = Home::with_config(ON);
+    assert_eq!(home.repository("code/general").json(&["project", "--json"])["project"], "general-repo");
+}

@@ -48,8 +48,7 @@ impl Placement {
         if is_unsure && config.projects.values().any(ProjectSettings::is_apart) {
             return Ok(Self::Unknown);
         }
-        let mut settings = place.tables.iter().filter_map(|table| config.projects.get(table));
-        let is_here = match settings.find_map(|settings| settings.dir.as_ref()) {
+        let is_here = match own_pad(config, &place) {
             Some(own_pad) => *own_pad == config.dir,
             None if records.is_empty() => !config.is_own_pad,
             // One that was resumed with another pad holds words of both, and is neither's.
@@ -95,5 +94,10 @@ fn also_ran_apart(config: &Config, head: &Head, records: &[Record], first_place:
     let is_first = |folder: &Path| first.folder.as_ref().is_some_and(|own| own == folder || *own == real_path(folder));
     let mut places =
         folders.filter(|folder| !is_first(folder)).map(|folder| Place::of(config.clone(), None, Some(folder)));
-    places.any(|place| place.is_off || place.config.dir != first_place.config.dir)
+    places.any(|place| place.is_off || own_pad(config, &place) != own_pad(config, first_place))
+}
+
+/// By the place's tables, because `config` may be that of a project's own pad, which any other folder would then seem to use.
+fn own_pad<'a>(config: &'a Config, place: &Place) -> Option<&'a PathBuf> {
+    place.tables.iter().find_map(|table| config.projects.get(table)?.dir.as_ref())
 }

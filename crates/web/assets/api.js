@@ -2,6 +2,7 @@
 
 import { refresh } from "./live.js";
 import { byId, showActivity, showToast } from "./notices.js";
+import { PAD } from "./stored.js";
 
 /** @typedef {Record<string, unknown>} Body */
 /** @typedef {{ path: string, body: Body }} Step */
@@ -31,7 +32,11 @@ let undoSteps = [];
  * @returns {Promise<Answer>}
  */
 export async function send(url, body, key) {
-  const headers = { "content-type": "application/json", ...(key && { "idempotency-key": key }) };
+  const headers = {
+    "content-type": "application/json",
+    "scratchpad-pad": PAD,
+    ...(key && { "idempotency-key": key }),
+  };
   try {
     const response = await fetch(url, { method: "POST", headers, body: JSON.stringify(body) });
     return { ...(await response.json()), isDone: response.ok };

@@ -3,6 +3,7 @@
 import { fieldsIn, isTyped, spareDrafts } from "./drafts.js";
 import { morph } from "./morph.js";
 import { showActivity, showProblem } from "./notices.js";
+import { PAD } from "./stored.js";
 import { listen } from "./stream.js";
 
 /** A click follows the release a little later. A release can go unseen, as under an open menu. */
@@ -59,6 +60,8 @@ async function fetchAndUpdate() {
   }
   const page = new DOMParser().parseFromString(text, "text/html");
   if (!response?.ok) return showProblem(page.querySelector("main [role=alert]")?.textContent ?? "");
+  // Drafts and unsent lines stay stored for the pad that they were typed for.
+  if (page.body.dataset.pad !== PAD) return location.reload();
   // Between press and click, another line must not slide under the pointer.
   while (performance.now() < pressedUntil) await new Promise((done) => setTimeout(done, 20));
   showProblem("");

@@ -1,8 +1,10 @@
-// What outlives a reload. It is kept for this tab only: another pad may be served on the same port later.
+// What outlives a reload. It is kept for this tab and this pad: another may be served on the same port later.
+
+export const PAD = document.body.dataset.pad ?? "";
 
 /** @param {string} key */
 export function load(key) {
-  return JSON.parse(sessionStorage.getItem(key) ?? "null");
+  return JSON.parse(sessionStorage.getItem(PAD + key) ?? "null");
 }
 
 /**
@@ -11,10 +13,10 @@ export function load(key) {
  */
 export function store(key, value) {
   try {
-    if (value === null) sessionStorage.removeItem(key);
-    else sessionStorage.setItem(key, JSON.stringify(value));
+    if (value === null) sessionStorage.removeItem(PAD + key);
+    else sessionStorage.setItem(PAD + key, JSON.stringify(value));
   } catch {
     // The storage is full, and an older draft must not come back in this one's place.
-    sessionStorage.removeItem(key);
+    sessionStorage.removeItem(PAD + key);
   }
 }

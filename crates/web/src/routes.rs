@@ -12,6 +12,7 @@ use axum::{Json, Router};
 use http_body_util::BodyExt;
 use maud::Markup;
 use schemars::JsonSchema;
+use scratchpad_core::outdated;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Map;
@@ -24,6 +25,9 @@ use crate::openapi::Document;
 
 /// Takes what the path holds, and the query or, for a POST, the JSON body.
 pub type Handler<P, I, O> = fn(&App, P, I) -> Answer<O>;
+
+/// With it a page says which pad it shows.
+const PAD_HEADER: &str = "scratchpad-pad";
 
 /// Also takes the project filter, which is in the query of any page.
 pub type PageHandler<P, I> = fn(&App, P, I, &Filter) -> Answer<Markup>;
@@ -97,10 +101,20 @@ async fn answer<P: Input, I: Input, O: 'static>(
     respond: fn(O) -> Response,
 ) -> Response {
     let uri = request.uri().clone();
+    let shown_pad = request.headers().get(PAD_HEADER).filter(|pad| !pad.is_empty()).cloned();
     let outcome = async {
         let (path, input) = inputs(request).await?;
         // The libraries block on the disk and on locks.
-        let work = tokio::task::spawn_blocking(move || handler(&app, path, input).map(respond));
+        let work = tokio::task::spawn_blocking(move || {
+            if let Some(shown) = shown_pad
+                && shown != app.pad()?.folder_key().as_str()
+            {
+                return Err(
+                    outdated!("nothing changed: another pad is served here now. Copy your text, and reload").into()
+                );
+            }
+            handler(&app, path, input).map(respond)
+        });
         work.await.context("a bug stopped this request; please report it")?
     };
     outcome.await.unwrap_or_else(|failure: Failure| failure.response_to(&uri))

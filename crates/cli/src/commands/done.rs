@@ -18,7 +18,10 @@ pub fn run(invocation: &Invocation, args: &Args, outcome: Outcome) -> Result<()>
     let today = pad.today()?;
     for closed in close::each_day(&pad, args.tasks.find(&pad, &caller, today)?, outcome, today) {
         let closed = closed?;
-        output::message(&format!("{} `scratchpad undo {}` reverts this.", closed.describe(), closed.day));
+        // By the time that it is typed, the day's last change may be an agent's.
+        let undo =
+            closed.change.version.as_ref().map(|version| format!(" `scratchpad undo --only {version}` reverts this."));
+        output::message(&(closed.describe(&pad) + &undo.unwrap_or_default()));
     }
     Ok(())
 }

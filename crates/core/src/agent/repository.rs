@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use crate::files::real_path::real_path;
 use crate::files::text_file::TextFile;
-use crate::text::markdown::projects::Project;
+use crate::text::markdown::projects::{Project, Scope};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Repository {
@@ -41,9 +41,14 @@ impl Repository {
 
     /// By the last part of `origin`'s URL, or else by the main folder.
     pub fn project(&self) -> Option<Project> {
-        match &self.origin {
+        let project = match &self.origin {
             Some(origin) => Project::named(origin.rsplit('/').next()?),
             None => Project::named(self.main.file_name()?.to_string_lossy().trim_end_matches(".git")),
+        }?;
+        // As a `project` argument, `all` and `none` mean something else.
+        match Scope::parse(project.name())? {
+            Scope::Project(_) => Some(project),
+            Scope::All | Scope::General => Project::named(&format!("{project}-repo")),
         }
     }
 

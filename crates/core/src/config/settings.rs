@@ -77,8 +77,10 @@ impl Config {
         for own in projects.values().filter_map(|settings| settings.dir.as_ref()) {
             keys.model.check(&path, own).with_context(in_file)?;
             let (own, shared) = (real_path(own), real_path(&configured_dir));
+            let by_variable = (dir != configured_dir).then(|| real_path(&dir)).filter(|named| *named != own);
+            let lies_apart = |other: &Path| !own.starts_with(other) && !other.starts_with(&own);
             ensure!(
-                !own.starts_with(&shared) && !shared.starts_with(&own),
+                lies_apart(&shared) && by_variable.as_deref().is_none_or(lies_apart),
                 "{}: a project's `dir` must be separate from the shared pad, which every agent may read",
                 in_file()
             );

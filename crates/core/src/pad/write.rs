@@ -70,12 +70,11 @@ impl Write {
         let reach = match Scope::parse(argument) {
             Some(scope) => Reach::Named(scope),
             None if pad.config.by_project => Reach::Own(Scope::of(own)),
-            None => return Ok(self),
+            None => return Ok(Self { own: own.cloned(), ..self }),
         };
         let write = Self { reach, own: own.cloned(), ..self };
-        let names_project = write.revision.heading.as_ref().is_some_and(|title| Project::headed(&title.text).is_some());
         ensure!(
-            *write.scope() == Scope::All || (!names_project && projects::named_in(&write.revision.content).is_empty()),
+            *write.scope() == Scope::All || !write.has_project_heading(),
             wrong_call!(
                 "not written: leave the Project heading out, and give the name as `project`. To write to several at once, give `project` \"all\""
             )
@@ -84,6 +83,11 @@ impl Write {
             write.ensure_not_kept_apart(pad, project)?;
         }
         Ok(write)
+    }
+
+    fn has_project_heading(&self) -> bool {
+        self.revision.heading.as_ref().is_some_and(|title| Project::headed(&title.text).is_some())
+            || !projects::named_in(&self.revision.content).is_empty()
     }
 
     pub fn mode(&self) -> Mode {
@@ -142,17 +146,21 @@ impl Write {
 
     /// What an append did other than its writer may expect, as sentences for the result.
     pub fn remarks(&self, change: &Change) -> Vec<String> {
-        let repeat = self.without_repeat(&change.before).map(|rest| match rest.as_str() {
-            "" => "Nothing was added: all of the text was already there.".to_owned(),
-            _ => "The text began with all that was already there, so only the rest was added.".to_owned(),
-        });
         let is_new = |title: &&Title| {
             let before = self.scope().text_in(change.before.text());
             self.mode() == Mode::Append
                 && title.find_loosely(&nesting::outdented(&before).unwrap_or(before.into())).is_empty()
         };
         let heading = self.revision.heading.as_ref().filter(is_new).map(|_| "That heading is new.".to_owned());
-        repeat.into_iter().chain(heading).collect()
+        self.repeat_remark(change).into_iter().chain(heading).collect()
+    }
+
+    /// That some of an append was left out, because the day already had it.
+    pub fn repeat_remark(&self, change: &Change) -> Option<String> {
+        self.without_repeat(&change.before).map(|rest| match rest.as_str() {
+            "" => "Nothing was added: all of the text was already there.".to_owned(),
+            _ => "The text began with all that was already there, so only the rest was added.".to_owned(),
+        })
     }
 
     /// Whether the day has the text that an edit looks for.
@@ -259,7 +267,13 @@ impl Write {
 
     /// What such a project left in this pad may stay or go, but gets no new line.
     fn ensure_adds_nothing_kept_apart(&self, pad: &Pad, before: &str, after: &str) -> Result<()> {
-        if !matches!(self.reach, Reach::Named(Scope::All)) {
+        let may_reach_others = || match &self.reach {
+            // A plain append goes to the day's end, whatever stands there.
+            Reach::Day => self.has_project_heading(),
+            Reach::Named(scope) => *scope == Scope::All,
+            Reach::Own(_) => self.mode() == Mode::Edit,
+        };
+        if !pad.config.projects.keys().any(|project| pad.config.keeps_apart(project)) || !may_reach_others() {
             return Ok(());
         }
         for project in sections::changed_parts(before, after).into_iter().flatten() {
@@ -290,12 +304,16 @@ pub fn ensure_within_limit(bytes: usize) -> Result<()> {
 
 /// Saves what a person made of `base` in an editor, keeping what others wrote meanwhile.
 pub fn save_edited(pad: &Pad, base: &Page, edited: &str) -> Result<Change> {
+    save_fitted(pad, base, |page| if page.is_section() { page.fit(edited) } else { edited.to_owned() })
+}
+
+/// [`save_edited`], where `edited` gives a text that can stand in the page as it is.
+pub(super) fn save_fitted(pad: &Pad, base: &Page, edited: impl Fn(&Page) -> String) -> Result<Change> {
     pad.change(base.day, Some(Kind::Edit.into()), |page| {
         page.file.ensure_decoded(&page.path)?;
-        let edited = if page.is_section() { page.fit(edited) } else { edited.to_owned() };
         // With no file yet, the template was filled in twice, and may differ in nothing but the time.
         let current = if page.exists() || base.exists() { page.text() } else { base.text() };
-        let text = three_way::merge(base.text(), &edited, current);
+        let text = three_way::merge(base.text(), &edited(page), current);
         ensure_no_new_secret(pad, page, &text)?;
         Ok(text)
     })

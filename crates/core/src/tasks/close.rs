@@ -65,13 +65,14 @@ fn on_day(pad: &Pad, day: Day, tasks: Vec<Target>, outcome: Outcome, today: Day)
 
 impl Closed {
     /// A line for each task: `Done: "ship it" (2026-05-04, ledger).`
-    pub fn describe(&self) -> String {
+    pub fn describe(&self, pad: &Pad) -> String {
         let verb = match self.outcome {
             Outcome::Done => "Done",
             Outcome::Dropped => "Dropped",
         };
         let line = |task: &Target| {
-            let project = task.project.as_ref().map(|project| format!(", {project}")).unwrap_or_default();
+            let project = task.project.as_ref().filter(|project| !pad.config.keeps_apart(project));
+            let project = project.map(|project| format!(", {project}")).unwrap_or_default();
             format!("{verb}: \"{}\" ({}{project}).", excerpt(&task.text, 120), self.day)
         };
         self.tasks.iter().map(line).collect::<Vec<_>>().join("\n")

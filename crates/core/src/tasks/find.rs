@@ -227,7 +227,7 @@ impl<'a, 'b> Search<'a, 'b> {
     /// The last few, last first.
     fn listed(&self, candidates: &[&Candidate]) -> String {
         let row = |Candidate { id, task, .. }: &&Candidate| {
-            let place = task.context().map(|context| format!(", {context}")).unwrap_or_default();
+            let place = task.context(self.pad).map(|context| format!(", {context}")).unwrap_or_default();
             let line = task.last();
             format!("{id}  {} ({}{place})\n", excerpt(task.text(), LINE_CHARS), line.day)
         };

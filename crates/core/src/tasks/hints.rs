@@ -71,7 +71,7 @@ fn about_tasks(pad: &Pad, added: &str, day: Day, reader: Reader, today: Day) -> 
             let others = tasks.iter().rev().chain(&planned);
             let near = others.filter(|open| open.is_open() && !is_in_added(open) && is_near(task, open));
             let id = |open: &Tracked| if open.first.day > today { open.last().planned_id() } else { open.id() };
-            hints.extend(near.take(MOST_HINTS).map(|open| near_match(&quoted, task, open, &id(open), reader)));
+            hints.extend(near.take(MOST_HINTS).map(|open| near_match(pad, &quoted, task, open, &id(open), reader)));
         }
     }
     hints
@@ -87,13 +87,13 @@ fn is_near(tick: &Tracked, open: &Tracked) -> bool {
     is_most_of_both || find::holds_all(&open.first.words, &one) || find::holds_all(&tick.first.words, &other)
 }
 
-fn near_match(quoted: &str, tick: &Tracked, open: &Tracked, id: &TaskId, reader: Reader) -> String {
+fn near_match(pad: &Pad, quoted: &str, tick: &Tracked, open: &Tracked, id: &TaskId, reader: Reader) -> String {
     let verb = if tick.last().state() == State::Dropped { "drop" } else { "done" };
     let how = match reader {
         Reader::Person => format!("`scratchpad {verb} {id}`"),
         Reader::Agent => format!("mode \"{verb}\" with content \"{id}\""),
     };
-    let place = open.context().map(|context| format!(", {context}")).unwrap_or_default();
+    let place = open.context(pad).map(|context| format!(", {context}")).unwrap_or_default();
     let near = excerpt(open.text(), QUOTED_CHARS);
     format!("\"{quoted}\" closes no open task. If you meant \"{near}\" ({}{place}), {how} closes it.", open.first.day)
 }

@@ -7,6 +7,7 @@ use std::collections::HashMap;
 
 use super::line::{TaskId, TaskLine};
 use crate::calendar::day::Day;
+use crate::pad::folder::Pad;
 use crate::text::markdown::item::State;
 use crate::text::markdown::projects::Project;
 use crate::text::markdown::stamps;
@@ -73,10 +74,16 @@ impl<'a> Tracked<'a> {
         self.lines().rev().find_map(|line| line.parent.or(line.subject)).map(stamps::before_own)
     }
 
-    /// What tells it from another with its words: `ledger, under "api"`.
-    pub fn context(&self) -> Option<String> {
+    /// What tells it from another with its words: `ledger, under "api"`. A private or off project is not named.
+    pub fn context(&self, pad: &Pad) -> Option<String> {
         let under = self.under().map(|under| format!("under \"{}\"", excerpt(under, 40)));
-        let parts: Vec<String> = self.project.iter().map(Project::to_string).chain(under).collect();
+        let parts: Vec<String> = self
+            .project
+            .iter()
+            .filter(|project| !pad.config.keeps_apart(project))
+            .map(Project::to_string)
+            .chain(under)
+            .collect();
         (!parts.is_empty()).then(|| parts.join(", "))
     }
 

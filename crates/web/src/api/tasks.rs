@@ -75,7 +75,7 @@ pub fn drop(app: &App, id: Id, _: NoKeys) -> Answer<Changed> {
 fn close(app: &App, id: &Id, outcome: Outcome) -> Answer<Changed> {
     let (id, pad) = (task_id(id)?, app.pad()?);
     let closed = close::one(&pad, &id, outcome, &ANYWHERE, Reader::Person, pad.today()?)?;
-    Ok(Changed::new(closed.describe(), closed.change.version.map(|version| (closed.day, version))))
+    Ok(Changed::new(closed.describe(&pad), closed.change.version.map(|version| (closed.day, version))))
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -45,15 +45,15 @@ impl Layout<'_> {
     /// A page of `pad`, with the project filter.
     pub fn filtered(&self, pad: &Pad, filter: &Filter, content: Markup) -> Markup {
         let menu = ProjectMenu::new(pad, filter);
-        filter.passed_on(self.document(menu.choices(), html! { (menu.reminder()) (content) }))
+        filter.passed_on(self.document(Some(pad.folder_key()), menu.choices(), html! { (menu.reminder()) (content) }))
     }
 
     /// A page that shows nothing of the pad.
     pub fn around(&self, content: Markup) -> Markup {
-        self.document(html! {}, content)
+        self.document(None, html! {}, content)
     }
 
-    fn document(&self, project_menu: Markup, content: Markup) -> Markup {
+    fn document(&self, pad: Option<String>, project_menu: Markup, content: Markup) -> Markup {
         html! {
             (DOCTYPE)
             html lang="en" {
@@ -67,7 +67,7 @@ impl Layout<'_> {
                     script type="module" src="/assets/actions.js" {}
                     script type="module" src="/assets/keys.js" {}
                 }
-                body {
+                body data-pad=[pad] {
                     a.skip href="#main" { "Skip to the content" }
                     (self.header(project_menu))
                     main #main {

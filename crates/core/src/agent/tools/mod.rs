@@ -180,7 +180,7 @@ impl Conversation {
         let closed = close::one(pad, &arguments.content, outcome, &reach, Reader::Agent, today)?;
         self.seen.observe(pad, &closed.change.before, &Scope::All);
         self.seen.wrote(pad, &closed.change, None);
-        Ok(closed.describe())
+        Ok(closed.describe(pad))
     }
 }
 
