@@ -31,6 +31,13 @@ fn examples(page: &str) -> Vec<Example<'_>> {
     examples
 }
 
+/// A change's version is random.
+fn without_versions(text: &str) -> String {
+    let mut pieces = text.split("undo --only ");
+    let start = pieces.next().unwrap().to_owned();
+    pieces.fold(start, |text, piece| text + "undo --only " + piece.trim_start_matches(|c: char| c.is_ascii_hexdigit()))
+}
+
 /// Starts in `folder`, under HOME.
 fn follow(page: &str, home: &Home, folder: &str) {
     let examples = examples(page);
@@ -48,7 +55,7 @@ fn follow(page: &str, home: &Home, folder: &str) {
         let script = format!("scratchpad() {{ \"$0\" \"$@\"; }}; exec 2>&1; {command}");
         let printed = run(home.command("sh").current_dir(&folder).args(["-c", &script, CLI]), b"").stdout;
         let printed = home.redact(&printed.replace(real_home.to_str().unwrap(), "~")).replace("~/", "/home/me/");
-        assert_eq!(printed, output.replace("~/", "/home/me/"), "$ {command}");
+        assert_eq!(without_versions(&printed), without_versions(&output.replace("~/", "/home/me/")), "$ {command}");
     }
 }
 

@@ -11,7 +11,9 @@ use crate::rollup_mock::{Mock, NOTES, Response, WEEK, YESTERDAY, dates, roll, we
 
 /// A home whose model's server is not up, and the port that it will have.
 fn before_the_network_is_up(more_config: &str) -> (Home, u16) {
-    let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    // Below the ports that the system hands out, or another test's server could get this one meanwhile.
+    let mut ports = std::iter::repeat_with(|| fastrand::u16(20_000..32_000));
+    let port = ports.find(|&port| TcpListener::bind(("127.0.0.1", port)).is_ok()).unwrap();
     let model = format!("[model]\nprovider = \"openai\"\nname = \"mock\"\nbase_url = \"http://127.0.0.1:{port}/v1\"\n");
     (Home::with_config(&(model + more_config)), port)
 }

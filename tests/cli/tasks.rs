@@ -244,6 +244,6 @@ fn a_closed_parents_stamp_is_not_in_its_childs_label() {
 fn a_move_that_was_cut_short_is_finished_without_a_twin() {
     let home = Home::new();
     [TODAY, "2026-05-05"].iter().for_each(|day| home.put_day(day, "- a note\n- [ ] ship it\n"));
-    lacks(&said(&home, &["move", "ship it", "--to", "+1"]), &["undo 2026-05-05"]);
+    assert_eq!(said(&home, &["move", "ship it", "--to", "+1"]).matches("undo --only").count(), 1);
     assert_eq!([home.day(TODAY), home.day("2026-05-05")], ["- a note\n", "- a note\n- [ ] ship it\n"]);
 }

@@ -228,3 +228,37 @@ fn a_held_lock_stops_changes_and_no_page() {
     assert_eq!(site.post(APPEND, &json!({"content": "- a"})).json(503)["code"], "busy");
     assert!(!home.day_path(TODAY).exists());
 }
+
+#[test]
+fn an_append_says_that_it_left_out_what_was_already_there() {
+    let home = Home::new();
+    home.put_day(TODAY, "- coffee\n");
+    let answer = home.site(&[]).post("/days/2026-05-04/append", &json!({"content": "- coffee\n- lunch"})).json(200);
+    has(&answer["warnings"].to_string(), &["only the rest was added"]);
+}
+
+#[test]
+fn changing_a_line_of_a_section_changes_no_other() {
+    let home = Home::with_config("only_under = \"Pad\"");
+    home.put_day(TODAY, "## Pad\n### Plan\n- a\n- b\n");
+    home.site(&[]).post("/days/2026-05-04/edit-line", &json!({"old": "- b", "content": "## Idea"})).json(200);
+    assert_eq!(home.day(TODAY), "## Pad\n### Plan\n- a\n### Idea\n");
+}
+
+#[test]
+fn the_budget_is_that_of_the_longest_part() {
+    let home = Home::with_config("by_project = true");
+    let section = |name: &str, lines: usize| format!("## Project: {name}\n{}", "- nineteen letters.\n".repeat(lines));
+    home.put_day(TODAY, section("shop", 60) + &section("ledger", 50));
+    let page = home.site(&[]).get("/").text(200);
+    has(&page, &["characters, in shop."]);
+    lacks(&page, &["asked to condense"]);
+}
+
+#[test]
+fn a_page_of_another_pad_changes_nothing() {
+    let home = Home::new();
+    let (site, path) = (home.site(&["--no-auth"]), "/api/v1/days/2026-05-04/append");
+    has(&site.send("POST", path, &[("scratchpad-pad", "0123")], r#"{"content": "- a"}"#).error(409), &["another pad"]);
+    assert!(!home.day_path(TODAY).exists());
+}

@@ -11,6 +11,9 @@ use scratchpad_memory::{Machine, schedule};
 
 pub const ROLLUP_AT: &str = "rollup.at";
 
+/// Unless it is set, the rollup's time follows the start of the day.
+const TIME_KEYS: [&str; 2] = [ROLLUP_AT, "day_starts_at"];
+
 pub struct Saved {
     pub path: PathBuf,
     /// Whether an installed schedule was moved to a new time.
@@ -27,7 +30,7 @@ pub struct Setting {
 
 /// Sets the keys, or none of them if one is bad. `program` is the path of `scratchpad`, for the schedule.
 pub fn set(machine: &Machine, program: &Path, settings: Vec<(&'static str, Value)>) -> Result<Saved> {
-    let sets_time = settings.iter().any(|(key, _)| *key == ROLLUP_AT);
+    let sets_time = settings.iter().any(|(key, _)| TIME_KEYS.contains(key));
     save(machine, program, Edited::with(&machine.environment, settings)?, sets_time)
 }
 
@@ -45,7 +48,7 @@ pub fn set_typed(machine: &Machine, program: &Path, key: &str, typed: &str) -> R
         match file.checked() {
             Ok(edited) => {
                 let setting = setting(&file, key)?;
-                return Ok((save(machine, program, edited, key == ROLLUP_AT)?, setting));
+                return Ok((save(machine, program, edited, TIME_KEYS.contains(&key))?, setting));
             }
             Err(error) => drop(first_error.get_or_insert(error)),
         }
@@ -58,7 +61,11 @@ pub fn save(machine: &Machine, program: &Path, edited: Edited, moves_schedule: b
     // A newer format is refused before anything is changed.
     let pad = Pad::open_even_if_gone(edited.config.clone())?;
     edited.save()?;
-    let schedule_moved = if moves_schedule { schedule::follow_config(&pad, machine, program) } else { Ok(false) };
+    let schedule_moved = if moves_schedule {
+        schedule::follow_config(&pad, machine, || scratchpad_hosts::lasting_path(program))
+    } else {
+        Ok(false)
+    };
     Ok(Saved { path: pad.config.path, schedule_moved })
 }
 

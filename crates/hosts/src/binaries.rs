@@ -45,9 +45,13 @@ impl Binaries {
 
 /// Where `scratchpad` is, for hosts and the schedule to find it again.
 pub fn installed_program() -> Result<PathBuf> {
-    let this = env::current_exe().context("cannot tell where this program is installed")?;
+    lasting_path(&env::current_exe().context("cannot tell where this program is installed")?)
+}
+
+/// [`installed_program`], for one that was started as `this`.
+pub fn lasting_path(this: &Path) -> Result<PathBuf> {
     // macOS reports the symlink that was run, and the other two may not be linked beside it.
-    let this = if this.is_symlink() { canonical(&this)? } else { this };
+    let this = if this.is_symlink() { canonical(this)? } else { this.to_owned() };
     ensure!(
         !this.iter().any(|folder| folder == NPX_CACHE),
         "this copy is in npx's cache, which does not last; install it with `npm install --global`, and run that copy"

@@ -28,7 +28,7 @@ mod shell;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-pub use binaries::{Binaries, as_text, installed_program};
+pub use binaries::{Binaries, as_text, installed_program, lasting_path};
 pub use files::{Files, folder_for};
 pub use host_cli::HostCli;
 pub use plan::Plan;

@@ -117,7 +117,12 @@ impl Event {
             return Answer { host, refusal: Some(format!("daily-scratchpad: {cause}")), ..Answer::default() };
         }
         let line = format!("daily-scratchpad: today's notes could not be loaded: {cause}");
-        Answer { host, context: Some((self.name().into(), line.clone())), warning: Some(line), ..Answer::default() }
+        Answer {
+            host,
+            context: Some((self.name().into(), host.escape(&line))),
+            warning: Some(line),
+            ..Answer::default()
+        }
     }
 }
 

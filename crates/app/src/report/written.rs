@@ -8,7 +8,7 @@ use scratchpad_core::{Day, Pad, Page, Scope};
 use scratchpad_memory::source::Document;
 use scratchpad_memory::summary::digest::{self, Remark};
 
-const REMINDING: [&str; 3] = ["reminder", "remember ", "don't forget"];
+const REMINDING: [&str; 5] = ["reminder:", "reminder to ", "remember:", "remember to ", "don't forget"];
 
 /// The notes of a day, without reminders and the lines of its template.
 pub fn remarks(pad: &Pad, page: &Page) -> Vec<Remark> {

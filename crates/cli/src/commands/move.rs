@@ -24,7 +24,7 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     for task in &tasks {
         output::message(&moving::describe(task, to));
     }
-    let undo: Vec<String> = changed.iter().map(|(day, _)| format!("scratchpad undo {day}")).collect();
-    output::message(&format!("`{}` reverts this.", undo.join(" && ")));
+    let undo: Vec<String> = changed.iter().map(|(_, version)| format!("scratchpad undo --only {version}")).collect();
+    output::message(&format!("`{}` reverts this.", undo.join(scratchpad_hosts::THEN)));
     Ok(())
 }

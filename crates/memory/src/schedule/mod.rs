@@ -92,13 +92,13 @@ pub fn install(
 }
 
 /// Moves this machine's schedule, if it has one, to the time in the config. Gives whether it had to.
-pub fn follow_config(pad: &Pad, machine: &Machine, program: &Path) -> Result<bool> {
+pub fn follow_config(pad: &Pad, machine: &Machine, program: impl FnOnce() -> Result<PathBuf>) -> Result<bool> {
     if Schedule::of(pad)?.is_none_or(|schedule| schedule.at == pad.config.rollup.at(&pad.config.clock)) {
         return Ok(false);
     }
     let scheduler = Scheduler::of_this_system()?;
     ensure!(scheduler != Scheduler::Schtasks, "Task Scheduler has to be given the new time");
-    let job = Job::new(pad, machine, program)?;
+    let job = Job::new(pad, machine, &program()?)?;
     write_and_start(pad, machine, scheduler, &job, false)?.started.map(|()| true)
 }
 

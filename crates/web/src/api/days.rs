@@ -82,12 +82,14 @@ pub fn append(app: &App, date: Date, append: Append) -> Answer<DayChanged> {
     let write = if project.trim().is_empty() { write } else { write.filed(&pad, caller.project.as_ref(), &project)? };
     let change = write.apply(&pad, day, |_| Ok(()))?;
     let changed = DayChanged::new(format!("Appended to {}.", write.destination(&change)), &change);
-    Ok(DayChanged { warnings: Vec::from_iter(append_warning(&change, as_tasks).map(String::from)), ..changed })
+    let mut warnings = Vec::from_iter(write.repeat_remark(&change));
+    warnings.extend(append_warning(&change, as_tasks).map(String::from));
+    Ok(DayChanged { warnings, ..changed })
 }
 
 fn append_warning(Change { before, after, .. }: &Change, as_tasks: bool) -> Option<&'static str> {
     if after == before.text() {
-        return Some("All of the text was already there.");
+        return None;
     }
     if blocks::ends_unclosed(after) {
         return Some("The day has a code fence or comment that is never closed. No line after it counts as a task.");

@@ -7,8 +7,9 @@ use scratchpad_core::pad::page::lossy_warning;
 use scratchpad_core::text::cut;
 use scratchpad_core::text::markdown::outline::{self, Heading};
 use scratchpad_core::text::markdown::part::Title;
+use scratchpad_core::text::markdown::projects;
 use scratchpad_core::text::phrase::grouped;
-use scratchpad_core::{Day, Pad, Page, Week};
+use scratchpad_core::{Day, Pad, Page, Project, Week};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -71,7 +72,7 @@ fn page(pad: &Pad, day: Day, View { lines, changes }: &View, filter: &Filter) ->
                 #add data-live { (quick_add(pad, day, filter)) }
             }
             aside {
-                @if let Ok(page) = &page { section #budget data-live { (budget(pad, page)) } }
+                @if let Ok(page) = &page { section #budget data-live { (budget(pad, page, filter)) } }
                 section #open data-live { @if day == today { (open_items::panel(pad, &listing, today, filter)) } }
                 section #history data-live { (history::panel(pad, day, *changes)) }
             }
@@ -145,13 +146,21 @@ fn places(text: &str) -> Vec<(&str, String)> {
     headings.iter().enumerate().take(MOST_HEADINGS_OFFERED).filter_map(place).collect()
 }
 
-fn budget(pad: &Pad, page: &Page) -> Markup {
-    let (length, budgets) = (cut::length(page.text()), &pad.config.context);
+/// With `by_project` the budget holds for each part, so this is that of the longest one shown.
+fn budget(pad: &Pad, page: &Page, filter: &Filter) -> Markup {
+    let parts = if pad.config.by_project { projects::parts(page.text()) } else { Vec::new() };
+    let shown = parts.iter().filter(|(project, _)| filter.shows(project.as_ref()));
+    let longest = shown.map(|(project, text)| (cut::length(text), project)).max_by_key(|(length, _)| *length);
+    let (length, budgets) = (longest.map_or(0, |(length, _)| length), &pad.config.context);
+    let length = if pad.config.by_project { length } else { cut::length(page.text()) };
+    let name = longest
+        .filter(|_| parts.len() > 1)
+        .map(|(_, project)| project.as_ref().map_or("the general part", Project::name));
     html! {
         h2 { "Budget" }
         meter.over[length > budgets.soft_budget] aria-label="Budget" value=(length) max=(budgets.soft_budget) {}
         p.muted {
-            (grouped(length)) " of " (grouped(budgets.soft_budget)) " characters."
+            (grouped(length)) " of " (grouped(budgets.soft_budget)) " characters" @if let Some(name) = name { ", in " (name) } "."
             @if length > budgets.hard_cap { " Agents get only " (grouped(budgets.hard_cap)) " of them." }
             @else if length > budgets.soft_budget { " Agents are asked to condense it." }
         }
