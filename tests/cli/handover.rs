@@ -139,11 +139,12 @@ fn last_needs_no_setting_and_says_how_to_resume() {
     insta::assert_snapshot!(home.redact(&shown));
 
     let rows: Value = serde_json::from_str(&last(&home, &shop, &["--project", "Blog", "--json"])).unwrap();
+    let then = if cfg!(windows) { "; " } else { " && " };
     let expected = json!([{
         "host": "claude", "conversation": "post", "project": "blog", "folder": blog, "branch": "main",
         "time": "2026-05-04T09:00:00Z", "headless": false, "request": "draft the post", "answer": null,
         "said": [{"by_person": true, "text": "draft the post"}],
-        "resume": format!("cd {} && claude --resume post", blog.display()),
+        "resume": format!("cd {}{then}claude --resume post", blog.display()),
     }]);
     assert_eq!(rows, expected);
     assert_eq!(last(&home, home.path(), &["--json"]), "[]\n");
