@@ -124,6 +124,23 @@ test("a line that waits is not written to another pad", async ({ page, pad, link
   await expect.poll(() => pad.read(`other/${TODAY}.md`)).toBe("- elsewhere\n\n- mine\n");
 });
 
+test("typed text stays with its project", async ({ page, pad }) => {
+  const day = (line: string) => `## Project: shop\n\n${line}\n\n## General\n`;
+  pad.putDay(TODAY, day("- old"));
+  await page.goto("/?project=shop");
+  await quickAdd(page).fill("- a draft");
+  await page.goto("/?project=none");
+  await expect(quickAdd(page)).toHaveValue("");
+
+  await page.goto("/");
+  await page.locator("#day li .handle").dispatchEvent("click");
+  await page.getByRole("textbox", { name: "The line" }).fill("- mine");
+  pad.putDay(TODAY, day("- theirs"));
+  await expect(page.locator("#editor-gone")).toBeVisible();
+  await page.getByRole("button", { name: "Save" }).click();
+  await expect.poll(() => pad.day(TODAY)).toBe(day("- theirs\n\n- mine"));
+});
+
 test("a broken config shows until it is mended", async ({ page, pad }) => {
   pad.put(CONFIG, "dir = ");
   await expect(page.locator("#offline")).toContainText("bad config");

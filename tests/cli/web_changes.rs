@@ -242,7 +242,11 @@ fn changing_a_line_of_a_section_changes_no_other() {
     let home = Home::with_config("only_under = \"Pad\"");
     home.put_day(TODAY, "## Pad\n### Plan\n- a\n- b\n");
     home.site(&[]).post("/days/2026-05-04/edit-line", &json!({"old": "- b", "content": "## Idea"})).json(200);
-    assert_eq!(home.day(TODAY), "## Pad\n### Plan\n- a\n### Idea\n");
+    let base = "### Plan\n- a\n### Idea\n";
+    assert_eq!(home.day(TODAY), format!("## Pad\n{base}"));
+    let edit = json!({"base": base, "content": format!("{base}## Later\n### Soon\n")});
+    home.site(&[]).post("/days/2026-05-04/edit", &edit).json(200);
+    assert_eq!(home.day(TODAY), format!("## Pad\n{base}### Later\n#### Soon\n"));
 }
 
 #[test]

@@ -76,12 +76,13 @@ export function spareDrafts(part) {
 }
 
 /**
- * A line that is still to be added follows the person from day to day.
+ * A line that is still to be added follows the person from day to day, within its project.
  * @param {HTMLFormElement} form
  */
 export function keyOf(form) {
   const first = form.querySelector("[data-adds]")?.id;
-  return `draft ${first ?? `${form.getAttribute("action")} ${fieldsIn(form)[0]?.name}`}`;
+  if (first) return `draft ${first} ${JSON.parse(form.dataset.fixed ?? "{}").project ?? ""}`;
+  return `draft ${form.getAttribute("action")} ${fieldsIn(form)[0]?.name}`;
 }
 
 /** @param {HTMLFormElement} form */

@@ -11,6 +11,7 @@ import { load, store } from "./stored.js";
  * @property {string} api the address of the day, which the page may leave at midnight
  * @property {string} opener the id of the button that opened it
  * @property {string} base the text that it started from
+ * @property {string} [project] the part of the day that the line stood in
  * @property {import("./api.js").Body} [line] which line it is, unless it is the whole day
  */
 
@@ -83,7 +84,8 @@ async function start(opener) {
     field.focus();
   } else if (opener.dataset.fixed) {
     const line = fixedOf(opener);
-    open({ api, opener: opener.id, base: String(line.old), line }, String(line.old));
+    const [base, { project }] = [String(line.old), opener.dataset];
+    open({ api, opener: opener.id, base, line, project }, base);
   } else {
     const answer = await fetch(`${api}/text`).then(
       (response) => response.json(),
@@ -98,9 +100,11 @@ async function start(opener) {
  * @param {Editing} editing
  * @param {string} content
  */
-function request({ api, base, line }, content) {
+function request({ api, base, line, project }, content) {
   if (!line) return post(`${api}/edit`, { base, content });
-  if (form.classList.contains("gone")) return post(`${api}/append`, { content, undoable: true });
+  if (form.classList.contains("gone")) {
+    return post(`${api}/append`, { content, project, undoable: true });
+  }
   return post(`${api}/edit-line`, { ...line, content });
 }
 
@@ -139,7 +143,9 @@ if (form) {
   });
   byId("editor-cancel").addEventListener("click", cancel);
   field.addEventListener("keydown", ({ key, isComposing }) => {
-    if (key === "Escape" && !isComposing && field.value === editing?.base) cancel();
+    if (key !== "Escape" || isComposing) return;
+    if (field.value === editing?.base) cancel();
+    else showToast("warned", "Your changes are not saved. Cancel discards them.");
   });
   field.addEventListener("input", storeEditing);
   addEventListener("updated", place);

@@ -39,11 +39,11 @@ pub fn edit(pad: &Pad, day: Day, line: Line, content: &str) -> Result<Change> {
     );
     let range = &namesakes[line.place - 1];
     let (above, below) = (&text[..range.start], &text[range.end..]);
-    let edited = match page.fit(&with_lf(content)).as_str() {
+    let edited = match lines::tidy(&with_lf(content)).as_str() {
         "" => without_double_gap(above, below),
         content => [above, content, below].concat(),
     };
-    write::save_fitted(pad, &page, |_| edited.clone())
+    write::save_edited(pad, &page, &edited)
 }
 
 /// A line that stood between blank ones takes one of them along.

@@ -77,11 +77,6 @@ impl Page {
         self.file.stamp().is_some()
     }
 
-    /// Whether it is the section of a file, not a whole file.
-    pub fn is_section(&self) -> bool {
-        self.only_under.is_some()
-    }
-
     pub fn has_conflict_markers(&self) -> bool {
         self.is_torn || !markers::conflicts(self.text()).is_empty()
     }
@@ -101,6 +96,11 @@ impl Page {
             Some(title) => title.fit(content, self.level()),
             None => lines::tidy(content),
         }
+    }
+
+    /// What a person made of `base` in an editor, as it can stand in the text.
+    pub fn fit_edited(&self, base: &str, edited: &str) -> String {
+        self.only_under.as_ref().map_or_else(|| edited.into(), |title| title.fit_edited(base, edited, self.level()))
     }
 
     /// Whether what stands in it may be changed, and not only added to.

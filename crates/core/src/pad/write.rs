@@ -304,16 +304,12 @@ pub fn ensure_within_limit(bytes: usize) -> Result<()> {
 
 /// Saves what a person made of `base` in an editor, keeping what others wrote meanwhile.
 pub fn save_edited(pad: &Pad, base: &Page, edited: &str) -> Result<Change> {
-    save_fitted(pad, base, |page| if page.is_section() { page.fit(edited) } else { edited.to_owned() })
-}
-
-/// [`save_edited`], where `edited` gives a text that can stand in the page as it is.
-pub(super) fn save_fitted(pad: &Pad, base: &Page, edited: impl Fn(&Page) -> String) -> Result<Change> {
     pad.change(base.day, Some(Kind::Edit.into()), |page| {
         page.file.ensure_decoded(&page.path)?;
+        let edited = page.fit_edited(base.text(), edited);
         // With no file yet, the template was filled in twice, and may differ in nothing but the time.
         let current = if page.exists() || base.exists() { page.text() } else { base.text() };
-        let text = three_way::merge(base.text(), &edited(page), current);
+        let text = three_way::merge(base.text(), &edited, current);
         ensure_no_new_secret(pad, page, &text)?;
         Ok(text)
     })

@@ -53,7 +53,7 @@ fn page(pad: &Pad, day: Day, View { lines, changes }: &View, filter: &Filter) ->
         header.title #title data-live {
             div {
                 h1 { (day_name(day)) }
-                p.muted { (day) " · " (widgets::relative(today.days_since(day))) " · " a href=(links::week(week)) { (week) } }
+                p.muted { (day) " · " (widgets::relative(today.days_since(day))) " · " a.unbroken href=(links::week(week)) { (week) } }
             }
             .row {
                 button #edit-day data-key="e" title="Edit the day as markdown" { "Edit" }

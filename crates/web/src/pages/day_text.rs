@@ -7,7 +7,8 @@ use std::ops::Range;
 use maud::{Markup, html};
 use scratchpad_core::tasks::tick;
 use scratchpad_core::text::lines;
-use scratchpad_core::{Day, Page};
+use scratchpad_core::text::markdown::projects;
+use scratchpad_core::{Day, Page, Project};
 use serde_json::json;
 
 use crate::api;
@@ -56,6 +57,8 @@ fn handles(text: &str) -> Vec<(Range<usize>, Markup)> {
         *totals.entry(line.trim_end()).or_default() += 1;
     }
     let mut places = HashMap::<&str, usize>::new();
+    let stretches = projects::stretches(text);
+    let has_projects = stretches.iter().any(|stretch| stretch.project.is_some());
     let mut handles = Vec::new();
     for (start, line) in lines::with_offsets(text).take_while(|(start, _)| *start < markdown::SHOWN_BYTES) {
         let (old, whole) = (line.trim_end(), line.trim_end_matches('\n'));
@@ -64,8 +67,11 @@ fn handles(text: &str) -> Vec<(Range<usize>, Markup)> {
         }
         let place = *places.entry(old).and_modify(|place| *place += 1).or_insert(1);
         let fixed = json!({"old": whole, "place": place, "among": totals[old]});
+        let stretch = stretches.get(stretches.partition_point(|stretch| stretch.range.end <= start));
+        let part = stretch.filter(|_| has_projects).map(|it| it.project.as_ref().map_or("none", Project::name));
+        let id = id_of(("line", old, place));
         let handle =
-            html! { button.handle id=(id_of(("line", old, place))) aria-label="Edit this line" data-fixed=(fixed) {} };
+            html! { button.handle id=(id) aria-label="Edit this line" data-fixed=(fixed) data-project=[part] {} };
         handles.push((start..start + line.len(), handle));
     }
     handles
@@ -79,7 +85,7 @@ pub fn editor() -> Markup {
             p.notice.whole #editor-gone { "This line was changed or removed meanwhile. Save adds your text to the day." }
             button.primary { "Save" }
             button #editor-cancel type="button" { "Cancel" }
-            span.muted.grow #editor-hint { "What agents write meanwhile is kept. Ctrl+Enter saves." }
+            span.muted.grow #editor-hint { "This is all of the day. What agents write meanwhile is kept. Ctrl+Enter saves." }
             button #editor-remove { "Remove" }
         }
     }

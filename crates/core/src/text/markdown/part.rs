@@ -1,5 +1,6 @@
 //! What lies under one heading: the same for `only_under` and for a write's `heading`.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use anyhow::{Result, bail, ensure};
@@ -98,6 +99,19 @@ impl Title {
         let (first, rest) = content.split_once('\n').unwrap_or((content, ""));
         let repeats = outline::atx(first).is_some_and(|(_, title)| self.names(title));
         demoted(&lines::tidy(if repeats { rest } else { content }), level)
+    }
+
+    /// Like [`Self::fit`], for what a person made of `base`: the headings that it already had stay as they are.
+    pub fn fit_edited(&self, base: &str, edited: &str, level: usize) -> String {
+        let known: HashSet<&str> = base.lines().collect();
+        let (first, rest) = edited.split_once('\n').unwrap_or((edited, ""));
+        let repeats = !known.contains(first) && outline::atx(first).is_some_and(|(_, title)| self.names(title));
+        let content = lines::tidy(if repeats { rest } else { edited });
+        let mut typed = outline::headings(&content);
+        typed.retain(|heading| {
+            heading.level <= level || !known.contains(content[heading.range.clone()].trim_end_matches('\n'))
+        });
+        with_headings_below(&content, &typed, level)
     }
 
     /// Like [`Self::fit`], for a part that was [found loosely](Self::find_loosely).
