@@ -127,7 +127,7 @@ fn a_post_that_is_sent_again_with_its_key_is_carried_out_once() {
     thread::scope(|scope| {
         let both = [(); 2].map(|()| scope.spawn(|| send("one", "- a")));
         site.get("/").text(200);
-        lock.unlock().unwrap();
+        drop(lock);
         assert_eq!(both.map(|thread| thread.join().unwrap()), [200, 200]);
     });
     assert_eq!([send("one", "- a"), send("two", " "), send("two", "- a")], [200, 400, 200]);

@@ -124,7 +124,7 @@ fn reading_is_no_news_but_a_rollup_of_another_process_is() {
     let lock = File::create(home.pad().join(".scratchpad/rollup.lock")).unwrap();
     stream.tells_of(|| lock.lock().unwrap());
     assert_eq!(stream.last["is_rolling_up"], true);
-    stream.tells_of(|| lock.unlock().unwrap());
+    stream.tells_of(|| drop(lock));
     assert_eq!(stream.last["is_rolling_up"], false);
 }
 
