@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::harness::{TODAY, has};
+use crate::harness::{TODAY, has, run};
 use crate::stand_in::{HOSTS, Installed};
 
 fn linked() -> Installed {
@@ -30,6 +30,20 @@ fn a_sound_installation_passes_and_is_left_as_it_was() {
     let findings: Vec<Value> = serde_json::from_str(&installed.ok(&["doctor", "--json"]).stdout).unwrap();
     let checks: Vec<_> = findings.iter().map(|finding| finding["check"].as_str().unwrap()).collect();
     assert_eq!(checks, ["config", "folder", "history", "zone", "days", "Claude Code"]);
+}
+
+#[test]
+fn a_sound_installation_passes_inside_a_project_too() {
+    let installed = linked();
+    installed.home.set_config("by_project = true");
+    installed.home.put("shop/.git/HEAD", "ref: refs/heads/main\n");
+    let in_shop = |command: &str| {
+        let mut program = installed.home.command(installed.bin.join("scratchpad"));
+        run(program.arg(command).current_dir(installed.home.path().join("shop")), b"")
+    };
+    has(&in_shop("context").stdout, &["Project: shop"]);
+    let doctor = in_shop("doctor");
+    assert_eq!(doctor.code, Some(0), "{doctor:?}");
 }
 
 #[test]

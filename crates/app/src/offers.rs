@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use scratchpad_conversations::{Transcript, title};
+use scratchpad_conversations::Transcript;
 use scratchpad_core::config::edit::Edited;
 use scratchpad_core::files::disk;
 use scratchpad_core::{Config, Environment, Host};
@@ -37,7 +37,7 @@ pub fn more_transcript_hosts(environment: &Environment, config: &Config, linked:
     if others.is_empty() {
         return None;
     }
-    let titles: Vec<&str> = others.iter().map(|host| title(*host)).collect();
+    let titles: Vec<&str> = others.iter().map(|host| host.title()).collect();
     let names: Vec<&str> = listed.iter().chain(&others).map(|host| host.name()).collect();
     Some(format!(
         "Conversations in {} are not imported. To search them too, and send them to the rollup's model if you have set one: \

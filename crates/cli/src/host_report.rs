@@ -3,7 +3,6 @@
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use scratchpad_core::Host;
-use scratchpad_hosts::integration;
 
 use crate::output;
 
@@ -16,7 +15,7 @@ pub fn name_parser() -> impl TypedValueParser<Value = Host> {
 pub fn for_each(hosts: &[Host], verb: &str, action: impl Fn(Host) -> Result<()>) -> Result<()> {
     let mut failed = Vec::new();
     for &host in hosts {
-        output::message(integration(host).title());
+        output::message(host.title());
         if let Err(error) = action(host) {
             output::message(&format!("  {error:#}"));
             failed.push(host.name());

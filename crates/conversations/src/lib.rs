@@ -25,6 +25,5 @@ pub use self::ending::{Ending, Words};
 pub use self::lines::{Bookmark, Forwards};
 pub use self::message::{Head, Message};
 pub use self::placement::{Placement, Whereabouts};
-pub use self::readers::title;
 pub use self::record::{Record, Start};
 pub use self::transcript::Transcript;

@@ -67,7 +67,7 @@ impl Conversation {
             120..2880 => format!("{} ago", count(minutes / 60, "hour")),
             _ => format!("{} ago", count(minutes / 1440, "day")),
         };
-        format!("{}{}, {age}", readers::title(self.host), branch.unwrap_or_default())
+        format!("{}{}, {age}", self.host.title(), branch.unwrap_or_default())
     }
 
     /// The program and its arguments. It is to be run in the conversation's folder.

@@ -28,10 +28,6 @@ struct Plugin {
 }
 
 impl Integration for Claude {
-    fn title(&self) -> &'static str {
-        "Claude Code"
-    }
-
     fn files(&self, binaries: &Binaries) -> Result<Files> {
         let server = binaries.server(Host::Claude);
         Ok(Files(vec![

@@ -52,10 +52,6 @@ struct Server {
 }
 
 impl Integration for Codex {
-    fn title(&self) -> &'static str {
-        "Codex"
-    }
-
     fn files(&self, binaries: &Binaries) -> Result<Files> {
         let hook = Shell::NATIVE.hook_line(&binaries.hook(Host::Codex))?;
         let server = binaries.server(Host::Codex);

@@ -25,10 +25,6 @@ struct Plugin {
 }
 
 impl Integration for Copilot {
-    fn title(&self) -> &'static str {
-        "Copilot CLI"
-    }
-
     fn files(&self, binaries: &Binaries) -> Result<Files> {
         let hook = Shell::NATIVE.copilot_hook_line(&binaries.hook(Host::Copilot))?;
         let server = binaries.server(Host::Copilot);

@@ -21,10 +21,6 @@ struct Extension {
 }
 
 impl Integration for Gemini {
-    fn title(&self) -> &'static str {
-        "Gemini CLI"
-    }
-
     fn files(&self, binaries: &Binaries) -> Result<Files> {
         let hook = Shell::NATIVE.hook_line(&binaries.hook(Host::Gemini))?;
         let server = binaries.server(Host::Gemini);

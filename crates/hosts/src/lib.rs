@@ -59,8 +59,6 @@ pub struct Loader {
 
 /// All that differs from one host to the next.
 pub trait Integration {
-    fn title(&self) -> &'static str;
-
     fn files(&self, binaries: &Binaries) -> Result<Files>;
 
     /// How the host starts the hook and the server, going by the manifests in a linked folder.

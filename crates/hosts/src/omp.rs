@@ -23,10 +23,6 @@ struct Plugin {
 }
 
 impl Integration for Omp {
-    fn title(&self) -> &'static str {
-        "omp"
-    }
-
     fn files(&self, binaries: &Binaries) -> Result<Files> {
         extension::files(binaries, Host::Omp)
     }

@@ -18,10 +18,6 @@ const EXPORT: &str = "export { default } from ";
 pub struct OpenCode;
 
 impl Integration for OpenCode {
-    fn title(&self) -> &'static str {
-        "OpenCode"
-    }
-
     fn files(&self, binaries: &Binaries) -> Result<Files> {
         let mut files = extension::shared_files(binaries, Host::OpenCode);
         files.0.extend([

@@ -11,10 +11,6 @@ use super::{Binaries, Call, Files, HostCli, Integration, Launch, Link, NAME, cal
 pub struct Pi;
 
 impl Integration for Pi {
-    fn title(&self) -> &'static str {
-        "pi"
-    }
-
     fn files(&self, binaries: &Binaries) -> Result<Files> {
         extension::files(binaries, Host::Pi)
     }

@@ -1,7 +1,7 @@
 //! Checks of the hosts' transcripts, for the handover and the import.
 
+use scratchpad_conversations::Transcript;
 use scratchpad_conversations::health::{self, Health};
-use scratchpad_conversations::{Transcript, title};
 use scratchpad_core::text::phrase::count;
 use scratchpad_core::{Config, Environment, Host};
 
@@ -23,7 +23,7 @@ pub fn check(environment: &Environment) -> Vec<Finding> {
 fn check_host(environment: &Environment, host: Host) -> Option<Finding> {
     let mut errors = Vec::new();
     let transcripts = Transcript::list(environment, &[host], &mut errors);
-    let name = title(host);
+    let name = host.title();
     match errors.pop().map_or_else(|| health::check(&transcripts), Err) {
         Ok(Health::Empty) => None,
         Ok(Health::Readable) => Some(Finding::ok(

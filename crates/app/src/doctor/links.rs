@@ -29,7 +29,7 @@ pub fn check(environment: &Environment) -> Vec<Finding> {
     let is_any_linked = links.iter().any(|link| matches!(link, Ok(Some(_))));
 
     let examine = |(cli, link): (&HostCli, Result<Option<Link>>)| {
-        let (name, title) = (cli.host().name(), integration(cli.host()).title());
+        let (name, title) = (cli.host().name(), cli.host().title());
         let finding = link.and_then(|link| match link {
             Some(link) => linked(environment, cli, &link, &binaries),
             // Leaving one host out is a choice; having none, or losing a link, is not.
@@ -46,7 +46,7 @@ pub fn check(environment: &Environment) -> Vec<Finding> {
 /// An error is a fault that `setup` mends.
 fn linked(environment: &Environment, cli: &HostCli, link: &Link, binaries: &Binaries) -> Result<Finding> {
     let host = integration(cli.host());
-    let title = host.title();
+    let title = cli.host().title();
     if !link.enabled {
         return Ok(Finding::fault(title, "linked, but turned off", host.how_to_enable()));
     }
@@ -71,7 +71,7 @@ fn linked(environment: &Environment, cli: &HostCli, link: &Link, binaries: &Bina
     for tool in [READ, WRITE] {
         ensure!(tools.iter().any(|listed| listed == tool), "the server does not list {tool}");
         let real_name = format!("{}{tool}", cli.host().tool_prefix());
-        if !block.split_whitespace().any(|word| word.trim_end_matches(['.', ',']) == real_name) {
+        if !block.split_whitespace().any(|word| word.trim_end_matches(|c: char| !c.is_alphanumeric()) == real_name) {
             return Ok(Finding::fault(
                 title,
                 format!("the block does not name {real_name}"),

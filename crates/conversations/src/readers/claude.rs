@@ -11,7 +11,6 @@ use super::{Reader, folders_under, named_or_at_home};
 use crate::message::{Head, Message};
 
 pub const READER: Reader = Reader {
-    title: "Claude Code",
     resume: "--resume",
     folders: |environment| {
         folders_under(named_or_at_home(environment, "CLAUDE_CONFIG_DIR", ".claude")?.join("projects"), 1)

@@ -13,7 +13,7 @@ use super::content::{self, holds};
 use super::{Reader, folders_under, named_or_at_home};
 use crate::message::{Head, Message};
 
-pub const READER: Reader = Reader { title: "Codex", resume: "resume", folders, read_head, message };
+pub const READER: Reader = Reader { resume: "resume", folders, read_head, message };
 
 #[derive(Deserialize)]
 struct Record<'a, Payload> {

@@ -12,13 +12,8 @@ use super::content::{self, holds};
 use super::{Reader, folders_under, named_or_at_home};
 use crate::message::{Head, Message};
 
-pub const READER: Reader = Reader {
-    title: "Copilot CLI",
-    resume: "--resume",
-    folders: |environment| folders_under(sessions(environment)?, 1),
-    read_head,
-    message,
-};
+pub const READER: Reader =
+    Reader { resume: "--resume", folders: |environment| folders_under(sessions(environment)?, 1), read_head, message };
 
 /// Only the system prompt tells of `copilot -p`.
 const HEADLESS_PROMPT: &str = "You are running in non-interactive mode";

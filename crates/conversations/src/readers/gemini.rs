@@ -12,7 +12,7 @@ use serde_json::value::RawValue;
 use super::{Reader, content, folders_under, named_or_at_home};
 use crate::message::{Head, Message};
 
-pub const READER: Reader = Reader { title: "Gemini CLI", resume: "--resume", folders, read_head, message };
+pub const READER: Reader = Reader { resume: "--resume", folders, read_head, message };
 
 /// What Gemini CLI itself writes in the person's name.
 const WRAPPERS: [&str; 3] = ["<session_context>", "<state_snapshot>", "System: Please continue."];

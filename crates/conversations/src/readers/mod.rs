@@ -18,8 +18,6 @@ use scratchpad_core::{Environment, Host};
 use crate::message::{Head, Message};
 
 pub struct Reader {
-    /// The host's name, as its makers write it.
-    pub title: &'static str,
     /// The argument before a conversation's id, to resume it.
     pub resume: &'static str,
     /// The folders that hold transcripts.
@@ -39,10 +37,6 @@ pub fn of(host: Host) -> &'static Reader {
         Host::OpenCode => &opencode::READER,
         Host::Copilot => &copilot::READER,
     }
-}
-
-pub fn title(host: Host) -> &'static str {
-    of(host).title
 }
 
 /// The folder that `variable` names, or else this one in HOME.

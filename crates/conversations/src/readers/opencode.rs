@@ -12,7 +12,6 @@ use super::{Reader, content};
 use crate::message::{Head, Message};
 
 pub const READER: Reader = Reader {
-    title: "OpenCode",
     resume: "--session",
     folders: |environment| Ok(vec![folder(&environment.state_dir()?)]),
     read_head,

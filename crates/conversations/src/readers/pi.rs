@@ -13,15 +13,13 @@ use super::{Reader, folders_under, named_or_at_home};
 use crate::message::{Head, Message};
 
 pub const READER: Reader = Reader {
-    title: "pi",
     resume: "--session",
     folders: |environment| folders_under(agent_folder(environment, ".pi/agent")?.join("sessions"), 1),
     read_head: |head, _, line| read_session(head, line).is_some(),
     message,
 };
 
-pub const OMP_READER: Reader =
-    Reader { title: "omp", resume: "--resume", folders: omp_folders, read_head: read_omp_head, message };
+pub const OMP_READER: Reader = Reader { resume: "--resume", folders: omp_folders, read_head: read_omp_head, message };
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]

@@ -37,6 +37,19 @@ impl Host {
         }
     }
 
+    /// As its makers write it.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Claude => "Claude Code",
+            Self::Codex => "Codex",
+            Self::Gemini => "Gemini CLI",
+            Self::Omp => "omp",
+            Self::Pi => "pi",
+            Self::OpenCode => "OpenCode",
+            Self::Copilot => "Copilot CLI",
+        }
+    }
+
     /// What the host puts before our tools' names.
     pub fn tool_prefix(self) -> &'static str {
         match self {
