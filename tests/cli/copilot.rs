@@ -100,6 +100,18 @@ fn a_session_whose_folder_is_unknown_cannot_write_while_any_project_is_private()
 }
 
 #[test]
+fn a_call_that_comes_before_the_transcript_waits_for_it() {
+    let home = Home::with_config(PRIVATE);
+    repository(&home, "acme");
+    let mut server = server_started_in(&home, &repository(&home, "shop"));
+    server.send("tools/call", json!({"name": "scratchpad_write", "arguments": {"content": "- a secret"}}));
+    std::thread::sleep(std::time::Duration::from_millis(200));
+    happened(&home, "start:acme");
+    has(&server.receive().unwrap().to_string(), &["Appended"]);
+    has(&fs::read_to_string(home.path().join(format!("acme-pad/{TODAY}.md"))).unwrap(), &["a secret"]);
+}
+
+#[test]
 fn a_warning_is_a_line_of_its_own_before_the_context() {
     let home = Home::with_config("dri = 1");
     let printed = run(home.command(HOOK).args(["--host", "copilot"]), b"{}").stdout;

@@ -4,6 +4,8 @@
 //! no help either: after a resume it can name another folder than the hook is given.
 
 use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result};
 use scratchpad_core::files::disk;
@@ -16,6 +18,10 @@ use crate::readers::copilot::{self, Context, Event};
 
 /// Copilot CLI starts a server for each session, and names the session in this variable.
 const SESSION_ID: &str = "COPILOT_AGENT_SESSION_ID";
+
+/// Copilot CLI writes its transcript in batches, so a model that answers at once can call before there is one.
+const FIRST_WRITE: Duration = Duration::from_secs(3);
+const PAUSE: Duration = Duration::from_millis(50);
 
 /// The events that matter here.
 enum Step {
@@ -44,6 +50,17 @@ pub fn servers_folder(environment: &Environment, host: Option<Host>) -> Result<O
         Step::Compacted | Step::Prompted => None,
     })?;
     folder.flatten().map(Some).with_context(|| format!("{} does not name the session's folder", path.display()))
+}
+
+/// [`servers_folder`], for a caller that cannot go on without it.
+pub fn wait_for_servers_folder(environment: &Environment, host: Option<Host>) -> Result<Option<PathBuf>> {
+    let start = Instant::now();
+    loop {
+        match servers_folder(environment, host) {
+            Err(_) if start.elapsed() < FIRST_WRITE => thread::sleep(PAUSE),
+            outcome => return outcome,
+        }
+    }
 }
 
 /// Whether the session was compacted, or came to `folder` from another, since its last prompt. No hook runs at either.

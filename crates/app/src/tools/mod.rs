@@ -3,6 +3,8 @@
 mod definitions;
 mod memory;
 
+use std::path::PathBuf;
+
 pub use self::definitions::Definition;
 use anyhow::{Result, ensure};
 use scratchpad_conversations::copilot_session;
@@ -52,13 +54,8 @@ impl Toolbox {
     /// An error's message is the whole result, and says how to mend the call.
     pub fn call(&mut self, environment: &Environment, tool: &str, arguments: Arguments) -> Result<String> {
         ensure!(!environment.is_off(), refused!("the scratchpad is turned off by {}", config::OFF));
-        let folder = copilot_session::servers_folder(environment, self.host);
-        let environment = &in_agents_folder(environment, self.host, folder.as_ref().ok().and_then(Option::as_deref));
+        let environment = &in_agents_folder(environment, self.host, self.sessions_folder(environment)?.as_deref());
         let place = Place::find(environment)?;
-        if let Err(error) = folder {
-            let is_any_apart = place.config.projects.values().any(ProjectSettings::is_apart);
-            ensure!(!is_any_apart, refused!("cannot tell whether this is a private or off project: {error:#}"));
-        }
         ensure!(!place.is_off, refused!("the scratchpad is turned off in this folder"));
         let (pad, caller) = place.open(environment, self.host)?;
         let outcome = match tool {
@@ -75,6 +72,18 @@ impl Toolbox {
             Ok(result) => Ok(warning + &result),
             Err(error) => Err(Kind::of(&error).error(warning + &pad.describe(&error))),
         }
+    }
+
+    /// `None` if the server's own folder will do.
+    fn sessions_folder(&self, environment: &Environment) -> Result<Option<PathBuf>> {
+        if let Ok(folder) = copilot_session::servers_folder(environment, self.host) {
+            return Ok(folder);
+        }
+        if !Place::find(environment)?.config.projects.values().any(ProjectSettings::is_apart) {
+            return Ok(None);
+        }
+        copilot_session::wait_for_servers_folder(environment, self.host)
+            .map_err(|error| refused!("cannot tell whether this is a private or off project: {error:#}; try again"))
     }
 
     fn conversation(&mut self, pad: &Pad) -> Result<&mut Conversation> {
