@@ -60,7 +60,10 @@ export class Sessions {
     }
     const source = this.started.has(id) ? "compact" : "startup";
     const event: HookEvent = { hook_event_name: "SessionStart", source };
-    const { block, transcriptPath } = await this.ask(id, event, isHeadless(session));
+    const headless = isHeadless(session);
+    const { block, warning, transcriptPath } = await this.ask(id, event, headless);
+    // `opencode run` shows no toast.
+    if (warning && headless) console.error(warning);
     const transcript = transcriptPath
       ? new Transcript(this.client, session, transcriptPath)
       : undefined;

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { readdirSync, statSync } from "node:fs";
+import { readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { occurrences } from "./harness/agent.ts";
 import { CONTEXT_WINDOW } from "./harness/agents/omp.ts";
@@ -127,4 +127,11 @@ test("/scratchpad brings a day from the hook, and a long read is cut by us alone
 
   await box.run(["opencode", "run", "--command", "scratchpad", "someday"]);
   expect(model.last.text).toMatch(/Tell the user.*YYYY-MM-DD/);
+});
+
+test("with the programs gone, a run without a screen says what to do", async () => {
+  const opencode = await linked();
+  rmSync(opencode.box.bin, { recursive: true });
+  const { stderr } = await opencode.box.run(["opencode", "run", "hello"]);
+  expect(stderr).toContain("Run `scratchpad doctor`");
 });
