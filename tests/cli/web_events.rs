@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 
 use super::web_pages::PAGES;
-use crate::harness::{Home, Site, TODAY};
+use crate::harness::{Home, Site};
 
 const OLD: &str = "2026-04-01";
 /// Less than the time between two full checks, so that those cannot stand in for an event.
@@ -92,6 +92,8 @@ fn a_folder_that_takes_the_pads_place_is_watched() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_change_without_an_event_is_found_and_so_is_midnight() {
+    use crate::harness::TODAY;
+
     let home = Home::new();
     for day in [OLD, TODAY] {
         home.put(format!("elsewhere/{day}"), "- a\n");

@@ -10,6 +10,7 @@ mod help;
 mod host_report;
 mod invocation;
 mod output;
+mod shield;
 mod task_argument;
 
 use std::ffi::OsString;
@@ -20,7 +21,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use scratchpad_core::Day;
 use scratchpad_core::failure::Kind;
 
-use self::commands::{Command, add, show};
+use self::commands::{Command, show};
 use self::invocation::Invocation;
 
 /// Working memory for coding agents: one markdown file per day
@@ -44,7 +45,7 @@ fn mistyped_command(words: &[OsString]) -> Option<clap::Error> {
 }
 
 pub fn main() -> ExitCode {
-    let words = add::shield_notes(std::env::args_os());
+    let words = shield::shield_notes(std::env::args_os());
     if let Some(error) = mistyped_command(&words) {
         error.exit();
     }

@@ -6,7 +6,7 @@ use scratchpad_core::tasks::find::{self, Reach, Reader, Target};
 use scratchpad_core::tasks::line::TaskId;
 use scratchpad_core::{Caller, Day, Pad};
 
-use crate::commands::add::unshield;
+use crate::shield::unshield;
 
 #[derive(clap::Args)]
 pub struct TaskArguments {

@@ -68,6 +68,8 @@ fn show(matches: &Matches) -> Result<()> {
 fn is_confirmed() -> Result<bool> {
     eprint!("Erase it from all of these? This cannot be undone. [y/N] ");
     let mut answer = String::new();
-    io::stdin().read_line(&mut answer)?;
+    if io::stdin().read_line(&mut answer)? == 0 {
+        output::message("\nThere was no answer. In a script, add --yes.");
+    }
     Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
 }

@@ -1,6 +1,6 @@
 //! One file per subcommand.
 
-pub mod add;
+mod add;
 mod completions;
 mod config;
 mod context;

@@ -30,7 +30,9 @@ pub fn run(invocation: &Invocation) -> Result<()> {
     if report.embedded > 0 {
         output::message(&format!("Embedded {}.", count(report.embedded, "new line")));
     }
-    for warning in &report.warnings {
+    // A model that could not be had is missed by the indexing too.
+    let failure = fetched.as_ref().err().map(|error| error.root_cause().to_string());
+    for warning in report.warnings.iter().filter(|warning| Some(warning.root_cause().to_string()) != failure) {
         output::message(&format!("scratchpad: warning: {warning:#}"));
     }
     fetched

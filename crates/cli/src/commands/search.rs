@@ -11,7 +11,7 @@ use crate::output;
 #[derive(clap::Args)]
 pub struct Args {
     /// Words, a question, an id or a "quoted phrase"; a date in it favours those days
-    #[arg(required = true, allow_negative_numbers = true, value_parser = super::add::unshield)]
+    #[arg(required = true, allow_negative_numbers = true, value_parser = crate::shield::unshield)]
     query: Vec<String>,
     /// The most hits to print
     #[arg(long, value_name = "N", default_value_t = DEFAULT_LIMIT)]

@@ -12,7 +12,7 @@ use crate::output;
 #[derive(clap::Args)]
 pub struct Args {
     /// YYYY-MM-DD, today (the default), yesterday, tomorrow, an offset such as -3 or +1, or a range such as -6..today
-    #[arg(allow_negative_numbers = true, value_parser = super::add::unshield)]
+    #[arg(allow_negative_numbers = true, value_parser = crate::shield::unshield)]
     date: Option<String>,
     /// Only this project's section; `none` is the general part
     #[arg(long)]
