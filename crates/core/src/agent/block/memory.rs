@@ -129,18 +129,18 @@ fn shown_of_day(
     text
 }
 
-/// A label such as "Decided" stands only above a line that is shown.
 fn shown_of_summary(body: &str, is_shown: impl Fn(Option<&Project>) -> bool) -> String {
-    let mut text = String::new();
-    let mut label = None;
-    for (line, part) in summary::with_projects(body) {
-        if summary::is_label(line) {
-            label = Some(line);
-        } else if is_shown(part.as_ref()) && !summary::is_bookkeeping(line) {
-            text.extend(label.take().into_iter().chain([line]).flat_map(|line| [line, "\n"]));
-        }
-    }
-    text
+    let is_kept = |(line, part): &(&str, Option<Project>)| {
+        summary::is_label(line) || (is_shown(part.as_ref()) && !summary::is_bookkeeping(line))
+    };
+    let lines = summary::with_projects(body).into_iter().filter(is_kept).map(|(line, _)| line).collect();
+    without_bare_labels(lines).into_iter().flat_map(|line| [line, "\n"]).collect()
+}
+
+/// A label such as "Decided" stands only above a line that is shown.
+fn without_bare_labels(lines: Vec<&str>) -> Vec<&str> {
+    let is_bare = |at: usize| lines[at..].iter().take(2).all(|line| summary::is_label(line));
+    (0..lines.len()).filter(|&at| !is_bare(at)).map(|at| lines[at]).collect()
 }
 
 /// Adds extras until one does not fit, and then says what was left out. No item stands twice.
@@ -149,7 +149,10 @@ pub fn append(block: &mut String, extras: &[Extra], limit: usize) {
     let mut room = Room { chars: usize::MAX, units: limit - LEFT_OUT_UNITS }.less(block);
     for (index, Extra { tag, label, text }) in extras.iter().enumerate() {
         let is_new = |line: &&str| item_words(line).is_none_or(|words| shown.insert(words.into()));
-        let new_lines = || text.lines().filter(|line| *line != ">").filter(is_new).collect::<Vec<_>>().join("\n");
+        let new_lines = || {
+            let lines = text.lines().filter(|line| *line != ">").filter(is_new).collect();
+            if *tag == "summary" { without_bare_labels(lines) } else { lines }.join("\n")
+        };
         match room
             .holds(text)
             .then(new_lines)
@@ -212,6 +215,14 @@ fn summaries_in(week: Week, text: &str) -> BTreeMap<Day, String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_label_goes_if_the_block_already_has_all_its_lines() {
+        let text = "**Decided**\n- use tabs (2026-05-03:1)\n**Worked on**\n- the parser (2026-05-03:2)\n";
+        let mut block = "- use tabs".to_owned();
+        append(&mut block, &[Extra { tag: "summary", label: "Summary:".into(), text: text.into() }], 1000);
+        assert!(block.contains("**Worked on**\n- the parser") && !block.contains("Decided"), "{block}");
+    }
 
     #[test]
     fn a_week_in_conflict_gives_each_day_once_and_no_markers() {
