@@ -422,3 +422,22 @@ fn a_day_that_is_written_again_as_it_was_still_looks_changed_to_a_sync_tool() {
         synced.push(home.day(TODAY));
     }
 }
+
+#[test]
+fn a_line_that_a_sync_brought_and_took_away_again_leaves_the_index() {
+    let home = Home::new();
+    let stale = "- first\n- met a quokka\n";
+    home.put_day(TODAY, stale);
+    home.ok(&["forget", "--yes", "met a quokka"]);
+    home.put_day(TODAY, stale);
+    has(&home.ok(&["search", "first"]), &["first"]);
+    home.put_day(TODAY, "- first\n");
+    home.ok(&["merge"]);
+    is_nowhere("quokka", &[&home]);
+
+    // Once is enough.
+    home.ok(&["search", "first"]);
+    let before = home.files();
+    home.ok(&["merge"]);
+    assert!(home.files() == before);
+}

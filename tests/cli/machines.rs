@@ -38,6 +38,15 @@ fn a_line_written_again_survives_the_removers_merge() {
     }
 }
 
+/// Each of these has an order of events that is too rare for the first seeds.
+#[test]
+fn rare_histories() {
+    for plan in [592, 1281, 1335, 1548, 1584].map(Plan::new) {
+        let outcome = plan.run();
+        outcome.result.unwrap_or_else(|violation| panic!("{}", plan.describe(&outcome.log, &violation)));
+    }
+}
+
 #[test]
 fn the_model_demands_a_line_only_if_it_was_written_after_every_removal() {
     let mut ledger = Ledger::default();

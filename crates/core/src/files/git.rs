@@ -19,6 +19,8 @@ pub struct Unmerged {
     pub base: TextFile,
     pub ours: TextFile,
     pub theirs: TextFile,
+    /// What git itself made of them. Old versions of git do not keep it.
+    pub with_markers: Option<TextFile>,
 }
 
 /// A file in a repository. Every question has the answer `None` if git cannot give one.
@@ -39,11 +41,14 @@ impl<'a> Tracked<'a> {
     }
 
     pub fn unmerged(&self) -> Option<Unmerged> {
-        let stage = |number: u8| {
-            self.ask(&["cat-file", "--filters", &format!(":{number}:{}", self.name)])
-                .map(|text| TextFile::decode(text.into_bytes()))
-        };
-        Some(Unmerged { ours: stage(2)?, theirs: stage(3)?, base: stage(1).unwrap_or_default() })
+        let (ours, theirs) = (self.in_revision(":2")?, self.in_revision(":3")?);
+        let base = self.in_revision(":1").unwrap_or_default();
+        Some(Unmerged { base, ours, theirs, with_markers: self.in_revision("AUTO_MERGE") })
+    }
+
+    pub fn in_revision(&self, revision: &str) -> Option<TextFile> {
+        let text = self.ask(&["cat-file", "--filters", &format!("{revision}:{}", self.name)])?;
+        Some(TextFile::decode(text.into_bytes()))
     }
 
     /// The commit that added the file.
@@ -58,10 +63,9 @@ impl<'a> Tracked<'a> {
         self.ask_for_commit(&["blame", "--porcelain", &format!("-L{number},{number}"), "--", &self.name])
     }
 
-    /// Whether each of the two commits was made without the other.
-    pub fn are_apart(&self, one: &str, other: &str) -> Option<bool> {
-        let shared = self.ask_for_commit(&["merge-base", one, other])?;
-        Some(shared != one && shared != other)
+    /// The last commit that both of these build on, which may be one of them.
+    pub fn shared_by(&self, one: &str, other: &str) -> Option<String> {
+        self.ask_for_commit(&["merge-base", one, other])
     }
 
     fn ask_for_commit(&self, arguments: &[&str]) -> Option<String> {

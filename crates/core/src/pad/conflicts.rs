@@ -108,7 +108,8 @@ pub fn merge(pad: &Pad, unmerged: &Unmerged) -> Result<Merged> {
             // Git's base says nothing about a copy, or about the sides of an older conflict that was committed.
             let stages = stages.as_ref().filter(|_| copies.is_empty() && versions.len() == 2);
             let text;
-            (text, merged) = join(pad, day, &versions, stages)?;
+            let is_untouched = stages.is_some_and(|stages| stages.with_markers.as_deref() == Some(page.text()));
+            (text, merged) = join(pad, day, &versions, stages.map(|stages| &stages.texts), is_untouched)?;
             Ok(text)
         },
     )?;
@@ -128,16 +129,31 @@ pub fn merge(pad: &Pad, unmerged: &Unmerged) -> Result<Merged> {
     Ok(merged)
 }
 
-/// The day's text in git's merge base, and on its two sides.
-fn git_stages(pad: &Pad, day: Day) -> Option<[String; 3]> {
-    let git::Unmerged { base, ours, theirs } = Tracked::find(&|| pad.config.git(), &pad.path(day))?.unmerged()?;
+struct Stages {
+    /// The day's text in git's merge base, and on its two sides.
+    texts: [String; 3],
+    /// The day as git left it.
+    with_markers: Option<String>,
+}
+
+fn git_stages(pad: &Pad, day: Day) -> Option<Stages> {
+    let git::Unmerged { base, ours, theirs, with_markers } =
+        Tracked::find(&|| pad.config.git(), &pad.path(day))?.unmerged()?;
     let files = [base, ours, theirs];
     let are_plain = files.iter().all(|file| markers::conflicts(file.text()).is_empty());
-    are_plain.then(|| files.map(|file| pad.page_from(day, file).text().to_owned()))
+    let text = |file| pad.page_from(day, file).text().to_owned();
+    are_plain.then(|| Stages { texts: files.map(text), with_markers: with_markers.map(text) })
 }
 
 /// One text with every line of the `versions`, but for those that were provably removed.
-fn join(pad: &Pad, day: Day, versions: &[String], stages: Option<&[String; 3]>) -> Result<(String, Merged)> {
+/// `is_untouched` says that nobody has changed the day since git wrote its markers.
+fn join(
+    pad: &Pad,
+    day: Day,
+    versions: &[String],
+    stages: Option<&[String; 3]>,
+    is_untouched: bool,
+) -> Result<(String, Merged)> {
     let sides: Vec<Lines> = versions.iter().map(|text| Lines::new(text)).collect();
     let stages = stages.map(|texts| texts.each_ref().map(|text| Lines::new(text)));
     let removals = sides.iter().map(|side| match &stages {
@@ -150,7 +166,8 @@ fn join(pad: &Pad, day: Day, versions: &[String], stages: Option<&[String; 3]>) 
     left_out.retain(|line| {
         let is_new_nowhere =
             sides.iter().zip(&removals).all(|(side, of)| side.count(*line) == 0 || of.proven.contains(line));
-        is_new_nowhere && sides.iter().any(|side| side.count(*line) == 0)
+        // Outside the markers it was typed since, unless git took it for a line that had moved there.
+        is_new_nowhere && (is_untouched || sides.iter().any(|side| side.count(*line) == 0))
     });
     let appended = History::of(pad).appended_in_conflict(day)?;
     for unit in sides.iter().flat_map(Lines::units).filter(|unit| appended.contains(&unit.words)) {

@@ -8,7 +8,7 @@ use super::page::Page;
 use crate::calendar::day::Day;
 use crate::failure::{missing, outdated, refused, wrong_call};
 use crate::text::lines;
-use crate::text::markdown::three_way;
+use crate::text::markdown::{markers, three_way};
 use crate::text::phrase::excerpt;
 
 /// Which of a day's changes to revert.
@@ -80,7 +80,7 @@ fn revert(history: &History, page: &Page, target: Target) -> Result<(String, Ver
         // A deleted file is brought back whole.
         let current = if index == 0 && !page.exists() { &version.after } else { &text };
         let is_named = target.version().is_some_and(|name| *name == *version.version);
-        text = match target {
+        let reverted = match target {
             Target::Only(_) if is_named => without_only(&version, current, has_later_undo)?,
             Target::Only(_) => {
                 has_later_undo |= version.kind == Kind::Undo;
@@ -88,6 +88,7 @@ fn revert(history: &History, page: &Page, target: Target) -> Result<(String, Ver
             }
             Target::Last | Target::BackTo(_) => three_way::merge(&version.after, &version.before, current),
         };
+        text = markers::without_remains(reverted, &[&version.before, &version.after, current]);
         // A change that has been reverted by hand leaves nothing to undo.
         if is_named || (target.version().is_none() && text != page.text()) {
             return Ok((text, version));

@@ -70,8 +70,10 @@ impl CaughtUp {
 
         let new: Vec<&Forgetting> = forgettings.iter().filter(|forgetting| !forgetting.is_done_here(pad)).collect();
         // The index may hold lines that a sync has already taken out of the files.
-        if !new.is_empty() || self.has_erased() {
+        let indexed = record::indexed_mark(pad);
+        if !new.is_empty() || self.has_erased() || indexed.exists() {
             erase_index()?;
+            disk::remove(&indexed)?;
         }
         if self.errors.is_empty() {
             new.iter().try_for_each(|forgetting| record::mark_done_here(pad, &forgetting.id))?;

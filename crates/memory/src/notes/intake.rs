@@ -55,7 +55,9 @@ pub fn find(state: &State, versions: &[(File, Parsed)], today: Day) -> Intake {
         }
         let id = entry.id.as_ref().filter(|id| !is_copy(id) && standing.insert(id));
         let before = id.and_then(|id| state.notes.get(id));
-        if is_union && before.is_some_and(|note| note.text == entry.text) {
+        // Git's join of two renderings can put a line under another heading, also one of a note that is deleted since.
+        let deleted = id.and_then(|id| state.deleted.get(id)).map(|deleted| &deleted.note);
+        if is_union && before.or(deleted).is_some_and(|note| note.text == entry.text) {
             continue;
         }
         let new = || {

@@ -5,6 +5,8 @@ use std::collections::HashSet;
 use anyhow::{Error, Result};
 use rusqlite::{Connection, params};
 use scratchpad_core::Pad;
+use scratchpad_core::files::disk;
+use scratchpad_core::pad::forgotten::record::{self, Forgetting};
 use scratchpad_core::text::phrase::excerpt;
 
 use super::Index;
@@ -43,13 +45,21 @@ impl Index {
         if stale.is_empty() && new.is_empty() {
             return Ok(unread);
         }
+        // `merge` reports a record that cannot be read.
+        let (forgettings, _) = record::read_all(pad);
         let transaction = self.db.transaction()?;
         for entry in stale {
             remove(&transaction, entry.id, entry.lines.len())?;
         }
         for (done, SurveyedFile { file, fingerprint }) in (1..).zip(&new) {
             match file.segments(pad) {
-                Ok(segments) => segments.iter().try_for_each(|segment| add(&transaction, *fingerprint, segment))?,
+                Ok(segments) => {
+                    if segments.iter().any(|segment| has_forgotten_line(segment, &forgettings)) {
+                        // A search must work with a state folder that cannot be written.
+                        let _ = disk::write(&record::indexed_mark(pad), b"");
+                    }
+                    segments.iter().try_for_each(|segment| add(&transaction, *fingerprint, segment))?;
+                }
                 Err(error) => unread.push(error),
             }
             progress(Stage::Files, done, new.len());
@@ -58,6 +68,12 @@ impl Index {
         self.catalog = super::load_catalog(&self.db)?;
         Ok(unread)
     }
+}
+
+fn has_forgotten_line(segment: &Segment, forgettings: &[Forgetting]) -> bool {
+    let Some(day) = segment.day else { return false };
+    let mut of_its_day = forgettings.iter().filter(|forgetting| forgetting.touches(day));
+    of_its_day.any(|forgetting| segment.lines.iter().any(|line| forgetting.names_line(day, &line.text)))
 }
 
 fn remove(db: &Connection, entry: i64, lines: usize) -> Result<()> {

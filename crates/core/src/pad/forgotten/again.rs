@@ -100,7 +100,14 @@ pub fn note_typed(pad: &Pad, forgetting: &Forgetting, page: &Page) -> Result<Vec
 fn was_committed_unaware(pad: &Pad, forgetting: &Forgetting, page: &Page, number: usize) -> Option<bool> {
     let git = || pad.config.git();
     let (day, record) = (Tracked::find(&git, &page.path)?, Tracked::find(&git, &forgetting.path)?);
-    day.are_apart(&day.line_written_by(number)?, &record.added_by()?)
+    let (written, forgotten) = (day.line_written_by(number)?, record.added_by()?);
+    let shared = day.shared_by(&written, &forgotten)?;
+    if shared == forgotten || shared != written {
+        return Some(shared != forgotten);
+    }
+    // It is older than the record. To git, so is a line that was typed again before the erasing was committed.
+    let line = page.text().lines().nth(number - page.first_line())?;
+    Some(!day.in_revision(&forgotten)?.text().lines().any(|kept| kept == line))
 }
 
 /// The forgotten lines that end the day, or follow another line than they did: each one's number and hash.

@@ -12,6 +12,7 @@ use super::traces::Traces;
 use crate::calendar::day::Day;
 use crate::files::lock::Lock;
 use crate::files::{disk, json_file};
+use crate::formats::citation::Cited;
 use crate::pad::folder::Pad;
 
 /// The extension of the empty file that says of one line that it was written again.
@@ -67,6 +68,13 @@ impl Forgetting {
         self.days.contains_key(&day) || self.episodes.contains_key(&day)
     }
 
+    /// Whether `line` is a forgotten one of that day or its episodes, or a summary's quote of one.
+    pub fn names_line(&self, day: Day, line: &str) -> bool {
+        let is_quoted = |traces: &Traces| Cited::parse(line).is_some_and(|cited| traces.is_quoted_by(&cited.text));
+        self.days.get(&day).is_some_and(|traces| traces.has(line) || is_quoted(traces))
+            || self.episodes.get(&day).is_some_and(|traces| traces.has(line))
+    }
+
     pub fn names_note(&self, id: &str) -> bool {
         self.notes.contains_key(id) || self.erased_notes.contains(id)
     }
@@ -105,6 +113,11 @@ impl Forgetting {
 
 pub fn mark_done_here(pad: &Pad, id: &str) -> Result<()> {
     disk::write(&done_path(pad, id), b"")
+}
+
+/// Is there while the search index may hold a forgotten line. A sync can bring one and take it away again between two merges.
+pub fn indexed_mark(pad: &Pad) -> PathBuf {
+    state_dir(pad).join("indexed")
 }
 
 fn done_path(pad: &Pad, id: &str) -> PathBuf {
