@@ -153,6 +153,17 @@ fn messages_say_what_happened() {
     );
     home.server().replace("- b").unwrap();
     has(&home.cli(&["undo"]).stderr, &["Reverted the replace ", " of 2026-05-04; lines added since stay."]);
+    has(&home.cli(&["undo"]).stderr, &["Removed: - a\n", "Brought back: - b\n"]);
+}
+
+#[test]
+fn undo_on_a_day_without_changes_points_to_the_last_change() {
+    let home = Home::new();
+    home.ok(&["add", "- [ ] write tests\n- [ ] upgrade"]);
+    home.ok(&["move", "upgrade", "--to", "2026-05-12"]);
+    home.set_time("2026-05-11T10:00:00Z");
+    home.ok(&["done", "tests"]);
+    has(&home.cli(&["undo"]).stderr, &["the last change was to 2026-05-04"]);
 }
 
 /// Each command and subcommand, as the completion script lists them: one that is added later is covered too.

@@ -50,10 +50,11 @@ fn a_morning_plan_leaves_the_carry_over_on_until_the_project_has_a_day_of_its_ow
 fn a_day_that_only_plans_does_not_hide_where_the_work_stopped() {
     let home = after_a_busy_week();
     home.put_day("2026-05-02", "## Project: api\n- maybe tomorrow\n");
-    for plan in ["- look at api", "- [ ] look at api\n- [ ] and its tests"] {
+    for plan in ["- look at api", "- [ ] look at api\n- [ ] and its tests", "- [ ] import\n  - it is latin-1"] {
         home.put_day("2026-05-03", format!("## Project: api\n{plan}\n"));
         let last = format!("1 day ago:\n<notes>\n{plan}");
         has(&home.repository("api").block(), &[&last, "And from 2026-04-25:", "is not pushed"]);
+        assert_eq!(home.repository("api").block().contains("maybe tomorrow"), plan.starts_with("- [ ]"));
     }
 }
 

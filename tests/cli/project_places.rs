@@ -238,7 +238,7 @@ fn config_edit_mends_a_broken_file_and_saves_no_broken_one() {
 #[test]
 fn another_clone_of_a_private_repository_is_private_and_a_possible_copy_is_warned_of() {
     let home = Home::with_config(ON);
-    let with_origin = |folder, origin| {
+    let with_origin = |folder: &str, origin: &str| {
         let repository = home.repository(folder);
         repository.git(&["remote", "add", "origin", origin]);
         repository
@@ -248,6 +248,7 @@ fn another_clone_of_a_private_repository_is_private_and_a_possible_copy_is_warne
     has(&clone.ok(&["add", "--project", "none", "- secret"]), &["stays in this project's own pad"]);
     assert_eq!(home.files_with("secret"), [std::path::Path::new("scratchpad-acme").join(format!("{TODAY}.md"))]);
     lacks(&with_origin("mine", "https://example.com/me/acme").block(), &["secret", "Warning"]);
+    has(&with_origin("local", home.path().join("acme").to_str().unwrap()).block(), &["secret"]);
     let copy = home.repository("copy/acme").block();
     has(&copy, &["named like a private or off project"]);
     lacks(&copy, &["secret"]);

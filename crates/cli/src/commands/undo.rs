@@ -1,12 +1,16 @@
 use anyhow::Result;
 use scratchpad_core::Scope;
 use scratchpad_core::pad::history::History;
-use scratchpad_core::pad::undo::{self, Target};
+use scratchpad_core::pad::undo::{self, Target, Undone};
+use scratchpad_core::text::lines;
 use scratchpad_core::text::markdown::sections;
+use scratchpad_core::text::phrase::excerpt;
 
 use crate::date_argument::DateArgument;
 use crate::invocation::Invocation;
 use crate::output;
+
+const LINES_QUOTED: usize = 5;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,7 +32,7 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
         _ => None,
     };
     let day = day.map_or_else(|| args.date.resolve(&pad), Ok)?;
-    let reverted = undo::undo(&pad, day, target, None)?;
+    let Undone { version: reverted, change } = undo::undo(&pad, day, target, None)?;
     let (later, kept) = match target {
         Target::Last => ("", "lines added since"),
         Target::BackTo(_) => (" and all after it", "lines added since"),
@@ -42,5 +46,16 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
         "Reverted the {} {} of {place}{later}; {kept} stay. `scratchpad undo {day}` reverts this.",
         reverted.kind, reverted.version
     ));
+    quote("Removed", &lines::gone(change.before.text(), &change.after));
+    quote("Brought back", &lines::gone(&change.after, change.before.text()));
     Ok(())
+}
+
+fn quote(label: &str, lines: &[&str]) {
+    for line in lines.iter().take(LINES_QUOTED) {
+        output::message(&format!("  {label}: {}", excerpt(line, 80)));
+    }
+    if lines.len() > LINES_QUOTED {
+        output::message(&format!("  And {} more.", lines.len() - LINES_QUOTED));
+    }
 }

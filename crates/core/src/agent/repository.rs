@@ -14,6 +14,8 @@ pub struct Repository {
     pub main: PathBuf,
     /// The last two parts of `origin`'s URL, such as `acme/ledger`.
     pub origin: Option<String>,
+    /// `origin`, if that is a folder on this machine.
+    pub cloned_from: Option<PathBuf>,
     /// `None` on a detached head.
     pub branch: Option<String>,
 }
@@ -59,7 +61,14 @@ impl Repository {
         let (common, main) =
             if is_own_folder { (git_dir.to_owned(), root.to_owned()) } else { common_and_main(root, git_dir)? };
         let config = TextFile::read(&common.join("config"))?.unwrap_or_default();
-        Ok(Self { main, origin: origin_url(config.text()).and_then(last_parts), branch: branch.map(Into::into) })
+        let url = origin_url(config.text());
+        let folder = url.map(|url| Path::new(url.trim_start_matches("file://"))).filter(|path| path.is_absolute());
+        Ok(Self {
+            main,
+            origin: url.and_then(last_parts),
+            cloned_from: folder.map(Into::into),
+            branch: branch.map(Into::into),
+        })
     }
 }
 

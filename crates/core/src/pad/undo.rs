@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::change::Change;
 use super::folder::Pad;
 use super::history::{History, Kind, Version};
 use super::page::Page;
@@ -39,16 +40,21 @@ impl<'a> Target<'a> {
     }
 }
 
-/// Gives the oldest change that it reverted.
+pub struct Undone {
+    /// The oldest change that was reverted.
+    pub version: Version,
+    pub change: Change,
+}
+
 /// With `newest`, it is refused unless that is still the day's last version.
-pub fn undo(pad: &Pad, day: Day, target: Target, newest: Option<&str>) -> Result<Version> {
+pub fn undo(pad: &Pad, day: Day, target: Target, newest: Option<&str>) -> Result<Undone> {
     let history = History::of(pad);
     let Some(last) = history.versions(day)?.next().transpose()? else {
-        match history.days()?.last() {
-            Some(other) if *other != day => {
-                bail!(refused!("{day} has no change to undo; the latest day with one is {other}"))
-            }
-            _ => bail!(refused!("{day} has no change to undo")),
+        match last_changed(&history)? {
+            Some(other) => bail!(refused!(
+                "{day} has no change to undo; the last change was to {other}, and `scratchpad history {other}` shows it"
+            )),
+            None => bail!(refused!("{day} has no change to undo")),
         }
     };
     let read = || {
@@ -62,13 +68,19 @@ pub fn undo(pad: &Pad, day: Day, target: Target, newest: Option<&str>) -> Result
         let is_newest = history.versions(day)?.next().transpose()?.is_some_and(|newest| *newest.version == *seen);
         ensure!(is_newest, outdated!("not undone: {day} has changed since you saw it; look again"));
     }
-    pad.change_locked(&lock, read, Some(Kind::Undo.into()), |page| {
+    let change = pad.change_locked(&lock, read, Some(Kind::Undo.into()), |page| {
         page.file.ensure_decoded(&page.path)?;
         let (text, version) = revert(&history, page, target)?;
         reverted = Some(version);
         Ok(text)
     })?;
-    reverted.context("nothing was undone")
+    Ok(Undone { version: reverted.context("nothing was undone")?, change })
+}
+
+/// Not the latest day with a change: ticking an old task changes an old day.
+fn last_changed(history: &History) -> Result<Option<Day>> {
+    let time = |day: &Day| Some(history.versions(*day).ok()?.next()?.ok()?.time);
+    Ok(history.days()?.into_iter().max_by_key(time))
 }
 
 fn revert(history: &History, page: &Page, target: Target) -> Result<(String, Version)> {

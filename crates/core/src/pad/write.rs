@@ -288,7 +288,9 @@ impl Write {
     fn ensure_not_kept_apart(&self, pad: &Pad, project: &Project) -> Result<()> {
         ensure!(
             !pad.config.keeps_apart(project) || self.own.as_ref() == Some(project),
-            refused!("not written: that project is not kept in this pad, because it is private or off")
+            refused!(
+                "not written: that project is not kept in this pad, because it is private or off. Write from its folder"
+            )
         );
         Ok(())
     }

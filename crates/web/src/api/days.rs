@@ -162,7 +162,7 @@ pub struct Undo {
 pub fn undo(app: &App, date: Date, Undo { to, only, newest }: Undo) -> Answer<Done> {
     let day = date.day()?;
     let target = Target::new(to.as_deref(), only.as_deref())?;
-    let kind = undo::undo(&app.pad()?, day, target, newest.as_deref())?.kind;
+    let kind = undo::undo(&app.pad()?, day, target, newest.as_deref())?.version.kind;
     Ok(Done::saying(match target {
         Target::Only(_) => format!("That {kind} of {day} is reverted, and later changes stay."),
         Target::Last | Target::BackTo(_) => format!("{day} is back to before that {kind}, with what was added since."),

@@ -1,6 +1,6 @@
 //! The block in a project: its own section and the general part, and of other projects only their names.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::days::Days;
 use super::draft::{Block, Draft, Section};
@@ -15,7 +15,7 @@ use crate::pad::page::Page;
 use crate::tasks::open_items::{self, OpenItem};
 use crate::text::cut;
 use crate::text::markdown::blank;
-use crate::text::markdown::item::Task;
+use crate::text::markdown::item::{self, Task};
 use crate::text::markdown::projects::{Project, Scope};
 use crate::text::phrase::{count, excerpt};
 
@@ -121,20 +121,23 @@ fn of_day<'a>(draft: &mut Draft, project: &Project, page: &'a Page, when: &str) 
 }
 
 /// The last of a project's days. If that has only a plan or a single line, also the last before it that has more.
+/// A plan hides no single line either: that may be the next step.
 fn where_work_stopped<'a>(newest_first: &[&'a Page], own: &Scope, today: Day) -> Vec<Section<'a>> {
-    let tells_of_work = |page: &&&Page| {
+    let is_plan = |page: &Page| {
         let text = own.text_in(page.text());
-        let is_planned = |line: &str| Task::parse(line).is_some_and(|task| task.is_open);
-        blank::content_lines(&text).nth(1).is_some() && !blank::content_lines(&text).all(is_planned)
+        let margin = blank::content_lines(&text).map(item::indent).min();
+        let mut outermost = blank::content_lines(&text).filter(|line| Some(item::indent(line)) == margin);
+        outermost.all(|line| Task::parse(line).is_some_and(|task| task.is_open))
     };
-    let Some((last, earlier)) = newest_first.split_first() else { return Vec::new() };
-    let mut sections = vec![carry_over(last, own.clone(), today)];
-    if !tells_of_work(&last)
-        && let Some(page) = earlier.iter().find(tells_of_work).or(earlier.first())
-    {
-        sections.push(Section { label: format!("And from {}:", page.day), page, scope: own.clone() });
-    }
-    sections
+    let tells_of_work =
+        |page: &Page| !is_plan(page) && blank::content_lines(&own.text_in(page.text())).nth(1).is_some();
+    let Some(last) = newest_first.first() else { return Vec::new() };
+    let first_that = |test: &dyn Fn(&Page) -> bool| newest_first.iter().position(|page| test(page));
+    let shown =
+        BTreeSet::from([first_that(&|page| !is_plan(page)).unwrap_or(1), first_that(&tells_of_work).unwrap_or(1)]);
+    let earlier = shown.into_iter().filter(|&at| at > 0).filter_map(|at| newest_first.get(at));
+    let earlier = earlier.map(|page| Section { label: format!("And from {}:", page.day), page, scope: own.clone() });
+    std::iter::once(carry_over(last, own.clone(), today)).chain(earlier).collect()
 }
 
 fn carry_over(page: &Page, scope: Scope, today: Day) -> Section<'_> {

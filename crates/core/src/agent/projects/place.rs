@@ -74,6 +74,12 @@ impl Place {
         let mut tables: Vec<Project> = by_path.iter().map(|(project, _)| project.clone()).collect();
         let has_no_paths = |project: &Project| config.projects.get(project).is_some_and(|table| table.paths.is_none());
         tables.extend(of_repository.clone().filter(has_no_paths));
+        if let Some(source) = repository.as_ref().and_then(|repository| repository.cloned_from.as_deref())
+            && !tables.iter().any(|table| config.projects[table].is_apart())
+        {
+            let holding = path_matches(&config, &[&real_path(source)]).into_iter().map(|(project, _)| project);
+            tables.extend(holding.filter(|project| config.projects[project].is_apart()));
+        }
         if let Some((project, repository)) = of_repository.as_ref().zip(repository.as_ref())
             && let Some(table) = config.projects.get(project).filter(|table| table.is_apart())
             && !tables.iter().any(|table| config.projects[table].is_apart())
