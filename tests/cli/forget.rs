@@ -116,3 +116,12 @@ fn a_line_of_a_longer_text_is_not_forgotten_where_it_stands_for_itself() {
     home.ok(&["merge"]);
     assert_eq!(home.day(TODAY), "```\nend\n```\n\n");
 }
+
+#[test]
+fn a_template_that_holds_the_text_is_named_and_left_alone() {
+    let home = Home::new();
+    home.put("scratchpad/daily-template.md", "- [ ] call 4711\n");
+    home.ok(&["add", "- a"]);
+    has(&home.cli(&["forget", "--yes", "4711"]).stderr, &["daily-template.md has it too"]);
+    assert_eq!(home.files_with("4711"), [std::path::Path::new("scratchpad").join("daily-template.md")]);
+}

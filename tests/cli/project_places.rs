@@ -311,3 +311,29 @@ fn a_repository_that_is_named_like_an_argument_gets_another_name() {
     let home = Home::with_config(ON);
     assert_eq!(home.repository("code/general").json(&["project", "--json"])["project"], "general-repo");
 }
+
+#[test]
+fn a_private_project_stays_apart_under_its_new_name() {
+    let home = Home::with_config(ON);
+    let acme = home.repository("acme");
+    acme.ok(&["project", "private"]);
+    acme.ok(&["project", "name", "beta"]);
+    has(&home.repository("shop").cli(&["add", "--project", "beta", "- secret"]).stderr, &["private or off"]);
+    let before = acme.json(&["project", "--json"]);
+    acme.ok(&["project", "private"]);
+    assert_eq!(acme.json(&["project", "--json"]), before);
+    acme.ok(&["add", "- secret"]);
+    assert_eq!(home.files_with("secret"), [std::path::Path::new("scratchpad-acme").join(format!("{TODAY}.md"))]);
+}
+
+#[test]
+fn a_command_in_a_private_pads_own_folder_works_on_that_pad() {
+    let home = Home::with_config(ON);
+    let acme = home.repository("acme");
+    acme.ok(&["project", "private"]);
+    acme.ok(&["add", "- a"]);
+    home.put(format!("scratchpad-acme/{TODAY} (conflicted copy).md"), "- b\n");
+    has(&home.cli(&["doctor"]).stdout, &["mend: scratchpad merge (in ", "scratchpad-acme)"]);
+    has(&home.repository("scratchpad-acme").ok(&["merge"]), &["Merged"]);
+    has(&acme.ok(&["show"]), &["- a", "- b"]);
+}

@@ -285,3 +285,41 @@ fn an_edit_takes_another_projects_heading_away_only_with_all() {
     agent.write(json!({"mode": "edit", "old": "## Project: web\n", "content": "", "project": "all"})).unwrap();
     has(&agent.write(json!({"content": "- lunch", "project": "General"})).unwrap(), &["general part."]);
 }
+
+#[test]
+fn a_projects_line_that_the_template_has_too_is_its_own() {
+    let home = Home::with_config(ON);
+    home.put("scratchpad/daily-template.md", "## Daily\n- [ ] run tests\n");
+    let shop = home.repository("shop");
+    shop.ok(&["add", "- [ ] run tests"]);
+    has(&shop.block(), &["This project, today:", "run tests"]);
+    has(&shop.ok(&["open"]), &["run tests  [shop]"]);
+    assert_eq!(shop.json(&["search", "tests", "--json"]).as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn a_merge_joins_two_spellings_of_a_project() {
+    let home = Home::with_config(ON);
+    home.put_day(TODAY, "## Project: web\n- [ ] one\n- two\n");
+    home.put_day(&format!("{TODAY} (conflicted copy)"), "## Project: Web\n- [x] one\n- three\n");
+    home.ok(&["merge"]);
+    assert_eq!(home.day(TODAY), "## Project: web\n- [x] one\n- two\n- three\n");
+}
+
+#[test]
+fn forgetting_a_projects_name_leaves_its_lines_out_of_the_general_part() {
+    let home = Home::with_config(ON);
+    let (desk, laptop) = (&home, Home::with_config(ON));
+    for home in [desk, &laptop] {
+        home.put_day(TODAY, "## Project: acme\n- rate 900\n\n## General\n- lunch\n");
+    }
+    desk.ok(&["forget", "--yes", "acme"]);
+    for (path, bytes) in desk.files().into_iter().filter(|(path, _)| path.starts_with("scratchpad/.scratchpad")) {
+        laptop.put(path, bytes);
+    }
+    laptop.ok(&["merge"]);
+    for home in [desk, &laptop] {
+        assert_eq!(home.day(TODAY), "## Project: …\n- rate 900\n\n## General\n- lunch\n");
+        lacks(&home.repository("shop").block(), &["rate 900"]);
+    }
+}

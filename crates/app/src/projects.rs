@@ -117,13 +117,14 @@ impl<'a> Here<'a> {
     fn with_own_table(&self) -> Result<(Project, ConfigFile<'a>)> {
         let folder = self.folder()?;
         let by_folder = || Project::named(&folder.file_name()?.to_string_lossy());
-        let project = self
-            .place
-            .project
-            .as_ref()
-            .map(|(project, _)| project.clone())
-            .or_else(by_folder)
-            .context("this folder has no name")?;
+        // After `project name`, the table with its pad still has the old name.
+        let is_its_table = |name: &&Project| {
+            let table = &self.config.projects[*name];
+            table.is_apart() && table.paths.iter().flatten().any(|path| real_path(path) == folder)
+        };
+        let named = self.place.project.as_ref().map(|(project, _)| project);
+        let project = self.place.tables.iter().find(is_its_table).or(named).cloned();
+        let project = project.or_else(by_folder).context("this folder has no name")?;
         ensure!(
             self.place.tables.contains(&project) || !self.config.projects.contains_key(&project),
             refused!(

@@ -44,8 +44,11 @@ impl File {
         let mut segments = segments(document, &document.relative_path(pad), &document.read(pad)?);
         if document.source == Source::Days {
             // The template's lines would be hits on every day. Its headings still lend their words.
-            let is_templates = |line: &str| pad.template().is_ok_and(|template| template.has_line(line));
-            let is_written = |line: &Line| Role::of(&line.text) != Role::Metadata && !is_templates(&line.text);
+            let is_templates = |line: &Line| {
+                pad.template()
+                    .is_ok_and(|template| template.reaches(line.project.as_deref()) && template.has_line(&line.text))
+            };
+            let is_written = |line: &Line| Role::of(&line.text) != Role::Metadata && !is_templates(line);
             segments
                 .iter_mut()
                 .for_each(|segment| segment.lines.retain(|line| line.lends.is_some() || is_written(line)));

@@ -1,6 +1,7 @@
 //! One line of the doctor's report.
 
 use std::fmt::{self, Display};
+use std::path::Path;
 
 use serde::Serialize;
 
@@ -28,6 +29,11 @@ impl Finding {
 
     pub fn note(check: &'static str, detail: impl Display) -> Self {
         Self { status: Verdict::Note, ..Self::ok(check, detail) }
+    }
+
+    /// For a command that works on the pad of the folder that it is run in.
+    pub fn mended_in(self, folder: &Path) -> Self {
+        Self { mend: self.mend.map(|mend| format!("{mend} (in {})", folder.display())), ..self }
     }
 
     /// An error is shown with its causes.

@@ -38,7 +38,7 @@ pub fn check(environment: &Environment) -> Vec<Finding> {
     findings.extend(pads.next().map(contents).unwrap_or_default());
     for own in pads {
         findings.push(pad_folder("own pad", &own));
-        findings.extend(contents(own));
+        findings.extend(contents(own.clone()).into_iter().map(|finding| finding.mended_in(&own.dir)));
     }
     findings
 }

@@ -27,6 +27,10 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     if let Some(heading) = &pad.config.only_under {
         output::message(&format!("Of each day, only what is under \"{heading}\" is searched."));
     }
+    if pad.template().is_ok_and(|template| template.text().contains(args.text.trim())) {
+        let path = pad.config.template.display();
+        output::message(&format!("The template {path} has it too. Remove it there, or new days get it again."));
+    }
     let (outcome, errors) = forget::run(&pad, &args.text, |matches| {
         show(matches)?;
         Ok(args.yes || is_confirmed()?)

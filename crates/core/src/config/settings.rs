@@ -11,7 +11,7 @@ use super::environment::{CLOCK_FILE, CONFIG, DIR, Environment, expand};
 use super::keys::{Budgets, Keys};
 use super::memory::Memory;
 use super::model::Model;
-use super::projects::Projects;
+use super::projects::{ProjectSettings, Projects};
 use super::rollup::Rollup;
 use crate::calendar::clock::Clock;
 use crate::calendar::pattern::NamePattern;
@@ -143,9 +143,14 @@ impl Config {
 
     /// Whether a project is off, or has a pad of its own that is not this one.
     pub fn keeps_apart(&self, project: &Project) -> bool {
-        self.projects
-            .get(project)
-            .is_some_and(|settings| settings.is_apart() && settings.dir.as_ref() != Some(&self.dir))
+        let Some(own) = self.projects.get(project) else { return false };
+        let is_elsewhere = |table: &ProjectSettings| table.is_apart() && table.dir.as_ref() != Some(&self.dir);
+        // A plain table for such a project's folders only gives it another name.
+        let lies_in = |table: &ProjectSettings| {
+            let is_within = |path: &PathBuf| table.paths.iter().flatten().any(|outer| path.starts_with(outer));
+            own.paths.as_ref().is_some_and(|paths| !paths.is_empty() && paths.iter().all(is_within))
+        };
+        is_elsewhere(own) || (!own.is_apart() && self.projects.values().any(|it| is_elsewhere(it) && lies_in(it)))
     }
 
     /// Whether a pad that this machine once used at the real path `dir` may be this one, before a move.

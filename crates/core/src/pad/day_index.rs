@@ -153,7 +153,7 @@ pub(super) fn written_parts(
 ) -> impl Iterator<Item = Option<Project>> {
     let written = projects::stretches(page.text()).into_iter().filter(move |stretch| {
         let body = &page.text()[stretch.body_start..stretch.range.end];
-        is_wanted(stretch.project.as_ref()) && pad.is_beyond_template(body)
+        is_wanted(stretch.project.as_ref()) && pad.is_written_in(stretch.project.as_ref(), body)
     });
     written.map(|stretch| stretch.project)
 }

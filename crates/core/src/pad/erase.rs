@@ -10,6 +10,7 @@ use super::history::{self, APPENDED, History, Version};
 use crate::calendar::day::Day;
 use crate::files::disk;
 use crate::files::lock::Lock;
+use crate::text::markdown::projects;
 
 /// What an erasing did.
 #[derive(Debug, Default)]
@@ -36,10 +37,11 @@ pub fn erase_in_days(
     // A day's hints may hold the line's hash, and beside altered texts could make a merge drop a line. Without them it keeps.
     let without = |day: Day, text: &str| {
         let rest = without(day, text);
-        if rest != text {
-            hints.iter().filter(|hint| day_of(hint) == Some(day)).try_for_each(|hint| disk::remove(hint))?;
+        if rest == text {
+            return Ok(rest);
         }
-        Ok(rest)
+        hints.iter().filter(|hint| day_of(hint) == Some(day)).try_for_each(|hint| disk::remove(hint))?;
+        Ok(projects::with_erased_names(text, rest))
     };
     for (day, path) in files.into_iter().filter(|(day, path)| is_wanted(*day, path)) {
         let read = || pad.page_at(day, path.clone());

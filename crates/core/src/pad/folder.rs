@@ -20,6 +20,7 @@ use crate::files::real_path::{key_bytes, native, real_path};
 use crate::files::text_file::TextFile;
 use crate::text::markdown::blank;
 use crate::text::markdown::part::Title;
+use crate::text::markdown::projects::{self, Project};
 
 const FORMAT: u32 = 1;
 pub(super) const OWN_DIR: &str = ".scratchpad";
@@ -170,7 +171,19 @@ impl Pad {
 
     /// Whether the day has more than scaffolding and the untouched template.
     pub fn has_content(&self, page: &Page) -> bool {
-        page.file.is_head_only() || self.is_beyond_template(page.text())
+        let has_written_project = || {
+            let mut parts = projects::parts(page.text()).into_iter();
+            parts.any(|(part, text)| part.is_some() && self.is_written_in(part.as_ref(), &text))
+        };
+        page.file.is_head_only() || self.is_beyond_template(page.text()) || has_written_project()
+    }
+
+    /// [`Self::is_beyond_template`] for the `text` of one part. In a project, a line like the template's is someone's own.
+    pub fn is_written_in(&self, part: Option<&Project>, text: &str) -> bool {
+        match self.template() {
+            Ok(template) if !template.reaches(part) => blank::content_lines(text).next().is_some(),
+            _ => self.is_beyond_template(text),
+        }
     }
 
     /// Whether `text`, a part of that day, says anything that its template did not.

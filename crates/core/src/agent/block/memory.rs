@@ -121,7 +121,7 @@ fn shown_of_day(
     }
     let mut text = String::new();
     for (part, lines) in projects::parts(page.text()) {
-        if is_shown(part.as_ref()) && pad.is_beyond_template(&lines) {
+        if is_shown(part.as_ref()) && pad.is_written_in(part.as_ref(), &lines) {
             text.extend(part.map(|project| format!("## {}\n", project.title())));
             text += &lines;
         }

@@ -90,6 +90,9 @@ impl Place {
                 Kinship::Unknown | Kinship::Namesake => {}
             }
         }
+        if let Some(folder) = folder.as_deref().filter(|_| tables.is_empty() && repository.is_none()) {
+            tables.extend(owner_of_pad_at(&config, folder));
+        }
         tables.extend(named.clone().filter(|named| config.projects.contains_key(named) && !tables.contains(named)));
 
         let project = named.map(|project| (project, Basis::Variable));
@@ -123,6 +126,14 @@ fn kinship(repository: &Repository, table: &ProjectSettings) -> Kinship {
         }
     };
     table.paths.iter().flatten().map(to_listed).max().unwrap_or(Kinship::Unknown)
+}
+
+/// A sync script runs `merge` in the pad's own folder.
+fn owner_of_pad_at(config: &Config, folder: &Path) -> Option<Project> {
+    let holds_folder = |dir: PathBuf| folder.starts_with(&dir) && !real_path(&config.dir).starts_with(&dir);
+    let mut owners =
+        config.projects.iter().filter(|(_, table)| table.dir.as_deref().map(real_path).is_some_and(holds_folder));
+    owners.next().map(|(project, _)| project.clone())
 }
 
 /// Dotfiles at HOME would make one project of everything, and the pad's own repository is there to sync it.

@@ -68,7 +68,7 @@ fn hashes(pad: &Pad, text: &str) -> HashMap<Option<Project>, u64> {
         return (!text.is_empty()).then(|| (None, xxh3_64(text.as_bytes()))).into_iter().collect();
     }
     // Another project's first write brings the template and blank lines with it, and neither is a change here.
-    let written = projects::parts(text).into_iter().filter(|(_, part)| pad.is_beyond_template(part));
+    let written = projects::parts(text).into_iter().filter(|(project, part)| pad.is_written_in(project.as_ref(), part));
     let hash = |part: &str| sections::filled_lines(part).fold(0, |seed, line| xxh3_64_with_seed(line.as_bytes(), seed));
     written.map(|(project, part)| (project, hash(&part))).collect()
 }

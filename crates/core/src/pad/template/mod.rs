@@ -17,6 +17,7 @@ use crate::calendar::day::Day;
 use crate::calendar::pattern::NamePattern;
 use crate::files::text_file::TextFile;
 use crate::text::markdown::blank;
+use crate::text::markdown::projects::{self, Project};
 
 /// Empty when there is no template.
 #[derive(Debug, Default)]
@@ -65,6 +66,11 @@ impl Template {
     /// Whether `line` is one of the template's, as we or an editor filled it in on any day.
     pub fn has_line(&self, line: &str) -> bool {
         !self.pieces.is_empty() && self.untouched.get_or_init(|| self.untouched_lines()).has(line)
+    }
+
+    /// Whether its lines can stand in that project's section, or for `None` in the general part.
+    pub fn reaches(&self, part: Option<&Project>) -> bool {
+        part.is_none() || projects::may_have_projects(self.text())
     }
 
     /// Whether `text` says anything that the template did not.

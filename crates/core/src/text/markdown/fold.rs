@@ -66,7 +66,10 @@ pub fn units(text: &str) -> Vec<Unit<'_>> {
         taken = end;
         parents.truncate(parents.partition_point(|&(parent_rank, _)| parent_rank < rank));
         let (parent, index) = (parents.last().map_or(0, |&(_, parent)| parent), units.len());
-        let words = words_hash(own);
+        let words = match heading.and_then(|heading| Some((heading.level, Project::headed(heading.title)?))) {
+            Some((level, project)) => words_hash(&outline::heading_line(level, &project.title().to_lowercase())),
+            None => words_hash(own),
+        };
         let key = xxh3_64_with_seed(&words.to_le_bytes(), units[parent].key);
         units[parent].children.push(index);
         parents.push((rank, index));

@@ -230,6 +230,21 @@ fn without_needless_general(part: &str) -> String {
     lines::tidy(if is_general(&rest[last_start..]) { &rest[..last_start] } else { rest })
 }
 
+/// `erased`, with a stand-in in each Project heading of `text` that lost its name. Its lines would otherwise become
+/// general, and go to every agent.
+pub fn with_erased_names(text: &str, erased: String) -> String {
+    let is_nameless = |line: &&str| {
+        let heading = outline::atx(line).or_else(|| outline::item_heading(line));
+        heading.is_some_and(|(_, title)| title.eq_ignore_ascii_case(LABEL))
+    };
+    let nameless: HashSet<&str> = lines::gone(&erased, text).into_iter().filter(is_nameless).collect();
+    let named = |line: &str| match nameless.contains(line.trim_end_matches('\n')) {
+        true => format!("{} …\n", line.trim_end()),
+        false => line.into(),
+    };
+    erased.split_inclusive('\n').map(named).collect()
+}
+
 /// Spares the markdown parser where no line could be a Project heading.
 pub fn may_have_projects(text: &str) -> bool {
     let ends_label = |(colon, _): (usize, &str)| {
