@@ -20,7 +20,7 @@ use crate::readers::copilot::{self, Context, Event};
 const SESSION_ID: &str = "COPILOT_AGENT_SESSION_ID";
 
 /// Copilot CLI writes its transcript in batches, so a model that answers at once can call before there is one.
-const FIRST_WRITE: Duration = Duration::from_secs(3);
+const FIRST_WRITE: Duration = Duration::from_secs(5);
 const PAUSE: Duration = Duration::from_millis(50);
 
 /// The events that matter here.
