@@ -26,7 +26,10 @@ test("an open item shows its age, and is ticked where it last stood", async ({ p
   expect(pad.day("2026-05-01")).toBe(`- a note\n- [x] Ship (done ${TODAY})\n`);
 });
 
-test("a double click ticks one item, and the tick can be taken back", async ({ page, pad }) => {
+test("a double click ticks one item, and the tick can be taken back @chromium", async ({
+  page,
+  pad,
+}) => {
   pad.putDay("2026-05-01", "- [ ] aaa\n- [ ] bbb\n");
   await page.reload();
   await page.getByRole("checkbox", { name: "aaa" }).click();

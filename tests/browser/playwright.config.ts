@@ -3,7 +3,7 @@ import { defineConfig } from "@playwright/test";
 
 const { CHROMIUM, FIREFOX } = process.env;
 
-// An installed Firefox is driven by WebDriver BiDi, which can neither compose a word nor set the theme.
+// An installed Firefox is driven by WebDriver BiDi, which cannot compose a word, count clicks or set the theme.
 const firefox = {
   name: "firefox",
   grepInvert: /@chromium/,

@@ -100,7 +100,9 @@ export const test = base.extend<{ pad: Pad; link: string }>({
   baseURL: async ({ link }, use) => use(new URL(link).origin),
   page: async ({ page, link }, use) => {
     const faults: string[] = [];
-    page.on("pageerror", (error) => faults.push(error.message));
+    // Firefox reports an event stream that was refused, as after signing out, like an error in a script.
+    const isRefusal = (error: Error) => /establish a connection.*\/events/.test(error.message);
+    page.on("pageerror", (error) => isRefusal(error) || faults.push(error.message));
     page.on("dialog", (dialog) => faults.push(`dialog: ${dialog.message()}`));
     page.on("console", (line) => /Security Policy/.test(line.text()) && faults.push(line.text()));
     page.on("request", (request) => {
