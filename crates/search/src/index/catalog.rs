@@ -12,6 +12,9 @@ use crate::segment::Line;
 /// A file within the size limit has fewer lines than this many bits count.
 pub const PLACE_BITS: u32 = 24;
 
+/// A common word's next line is mostly within this many entries, and looking at them is quicker than bisecting all.
+const NEAR_ENTRIES: usize = 16;
+
 /// A line in one byte.
 #[derive(Clone, Copy)]
 pub struct Shape(pub u8);
@@ -71,10 +74,11 @@ pub struct Catalog {
 }
 
 impl Catalog {
-    /// Where the line with `id` is. The entry at `near` and the one after it are tried first.
+    /// Where the line with `id` is. The entry at `near` and a few after it are tried first.
     pub fn place(&self, id: i64, near: usize) -> Result<Place> {
         let entry_id = id >> PLACE_BITS;
-        let close = (near..near + 2).find(|&index| self.entries.get(index).is_some_and(|entry| entry.id == entry_id));
+        let close = (near..near + NEAR_ENTRIES)
+            .find(|&index| self.entries.get(index).is_some_and(|entry| entry.id == entry_id));
         let place =
             close.or_else(|| self.entries.binary_search_by_key(&entry_id, |entry| entry.id).ok()).and_then(|entry| {
                 let line =

@@ -96,13 +96,14 @@ impl Index {
             format!("\"{}\"{}", term.stems.join(" ").replace('"', " "), if term.is_prefix { "*" } else { "" });
         let mut select = self.db.prepare_cached("SELECT rowid FROM words WHERE words MATCH ? ORDER BY rowid")?;
         let mut holds = LineSet::with_capacity(self.catalog.shapes.len());
-        let mut near = 0;
-        for (earlier, id) in select.query_map([pattern], |row| row.get(0))?.enumerate() {
+        let (mut rows, mut near) = (select.query([pattern])?, 0);
+        for earlier in 0.. {
+            let Some(row) = rows.next()? else { break };
             if term.is_part && earlier == MOST_HOLDERS_OF_A_PART {
                 holds.clear();
                 break;
             }
-            let place = self.catalog.place(id?, near)?;
+            let place = self.catalog.place(row.get_ref_unwrap(0).as_i64()?, near)?;
             holds.insert(place.line);
             near = place.entry;
         }
