@@ -44,6 +44,9 @@ pub fn run(plans: impl Iterator<Item = Plan> + Send, operations: usize, violatio
             let start = Instant::now();
             let outcome = plan.run();
             report(&plan, &outcome, violations);
+            if plan.seed.is_multiple_of(100) {
+                eprintln!("Seed {} is done.", plan.seed);
+            }
             let totals = &mut state.lock().unwrap().1[usize::from(plan.transport == Transport::Syncthing)];
             totals.histories += 1;
             totals.operations += outcome.steps_done;
