@@ -5,7 +5,7 @@ use std::fs;
 use chrono::{Days, NaiveDate};
 use serde_json::json;
 
-use crate::harness::{Home, TODAY, has, lacks};
+use crate::harness::{Folder, Home, TODAY, has, lacks};
 
 const ON: &str = "by_project = true\n";
 
@@ -106,12 +106,14 @@ fn years_of_days_give_the_same_block_as_a_fresh_look_whatever_changed() {
     home.put_day(&days_ago(300), "## Project: api\n- oldest\n");
     home.put_day(&days_ago(250), "## Project: api\n- newer\n");
     let (api, web) = (home.repository("api"), home.repository("web"));
+    // On a busy machine the search through old days can take more than one start, and says so.
+    let block = |folder: &Folder| (0..10).map(|_| folder.block()).find(|it| !it.contains("search continues")).unwrap();
     // A write leaves the cached listing current, so that each step below has to be noticed.
     let after = |step: &dyn Fn(), expected: &str| {
         web.ok(&["add", "- more"]);
-        api.block();
+        block(&api);
         step();
-        has(&api.block(), &[&format!("ago:\n<notes>\n{expected}")]);
+        has(&block(&api), &[&format!("ago:\n<notes>\n{expected}")]);
     };
     after(&|| {}, "- newer");
     after(&|| drop(api.ok(&["add", "--date", "-150", "- backdated"])), "- backdated");
@@ -128,7 +130,7 @@ fn years_of_days_give_the_same_block_as_a_fresh_look_whatever_changed() {
         home.ok(&["rollup"]);
     };
     after(&edit_in_place_and_roll_up, "- typed by hand");
-    lacks(&home.repository("unnamed").block(), &["Carry-over", "Warning"]);
+    lacks(&block(&home.repository("unnamed")), &["Carry-over", "Warning"]);
 }
 
 #[test]

@@ -27,7 +27,8 @@ fn refusal(home: &Home, arguments: &[&str]) -> String {
 
 /// Runs the `scratchpad undo` commands that a message names.
 fn undo_as_told(home: &Home, message: &str) {
-    for command in message.split('`').skip(1).step_by(2).flat_map(|commands| commands.split(" && ")) {
+    let then = if cfg!(windows) { "; " } else { " && " };
+    for command in message.split('`').skip(1).step_by(2).flat_map(|commands| commands.split(then)) {
         home.ok(&Vec::from_iter(command.split(' ').skip(1)));
     }
 }

@@ -15,6 +15,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 pub use self::clones::Clones;
+pub use self::repositories::Folder;
 pub use self::server::Server;
 pub use self::site::Site;
 

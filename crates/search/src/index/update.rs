@@ -6,6 +6,7 @@ use anyhow::{Error, Result};
 use rusqlite::{Connection, params};
 use scratchpad_core::Pad;
 use scratchpad_core::files::disk;
+use scratchpad_core::formats::citation::Cited;
 use scratchpad_core::pad::forgotten::record::{self, Forgetting};
 use scratchpad_core::text::phrase::excerpt;
 
@@ -70,10 +71,14 @@ impl Index {
     }
 }
 
+/// A summary's quote of one counts too.
 fn has_forgotten_line(segment: &Segment, forgettings: &[Forgetting]) -> bool {
     let Some(day) = segment.day else { return false };
-    let mut of_its_day = forgettings.iter().filter(|forgetting| forgetting.touches(day));
-    of_its_day.any(|forgetting| segment.lines.iter().any(|line| forgetting.names_line(day, &line.text)))
+    let mut of_its_day = forgettings.iter().flat_map(|it| it.days.get(&day).into_iter().chain(it.episodes.get(&day)));
+    of_its_day.any(|traces| {
+        let is_quote = |line: &str| Cited::parse(line).is_some_and(|cited| traces.is_quoted_by(&cited.text));
+        segment.lines.iter().any(|line| traces.has(&line.text) || is_quote(&line.text))
+    })
 }
 
 fn remove(db: &Connection, entry: i64, lines: usize) -> Result<()> {

@@ -12,7 +12,6 @@ use super::traces::Traces;
 use crate::calendar::day::Day;
 use crate::files::lock::Lock;
 use crate::files::{disk, json_file};
-use crate::formats::citation::Cited;
 use crate::pad::folder::Pad;
 
 /// The extension of the empty file that says of one line that it was written again.
@@ -66,13 +65,6 @@ impl Forgetting {
     /// Whether a line of that day, or of its episodes, is forgotten.
     pub fn touches(&self, day: Day) -> bool {
         self.days.contains_key(&day) || self.episodes.contains_key(&day)
-    }
-
-    /// Whether `line` is a forgotten one of that day or its episodes, or a summary's quote of one.
-    pub fn names_line(&self, day: Day, line: &str) -> bool {
-        let is_quoted = |traces: &Traces| Cited::parse(line).is_some_and(|cited| traces.is_quoted_by(&cited.text));
-        self.days.get(&day).is_some_and(|traces| traces.has(line) || is_quoted(traces))
-            || self.episodes.get(&day).is_some_and(|traces| traces.has(line))
     }
 
     pub fn names_note(&self, id: &str) -> bool {
