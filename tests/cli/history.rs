@@ -195,3 +195,13 @@ fn forget_reaches_the_history_from_before_a_move_but_not_another_pads() {
     assert_eq!(home.files_with("hunter2"), home.files_with("hunter2 in other"));
     assert_eq!(home.files_with("hunter2").len(), 1);
 }
+
+#[test]
+fn a_replace_whose_text_ends_in_a_carriage_return_is_undone_whole() {
+    let home = Home::new();
+    home.put_day(TODAY, "- a\n");
+    home.server().replace("- b\r\n- c\r").unwrap();
+    assert_eq!(home.day(TODAY), "- b\n- c\n");
+    home.ok(&["undo"]);
+    assert_eq!(home.day(TODAY), "- a\n");
+}

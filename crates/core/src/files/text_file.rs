@@ -192,6 +192,12 @@ pub fn with_lf(text: &str) -> Cow<'_, str> {
     if text.contains('\r') { text.replace("\r\n", "\n").into() } else { text.into() }
 }
 
+/// [`with_lf`], for text that is to be written. A `\r` that is left at the end of a line, as by `"$(cat FILE)"`, would
+/// read back as part of the line end.
+pub fn with_bare_line_ends(text: &str) -> String {
+    text.split('\n').map(|line| line.trim_end_matches('\r')).collect::<Vec<_>>().join("\n")
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;

@@ -9,7 +9,7 @@ use super::folder::Pad;
 use super::write;
 use crate::calendar::day::Day;
 use crate::failure::{outdated, wrong_call};
-use crate::files::text_file::with_lf;
+use crate::files::text_file::with_bare_line_ends;
 use crate::text::lines;
 use crate::text::phrase::excerpt;
 
@@ -39,7 +39,7 @@ pub fn edit(pad: &Pad, day: Day, line: Line, content: &str) -> Result<Change> {
     );
     let range = &namesakes[line.place - 1];
     let (above, below) = (&text[..range.start], &text[range.end..]);
-    let edited = match lines::tidy(&with_lf(content)).as_str() {
+    let edited = match lines::tidy(&with_bare_line_ends(content)).as_str() {
         "" => without_double_gap(above, below),
         content => [above, content, below].concat(),
     };

@@ -10,7 +10,7 @@ use super::revision::{Revision, Target};
 use super::{filing, repeats};
 use crate::calendar::day::Day;
 use crate::failure::{self, bad_content, refused, wrong_call};
-use crate::files::text_file::with_lf;
+use crate::files::text_file::{with_bare_line_ends, with_lf};
 use crate::text::markdown::part::Title;
 use crate::text::markdown::projects::{self, Project, Scope};
 use crate::text::markdown::{blocks, nesting, sections, three_way};
@@ -56,7 +56,7 @@ impl Write {
         );
         ensure!(mode == Mode::Edit || old.is_empty(), wrong_call!("`old` only goes with mode \"edit\""));
         let heading = (!heading.trim().is_empty()).then(|| Title::parse(heading)).transpose()?;
-        let revision = Revision { mode, content: with_lf(content).into(), old: with_lf(old).into(), heading };
+        let revision = Revision { mode, content: with_bare_line_ends(content), old: with_lf(old).into(), heading };
         Ok(Self { revision, reach: Reach::Day, own: None, is_undoable: false })
     }
 

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use scratchpad_core::Page;
-use scratchpad_core::files::text_file::{TextFile, with_lf};
+use scratchpad_core::files::text_file::{TextFile, with_bare_line_ends};
 use scratchpad_core::pad::line_edit::{self, Line};
 use scratchpad_core::pad::write;
 use serde::{Deserialize, Serialize};
@@ -40,7 +40,7 @@ pub fn edit(app: &App, date: Date, Edit { base, content }: Edit) -> Answer<DayCh
     let (day, pad) = (date.day()?, app.pad()?);
     write::ensure_within_limit(content.len())?;
     let base = Page::new(day, pad.path(day), TextFile::decode(base.into_bytes()), None);
-    let change = write::save_edited(&pad, &base, &with_lf(&content))?;
+    let change = write::save_edited(&pad, &base, &with_bare_line_ends(&content))?;
     let is_merged = change.before.exists() && change.before.text() != base.text();
     let merged = if is_merged { ", merged with what was written meanwhile" } else { "" };
     Ok(DayChanged::new(format!("Saved {}{merged}.", day.with_weekday()), &change))

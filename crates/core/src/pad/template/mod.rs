@@ -75,7 +75,12 @@ impl Template {
 
     /// Whether `text` says anything that the template did not.
     pub fn is_written_on(&self, text: &str) -> bool {
-        blank::content_lines(text).any(|line| !self.has_line(line))
+        // What follows a comment comes without it, and the template's lines are known whole.
+        let whole = |rest: &str| {
+            let start = rest.as_ptr().addr() - text.as_ptr().addr();
+            &text[text[..start].rfind('\n').map_or(0, |newline| newline + 1)..start + rest.len()]
+        };
+        blank::content_lines(text).any(|line| !self.has_line(line) && !self.has_line(whole(line)))
     }
 
     pub fn ensure_decoded(&self, path: &Path) -> Result<()> {

@@ -15,6 +15,7 @@ fn dates_and_the_title_are_filled_in_and_what_was_filled_in_is_untouched() {
         ("{{date:YYYY-MM-DD HH:mm}} {{time:h:mm a}}", "2026-05-04 09:30 9:30 am"),
         ("[[{{yesterday}}]] [[{{tomorrow}}]] {{date+1d}}", "[[03.05.2026]] [[05.05.2026]] 05.05.2026"),
         ("{{date-1M:MMMM}} {{date +2w:Do}} {{time+45m}}", "April 18th 10:15"),
+        ("<!-- a\nhint --> Mood: {{time}}\n- %% why %% plan", "<!-- a\nhint --> Mood: 09:30\n- %% why %% plan"),
         ("{{other}} {{date:X}} {{ open <% open", "{{other}} {{date:X}} {{ open <% open"),
         (
             "<% tp.file.title %> <% tp.date.now() %> <%tp.date.now('dddd, MMM D')%>",
