@@ -146,11 +146,14 @@ impl TextFile {
                     Some(raw) => bytes.extend_from_slice(raw),
                     None => bytes.extend(self.encode(line)),
                 }
-                if !bytes[start..].ends_with(&newline) {
+                last_end = if bytes[start..].ends_with(&crlf) {
+                    crlf.len()
+                } else if bytes[start..].ends_with(&newline) {
+                    newline.len()
+                } else {
                     bytes.extend_from_slice(&line_end);
-                }
-
-                last_end = if bytes[start..].ends_with(&crlf) { crlf.len() } else { newline.len() };
+                    line_end.len()
+                };
             }
         }
         if !new.ends_with('\n') {
@@ -209,6 +212,7 @@ mod tests {
         let file = TextFile::decode(b"\xef\xbb\xbfa\ncaf\xe9\r\nb\r\nend".to_vec());
         let bytes = file.bytes_with("a\ncaf\u{fffd}\nB\nend").unwrap();
         assert_eq!(bytes, b"\xef\xbb\xbfa\ncaf\xe9\r\nB\r\nend");
+        assert_eq!(TextFile::decode(b"a\nend\r".to_vec()).bytes_with("A\nend\r").unwrap(), b"A\nend\r");
     }
 
     #[test]
