@@ -248,3 +248,14 @@ fn a_move_that_was_cut_short_is_finished_without_a_twin() {
     assert_eq!(said(&home, &["move", "ship it", "--to", "+1"]).matches("undo --only").count(), 1);
     assert_eq!([home.day(TODAY), home.day("2026-05-05")], ["- a note\n", "- a note\n- [ ] ship it\n"]);
 }
+
+#[test]
+fn a_moved_task_does_not_swallow_its_namesake_under_another_heading() {
+    for to in ["today", "+2"] {
+        let home = Home::new();
+        home.put_day("2026-05-03", "## api\n- [ ] bump\n## web\n- [ ] bump\n");
+        home.ok(&["move", &home.ok(&["open"])[..5], "--to", to]);
+        home.set_time("2026-05-07T10:00:00Z");
+        has(&home.ok(&["open"]), &["bump  (under api)", "bump  (under web)"]);
+    }
+}

@@ -1,6 +1,6 @@
 //! `move`: taking tasks, with the lines under them, to another day.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
 use anyhow::{Context, Result, ensure};
@@ -107,6 +107,10 @@ fn parcels(pad: &Pad, page: &Page, tasks: &[Target], known: &[Tracked], to: Day,
     leaving.sort_by_key(|(line, _)| line.found.start);
     let repeats = known.iter().filter(|task| task.is_open() && task.lines().count() > 1).map(Tracked::last);
     let repeated: HashSet<usize> = repeats.filter(|line| line.day == page.day).map(|line| line.found.start).collect();
+    let mut namesakes: HashMap<_, usize> = HashMap::new();
+    for task in known.iter().filter(|task| task.is_open()) {
+        *namesakes.entry((&task.first.words, &task.project)).or_default() += 1;
+    }
     let headings = outline::headings(text);
 
     let mut parcels: Vec<Parcel> = Vec::new();
@@ -119,8 +123,11 @@ fn parcels(pad: &Pad, page: &Page, tasks: &[Target], known: &[Tracked], to: Day,
         let open = || lines.iter().filter(|line| range.contains(&line.found.start) && line.found.task.is_open);
         // Its earlier lines would keep it on the open list until that day comes. A mark closes them.
         let is_repeated = task.is_repeated || open().any(|line| repeated.contains(&line.found.start));
+        // Across days a heading sets nothing apart. Without a mark, it would pass for a repeat of a namesake that stays.
+        let has_namesake =
+            open().any(|line| namesakes.get(&(&line.words, &task.project)).is_some_and(|count| *count > 1));
         let mark = |line: &TaskLine| tick::marked(&line.found, [item::MOVED; 2], Some((stamps::MOVED, to))) + "\n";
-        marks.push((open().map(mark).collect(), is_repeated && to > today.max(page.day)));
+        marks.push((open().map(mark).collect(), has_namesake || (is_repeated && to > today.max(page.day))));
         let heading = headings.iter().rfind(|heading| heading.range.start < range.start).map(|heading| heading.title);
         parcels.push(Parcel {
             text: outdented(&text[range.clone()], line.parent),

@@ -30,6 +30,8 @@ pub struct Tracked<'a> {
     parents: Vec<u64>,
     /// Those of its last day.
     subjects: Vec<u64>,
+    /// The subjects under which a namesake stood beside it on one day. They set it apart on later days too.
+    beside: Vec<u64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +48,7 @@ impl<'a> Tracked<'a> {
             closing: line.closed_on().map(|day| Closing { state: line.state(), day }),
             parents: line.parents.clone(),
             subjects: line.subjects.clone(),
+            beside: Vec::new(),
             repeats: Vec::new(),
             first: line,
         }
@@ -102,7 +105,9 @@ impl<'a> Tracked<'a> {
         let under_two_parents = !self.parents.ends_with(&line.parents) && !line.parents.ends_with(&self.parents);
         let under_two_subjects =
             !self.subjects.starts_with(&line.subjects) && !line.subjects.starts_with(&self.subjects);
-        if in_two_projects || under_two_parents || (under_two_subjects && self.last().day == line.day) {
+        let stood_beside =
+            self.last().day == line.day || line.subjects.last().is_some_and(|it| self.beside.contains(it));
+        if in_two_projects || under_two_parents || (under_two_subjects && stood_beside) {
             return None;
         }
         let shared = [
@@ -111,6 +116,13 @@ impl<'a> Tracked<'a> {
             !line.subjects.is_empty() && self.subjects.last() == line.subjects.last(),
         ];
         Some(shared.into_iter().filter(|is_shared| *is_shared).count())
+    }
+
+    fn set_beside(&mut self, namesake: &mut Self) {
+        if namesake.last().day == self.last().day && namesake.beside.len() < MOST_NAMESAKES {
+            self.beside.extend(namesake.subjects.last());
+            namesake.beside.extend(self.subjects.last());
+        }
     }
 
     fn add(&mut self, line: TaskLine<'a>) {
@@ -158,8 +170,12 @@ pub fn track<'a>(lines: impl IntoIterator<Item = TaskLine<'a>>) -> Vec<Tracked<'
         match joined {
             Some(index) => tasks[index].add(line),
             None => {
+                let mut task = Tracked::new(line);
+                for &index in namesakes.tasks.iter().take(MOST_NAMESAKES) {
+                    task.set_beside(&mut tasks[index]);
+                }
                 namesakes.tasks.push(tasks.len());
-                tasks.push(Tracked::new(line));
+                tasks.push(task);
             }
         }
     }
