@@ -259,3 +259,13 @@ fn a_moved_task_does_not_swallow_its_namesake_under_another_heading() {
         has(&home.ok(&["open"]), &["bump  (under api)", "bump  (under web)"]);
     }
 }
+
+#[test]
+fn an_old_stamp_in_mid_line_does_not_keep_a_repeated_task_open() {
+    let home = Home::new();
+    for day in ["2026-05-02", "2026-05-03"] {
+        home.put_day(day, "- [ ] fix it (done 2026-05-01), again\n");
+    }
+    home.ok(&["done", "fix it"]);
+    assert_eq!(home.json(&["open", "--json"]), json!([]));
+}

@@ -96,7 +96,12 @@ pub fn before_own(text: &str) -> &str {
 
 /// `text` without a stamp of ours.
 pub fn without_own(text: &str) -> String {
-    own_stamp(text).map_or_else(|| text.into(), |stamp| [&text[..stamp.start], &text[stamp.end..]].concat())
+    let Some(stamp) = own_stamp(text) else { return text.into() };
+    let after = &text[stamp.end..];
+    // Joined to the word before the stamp, what follows it would make another task.
+    let is_spaced = text[stamp.start..].starts_with(char::is_whitespace);
+    let gap = if is_spaced && after.starts_with(|c: char| !c.is_whitespace()) { " " } else { "" };
+    [&text[..stamp.start], gap, after].concat()
 }
 
 /// `text` with `stamp` after its words. Plugins read their metadata from the end of the line, so that stays last.
