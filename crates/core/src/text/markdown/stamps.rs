@@ -85,7 +85,8 @@ fn own_stamp(text: &str) -> Option<Range<usize>> {
         let rest = [DONE, DROPPED, MOVED].iter().find_map(|opening| text[start..].strip_prefix(opening))?;
         let (date, after) = rest.split_at_checked(DATE_BYTES)?;
         let after = after.strip_prefix(')').filter(|_| iso_date(date).is_some())?;
-        Some(text[..start].trim_end().len()..text.len() - after.len())
+        // We write a space after it, or nothing. Anywhere else it is part of someone's sentence.
+        (after.is_empty() || after.starts_with(' ')).then(|| text[..start].trim_end().len()..text.len() - after.len())
     })
 }
 
@@ -96,12 +97,7 @@ pub fn before_own(text: &str) -> &str {
 
 /// `text` without a stamp of ours.
 pub fn without_own(text: &str) -> String {
-    let Some(stamp) = own_stamp(text) else { return text.into() };
-    let after = &text[stamp.end..];
-    // Joined to the word before the stamp, what follows it would make another task.
-    let is_spaced = text[stamp.start..].starts_with(char::is_whitespace);
-    let gap = if is_spaced && after.starts_with(|c: char| !c.is_whitespace()) { " " } else { "" };
-    [&text[..stamp.start], gap, after].concat()
+    own_stamp(text).map_or_else(|| text.into(), |stamp| [&text[..stamp.start], &text[stamp.end..]].concat())
 }
 
 /// `text` with `stamp` after its words. Plugins read their metadata from the end of the line, so that stays last.
