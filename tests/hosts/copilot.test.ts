@@ -53,23 +53,23 @@ test("after /cd and after /compact, the next prompt has the block of the pad tha
   const { box, model } = await linked();
   const zenith = await box.repository("zenith");
   box.write("moved/config.json", JSON.stringify({ trustedFolders: [box.project, zenith] }));
-  const type = box.startInTerminal(["copilot", "--allow-all", "-i", "first"]);
+  const screen = box.startInTerminal(["copilot", "--allow-all", "-i", "first"]);
   await recorded(box, /"Done\."[\s\S]*turn_end/);
   expect(occurrences(model.last.text, OPENING)).toBe(1);
 
-  await type(`/cd ${zenith}`);
+  await screen.type(`/cd ${zenith}`);
   await recorded(box, /session.context_changed.*zenith/);
   model.will({ tool: "scratchpad_write", args: { content: "- cassowary" } }, { text: "Noted." });
-  await type("second");
+  await screen.type("second");
   await recorded(box, /"Noted\."[\s\S]*turn_end/);
   expect(model.last.text).toMatch(/second[\s\S]*- dingo/);
   expect(box.read(`own pad/${TODAY}.md`)).toContain("- cassowary");
   expect(box.readDay(TODAY)).toBe("- quokka\n");
 
-  await type("/compact");
+  await screen.type("/compact");
   await recorded(box, /session.compaction_complete/);
   model.will({ text: "Shown." });
-  await type("/daily-scratchpad:scratchpad -1");
+  await screen.type("/daily-scratchpad:scratchpad -1");
   await recorded(box, /"Shown\."/);
   expect(occurrences(model.last.text, OPENING)).toBe(1);
   expect(model.last.text).toContain("- dingo\n\n- cassowary");

@@ -10,12 +10,17 @@ test("/scratchpad hands its argument to the model as text, and a read may wait i
   await gemini.link();
   const read = Promise.withResolvers<void>();
   gemini.model.will(
+    { text: "Good morning." },
     { tool: "scratchpad_read", args: { date: "2026-03-01", wait_for_previous: true } },
     { meanwhile: read.resolve },
   );
 
-  // Not with -p: there the block goes before the prompt, which then no longer starts with a slash.
-  box.startInTerminal([...gemini.program, "-i", "/scratchpad $(touch x) !{touch x}"]);
+  // Typed, once it is offered: -p puts the block before the slash, and -i may send its prompt before the commands load.
+  const screen = box.startInTerminal([...gemini.program, "-i", "hello"]);
+  await screen.shows("Good morning.");
+  await screen.press("/scratchpad");
+  await screen.shows("Show a day of the scratchpad");
+  await screen.type(" $(touch x) !{touch x}");
   await read.promise;
   const { text, tools } = gemini.model.last;
   expect(text).toContain("- wombat");

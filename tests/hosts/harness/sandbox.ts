@@ -4,6 +4,7 @@ import { onTestFinished } from "bun:test";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { Screen } from "./screen.ts";
 
 export const REPOSITORY = resolve(import.meta.dir, "../../..");
 export const TODAY = "2026-03-14";
@@ -112,18 +113,11 @@ export class Sandbox {
     return child;
   }
 
-  /** Starts a program as a person would, in a terminal. Gives a way to type a line there. */
-  startInTerminal(command: string[]): (line: string) => Promise<void> {
-    const env = { ...this.env, TERM: "xterm-256color" };
-    const child = Bun.spawn(command, { cwd: this.project, env, terminal: { data() {} } });
-    this.children.push(child);
-    return async (line) => {
-      // Keys that come at once count as pasted, and Enter among them sends nothing.
-      for (const keys of [line, "\r"]) {
-        await Bun.sleep(1500);
-        child.terminal?.write(keys);
-      }
-    };
+  /** Starts a program as a person would, in a terminal. */
+  startInTerminal(command: string[]): Screen {
+    const screen = new Screen(command, this.project, this.env);
+    this.children.push(screen.child);
+    return screen;
   }
 
   /** Runs a program in a terminal, types `answer` at a `[y/N]`, and gives all that it showed. */
