@@ -192,6 +192,8 @@ impl Search<'_> {
     /// The vectors are in `folder`.
     fn answer(&self, folder: Option<&Folder>, index: &Index) -> Result<Answer> {
         let Self { request, query, model, .. } = self;
+        // Otherwise SQLite locks and checks its file anew for each line.
+        let _reading = index.db.unchecked_transaction()?;
         let wanted = request.wanted(&index.catalog);
         let mut postings = index.postings(query)?;
         if let Some(project) = &request.own_project {
