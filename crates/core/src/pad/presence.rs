@@ -36,25 +36,33 @@ pub fn note_in_use(config: &Config) {
 }
 
 /// Whether the folder is missing or empty, although this machine has used a pad there.
-pub fn is_gone(config: &Config, folder_key: impl FnOnce() -> String) -> Result<bool> {
+pub fn is_gone(config: &Config, folder_key: &str) -> Result<bool> {
+    // Listing a full folder, even for one name, is the slower of the two questions.
+    match was_used(config, folder_key) {
+        Ok(false) => Ok(false),
+        was_used => Ok(is_empty(&config.dir)? && was_used?),
+    }
+}
+
+fn is_empty(dir: &Path) -> Result<bool> {
     let mut is_empty = true;
-    disk::visit_names(&config.dir, |name| {
+    disk::visit_names(dir, |name| {
         is_empty = LITTER.iter().any(|litter| name == *litter);
         Ok(is_empty)
     })?;
-    if !is_empty {
-        return Ok(false);
-    }
+    Ok(is_empty)
+}
+
+fn was_used(config: &Config, key: &str) -> Result<bool> {
     // Version 0.1.0 kept no record, but it made these only for a pad that it had written to.
-    let key = folder_key();
-    let (history, rollup) = (config.state_dir.join("history").join(&key), config.state_dir.join("rollup").join(&key));
+    let (history, rollup) = (config.state_dir.join("history").join(key), config.state_dir.join("rollup").join(key));
     for sign in [record(config), history, rollup.join("last-good-run.json"), rollup.join("transcripts.json")] {
         if disk::if_present(&sign, fs::metadata(&sign))?.is_some() {
             return Ok(true);
         }
     }
     // A pad that was only searched has no folder of ours, so deleting its days leaves it empty.
-    let index = config.cache_dir.join("index").join(&key);
+    let index = config.cache_dir.join("index").join(key);
     Ok(fs::metadata(index).is_ok_and(|index| !was_emptied_since(&config.dir, &index)))
 }
 

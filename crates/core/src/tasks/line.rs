@@ -52,7 +52,7 @@ impl TaskId {
         let mut id = String::new();
         for alphabet in alphabets.take(ID_CHARS) {
             let size = alphabet.len() as u64;
-            id.extend(alphabet.chars().nth((hash % size) as usize));
+            id.push(alphabet.as_bytes()[(hash % size) as usize].into());
             hash /= size;
         }
         Self::new(id)

@@ -38,6 +38,9 @@ pub fn literal_ranges(text: &str) -> Vec<Range<usize>> {
 
 /// From a line that starts with `%%` to the next `%%`, outside the text's [`literal_ranges`].
 pub fn obsidian_comments(text: &str, literal: &[Range<usize>]) -> Vec<Range<usize>> {
+    if !text.contains('%') {
+        return Vec::new();
+    }
     let mut comments = Vec::new();
     let mut opening = None;
     for (offset, mark) in text.match_indices("%%").filter(|(offset, _)| !covers(literal, *offset)) {

@@ -73,15 +73,14 @@ pub fn headings_with_items(text: &str) -> Vec<Heading<'_>> {
 
 /// The headings of a text in which each line speaks for itself, as in most days. The hook then needs no markdown parser.
 fn plain_headings(text: &str) -> Option<Vec<Heading<'_>>> {
+    if text.contains('\r') {
+        return None;
+    }
     let mut found = Vec::new();
     for (start, line) in lines::with_offsets(text) {
         let words = line.trim();
         let is_underline = !words.is_empty() && words.bytes().all(|byte| matches!(byte, b'-' | b'='));
-        if is_underline
-            || words.starts_with('<')
-            || line.contains('\r')
-            || ["```", "~~~"].iter().any(|fence| words.starts_with(fence))
-        {
+        if is_underline || words.starts_with('<') || ["```", "~~~"].iter().any(|fence| words.starts_with(fence)) {
             return None;
         }
         if let Some((level, title)) = atx(line) {

@@ -126,7 +126,8 @@ pub fn for_reading(text: &str) -> String {
 
 /// The day on which a stamp in `text` says that it was done or dropped.
 pub fn date(text: &str) -> Option<NaiveDate> {
-    if !text.contains(['(', '[']) && text.is_ascii() {
+    // Each search below has a set-up cost, and few tasks hold a date.
+    if !text.contains('-') || (!text.contains(['(', '[']) && text.is_ascii()) {
         return None;
     }
     let text = text.to_ascii_lowercase();
