@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { occurrences } from "./harness/agent.ts";
 import { Copilot } from "./harness/agents/copilot.ts";
 import { Sandbox, TODAY } from "./harness/sandbox.ts";
+import { until } from "./harness/until.ts";
 
 const OPENING = "Daily scratchpad. Today is";
 const CONFIG = `[memory]
@@ -27,11 +28,9 @@ async function linked(): Promise<Copilot> {
 /** Waits for the session's transcript to show a step. The screen is drawn in scattered pieces. */
 async function recorded(box: Sandbox, step: RegExp): Promise<void> {
   const transcripts = new Bun.Glob("moved/session-state/*/events.jsonl");
-  const deadline = Date.now() + 90_000;
-  while (![...transcripts.scanSync(box.home)].some((path) => step.test(box.read(path)))) {
-    if (Date.now() > deadline) throw new Error(`${step} was not recorded`);
-    await Bun.sleep(100);
-  }
+  const isRecorded = (): boolean =>
+    [...transcripts.scanSync(box.home)].some((path) => step.test(box.read(path)));
+  await until(isRecorded, 90_000, () => `${step} was not recorded`);
 }
 
 test("a private session that is resumed from another folder keeps its pad", async () => {

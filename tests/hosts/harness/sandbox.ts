@@ -121,24 +121,8 @@ export class Sandbox {
   }
 
   /** Runs a program in a terminal, types `answer` at a `[y/N]`, and gives all that it showed. */
-  async runInTerminal(command: string[], answer = ""): Promise<string> {
-    let shown = "";
-    const closed = Promise.withResolvers<void>();
-    const child = Bun.spawn(command, {
-      cwd: this.project,
-      env: { ...this.env, TERM: "xterm-256color" },
-      terminal: {
-        data(terminal, bytes) {
-          const hadAsked = shown.includes("[y/N]");
-          shown += new TextDecoder().decode(bytes);
-          if (!hadAsked && shown.includes("[y/N]")) terminal.write(`${answer}\n`);
-        },
-        exit: () => closed.resolve(),
-      },
-    });
-    this.children.push(child);
-    await Promise.all([child.exited, closed.promise]);
-    return shown;
+  runInTerminal(command: string[], answer = ""): Promise<string> {
+    return this.startInTerminal(command).finish(answer);
   }
 
   async attempt(command: string[], cwd?: string): Promise<Outcome> {

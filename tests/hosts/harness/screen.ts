@@ -1,7 +1,11 @@
+import { until } from "./until.ts";
+
 /** A program's terminal, as the person in front of it has it. */
 export class Screen {
   private shown = "";
   private readonly decoder = new TextDecoder();
+  private readonly closed = Promise.withResolvers<void>();
+  private answer: string | undefined;
   readonly child: Bun.Subprocess;
 
   constructor(command: string[], cwd: string, env: Record<string, string>) {
@@ -9,20 +13,29 @@ export class Screen {
       cwd,
       env: { ...env, TERM: "xterm-256color" },
       terminal: {
-        data: (_, bytes) => {
+        data: (terminal, bytes) => {
           this.shown += this.decoder.decode(bytes, { stream: true });
+          if (this.answer !== undefined && this.shown.includes("[y/N]")) {
+            terminal.write(`${this.answer}\n`);
+            this.answer = undefined;
+          }
         },
+        exit: () => this.closed.resolve(),
       },
     });
   }
 
   /** Waits until the program has shown `text`. */
-  async shows(text: string): Promise<void> {
-    const deadline = Date.now() + 120_000;
-    while (!Bun.stripANSI(this.shown).includes(text)) {
-      if (Date.now() > deadline) throw new Error(`No "${text}" in:\n${this.shown}`);
-      await Bun.sleep(100);
-    }
+  shows(text: string): Promise<void> {
+    const isShown = (): boolean => Bun.stripANSI(this.shown).includes(text);
+    return until(isShown, 120_000, () => `No "${text}" in:\n${this.shown}`);
+  }
+
+  /** Lets the program run to its end, typing `answer` at its first `[y/N]`. Gives all that it showed. */
+  async finish(answer: string): Promise<string> {
+    this.answer = answer;
+    await Promise.all([this.child.exited, this.closed.promise]);
+    return this.shown;
   }
 
   async press(keys: string): Promise<void> {
