@@ -12,6 +12,7 @@ pub mod history;
 pub mod known;
 pub mod leftovers;
 pub mod line_edit;
+pub mod marks;
 pub mod naming;
 pub mod page;
 mod presence;
