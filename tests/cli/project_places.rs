@@ -148,7 +148,8 @@ fn off_gives_agents_nothing_from_the_next_call_on_and_shared_takes_it_back() {
     );
     has(&agent.append("- x").unwrap_err(), &["turned off in this folder"]);
     has(&client.ok(&["context"]), &["this folder is off"]);
-    has(&client.ok(&["add", "- typed by the person"]), &["agents in every other project get"]);
+    has(&client.cli(&["add", "- typed in haste"]).stderr, &["not written: this folder is off", "--project"]);
+    client.ok(&["add", "--project", "none", "- typed by the person"]);
     assert_eq!(home.day(TODAY), "- typed by the person\n");
     client.ok(&["project", "shared"]);
     has(&agent.append("- x").unwrap(), &["project client."]);

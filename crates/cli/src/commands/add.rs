@@ -1,7 +1,6 @@
 use std::io::{self, IsTerminal, Read};
 
 use anyhow::{Result, bail, ensure};
-use scratchpad_core::Scope;
 use scratchpad_core::files::text_file::TextFile;
 use scratchpad_core::pad::write::{self, Mode, WRITE_BYTES, Write};
 use scratchpad_core::tasks::find::Reader;
@@ -30,6 +29,7 @@ pub struct Args {
 
 pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     let (pad, caller) = invocation.open()?;
+    caller.ensure_may_add(&pad, args.project.as_deref().unwrap_or_default())?;
     let day = date_argument::resolve(&pad, args.date.as_deref())?;
     let content = if args.text.is_empty() { stdin()? } else { args.text.join(" ") };
     let write = Write::new(Mode::Append, &content, args.heading.as_deref().unwrap_or_default(), "")?;
@@ -40,9 +40,6 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     write.remarks(&change).iter().for_each(|remark| output::message(remark));
     if let Some(hint) = write.filing_hint(&pad, &change, "add --project NAME, or --project none") {
         output::message(&hint);
-    }
-    if caller.is_off && !pad.config.is_own_pad && caller.repository.is_some() && *write.scope() == Scope::General {
-        output::message("This folder is off, but agents in every other project get the general part.");
     }
     for hint in hints::after_append(&pad, &content, &change, Reader::Person, today) {
         output::message(&hint);

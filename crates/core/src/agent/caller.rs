@@ -3,8 +3,12 @@
 use std::ffi::OsStr;
 use std::path::PathBuf;
 
+use anyhow::{Result, ensure};
+
 use super::repository::Repository;
 use crate::config::{Environment, Host, TOOL_PREFIX};
+use crate::failure::refused;
+use crate::pad::folder::Pad;
 use crate::text::markdown::projects::{Project, Scope};
 
 #[derive(Clone, Debug)]
@@ -18,6 +22,7 @@ pub struct Caller {
     pub repository: Option<Repository>,
     /// Whether agents get nothing here, by the variable or by the config.
     pub is_off: bool,
+    pub is_off_by_config: bool,
     /// What stood in the way of finding its project.
     pub warning: Option<String>,
     /// The host's id for the conversation, where it gives one.
@@ -37,10 +42,24 @@ impl Caller {
             project: None,
             repository: None,
             is_off: environment.is_off(),
+            is_off_by_config: false,
             warning: None,
             conversation: None,
             tool_prefix: chosen_prefix.unwrap_or(host.unwrap_or_default().tool_prefix()).into(),
         }
+    }
+
+    /// A line from a folder that is off would reach every project's block, unless the person names its `project`.
+    pub fn ensure_may_add(&self, pad: &Pad, project: &str) -> Result<()> {
+        let is_in_off_folder = self.is_off_by_config && !pad.config.is_own_pad;
+        ensure!(
+            !is_in_off_folder || !project.trim().is_empty(),
+            refused!(
+                "not written: this folder is off, and the line would go to the shared pad. If you mean that, add \
+                 --project NAME, or --project none for the general part, which every agent gets"
+            )
+        );
+        Ok(())
     }
 
     /// As an agent of that project is or, for any other scope, one outside a project.

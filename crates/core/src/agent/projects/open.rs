@@ -18,6 +18,7 @@ impl Place {
             project: self.project.filter(|_| is_filed).map(|(project, _)| project),
             repository: self.repository,
             is_off: self.is_off || environment.is_off(),
+            is_off_by_config: self.is_off,
             warning: self.warning,
             ..Caller::new(environment, host)
         };
