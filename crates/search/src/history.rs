@@ -1,15 +1,15 @@
-//! The source `history`: the lines that a replace or an edit took out of a day, and that it has not got back.
+//! The source `history`: the lines that a replace, an edit or another program's save took out of a day, and that it has not got back.
 //!
 //! They have an index of their own, so that a search that does not need them never pays for them.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::time::SystemTime;
 
 use anyhow::Result;
 use scratchpad_core::files::disk::Stamp;
-use scratchpad_core::pad::history::{self, History, Kind};
-use scratchpad_core::text::markdown::item::{self, Task};
+use scratchpad_core::pad::history::{History, Kind};
+use scratchpad_core::text::markdown::item::wording;
 use scratchpad_core::text::secrets;
 use scratchpad_core::{Day, Pad};
 
@@ -23,17 +23,13 @@ const AT: char = '@';
 
 /// The days that have versions. A day is read again when it or any of its versions has changed.
 pub fn survey(pad: &Pad) -> Result<Vec<SurveyedFile>> {
-    let history = History::of(pad);
-    let mut stamps: HashMap<Day, Vec<Stamp>> = HashMap::new();
-    for file in history.all_files()?.iter().filter(|file| history::is_version(file)) {
-        if let Some(day) = file.parent().and_then(|dir| Day::from_iso(dir.file_name()?.to_str()?)) {
-            stamps.entry(day).or_default().extend(Stamp::of(file));
-        }
+    let mut by_day: BTreeMap<Day, Vec<Stamp>> = BTreeMap::new();
+    for file in History::of(pad).files()? {
+        by_day.entry(file.day).or_default().extend(Stamp::of(&file.path));
     }
     let now = SystemTime::now();
     let mut files = Vec::new();
-    for day in history.days()? {
-        let mut stamps = stamps.remove(&day).unwrap_or_default();
+    for (day, mut stamps) in by_day {
         stamps.extend(Stamp::of(&pad.path(day)));
         let is_settled = stamps.iter().all(|stamp| stamp.is_settled(now));
         let fingerprint = BuildHasherDefault::<DefaultHasher>::new().hash_one((day, stamps)).cast_signed();
@@ -46,9 +42,9 @@ pub fn survey(pad: &Pad) -> Result<Vec<SurveyedFile>> {
 pub fn segments(pad: &Pad, day: Day) -> Result<Vec<Segment>> {
     let mut listed: HashSet<String> = Document::of_day(pad, day).read(pad)?.body.lines().map(wording).collect();
     let mut segments = Vec::new();
-    for version in History::of(pad).versions(day)? {
-        let version = version?;
-        if !matches!(version.kind, Kind::Replace | Kind::Edit) {
+    // A damaged version must not hide the others. `scratchpad history` reports it.
+    for version in History::of(pad).versions(day)?.flatten() {
+        if !matches!(version.kind, Kind::Replace | Kind::Edit | Kind::Overwrite) {
             continue;
         }
         let kept: HashSet<String> = secrets::mask(&version.after).lines().map(wording).collect();
@@ -84,23 +80,10 @@ pub fn segments(pad: &Pad, day: Day) -> Result<Vec<Segment>> {
 pub fn text_before(pad: &Pad, name: &str) -> Result<Option<Text>> {
     let Some((date, id)) = name.split_once(AT) else { return Ok(None) };
     let Some(day) = Day::from_iso(date) else { return Ok(None) };
-    for version in History::of(pad).versions(day)? {
-        let version = version?;
-        if *version.version == *id {
-            return Ok(Some(masked(&version.before)));
-        }
-    }
-    Ok(None)
+    let version = History::of(pad).versions(day)?.flatten().find(|version| *version.version == *id);
+    Ok(version.map(|version| masked(&version.before)))
 }
 
 fn masked(text: &str) -> Text {
     Text { body: secrets::mask(text).into(), first_line: 1 }
-}
-
-/// A task that was ticked, or a line that was indented, is still there.
-fn wording(line: &str) -> String {
-    match Task::parse(line) {
-        Some(task) => task.key(),
-        None => item::item_text(line).unwrap_or(line).trim().to_lowercase(),
-    }
 }

@@ -45,7 +45,7 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
         }
     }
     if rows.is_empty() && errors.is_empty() && !args.json {
-        output::message(&format!("{day} has no history: nothing in it was replaced, edited or merged."));
+        output::message(&format!("{day} has no history: nothing was written to it on this machine."));
     }
     output::list(&rows, args.json, |row| {
         format!("version {}  {}  {}\n{}\n", row.version, row.local_time, row.kind, row.diff)

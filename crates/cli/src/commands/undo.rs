@@ -25,8 +25,9 @@ pub struct Args {
 }
 
 pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
-    let pad = invocation.pad()?;
-    let target = Target::new(args.to.as_deref(), args.only.as_deref())?;
+    let (pad, caller) = invocation.open()?;
+    let own = caller.project.as_ref();
+    let target = Target::new(args.to.as_deref(), args.only.as_deref(), own)?;
     let day = match (target.version(), &args.date.date) {
         (Some(version), None) => History::of(&pad).day_of(version)?,
         _ => None,
@@ -34,7 +35,7 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     let day = day.map_or_else(|| args.date.resolve(&pad), Ok)?;
     let Undone { version: reverted, change } = undo::undo(&pad, day, target, None)?;
     let (later, kept) = match target {
-        Target::Last => ("", "lines added since"),
+        Target::Last(_) => ("", "lines added since"),
         Target::BackTo(_) => (" and all after it", "lines added since"),
         Target::Only(_) => ("", "later changes"),
     };
@@ -42,8 +43,14 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
         [part] if part.is_some() || pad.config.by_project => Scope::of(part.as_ref()).within(day),
         _ => day.to_string(),
     };
+    let redo = match &change.version {
+        Some(version) if !undo::is_within_reach(own, change.before.text(), &change.after) => {
+            format!("--only {version}")
+        }
+        _ => day.to_string(),
+    };
     output::message(&format!(
-        "Reverted the {} {} of {place}{later}; {kept} stay. `scratchpad undo {day}` reverts this.",
+        "Reverted the {} {} of {place}{later}; {kept} stay. `scratchpad undo {redo}` reverts this.",
         reverted.kind, reverted.version
     ));
     quote("Removed", &lines::gone(change.before.text(), &change.after));

@@ -204,6 +204,14 @@ pub fn open_private(path: &Path) -> io::Result<File> {
     options.read(true).append(true).create(true).open(path)
 }
 
+/// Opens a file to read and change in place, creating it private to the user.
+pub(crate) fn open_to_update(path: &Path) -> io::Result<File> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    options.mode(0o600);
+    options.read(true).write(true).create(true).truncate(false).open(path)
+}
+
 pub fn remove(path: &Path) -> Result<()> {
     match fs::remove_file(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
@@ -323,7 +331,7 @@ fn is_held_open(error: &io::Error) -> bool {
 }
 
 /// On macOS `sync_all` asks for a full sync, which SMB and other network shares do not have. They do have the plain one.
-fn sync(file: &File) -> io::Result<()> {
+pub(crate) fn sync(file: &File) -> io::Result<()> {
     let outcome = file.sync_all();
     #[cfg(unix)]
     if let Err(error) = &outcome
@@ -359,7 +367,7 @@ fn parent(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-fn sync_parent(path: &Path) -> io::Result<()> {
+pub(crate) fn sync_parent(path: &Path) -> io::Result<()> {
     // Windows cannot open a folder to sync it, and some network file systems decline to.
     if !cfg!(unix) {
         return Ok(());

@@ -24,6 +24,13 @@ impl Lock {
         File::open(path).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
     }
 
+    /// `None` if someone holds it, or it cannot be opened.
+    pub fn if_free(path: &Path) -> Option<Self> {
+        let file = crate::files::disk::open_private(path).ok()?;
+        file.try_lock().ok()?;
+        Some(Self { _file: file })
+    }
+
     pub fn acquire(path: &Path, wait: Duration) -> Result<Self> {
         let cannot_lock = || format!("cannot lock {}", path.display());
         let file = crate::files::disk::open_private(path).with_context(cannot_lock)?;

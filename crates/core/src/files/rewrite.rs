@@ -15,7 +15,7 @@ use crate::failure::{busy, refused};
 const ATTEMPTS: usize = 20;
 
 /// An editor that saves in place empties the file first. This covers a save of 100 ms, and the file clock's tick.
-const SAVE_TIME: Duration = Duration::from_millis(125);
+pub(crate) const SAVE_TIME: Duration = Duration::from_millis(125);
 
 /// Gives the file the text that `revise` makes of it. A missing file has none. `revise` may run more than once.
 pub fn text(path: &Path, mut revise: impl FnMut(&str) -> Result<String>) -> Result<()> {

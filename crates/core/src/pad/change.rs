@@ -1,11 +1,11 @@
 //! Changing one day under the lock.
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 use super::day_index;
 use super::folder::Pad;
 use super::forgotten::again;
-use super::history::{History, Pending, Reason, VersionId};
+use super::history::{History, Pending, Reason, Recorder, VersionId};
 use super::page::Page;
 use crate::calendar::day::Day;
 use crate::files::disk::{Stamp, Unconfirmed};
@@ -23,7 +23,7 @@ pub struct Change {
 }
 
 impl Pad {
-    /// Gives a day the text that `revise` makes of it, keeping what was there in history if a `reason` is given.
+    /// Gives a day the text that `revise` makes of it, and keeps the change in history if a `reason` is given.
     /// `revise` may run more than once.
     pub fn change(
         &self,
@@ -57,20 +57,33 @@ impl Pad {
         let write = || {
             rewrite::until_undisturbed("the day's file", || {
                 let before = rewrite::between_saves(&read, |page| page.file.stamp())?;
-                // An append does not depend on history, and a change that does will fail to record.
-                let _ = history.settle(before.day);
                 let after = revise(&before)?;
-                let stage = || Replacement::new(&before.path, before.file.stamp(), &before.bytes_with(&after)?);
-                let replacement = (after != before.text()).then(stage).transpose()?;
-                let reason = reason.as_ref().filter(|reason| replacement.is_some() || !reason.copies.is_empty());
-                let pending = reason.map(|reason| history.record(reason, &before, &after)).transpose()?;
+                let bytes = if after == before.text() { None } else { Some(before.bytes_with(&after)?) };
+                let stage = |bytes| Replacement::new(&before.path, before.file.stamp(), bytes);
+                let replacement = bytes.as_deref().map(stage).transpose()?;
+                let pending = match &reason {
+                    Some(reason) if bytes.is_some() || !reason.copies.is_empty() => {
+                        self.record(&history, reason, &before, &after)?
+                    }
+                    _ => {
+                        let _ = history.settle(before.day);
+                        None
+                    }
+                };
                 let is_made = match replacement {
                     Some(replacement) => replacement.publish(),
                     None => Stamp::checked(&before.path).map(|stamp| stamp == before.file.stamp()),
                 };
-                let version = pending.as_ref().and_then(Pending::version);
-                if let Some(pending) = pending {
-                    pending.end(is_made.as_ref().map_or_else(|error| error.is::<Unconfirmed>(), |is_made| *is_made));
+                let version = pending.as_ref().map(|pending| pending.version.clone());
+                let has_landed = is_made.as_ref().map_or_else(|error| error.is::<Unconfirmed>(), |is_made| *is_made);
+                match pending {
+                    Some(pending) if has_landed => {
+                        // With another size, the file is already another program's save.
+                        let size = bytes.as_ref().map(|bytes| bytes.len() as u64);
+                        pending.landed(Stamp::of(&before.path).filter(|stamp| Some(stamp.size) == size));
+                    }
+                    Some(pending) => pending.failed(),
+                    None => {}
                 }
                 Ok(is_made?.then_some(Change { before, after, version }))
             })
@@ -78,5 +91,15 @@ impl Pad {
         day_index::keeping_current(self, write, |change| {
             (change.after != change.before.text()).then_some(change.before.day)
         })
+    }
+
+    /// An append displaces nothing, so it goes ahead even if history cannot keep it. It gets a second try instead.
+    fn record(&self, history: &History, reason: &Reason, before: &Page, after: &str) -> Result<Option<Pending<'_>>> {
+        let begin = || Recorder::open(self, &history.folder, before.day)?.begin(reason, before, after);
+        match begin() {
+            Ok(pending) => Ok(Some(pending)),
+            Err(_) if !reason.kind.displaces() => Ok(begin().ok()),
+            Err(error) => Err(anyhow!("not written: cannot keep the old text in history: {error:#}")),
+        }
     }
 }

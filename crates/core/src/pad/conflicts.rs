@@ -114,8 +114,6 @@ pub fn merge(pad: &Pad, unmerged: &Unmerged) -> Result<Merged> {
         },
     )?;
 
-    History::of(pad).note_conflict_ended(day);
-
     let page = pad.page(change.before.day)?;
     let outside: HashSet<&str> = page.outside().map(str::trim_end).chain([""]).collect();
     // A copy that has changed since it was read stays as it is, for the next merge.

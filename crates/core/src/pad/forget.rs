@@ -1,16 +1,16 @@
 //! Erasing a text for good.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::erase::{day_files, day_of, erase_in_days};
+use super::erase::{day_files, erase_in_days};
 use super::folder::Pad;
 use super::forgotten::record::Forgetting;
 use super::forgotten::traces::{self, is_bare};
-use super::history::{self, History, Version};
+use super::history::{History, StoredFile};
 use crate::calendar::day::Day;
 use crate::failure::wrong_call;
 use crate::files::lock::Lock;
@@ -86,13 +86,12 @@ impl<'a> Forget<'a> {
             }
         }
         let history = History::of(self.pad).all_files()?;
-        for file in history.iter().filter(|file| history::is_version(file)) {
-            match Version::read(file) {
-                Ok(mut version) => {
-                    let day = version.date;
-                    version.texts_mut().for_each(|text| self.trace_text(&mut matches.forgetting, day, text, None));
-                }
-                Err(error) => matches.note_unread(file, error),
+        for file in &history {
+            let trace = |texts: Vec<&str>| {
+                texts.into_iter().for_each(|text| self.trace_text(&mut matches.forgetting, file.day, text, None));
+            };
+            if let Err(error) = file.visit(trace) {
+                matches.note_unread(&file.path, error);
             }
         }
         self.list(&mut matches, &files, &history);
@@ -138,7 +137,7 @@ impl<'a> Forget<'a> {
 
     /// Lists all that the traces will erase, which includes a ticked twin that lacks the exact text.
     /// What cannot be read was reported when it was traced.
-    fn list(&self, matches: &mut Matches, files: &[(Day, PathBuf)], history: &[PathBuf]) {
+    fn list(&self, matches: &mut Matches, files: &[(Day, PathBuf)], history: &[StoredFile]) {
         let Matches { forgetting, lines, versions, old_lines, .. } = matches;
         let goes = |day: Day, line: &str| forgetting.days.get(&day).is_some_and(|traces| traces.has(line));
         let mut shown = HashSet::new();
@@ -149,15 +148,23 @@ impl<'a> Forget<'a> {
                 lines.push(Line { path: path.clone(), number, text: line.trim_end().into() });
             }
         }
-        let is_touched = |file: &&PathBuf| day_of(file).is_some_and(|day| forgetting.touches(day));
-        for file in history.iter().filter(is_touched).filter(|file| history::is_version(file)) {
-            let Ok(mut version) = Version::read(file) else { continue };
-            let day = version.date;
-            let held: Vec<&str> =
-                version.texts_mut().flat_map(|text| text.lines()).filter(|it| goes(day, it)).collect();
-            versions.extend((!held.is_empty()).then_some(day));
-            let unseen = held.into_iter().map(|line| (day, line.trim().to_owned()));
-            old_lines.extend(unseen.filter(|line| shown.insert(line.clone())));
+        for file in history.iter().filter(|file| forgetting.touches(file.day)) {
+            let day = file.day;
+            // The versions of a day share most of their lines.
+            let mut judged: HashMap<String, bool> = HashMap::new();
+            let _ = file.visit(|texts| {
+                let mut holds_one = false;
+                for line in texts.into_iter().flat_map(str::lines) {
+                    if !judged.contains_key(line) {
+                        judged.insert(line.into(), goes(day, line));
+                        if judged[line] && shown.insert((day, line.trim().to_owned())) {
+                            old_lines.push((day, line.trim().to_owned()));
+                        }
+                    }
+                    holds_one |= judged[line];
+                }
+                versions.extend(holds_one.then_some(day));
+            });
         }
     }
 

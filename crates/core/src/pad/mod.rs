@@ -14,6 +14,7 @@ pub mod leftovers;
 pub mod line_edit;
 pub mod marks;
 pub mod naming;
+pub mod notices;
 pub mod page;
 mod presence;
 mod removals;

@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 
-use super::history::{History, Kind};
+use super::history::{History, Kind, added_words};
 use crate::calendar::day::Day;
 use crate::text::markdown::blocks;
 use crate::text::markdown::fold::{self, Unit};
@@ -93,14 +93,24 @@ pub fn by_history(history: &History, day: Day, side: &Lines, sides: &[Lines]) ->
     let words: HashSet<u64> = side.units.iter().map(|unit| unit.words).collect();
     let mut removals = Removals::default();
     let mut may_be_behind = true;
-    for (age, (version, appended)) in history.versions(day)?.zip(history.appended(day)?).enumerate() {
+    // What was appended between the version at hand and the next one that displaced text.
+    let mut appended = Vec::new();
+    let mut is_newest = true;
+    for version in history.versions(day)? {
         // A version that cannot be read proves nothing, and may have taken back an earlier one.
         let Ok(version) = version else { break };
+        if !version.kind.displaces() {
+            if version.kind == Kind::Append {
+                appended.extend(added_words(&version));
+            }
+            continue;
+        }
+        let appended = std::mem::take(&mut appended);
+        let is_latest = std::mem::take(&mut is_newest) && appended.is_empty();
         let (before, after) = (Lines::new(&version.before), Lines::new(&version.after));
         let (removed, added) = (before.missing_from(&after), after.missing_from(&before));
         let old_words: HashSet<u64> = after.units.iter().map(|unit| unit.words).collect();
-        let has_nothing_appended = |new: &[u64]| new.iter().all(|it| !words.contains(it) || old_words.contains(it));
-        may_be_behind &= appended.as_deref().is_some_and(has_nothing_appended);
+        may_be_behind &= version.is_exact && appended.iter().all(|it| !words.contains(it) || old_words.contains(it));
         // What a merge adds comes from the other side, which has it without having got the merge.
         may_be_behind &= version.kind == Kind::Merge || added.iter().all(|&line| side.count(line) == 0);
         // Undoing a merge takes lines out too, but nobody condensed them.
@@ -108,7 +118,6 @@ pub fn by_history(history: &History, day: Day, side: &Lines, sides: &[Lines]) ->
             continue;
         }
         removals.possible.extend(removed.iter().filter(|&&line| side.count(line) > 0));
-        let is_latest = age == 0 && appended.is_some_and(|new| new.is_empty());
         let is_still_a_side = is_latest && sides.iter().any(|other| other.counts == after.counts);
         let is_as_before = removed.len() > 1
             && removed.iter().all(|&line| side.count(line) > 0)

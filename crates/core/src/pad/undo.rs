@@ -1,6 +1,6 @@
 //! Reverting changes while keeping what was written since.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Error, Result, bail, ensure};
 
 use super::change::Change;
 use super::folder::Pad;
@@ -9,23 +9,25 @@ use super::page::Page;
 use crate::calendar::day::Day;
 use crate::failure::{missing, outdated, refused, wrong_call};
 use crate::text::lines;
-use crate::text::markdown::{markers, three_way};
+use crate::text::markdown::projects::Project;
+use crate::text::markdown::{markers, sections, three_way};
 use crate::text::phrase::excerpt;
 
 /// Which of a day's changes to revert.
 #[derive(Clone, Copy, Debug)]
 pub enum Target<'a> {
-    Last,
-    /// This version and all after it.
+    /// The last that displaced text. For someone in a project, not one that changed only other projects.
+    Last(Option<&'a Project>),
+    /// This version, and all after it that displaced text.
     BackTo(&'a str),
     /// This version, and no later one.
     Only(&'a str),
 }
 
 impl<'a> Target<'a> {
-    pub fn new(to: Option<&'a str>, only: Option<&'a str>) -> Result<Self> {
+    pub fn new(to: Option<&'a str>, only: Option<&'a str>, own: Option<&'a Project>) -> Result<Self> {
         match (to, only) {
-            (None, None) => Ok(Self::Last),
+            (None, None) => Ok(Self::Last(own)),
             (Some(version), None) => Ok(Self::BackTo(version)),
             (None, Some(version)) => Ok(Self::Only(version)),
             (Some(_), Some(_)) => Err(wrong_call!("give `to` or `only`, not both")),
@@ -34,7 +36,7 @@ impl<'a> Target<'a> {
 
     pub fn version(self) -> Option<&'a str> {
         match self {
-            Self::Last => None,
+            Self::Last(_) => None,
             Self::BackTo(version) | Self::Only(version) => Some(version),
         }
     }
@@ -46,16 +48,12 @@ pub struct Undone {
     pub change: Change,
 }
 
-/// With `newest`, it is refused unless that is still the day's last version.
+/// With `newest`, it is refused if text was displaced after that version.
 pub fn undo(pad: &Pad, day: Day, target: Target, newest: Option<&str>) -> Result<Undone> {
     let history = History::of(pad);
-    let Some(last) = history.versions(day)?.next().transpose()? else {
-        match last_changed(&history)? {
-            Some(other) => bail!(refused!(
-                "{day} has no change to undo; the last change was to {other}, and `scratchpad history {other}` shows it"
-            )),
-            None => bail!(refused!("{day} has no change to undo")),
-        }
+    let Some(last) = history.versions(day)?.flatten().find(|version| version.kind != Kind::Overwrite) else {
+        history.versions(day)?.next().transpose()?;
+        return Err(nothing_to_undo(&history, day)?);
     };
     let read = || {
         let mut page = pad.page(day)?;
@@ -65,7 +63,9 @@ pub fn undo(pad: &Pad, day: Day, target: Target, newest: Option<&str>) -> Result
     let mut reverted = None;
     let lock = pad.lock()?;
     if let Some(seen) = newest {
-        let is_newest = history.versions(day)?.next().transpose()?.is_some_and(|newest| *newest.version == *seen);
+        let mut versions = history.versions(day)?.flatten();
+        let stop = versions.find(|version| *version.version == *seen || version.kind.displaces());
+        let is_newest = stop.is_some_and(|version| *version.version == *seen);
         ensure!(is_newest, outdated!("not undone: {day} has changed since you saw it; look again"));
     }
     let change = pad.change_locked(&lock, read, Some(Kind::Undo.into()), |page| {
@@ -77,40 +77,78 @@ pub fn undo(pad: &Pad, day: Day, target: Target, newest: Option<&str>) -> Result
     Ok(Undone { version: reverted.context("nothing was undone")?, change })
 }
 
-/// Not the latest day with a change: ticking an old task changes an old day.
-fn last_changed(history: &History) -> Result<Option<Day>> {
-    let time = |day: &Day| Some(history.versions(*day).ok()?.next()?.ok()?.time);
-    Ok(history.days()?.into_iter().max_by_key(time))
+/// Whether an undo that names no version, by someone in the project `own`, reverts a change between these texts.
+pub fn is_within_reach(own: Option<&Project>, before: &str, after: &str) -> bool {
+    let parts = sections::changed_parts(before, after);
+    own.is_none() || parts.is_empty() || parts.iter().any(|part| part.is_none() || part.as_ref() == own)
+}
+
+/// The refusal, with where to look instead.
+fn nothing_to_undo(history: &History, day: Day) -> Result<Error> {
+    if history.has_hidden_changes(day)? {
+        return Ok(refused!(
+            "{day} has no change to undo inside the `only_under` section. Its other changes are kept, and can be undone \
+             while `only_under` is not set"
+        ));
+    }
+    let mut advice = String::new();
+    if let Some(last) = history.versions(day)?.flatten().next() {
+        let Version { version, kind, .. } = last;
+        advice = format!("; `scratchpad undo --only {version}` reverts its last {kind}");
+    }
+    // Not the latest day with a change: ticking an old task changes an old day.
+    let time = |day: Day| Some((history.versions(day).ok()?.flatten().find(|it| it.kind.displaces())?.time, day));
+    match history.days()?.into_iter().filter_map(time).max() {
+        Some((_, other)) if other != day => {
+            advice += &format!("; the last change was to {other}, and `scratchpad history {other}` shows it");
+        }
+        _ => {}
+    }
+    Ok(refused!("{day} has no change to undo{advice}"))
 }
 
 fn revert(history: &History, page: &Page, target: Target) -> Result<(String, Version)> {
     let day = page.day;
     let mut text = page.text().to_owned();
+    let mut is_deleted = !page.exists();
     let mut has_later_undo = false;
-    for (index, version) in history.versions(day)?.enumerate() {
-        let version = version?;
+    let mut in_other_project = None;
+    for version in history.versions(day)? {
+        let version = match (version, target) {
+            (Err(_), Target::Only(_)) => continue,
+            (version, _) => version?,
+        };
         // A deleted file is brought back whole.
-        let current = if index == 0 && !page.exists() { &version.after } else { &text };
+        if is_deleted && version.kind != Kind::Overwrite {
+            text.clone_from(&version.after);
+            is_deleted = false;
+        }
         let is_named = target.version().is_some_and(|name| *name == *version.version);
         let reverted = match target {
-            Target::Only(_) if is_named => without_only(&version, current, has_later_undo)?,
+            Target::Only(_) if is_named => without_only(&version, &text, has_later_undo)?,
             Target::Only(_) => {
                 has_later_undo |= version.kind == Kind::Undo;
                 continue;
             }
-            Target::Last | Target::BackTo(_) => three_way::merge(&version.after, &version.before, current),
+            _ if !is_named && !version.kind.displaces() => continue,
+            Target::Last(own) if !is_within_reach(own, &version.before, &version.after) => {
+                in_other_project.get_or_insert(version.version);
+                continue;
+            }
+            Target::Last(_) | Target::BackTo(_) => three_way::merge(&version.after, &version.before, &text),
         };
-        text = markers::without_remains(reverted, &[&version.before, &version.after, current]);
+        text = markers::without_remains(reverted, &[&version.before, &version.after, &text]);
         // A change that has been reverted by hand leaves nothing to undo.
         if is_named || (target.version().is_none() && text != page.text()) {
             return Ok((text, version));
         }
     }
-    match target.version() {
-        Some(to) => {
-            bail!(missing!("{day} has no version {to:?}; `scratchpad history {day}` lists them"))
-        }
-        None => bail!(refused!("{day} has no change to undo")),
+    match (target.version(), in_other_project) {
+        (Some(name), _) => bail!(missing!("{day} has no version {name:?}; `scratchpad history {day}` lists them")),
+        (None, Some(other)) => bail!(refused!(
+            "{day} has no change to undo in this project; `scratchpad undo --only {other}` reverts another project's"
+        )),
+        (None, None) => Err(nothing_to_undo(history, day)?),
     }
 }
 

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 
 use super::change::Change;
 use super::folder::Pad;
-use super::history::{History, Kind};
+use super::history::Kind;
 use super::page::Page;
 use super::revision::{Revision, Target};
 use super::{filing, repeats};
@@ -28,8 +28,6 @@ pub struct Write {
     reach: Reach,
     /// The writer's own project.
     own: Option<Project>,
-    /// Whether history keeps it even if it is an append.
-    is_undoable: bool,
 }
 
 /// Which part of the day a write goes to.
@@ -57,12 +55,7 @@ impl Write {
         ensure!(mode == Mode::Edit || old.is_empty(), wrong_call!("`old` only goes with mode \"edit\""));
         let heading = (!heading.trim().is_empty()).then(|| Title::parse(heading)).transpose()?;
         let revision = Revision { mode, content: with_bare_line_ends(content), old: with_lf(old).into(), heading };
-        Ok(Self { revision, reach: Reach::Day, own: None, is_undoable: false })
-    }
-
-    /// An append displaces nothing, so history keeps it only if asked to: then as an edit.
-    pub fn undoable(self, is_undoable: bool) -> Self {
-        Self { is_undoable, ..self }
+        Ok(Self { revision, reach: Reach::Day, own: None })
     }
 
     /// Files it under what a `project` argument names or, if that is blank and `by_project` is on, under `own`.
@@ -110,11 +103,11 @@ impl Write {
     /// Makes the change, unless `check` objects to the day as it is under the lock.
     pub fn apply(&self, pad: &Pad, day: Day, mut check: impl FnMut(&Page) -> Result<()>) -> Result<Change> {
         let kind = match self.mode() {
-            Mode::Append => self.is_undoable.then_some(Kind::Edit),
-            Mode::Replace => Some(Kind::Replace),
-            Mode::Edit => Some(Kind::Edit),
+            Mode::Append => Kind::Append,
+            Mode::Replace => Kind::Replace,
+            Mode::Edit => Kind::Edit,
         };
-        let change = pad.change(day, kind.map(Into::into), |page| {
+        pad.change(day, Some(kind.into()), |page| {
             let text = match self.without_repeat(page) {
                 Some(content) if content.is_empty() => page.text().to_owned(),
                 Some(content) => {
@@ -126,11 +119,7 @@ impl Write {
             self.ensure_adds_nothing_kept_apart(pad, page.text(), &text)?;
             check(page)?;
             Ok(text)
-        })?;
-        if self.mode() == Mode::Append {
-            let _ = History::of(pad).note_appended(&change.before, &self.revision.content);
-        }
-        Ok(change)
+        })
     }
 
     /// What is left of an append that starts with all that is already there.

@@ -33,7 +33,7 @@ pub struct Append {
     /// Make a task of each line. Headings and code stay as they are.
     #[serde(default)]
     as_tasks: bool,
-    /// Keep the change in the day's history, so that it can be undone.
+    /// Answer with the `undo` that takes it back.
     #[serde(default)]
     undoable: bool,
 }
@@ -77,11 +77,14 @@ impl Output for DayChanged {}
 pub fn append(app: &App, date: Date, append: Append) -> Answer<DayChanged> {
     let Append { content, heading, project, as_tasks, undoable } = append;
     let content = if as_tasks { making::as_tasks(&with_lf(&content)) } else { content };
-    let (day, write) = (date.day()?, Write::new(Mode::Append, &content, &heading, "")?.undoable(undoable));
+    let (day, write) = (date.day()?, Write::new(Mode::Append, &content, &heading, "")?);
     let (pad, caller) = app.open(None)?;
     let write = if project.trim().is_empty() { write } else { write.filed(&pad, caller.project.as_ref(), &project)? };
     let change = write.apply(&pad, day, |_| Ok(()))?;
-    let changed = DayChanged::new(format!("Appended to {}.", write.destination(&change)), &change);
+    let mut changed = DayChanged::new(format!("Appended to {}.", write.destination(&change)), &change);
+    if !undoable {
+        changed.undo.clear();
+    }
     let mut warnings = Vec::from_iter(write.repeat_remark(&change));
     warnings.extend(append_warning(&change, as_tasks).map(String::from));
     Ok(DayChanged { warnings, ..changed })
@@ -129,15 +132,14 @@ pub struct Version {
     version: VersionId,
     date: Day,
     time: DateTime<Utc>,
-    /// replace, edit, merge or undo.
+    /// append, replace, edit, merge, undo, or overwrite: another program saved the day without lines of ours.
     kind: String,
     diff: String,
 }
 
 pub fn history(app: &App, date: Date, _: Nothing) -> Answer<List<Version>> {
-    let (date, mut errors) = (date.day()?, Vec::new());
-    let versions =
-        History::of(&app.pad()?).versions(date)?.filter_map(|it| it.map_err(|error| errors.push(error)).ok());
+    let (date, pad, mut errors) = (date.day()?, app.pad()?, Vec::new());
+    let versions = History::of(&pad).versions(date)?.filter_map(|it| it.map_err(|error| errors.push(error)).ok());
     let listed = versions.map(|it| Version {
         diff: it.diff(),
         version: it.version,
@@ -155,16 +157,18 @@ pub struct Undo {
     to: Option<String>,
     /// Revert this version alone, and keep the later ones. Refused if they changed the same lines.
     only: Option<String>,
-    /// Refuse unless this is still the day's last version.
+    /// Refuse if anything but appends came after this version.
     newest: Option<String>,
 }
 
 pub fn undo(app: &App, date: Date, Undo { to, only, newest }: Undo) -> Answer<Done> {
     let day = date.day()?;
-    let target = Target::new(to.as_deref(), only.as_deref())?;
+    let target = Target::new(to.as_deref(), only.as_deref(), None)?;
     let kind = undo::undo(&app.pad()?, day, target, newest.as_deref())?.version.kind;
     Ok(Done::saying(match target {
         Target::Only(_) => format!("That {kind} of {day} is reverted, and later changes stay."),
-        Target::Last | Target::BackTo(_) => format!("{day} is back to before that {kind}, with what was added since."),
+        Target::Last(_) | Target::BackTo(_) => {
+            format!("{day} is back to before that {kind}, with what was added since.")
+        }
     }))
 }

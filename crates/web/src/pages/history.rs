@@ -1,10 +1,11 @@
 //! A day's changes, as diffs.
 
-use anyhow::Result;
+use anyhow::{Error, Result};
 use maud::{Markup, html};
 use scratchpad_core::pad::history::{History, Kind, Version, VersionId};
 use scratchpad_core::text::lines;
 use scratchpad_core::text::markdown::item::{self, Task, bare_words};
+use scratchpad_core::text::markdown::outline;
 use scratchpad_core::text::phrase::{count, excerpt};
 use scratchpad_core::{Day, Pad};
 use serde_json::json;
@@ -12,22 +13,24 @@ use serde_json::json;
 use super::widgets;
 
 const UNFOLDED: usize = 8;
-/// Each is a file that holds the day twice, so more are read only when asked for.
+/// Each takes a diff of the day, so more are made only when asked for.
 const FIRST_SHOWN: usize = 30;
 
 pub fn panel(pad: &Pad, day: Day, most: Option<usize>) -> Markup {
     let most = most.unwrap_or(FIRST_SHOWN).max(1);
-    let read = || -> Result<(Vec<Version>, bool)> {
-        let mut all = History::of(pad).versions(day)?;
-        Ok((all.by_ref().take(most).collect::<Result<_>>()?, all.next().is_some()))
+    let read = || -> Result<(Vec<Version>, Vec<Error>, bool)> {
+        let (mut all, mut errors) = (History::of(pad).versions(day)?, Vec::new());
+        let versions = all.by_ref().filter_map(|it| it.map_err(|error| errors.push(error)).ok()).take(most).collect();
+        Ok((versions, errors, all.next().is_some()))
     };
     html! {
         h2 { "History" }
         @match read() {
             Err(error) => (widgets::notice(&format!("{error:#}"))),
-            Ok((versions, has_more)) => {
+            Ok((versions, errors, has_more)) => {
+                @for error in errors { (widgets::notice(&format!("{error:#}"))) }
                 @let (unfolded, folded) = versions.split_at(versions.len().min(UNFOLDED));
-                @if versions.is_empty() { p.muted { "Nothing in this day was replaced or edited on this machine." } }
+                @if versions.is_empty() { p.muted { "Nothing was written to this day on this machine." } }
                 @for version in unfolded { (change(pad, version, &versions[0].version)) }
                 @if !folded.is_empty() {
                     details #older-changes open[most > FIRST_SHOWN] {
@@ -49,7 +52,9 @@ fn change(pad: &Pad, version: &Version, newest: &VersionId) -> Markup {
             summary { span.muted { (pad.config.clock.local(version.time).format("%H:%M")) } " " (gist(version)) }
             p.muted { (widgets::local_time(pad, version.time)) }
             .row {
-                @if version.version == *newest { (undo("Undo", back_to)) }
+                @if version.kind == Kind::Overwrite { (undo("Bring the lines back", json!({"only": version.version}))) }
+                @else if version.kind == Kind::Append { (undo("Undo", json!({"only": version.version}))) }
+                @else if version.version == *newest { (undo("Undo", back_to)) }
                 @else {
                     (undo("Undo only this", json!({"only": version.version})))
                     (undo("Undo this and all after it", back_to))
@@ -72,6 +77,8 @@ fn change(pad: &Pad, version: &Version, newest: &VersionId) -> Markup {
 fn gist(version: &Version) -> String {
     let (added, removed) = (lines::gone(&version.after, &version.before), lines::gone(&version.before, &version.after));
     let verb = match (version.kind, &added[..], &removed[..]) {
+        (Kind::Append, ..) => "Added",
+        (Kind::Overwrite, ..) => "Removed by another program",
         (Kind::Replace, ..) => "Replaced",
         (Kind::Merge, ..) => "Merged",
         (Kind::Undo, ..) => "Undone",
@@ -80,7 +87,9 @@ fn gist(version: &Version) -> String {
         (Kind::Edit, [new], [old]) => tick_verb(old, new).unwrap_or("Edited"),
         (Kind::Edit, ..) => "Edited",
     };
-    match added.iter().chain(&removed).next() {
+    // A project's first line brings its heading along, which says less.
+    let changed = || added.iter().chain(&removed);
+    match changed().find(|line| outline::atx(line).is_none()).or(changed().next()) {
         Some(line) => format!("{verb}: {}", excerpt(item::item_words(line).unwrap_or(line), 60)),
         None => verb.into(),
     }

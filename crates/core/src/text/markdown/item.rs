@@ -86,6 +86,14 @@ impl<'a> Task<'a> {
     }
 }
 
+/// The same for a line that was ticked, indented or given another list marker.
+pub fn wording(line: &str) -> String {
+    match Task::parse(line) {
+        Some(task) => task.key(),
+        None => item_text(line).unwrap_or(line).trim().to_lowercase(),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
