@@ -93,7 +93,7 @@ fn nothing_crosses_between_a_private_pad_and_the_shared_one() {
     acme.ok(&["add", "--date", "-1", "- [ ] from before"]);
     side.ok(&["add", "- hobby"]);
     let mut agent = acme.server();
-    has(&acme.ok(&["project", "private"]), &["still has 1 day and 0 conversations", "scratchpad-acme"]);
+    has(&acme.ok(&["project", "private"]), &["Moved", "1 day", "scratchpad-acme"]);
     has(&config(&home), &["[projects.acme]\npaths = [\"~/clients/acme\"]\ndir = \"~/scratchpad-acme\"\n"]);
 
     agent.append("- merger talks").unwrap();

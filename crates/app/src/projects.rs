@@ -13,6 +13,8 @@ use scratchpad_core::formats::memory_files::Area;
 use scratchpad_core::pad::known;
 use scratchpad_core::{Caller, Config, Environment, Host, Pad, Place, Project, Scope, refused, wrong_call};
 
+use crate::relocate::{self, Moved};
+
 /// The config file, and what it means for the working folder.
 pub struct Here<'a> {
     environment: &'a Environment,
@@ -21,7 +23,7 @@ pub struct Here<'a> {
     pub place: Place,
 }
 
-/// What the shared pad still has of a project that now has its own, or is off.
+/// What the shared pad still has of a project that is now off.
 pub struct LeftBehind {
     pub days: usize,
     pub conversations: usize,
@@ -67,19 +69,23 @@ impl<'a> Here<'a> {
         self.saved(&file)
     }
 
-    /// Gives this folder's project a pad of its own, and moves nothing.
-    pub fn make_private(&self, dir: Option<&Path>) -> Result<(Self, LeftBehind)> {
+    /// Gives this folder's project a pad of its own, and moves its notes there.
+    pub fn make_private(&self, dir: Option<&Path>) -> Result<(Self, Moved)> {
         let (project, mut file) = self.with_own_table()?;
         let name = table_name(&file, &project);
         let dir = match (dir, self.config.projects.get(&project).and_then(|table| table.dir.clone())) {
             (Some(dir), _) => self.environment.absolute(dir)?,
             (None, Some(dir)) => dir,
-            (None, None) => self.default_dir(&project)?,
+            (None, None) => relocate::default_dir(&self.config, &project)?,
         };
         file.set(&["projects", &name, "dir"], self.as_written(&dir)?.into())?;
         file.remove(&["projects", &name, "off"]);
-        let left_behind = self.left_behind(&project)?;
-        Ok((self.saved(&file)?, left_behind))
+        // The config first, so that agents write to the new pad while the old lines move.
+        let private = self.saved(&file)?;
+        let shared = Pad::open_even_if_gone(private.config.clone())?;
+        let own = Pad::open_even_if_gone(private.config.of_own_pad(&dir))?;
+        let moved = relocate::to_own_pad(&shared, &own, &project)?;
+        Ok((private, moved))
     }
 
     pub fn turn_off(&self) -> Result<(Self, LeftBehind)> {
@@ -148,16 +154,6 @@ impl<'a> Here<'a> {
         }
         paths.push(folder.to_owned());
         file.set(&["projects", &table_name(file, project), "paths"], self.path_list(&paths)?)
-    }
-
-    fn default_dir(&self, project: &Project) -> Result<PathBuf> {
-        let name = project.name().replace(|c: char| !c.is_alphanumeric() && !"._-".contains(c), "-");
-        let dir = self.config.home.join(format!("scratchpad-{name}"));
-        ensure!(
-            !self.config.projects.values().any(|table| table.dir.as_ref() == Some(&dir)),
-            refused!("{} is another project's pad; choose a folder with --dir", dir.display())
-        );
-        Ok(dir)
     }
 
     fn left_behind(&self, project: &Project) -> Result<LeftBehind> {

@@ -80,8 +80,8 @@ fn rename<'a>(here: &Here<'a>, name: &str) -> Result<Here<'a>> {
 }
 
 fn make_private<'a>(here: &Here<'a>, dir: Option<&Path>) -> Result<Here<'a>> {
-    let (private, left_behind) = here.make_private(dir)?;
-    tell_of(&left_behind);
+    let (private, moved) = here.make_private(dir)?;
+    output::message(&moved.to_string());
     output::message("The rollup sends this pad to no model, unless its table in the config has `model = true`.");
     Ok(private)
 }

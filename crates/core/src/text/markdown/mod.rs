@@ -10,6 +10,7 @@ pub mod nesting;
 pub mod outline;
 pub mod part;
 pub mod projects;
+pub mod relocation;
 pub mod role;
 pub mod sections;
 pub mod stamps;
