@@ -1,7 +1,7 @@
 use anyhow::Result;
 use scratchpad_app::report::{self, Request};
-use scratchpad_core::Day;
 use scratchpad_core::pad::known::scope_to_read;
+use scratchpad_core::{Day, Scope};
 
 use crate::invocation::Invocation;
 use crate::output;
@@ -14,7 +14,7 @@ pub struct Args {
     /// The last day [default: today]
     #[arg(long, value_name = "DATE", allow_negative_numbers = true)]
     until: Option<String>,
-    /// Only this project, or `none` for the general part
+    /// Only this project, `none` for the general part, or `all` [default: this folder's project, or all]
     #[arg(long, value_name = "NAME")]
     project: Option<String>,
     /// Print one JSON object
@@ -26,7 +26,12 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     let (pad, caller) = invocation.open()?;
     let today = pad.today()?;
     let day = |date: &Option<String>| date.as_deref().map(|date| Day::parse(date, today)).transpose();
-    let scope = scope_to_read(&pad, caller.project.as_ref(), args.project.as_deref().unwrap_or_default())?;
+    let named = args.project.as_deref().unwrap_or_default();
+    let own = if named.trim().is_empty() { caller.project.as_ref() } else { None };
+    let scope = match own {
+        Some(own) => Scope::Project(own.clone()),
+        None => scope_to_read(&pad, caller.project.as_ref(), named)?,
+    };
     let request = Request { since: day(&args.since)?, until: day(&args.until)?, scope, days_back: None };
     let report = report::report(&pad, &request)?;
     if args.json {
@@ -34,6 +39,11 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     } else {
         output::data(&report.to_string())?;
         report.omissions().iter().for_each(|omission| output::message(omission));
+    }
+    if let Some(own) = own {
+        output::message(&format!(
+            "This is the project {own} alone. `--project all` gives every project and the general part."
+        ));
     }
     output::fail_on(&report.errors)
 }
