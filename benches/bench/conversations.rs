@@ -19,6 +19,7 @@ use crate::timing::{output, peak_memory, side_by_side, time};
 
 const CONFIG: &str = "[context]\nhandover = true\n[memory]\nenabled = true\ntranscripts = true\n";
 const TRANSCRIPTS: usize = 5_000;
+const FEW_TRANSCRIPTS: usize = 10;
 /// A request, a tool's output and an answer.
 const EXCHANGE_BYTES: usize = 45_000;
 
@@ -31,32 +32,41 @@ pub fn run(report: &mut Report) -> Result<()> {
 }
 
 fn handover(report: &mut Report, home: &Home) -> Result<()> {
-    let start = |number: usize| {
+    let few = home_with(365, FEW_TRANSCRIPTS, 4)?;
+    let (mut with_many, mut with_few) = (timed_starts(home, TRANSCRIPTS)?, timed_starts(&few, FEW_TRANSCRIPTS)?);
+    let [with_many, with_few] = side_by_side(300, [&mut with_many, &mut with_few])?;
+    report.ratio(
+        "Hook with handover, 5,000 / 10 transcripts, the newest 100 MB",
+        with_many,
+        with_few,
+        Target::AtMost(1.5),
+    );
+    home.set_config(CONFIG)
+}
+
+/// Lets the hook see each of the `transcripts` start. What it gives then times one more start.
+fn timed_starts(home: &Home, transcripts: usize) -> Result<impl FnMut() -> Result<Duration>> {
+    let start = move |number: usize| {
         let event = json!({
             "hook_event_name": "SessionStart", "source": "startup", "session_id": number.to_string(),
             "cwd": repository(home), "transcript_path": transcript_path(home, number),
         });
         output(&mut home.command(HOOK), &event.to_string())
     };
-    home.set_config("[context]\nhandover = true\n")?;
-    (0..TRANSCRIPTS).try_for_each(|number| start(number).map(drop))?;
-    ensure!(start(TRANSCRIPTS)?.contains(&format!("request {} ", TRANSCRIPTS - 1)), "the newest is not handed over");
+    home.set_config("by_project = true\n[context]\nhandover = true\n[memory]\nenabled = true\n")?;
+    (0..transcripts).try_for_each(|number| start(number).map(drop))?;
+    ensure!(start(transcripts)?.contains(&format!("request {} ", transcripts - 1)), "the newest is not handed over");
 
-    let cat = peers::program("cat")?;
-    // Each start is a new conversation. After it the long one goes on, and so is the newest again.
-    let mut number = TRANSCRIPTS;
-    let mut hook = || {
+    // Each start is a new conversation. After it the last one goes on, and so is the newest again.
+    let mut number = transcripts;
+    Ok(move || {
         number += 1;
         let taken = time(|| start(number).map(drop))?;
         write_transcript(home, number, 1)?;
-        write_transcript(home, TRANSCRIPTS - 1, 1)?;
-        start(TRANSCRIPTS - 1)?;
+        write_transcript(home, transcripts - 1, 1)?;
+        start(transcripts - 1)?;
         Ok(taken)
-    };
-    let mut cat = || time(|| output(home.command(&cat).arg(home.day_path(0)), "").map(drop));
-    let [hook, cat] = side_by_side(300, [&mut hook, &mut cat])?;
-    report.ratio("Hook with handover / `cat`, 5,000 transcripts, the newest 100 MB", hook, cat, Target::AtMost(4.0));
-    home.set_config(CONFIG)
+    })
 }
 
 fn nothing_new(report: &mut Report, home: &Home) -> Result<()> {

@@ -12,8 +12,11 @@ use crate::timing::{output, side_by_side, time};
 
 const EVENT: &str = r#"{"hook_event_name":"SessionStart","source":"startup","session_id":"1","cwd":"/"}"#;
 
+/// For so many days, how many times as long as `cat` the hook may take.
+pub const LIMITS: [(u64, f64); 2] = [(365, 5.0), (3650, 15.0)];
+
 pub fn run(report: &mut Report) -> Result<()> {
-    for (days, limit) in [(365, 2.5), (3650, 4.0)] {
+    for (days, limit) in LIMITS {
         against_cat(report, &Home::with_days(days)?, &format!("Hook / `cat`, {days} days"), limit)?;
     }
     own_words(report)

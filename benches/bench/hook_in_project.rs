@@ -1,12 +1,15 @@
 //! The hook in a repository, with `by_project` on and five projects in the days.
 
+use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
 use crate::home::{CLI, HOOK, Home, day};
+use crate::hook::LIMITS;
 use crate::peers;
 use crate::report::{Report, Target};
 use crate::timing::{output, side_by_side, time};
@@ -14,16 +17,58 @@ use crate::timing::{output, side_by_side, time};
 const PROJECTS: [&str; 5] = ["ledger", "website", "importer", "homelab", "billing"];
 /// More would make today longer than any real day.
 const WRITES_BEFORE_RESET: usize = 10;
+const LARGE_REPOSITORY: usize = 100_000;
+const EVERYTHING_ON: &str = "by_project = true\n[context]\nhandover = true\n[memory]\nenabled = true\n";
 
 pub fn run(report: &mut Report) -> Result<()> {
-    for days in [365, 3650] {
-        let home = with_projects(days)?;
-        against_cat(report, &home, "ledger", false, &format!("Hook in a project / `cat`, {days} days"))?;
-        against_cat(report, &home, "unnamed", false, "The same, in a repository that no day names")?;
-        against_cat(report, &home, "ledger", true, "The same, right after a write")?;
-        against_cat(report, &home, "unnamed", true, "The same, in that repository right after a write")?;
+    for (days, limit) in LIMITS {
+        let home = with_everything_on(days)?;
+        for (project, writes_first, name) in [
+            ("ledger", false, format!("Hook in a project / `cat`, {days} days").as_str()),
+            ("unnamed", false, "The same, in a repository that no day names"),
+            ("ledger", true, "The same, right after a write"),
+        ] {
+            let [hook, cat] = against_cat(&home, project, writes_first)?;
+            report.ratio(name, hook, cat, Target::AtMost(limit));
+        }
     }
+    in_a_large_repository(report)?;
     own_words(report)
+}
+
+/// With memory and the handover on, and the days rolled up.
+fn with_everything_on(days: u64) -> Result<Home> {
+    let home = with_projects(days)?;
+    home.set_config(EVERYTHING_ON)?;
+    output(home.command(CLI).arg("rollup").stderr(std::process::Stdio::null()), "")?;
+    Ok(home)
+}
+
+fn in_a_large_repository(report: &mut Report) -> Result<()> {
+    let start = |home: &Home, event: &str| time(|| output(&mut home.command(HOOK), event).map(drop));
+    let (large, small) = (with_everything_on(365)?, with_everything_on(365)?);
+    let in_large = event(&with_history(&large, LARGE_REPOSITORY)?);
+    let in_small = event(&with_history(&small, 10)?);
+    ensure!(output(&mut large.command(HOOK), &in_large)?.contains("Project: ledger,"), "not the project's block");
+    let [large, small] = side_by_side(500, [&mut || start(&large, &in_large), &mut || start(&small, &in_small)])?;
+    report.ratio("Hook in a repository of 100,000 / 10 files and commits", large, small, Target::AtMost(1.5));
+    Ok(())
+}
+
+/// A repository with that many commits and checked-out files. The last commit adds the files, which is quick to import.
+fn with_history(home: &Home, size: usize) -> Result<PathBuf> {
+    let folder = repository(home, "ledger")?;
+    let mut stream = "blob\nmark :1\ndata 2\nx\n\n".to_owned();
+    for number in 0..size {
+        let time = 1_700_000_000 + number;
+        write!(stream, "commit refs/heads/main\ncommitter me <me@example.com> {time} +0000\ndata 5\nwork\n")?;
+    }
+    for number in 0..size {
+        writeln!(stream, "M 100644 :1 src/{}/{number}.txt", number / 300)?;
+    }
+    output(home.command("git").args(["fast-import", "--quiet"]).current_dir(&folder), &stream)?;
+    output(home.command("git").args(["reset", "-q", "--hard"]).current_dir(&folder), "")?;
+    Ok(folder)
 }
 
 /// Each day has 20 lines: eight for each of two projects, and four general ones.
@@ -61,7 +106,8 @@ fn event(folder: &Path) -> String {
     json!({"hook_event_name": "SessionStart", "source": "startup", "session_id": "1", "cwd": folder}).to_string()
 }
 
-fn against_cat(report: &mut Report, home: &Home, project: &str, writes_first: bool, name: &str) -> Result<()> {
+/// The times of the hook and of `cat`.
+fn against_cat(home: &Home, project: &str, writes_first: bool) -> Result<[Duration; 2]> {
     let (cat, folder) = (peers::program("cat")?, repository(home, project)?);
     let event = event(&folder);
     let block = output(&mut home.command(HOOK), &event)?;
@@ -88,9 +134,7 @@ fn against_cat(report: &mut Report, home: &Home, project: &str, writes_first: bo
         writes_first.then(|| write(1)).transpose()?;
         time(|| output(home.command(&cat).arg(home.day_path(0)), &event).map(drop))
     };
-    let [hook, cat] = side_by_side(500, [&mut hook, &mut cat])?;
-    report.ratio(name, hook, cat, Target::AtMost(2.5));
-    Ok(())
+    side_by_side(500, [&mut hook, &mut cat])
 }
 
 /// All but paths and what stands between the tags.

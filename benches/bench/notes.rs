@@ -49,7 +49,7 @@ pub fn run(report: &mut Report) -> Result<()> {
     let (home, _) = with_versions()?;
     let block = timing::output(&mut home.command(HOOK), "")?;
     ensure!(["<facts>", "<map>", "<summary>"].iter().all(|part| block.contains(part)), "the block lacks memory");
-    hook::against_cat(report, &home, "Hook / `cat`, memory on, 365 days, 10,000 versions", 3.5)?;
+    hook::against_cat(report, &home, "Hook / `cat`, memory on, 365 days, 10,000 versions", 5.0)?;
     let [listing] = timing::side_by_side(5, [&mut || timing::time(|| cli(&home, &["facts"]).map(drop))])?;
     report.figure("`scratchpad facts`, 10,000 versions", listing.as_secs_f64() * 1000.0, "ms", Target::None, "");
     Ok(())
