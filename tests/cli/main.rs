@@ -20,10 +20,12 @@ mod handover;
 mod history;
 mod layout;
 mod lessons;
+mod masks;
 mod memory_block;
 mod night;
 mod night_long_log;
 mod night_notes;
+mod nothing_silent;
 mod obsidian;
 mod open_items;
 #[cfg(unix)]

@@ -114,7 +114,9 @@ fn files_beside_a_day_are_searched_and_named_and_merged_only_by_name() {
     let names = endings.map(|ending| format!("2026-05-01{ending}.md"));
     home.put_day("2026-05-01", "- own\n");
     for (index, name) in names.iter().enumerate() {
-        home.put(home.pad().join(name), format!("- own\n- walrus{index}\n"));
+        // With the day's text, the two numbered ones would be taken for copies.
+        let start = if index < 2 { "" } else { "- own" };
+        home.put(home.pad().join(name), format!("{start}\n- walrus{index}\n"));
     }
     for other in ["2026-05-011.md", "2026-05-01.md.bak", "2026-05-01 scan.pdf"] {
         home.put(home.pad().join(other), "- narwhal\n");

@@ -108,7 +108,7 @@ fn years_of_days_give_the_same_block_as_a_fresh_look_whatever_changed() {
     let (api, web) = (home.repository("api"), home.repository("web"));
     // On a busy machine the search through old days can take more than one start, and says so.
     let block = |folder: &Folder| (0..10).map(|_| folder.block()).find(|it| !it.contains("search continues")).unwrap();
-    // A write leaves the cached listing current, so that each step below has to be noticed.
+    // A start brings the cache up to date, so that each step below has to be noticed.
     let after = |step: &dyn Fn(), expected: &str| {
         web.ok(&["add", "- more"]);
         block(&api);
@@ -125,11 +125,7 @@ fn years_of_days_give_the_same_block_as_a_fresh_look_whatever_changed() {
     after(&|| home.put("scratchpad/2025-01-01.sync-conflict-1.md", "x"), "- synced in");
     has(&api.block(), &["scratchpad merge"]);
     fs::remove_file(home.pad().join("2025-01-01.sync-conflict-1.md")).unwrap();
-    let edit_in_place_and_roll_up = || {
-        home.put_day(&days_ago(100), "## Project: api\n- typed by hand\n");
-        home.ok(&["rollup"]);
-    };
-    after(&edit_in_place_and_roll_up, "- typed by hand");
+    after(&|| home.put_day(&days_ago(100), "## Project: api\n- typed by hand\n"), "- typed by hand");
     lacks(&block(&home.repository("unnamed")), &["Carry-over", "Warning"]);
 }
 

@@ -121,8 +121,9 @@ fn a_new_credential_is_refused_without_being_repeated() {
     server.append(&token).unwrap();
     home.set_config("");
     server.replace(&format!("- kept {token}")).unwrap();
+    has(&home.day(TODAY), &[&token]);
     for shown in [home.block(), server.read("").unwrap()] {
-        has(&shown, &[&token]);
+        has(&shown, &["- kept [masked GitHub token "]);
     }
 }
 

@@ -2,9 +2,9 @@
 
 use anyhow::{Result, ensure};
 use scratchpad_conversations::copies;
-use scratchpad_core::pad::day_index;
 use scratchpad_core::pad::forget::{Forget, Matches};
 use scratchpad_core::pad::forgotten::record;
+use scratchpad_core::tasks::old_days;
 use scratchpad_core::{Pad, refused};
 
 pub enum Outcome {
@@ -42,5 +42,5 @@ pub fn run(
 
 /// What this machine keeps only to be fast, and makes again by itself.
 pub(crate) fn erase_caches(pad: &Pad) -> Result<()> {
-    scratchpad_search::erase(pad).and(day_index::discard(pad))
+    scratchpad_search::erase(pad).and(old_days::erase_cache(pad))
 }

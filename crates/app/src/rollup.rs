@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use scratchpad_core::pad::day_index;
 use scratchpad_core::{Config, Environment, Pad, Place, config};
 use scratchpad_memory::Machine;
 use scratchpad_memory::rollup::{self, Hooks, Options, Outcome, Progress, Report};
@@ -71,7 +70,6 @@ fn roll_up(pad: &Pad, environment: &Environment, options: Options, progress: &dy
     let hooks = Hooks { erase_index: &|| crate::forget::erase_caches(pad), progress };
     let mut report = rollup::run(pad, &Machine::new(environment)?, options, &hooks)?;
     if !options.dry_run {
-        report.warnings.extend(day_index::discard(pad).err().map(|error| format!("{error:#}")));
         report.warnings.extend(scratchpad_search::refresh(pad));
     }
     Ok(report)

@@ -4,8 +4,8 @@ use anyhow::{Context, Result};
 use chrono::{DateTime, Utc};
 use scratchpad_core::files::text_file::with_lf;
 use scratchpad_core::formats::tombstones::Tombstones;
-use scratchpad_core::text::passwords;
 use scratchpad_core::text::phrase::printable;
+use scratchpad_core::text::secrets;
 use serde::Serialize;
 
 use crate::lines::Backwards;
@@ -56,7 +56,7 @@ impl Ending {
         let words = |Pick { message, remark, follows_gap }| Words {
             is_person: message.is_person,
             // Masked first, because a credential that lost a piece is no longer recognised.
-            text: printable(&tombstones.erase_from(passwords::mask(&with_lf(&message.text)))),
+            text: printable(&tombstones.erase_from(secrets::mask(&with_lf(&message.text)).into())),
             remark,
             follows_gap,
         };

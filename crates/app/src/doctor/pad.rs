@@ -137,7 +137,8 @@ fn days(pad: &Pad) -> Result<Vec<Finding>> {
     if findings.is_empty() {
         findings.push(Finding::ok("days", ALL_SOUND));
     }
-    let beside = side_files::shown(pad, &pad.list()?);
+    let mut beside = side_files::shown(pad, &pad.list()?);
+    beside.retain(|(_, path)| !unmerged.iter().any(|found| found.copies.contains(path)));
     if !beside.is_empty() {
         let names: String = beside.iter().map(|(_, path)| format!("\n{}", side_files::name(pad, path))).collect();
         let what = "these files are named after a day. They are searched, but are in no block, task list or summary. \

@@ -1,15 +1,16 @@
 //! What was done, what is left and what is coming, by project. It is computed from the days: no model, no rollup.
 
 mod markdown;
+mod tasks;
 mod written;
 
 use std::collections::{BTreeMap, HashSet};
+use std::hash::{BuildHasher, RandomState};
 
 use anyhow::{Result, ensure};
 use schemars::JsonSchema;
 use scratchpad_core::formats::week_file::summary::Category;
 use scratchpad_core::tasks::line::TaskId;
-use scratchpad_core::tasks::tracked::Tracked;
 use scratchpad_core::tasks::{days, open_items, upcoming};
 use scratchpad_core::text::markdown::item::{self, State};
 use scratchpad_core::text::markdown::stamps;
@@ -18,6 +19,8 @@ use scratchpad_core::text::secrets;
 use scratchpad_core::{Day, Pad, Page, Project, Scope, wrong_call};
 use scratchpad_memory::summary::digest::Remark;
 use serde::Serialize;
+
+use self::tasks::Task;
 
 /// A parent item is the subject of each task under it, and may be a pasted page.
 const SUBJECT_CHARS: usize = 300;
@@ -94,14 +97,15 @@ pub fn report(pad: &Pad, request: &Request) -> Result<Report> {
     let (later, later_errors) = days::after(pad, &listing, until, i64::MAX);
     errors.extend(later_errors);
 
-    let mut tasks = days::tasks(pad, &pages);
-    let is_closed_ahead = |task: &Tracked| task.closing.is_some_and(|closing| closing.day <= until);
-    tasks.extend(days::planned_tasks(pad, &later).into_iter().filter(is_closed_ahead));
+    let mut tasks = tasks::of(pad, &pages);
+    let is_closed_ahead = |task: &Task| task.closing.is_some_and(|closing| closing.day <= until);
+    // Each day to come stands alone: a chore that is planned for two of them is two tasks.
+    tasks.extend(later.chunks(1).flat_map(|page| tasks::of(pad, page)).filter(is_closed_ahead));
     tasks.retain(|task| request.scope.holds(task.project.as_ref()));
     let since = request.since.unwrap_or_else(|| written::last_day_of_work(pad, &pages, &tasks, &request.scope, until));
 
     let mut sections = Sections::default();
-    let older_open = sections.add_tasks(&tasks, since, until, open_items::window_start(&pages, until));
+    let older_open = sections.add_tasks(tasks, since, until, open_items::window_start(&pages, until));
     sections.add_remarks(pad, &pages[pages.partition_point(|page| page.day < since)..]);
     // What was coming up on a past day has happened since.
     if until == today {
@@ -124,16 +128,15 @@ impl Sections {
     }
 
     /// Gives the number of open ones that last stood before `window_start`.
-    fn add_tasks(&mut self, tasks: &[Tracked], since: Day, until: Day, window_start: Option<Day>) -> usize {
+    fn add_tasks(&mut self, tasks: Vec<Task>, since: Day, until: Day, window_start: Option<Day>) -> usize {
         let mut older = 0;
         for task in tasks {
-            let line = |date, label: &str| {
-                Line::new(date, &format!("{label}{}", stamps::for_reading(task.text())), task.under())
-            };
+            let line =
+                |date, label: &str| Line::new(date, &format!("{label}{}", stamps::for_reading(task.text)), task.under);
             match task.closing.filter(|closing| closing.day <= until) {
-                None if Some(task.last().day) < window_start => older += 1,
+                None if Some(task.last_day) < window_start => older += 1,
                 None => {
-                    let line = Line { id: Some(task.id()), ..line(task.first.day, "") };
+                    let line = Line { id: Some(task.id()), ..line(task.first_day, "") };
                     self.of(task.project.clone()).open.push(line);
                 }
                 Some(closing) if closing.day < since => {}
@@ -176,7 +179,8 @@ impl Section {
     }
 
     fn keep_each_once(&mut self) {
-        let key = |line: &Line| (item::bare_words(&line.text), line.subject.clone());
+        let hasher = RandomState::new();
+        let key = |line: &Line| hasher.hash_one((item::bare_words(&line.text), &line.subject));
         // A task that was ticked twice was done on the later day.
         self.done.sort_by_key(|line| line.date);
         self.done.reverse();
@@ -194,7 +198,7 @@ impl Section {
 impl Line {
     /// A report is made to be sent, so credentials are masked.
     fn new(date: Day, text: &str, subject: Option<&str>) -> Self {
-        let subject = subject.map(|subject| secrets::mask(&excerpt(subject, SUBJECT_CHARS)).into());
+        let subject = subject.map(|subject| excerpt(subject, SUBJECT_CHARS));
         Self { date, text: secrets::mask(text).into(), subject, id: None, is_minor: false }
     }
 }

@@ -2,11 +2,12 @@
 
 use chrono::{Datelike, Weekday};
 use scratchpad_core::formats::week_file::summary::Category;
-use scratchpad_core::tasks::tracked::Tracked;
 use scratchpad_core::text::markdown::item::State;
 use scratchpad_core::{Day, Pad, Page, Scope};
 use scratchpad_memory::source::Document;
 use scratchpad_memory::summary::digest::{self, Remark};
+
+use super::tasks::Task;
 
 const REMINDING: [&str; 5] = ["reminder:", "reminder to ", "remember:", "remember to ", "don't forget"];
 
@@ -26,7 +27,7 @@ pub fn remarks(pad: &Pad, page: &Page) -> Vec<Remark> {
 }
 
 /// The last day before `until` on which a task was closed or work was noted; `until` if there is none.
-pub fn last_day_of_work(pad: &Pad, pages: &[Page], tasks: &[Tracked], scope: &Scope, until: Day) -> Day {
+pub fn last_day_of_work(pad: &Pad, pages: &[Page], tasks: &[Task], scope: &Scope, until: Day) -> Day {
     let closings = tasks.iter().filter_map(|task| task.closing).filter(|closing| closing.state != State::Moved);
     let last_closing = closings.map(|closing| closing.day).filter(|day| *day < until).max();
     let had_work = |page: &&Page| {

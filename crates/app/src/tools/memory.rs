@@ -4,7 +4,9 @@ use anyhow::Result;
 use scratchpad_core::agent::limits::ReadLimit;
 use scratchpad_core::agent::tools::{Arguments, date_text, parse_arguments};
 use scratchpad_core::formats::notes::Section;
+use scratchpad_core::pad::masks;
 use scratchpad_core::text::phrase::count;
+use scratchpad_core::text::secrets;
 use scratchpad_core::{Caller, Environment, Pad};
 use scratchpad_memory::notes::save::{self, Saved};
 use scratchpad_search::{Results, Searcher};
@@ -73,6 +75,7 @@ pub fn get(pad: &Pad, caller: &Caller, arguments: Arguments) -> Result<String> {
 
 pub fn save(pad: &Pad, arguments: Arguments) -> Result<String> {
     let SaveArguments { text, section, topic } = parse_arguments(arguments)?;
+    masks::ensure_none_new(&format!("{topic}\n{text}"), "")?;
     let (saved, remarks) = save::by_agent(pad, section.parse()?, &topic, &text)?;
     let result = match saved {
         Saved::Known(section, id) => format!("Already in {section}, as note {id}."),
@@ -81,7 +84,7 @@ pub fn save(pad: &Pad, arguments: Arguments) -> Result<String> {
         }
         Saved::New(section, id) => format!("Saved to {section} as note {id}, unconfirmed."),
     };
-    Ok([vec![result], remarks].concat().join("\n"))
+    Ok(secrets::mask(&[vec![result], remarks].concat().join("\n")).into())
 }
 
 fn describe(pad: &Pad, results: &Results, limit: ReadLimit) -> String {

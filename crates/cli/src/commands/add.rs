@@ -2,6 +2,7 @@ use std::io::{self, IsTerminal, Read};
 
 use anyhow::{Result, bail, ensure};
 use scratchpad_core::files::text_file::TextFile;
+use scratchpad_core::pad::known;
 use scratchpad_core::pad::write::{self, Mode, WRITE_BYTES, Write};
 use scratchpad_core::tasks::find::Reader;
 use scratchpad_core::tasks::hints;
@@ -34,10 +35,13 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     let content = if args.text.is_empty() { stdin()? } else { args.text.join(" ") };
     let write = Write::new(Mode::Append, &content, args.heading.as_deref().unwrap_or_default(), "")?;
     let write = write.filed(&pad, caller.project.as_ref(), args.project.as_deref().unwrap_or_default())?;
+    let new_projects = known::check_write(&pad, caller.project.as_ref(), write.scope(), &content, day)?;
     let today = pad.today()?;
     let change = write.apply(&pad, day, |_| Ok(()))?;
     output::message(&format!("Appended to {}.", write.destination(&change)));
     write.remarks(&change).iter().for_each(|remark| output::message(remark));
+    known::announce(&new_projects, &change.after).iter().for_each(|remark| output::message(remark));
+    hints::closed_in_projects(&pad, &change, today).iter().for_each(|remark| output::message(remark));
     if let Some(hint) = write.filing_hint(&pad, &change, "add --project NAME, or --project none") {
         output::message(&hint);
     }

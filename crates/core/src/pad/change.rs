@@ -2,7 +2,6 @@
 
 use anyhow::{Result, anyhow};
 
-use super::day_index;
 use super::folder::Pad;
 use super::forgotten::again;
 use super::history::{History, Pending, Reason, Recorder, VersionId};
@@ -54,42 +53,37 @@ impl Pad {
         mut revise: impl FnMut(&Page) -> Result<String>,
     ) -> Result<Change> {
         let history = History::of(self);
-        let write = || {
-            rewrite::until_undisturbed("the day's file", || {
-                let before = rewrite::between_saves(&read, |page| page.file.stamp())?;
-                let after = revise(&before)?;
-                let bytes = if after == before.text() { None } else { Some(before.bytes_with(&after)?) };
-                let stage = |bytes| Replacement::new(&before.path, before.file.stamp(), bytes);
-                let replacement = bytes.as_deref().map(stage).transpose()?;
-                let pending = match &reason {
-                    Some(reason) if bytes.is_some() || !reason.copies.is_empty() => {
-                        self.record(&history, reason, &before, &after)?
-                    }
-                    _ => {
-                        let _ = history.settle(before.day);
-                        None
-                    }
-                };
-                let is_made = match replacement {
-                    Some(replacement) => replacement.publish(),
-                    None => Stamp::checked(&before.path).map(|stamp| stamp == before.file.stamp()),
-                };
-                let version = pending.as_ref().map(|pending| pending.version.clone());
-                let has_landed = is_made.as_ref().map_or_else(|error| error.is::<Unconfirmed>(), |is_made| *is_made);
-                match pending {
-                    Some(pending) if has_landed => {
-                        // With another size, the file is already another program's save.
-                        let size = bytes.as_ref().map(|bytes| bytes.len() as u64);
-                        pending.landed(Stamp::of(&before.path).filter(|stamp| Some(stamp.size) == size));
-                    }
-                    Some(pending) => pending.failed(),
-                    None => {}
+        rewrite::until_undisturbed("the day's file", || {
+            let before = rewrite::between_saves(&read, |page| page.file.stamp())?;
+            let after = revise(&before)?;
+            let bytes = if after == before.text() { None } else { Some(before.bytes_with(&after)?) };
+            let stage = |bytes| Replacement::new(&before.path, before.file.stamp(), bytes);
+            let replacement = bytes.as_deref().map(stage).transpose()?;
+            let pending = match &reason {
+                Some(reason) if bytes.is_some() || !reason.copies.is_empty() => {
+                    self.record(&history, reason, &before, &after)?
                 }
-                Ok(is_made?.then_some(Change { before, after, version }))
-            })
-        };
-        day_index::keeping_current(self, write, |change| {
-            (change.after != change.before.text()).then_some(change.before.day)
+                _ => {
+                    let _ = history.settle(before.day);
+                    None
+                }
+            };
+            let is_made = match replacement {
+                Some(replacement) => replacement.publish(),
+                None => Stamp::checked(&before.path).map(|stamp| stamp == before.file.stamp()),
+            };
+            let version = pending.as_ref().map(|pending| pending.version.clone());
+            let has_landed = is_made.as_ref().map_or_else(|error| error.is::<Unconfirmed>(), |is_made| *is_made);
+            match pending {
+                Some(pending) if has_landed => {
+                    // With another size, the file is already another program's save.
+                    let size = bytes.as_ref().map(|bytes| bytes.len() as u64);
+                    pending.landed(Stamp::of(&before.path).filter(|stamp| Some(stamp.size) == size));
+                }
+                Some(pending) => pending.failed(),
+                None => {}
+            }
+            Ok(is_made?.then_some(Change { before, after, version }))
         })
     }
 

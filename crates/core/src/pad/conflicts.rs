@@ -10,6 +10,7 @@ use super::history::{ConflictCopy, History, Kind, Reason};
 use super::naming::Listing;
 use super::page::Page;
 use super::removals::{self, Lines, Removals};
+use super::side_files;
 use crate::calendar::day::Day;
 use crate::failure::refused;
 use crate::files::git::{self, Tracked};
@@ -42,7 +43,11 @@ pub fn copies(pad: &Pad, listing: &Listing) -> Vec<(Day, PathBuf)> {
     let has_nothing_of_ours = |(day, path): &(Day, PathBuf)| {
         pad.config.only_under.is_some() && pad.page_at(*day, path.clone()).is_ok_and(|copy| copy.text().is_empty())
     };
-    listing.conflict_copies.iter().filter(|copy| !has_nothing_of_ours(copy)).cloned().collect()
+    let mut copies = [listing.conflict_copies.clone(), side_files::copies(pad, listing)].concat();
+    copies.retain(|copy| !has_nothing_of_ours(copy));
+    copies.sort();
+    copies.dedup();
+    copies
 }
 
 /// Every day with copies or markers, oldest first, and the errors of days that could not be checked or

@@ -1,14 +1,13 @@
 //! The projects that a pad's days name.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BinaryHeap, HashSet};
 
 use anyhow::{Result, bail};
 
-use super::day_index::{projects_in, written_parts};
 use super::folder::Pad;
 use super::page::Page;
 use crate::calendar::day::Day;
-use crate::failure::missing;
+use crate::failure::{missing, refused};
 use crate::text::markdown::projects::{self, Project, Scope};
 
 const MOST_NAMED: usize = 30;
@@ -44,10 +43,17 @@ pub fn on_days(pad: &Pad, days: impl Iterator<Item = Day>) -> Vec<Known> {
 pub fn scope_to_read(pad: &Pad, own: Option<&Project>, argument: &str) -> Result<Scope> {
     let scope = Scope::parse(argument).unwrap_or(Scope::All);
     let Scope::Project(project) = &scope else { return Ok(scope) };
-    let is_named_on =
-        |day: Day| pad.page_or_head(day).is_ok_and(|page| projects::named_in(page.text()).contains(project));
-    if own == Some(project) || pad.list()?.days.into_iter().rev().any(is_named_on) {
+    if own == Some(project) {
         return Ok(scope);
+    }
+    let mut too_large = String::new();
+    for page in pad.list()?.days.into_iter().rev().filter_map(|day| pad.page_or_head(day).ok()) {
+        if projects::named_in(page.text()).contains(project) {
+            return Ok(scope);
+        }
+        if page.file.is_head_only() {
+            too_large = format!(", unless it is on {}, which is too large to read whole", page.day);
+        }
     }
     let known = all(pad)?;
     let shown = known.iter().map(|known| &known.project).filter(|known| !pad.config.keeps_apart(known));
@@ -61,8 +67,94 @@ pub fn scope_to_read(pad: &Pad, own: Option<&Project>, argument: &str) -> Result
         format!("The projects are: {}", names.join(", "))
     };
     bail!(missing!(
-        "there is no project \"{project}\". {known}. \"none\" is the general part, and \"all\" is everything"
+        "there is no project \"{project}\"{too_large}. {known}. \"none\" is the general part, and \"all\" is everything"
     ))
+}
+
+/// The projects that a write of `content` to `scope` would start. A name in `scope` that looks like a slip for a known
+/// one is refused; a Project heading in the content is taken as meant.
+///
+/// A write to the writer's `own` project or to the general part reads no file.
+pub fn check_write(pad: &Pad, own: Option<&Project>, scope: &Scope, content: &str, day: Day) -> Result<Vec<Project>> {
+    let mut new = match scope {
+        Scope::Project(project) => vec![project.clone()],
+        Scope::All if pad.config.by_project => projects::named_in(content),
+        Scope::All | Scope::General => Vec::new(),
+    };
+    new.retain(|project| own != Some(project) && !pad.config.projects.contains_key(project));
+    if new.is_empty() {
+        return Ok(new);
+    }
+    let named_on = |day: Day| pad.page_or_head(day).map(|page| projects::named_in(page.text())).unwrap_or_default();
+    // The day itself usually has the project, which spares listing the folder.
+    let mut known = named_on(day);
+    new.retain(|project| !known.contains(project));
+    if new.is_empty() {
+        return Ok(new);
+    }
+    for day in pad.list()?.days.into_iter().rev() {
+        let named = named_on(day);
+        new.retain(|project| !named.contains(project));
+        if new.is_empty() {
+            return Ok(new);
+        }
+        known.extend(named);
+    }
+    let Scope::Project(project) = scope else { return Ok(new) };
+    let mut known = own.into_iter().chain(&known).chain(pad.config.projects.keys());
+    if let Some(near) = known.find(|other| is_slip(project.key(), other.key()) && !pad.config.keeps_apart(other)) {
+        bail!(refused!(
+            "not written: there is no project \"{project}\". Did you mean \"{near}\"? To start a new one of that name, \
+             write to the project \"all\", and begin the text with the line \"## {}\"",
+            project.title()
+        ));
+    }
+    Ok(new)
+}
+
+/// A sentence for each of the `new` projects that the day's text now has.
+pub fn announce(new: &[Project], text: &str) -> Vec<String> {
+    if new.is_empty() {
+        return Vec::new();
+    }
+    let started = projects::named_in(text).into_iter().filter(|project| new.contains(project));
+    started.map(|project| format!("\"{project}\" is a new project.")).collect()
+}
+
+/// Whether `name` is probably `known` mistyped. Names with other numbers in them, such as `api2` and `api`, are not.
+fn is_slip(name: &str, known: &str) -> bool {
+    let digits = |name: &str| name.matches(char::is_numeric).collect::<String>();
+    let [name, known] = [name, known].map(|name| name.replace(['-', '_', ' ', '.'], ""));
+    if digits(&name) != digits(&known) {
+        return false;
+    }
+    let sorted = |name: &str| BinaryHeap::from_iter(name.chars()).into_sorted_vec();
+    let edits = strsim::osa_distance(&name, &known);
+    match name.chars().count().max(known.chars().count()) {
+        // One other letter makes another short name, as in `api` and `app`. Two swapped letters do not.
+        ..=3 => edits <= 1 && sorted(&name) == sorted(&known),
+        4..=11 => edits <= 1,
+        _ => edits <= 2,
+    }
+}
+
+/// The projects that have something to say on this day.
+pub fn projects_in(pad: &Pad, page: &Page) -> Vec<Project> {
+    let mut seen = HashSet::new();
+    written_parts(pad, page, |part| part.is_some()).flatten().filter(|project| seen.insert(project.clone())).collect()
+}
+
+/// The part of each stretch of the day that `is_wanted` and has something to say.
+fn written_parts(
+    pad: &Pad,
+    page: &Page,
+    is_wanted: impl Fn(Option<&Project>) -> bool,
+) -> impl Iterator<Item = Option<Project>> {
+    let written = projects::stretches(page.text()).into_iter().filter(move |stretch| {
+        let body = &page.text()[stretch.body_start..stretch.range.end];
+        is_wanted(stretch.project.as_ref()) && pad.is_written_in(stretch.project.as_ref(), body)
+    });
+    written.map(|stretch| stretch.project)
 }
 
 /// Whether that part of the day has more than scaffolding and the untouched template.

@@ -2,7 +2,6 @@
 
 pub mod change;
 pub mod conflicts;
-pub mod day_index;
 pub mod erase;
 mod filing;
 pub mod folder;
@@ -13,6 +12,7 @@ pub mod known;
 pub mod leftovers;
 pub mod line_edit;
 pub mod marks;
+pub mod masks;
 pub mod naming;
 pub mod notices;
 pub mod page;

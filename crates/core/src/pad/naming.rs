@@ -15,7 +15,7 @@ pub struct Listing {
     pub days: Vec<Day>,
     /// The copies that a sync tool left beside a day.
     pub conflict_copies: Vec<(Day, PathBuf)>,
-    /// Other files that are named after a day. They may be copies or notes of their own, so only a person merges one.
+    /// Other files that are named after a day. They may be copies or notes of their own.
     pub side_files: Vec<(Day, PathBuf)>,
 }
 

@@ -1,7 +1,9 @@
 //! Files that are named after a day and are not its own, such as `2026-05-04 (1).md` or `2026-05-04-importer.md`.
 //!
-//! One may be a sync tool's copy or a note of its own. So they are searched and named, and merged only when a person says so.
+//! One may be a sync tool's copy or a note of its own. So they are searched and named, and merged only when a person says so,
+//! or when both the name and the text are those of a copy.
 
+use std::collections::HashSet;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
@@ -9,9 +11,11 @@ use anyhow::{Result, ensure};
 
 use super::folder::Pad;
 use super::naming::{self, Listing};
+use super::page::Page;
 use crate::calendar::day::Day;
 use crate::failure::missing;
 use crate::files::real_path::real_path;
+use crate::text::markdown::{blank, blocks, item};
 
 /// Those that have something to show. With `only_under`, even the name of any other is private.
 pub fn shown(pad: &Pad, listing: &Listing) -> Vec<(Day, PathBuf)> {
@@ -48,6 +52,42 @@ pub fn to_merge(pad: &Pad, working_dir: Option<&Path>, named: &[PathBuf]) -> Res
         Ok((day, path))
     };
     named.iter().map(find).collect()
+}
+
+/// Those that are named as iCloud or Google Drive name a copy, and that hold the same notes as their day.
+pub fn copies(pad: &Pad, listing: &Listing) -> Vec<(Day, PathBuf)> {
+    let is_copy = |(day, path): &&(Day, PathBuf)| is_numbered(pad, *day, path) && repeats_day(pad, *day, path);
+    listing.side_files.iter().filter(is_copy).cloned().collect()
+}
+
+/// Those of these days that only have the name of a copy. Two machines may each have started the day.
+pub fn possible_copies(pad: &Pad, listing: &Listing, days: &[Page]) -> Vec<PathBuf> {
+    let of_days = listing.side_files.iter().filter(|(day, _)| days.iter().any(|page| page.day == *day));
+    let numbered = of_days.filter(|(day, path)| is_numbered(pad, *day, path) && is_shown(pad, *day, path));
+    numbered.filter(|(day, path)| !repeats_day(pad, *day, path)).map(|(_, path)| path.clone()).collect()
+}
+
+/// Whether its name is the day's own with ` 2` or ` (1)` added.
+fn is_numbered(pad: &Pad, day: Day, path: &Path) -> bool {
+    let own = pad.path(day);
+    let [name, own_name] = [path, &own].map(|path| path.file_stem().unwrap_or_default().to_string_lossy());
+    let Some(added) = name.strip_prefix(&*own_name).and_then(|added| added.strip_prefix(' ')) else { return false };
+    let number = added.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).unwrap_or(added);
+    (1..=2).contains(&number.len()) && number.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Whether the two start alike, and most written lines of the shorter are in the other. Ticks don't count.
+fn repeats_day(pad: &Pad, day: Day, path: &Path) -> bool {
+    let (Ok(own), Ok(other)) = (pad.page(day), pad.page_at(day, path.to_owned())) else { return false };
+    let words = |line: &str| item::bare_words(item::item_words(line).unwrap_or(line));
+    let first_line =
+        |page: &Page| blocks::split_frontmatter(page.text()).1.lines().find(|line| !line.trim().is_empty()).map(words);
+    if first_line(&own) != first_line(&other) {
+        return false;
+    }
+    let [own, other]: [HashSet<String>; 2] = [&own, &other]
+        .map(|page| blank::content_lines(page.text()).filter(|line| pad.is_beyond_template(line)).map(words).collect());
+    2 * own.intersection(&other).count() > own.len().min(other.len())
 }
 
 fn is_shown(pad: &Pad, day: Day, path: &Path) -> bool {

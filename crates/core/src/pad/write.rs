@@ -7,7 +7,7 @@ use super::folder::Pad;
 use super::history::Kind;
 use super::page::Page;
 use super::revision::{Revision, Target};
-use super::{filing, repeats};
+use super::{filing, masks, repeats};
 use crate::calendar::day::Day;
 use crate::failure::{self, bad_content, refused, wrong_call};
 use crate::files::text_file::{with_bare_line_ends, with_lf};
@@ -116,6 +116,7 @@ impl Write {
                 None => self.revise(page)?,
             };
             ensure_no_new_secret(pad, page, &text)?;
+            masks::ensure_none_new(text.strip_prefix(page.text()).unwrap_or(&text), page.text())?;
             self.ensure_adds_nothing_kept_apart(pad, page.text(), &text)?;
             check(page)?;
             Ok(text)

@@ -1,8 +1,8 @@
 //! Reading the days that tasks come from.
 
-use anyhow::{Error, Result};
+use anyhow::{Error, Result, anyhow};
 
-use super::line::{TaskLine, task_lines};
+use super::line::{TaskLine, each_task_line, task_lines};
 use super::subjects::PadSubjects;
 use super::tracked::{self, Tracked};
 use crate::calendar::day::Day;
@@ -10,7 +10,7 @@ use crate::pad::folder::Pad;
 use crate::pad::naming::Listing;
 use crate::pad::page::Page;
 
-/// `last` and the `most` written days before it, oldest first. Those that cannot be read are returned apart.
+/// `last` and the `most` written days before it, oldest first. Those that cannot be read whole also give an error.
 pub fn up_to(pad: &Pad, listing: &Listing, last: Day, most: usize) -> (Vec<Page>, Vec<Error>) {
     let newest_first = std::iter::once(pad.page_or_head(last)).chain(pad.written_before(listing, last).take(most));
     let (mut pages, errors) = apart(newest_first);
@@ -31,8 +31,24 @@ pub fn after(pad: &Pad, listing: &Listing, day: Day, most: i64) -> (Vec<Page>, V
 }
 
 fn apart(read: impl Iterator<Item = Result<Page>>) -> (Vec<Page>, Vec<Error>) {
-    let mut errors = Vec::new();
-    (read.filter_map(|page| page.map_err(|error| errors.push(error)).ok()).collect(), errors)
+    let (mut pages, mut errors) = (Vec::new(), Vec::new());
+    for page in read {
+        match page {
+            Ok(page) => {
+                errors.extend(too_large(&page));
+                pages.push(page);
+            }
+            Err(error) => errors.push(error),
+        }
+    }
+    (pages, errors)
+}
+
+/// The error for a day of which only the head was read.
+pub fn too_large(page: &Page) -> Option<Error> {
+    page.file.is_head_only().then(|| {
+        anyhow!("{} is too large: it is over the limit of 16 MiB, so only its start was read. Move part of it elsewhere in an editor", page.day)
+    })
 }
 
 /// The task lines of some days of `pad`.
@@ -40,9 +56,9 @@ pub fn lines<'a>(pad: &Pad, days: impl IntoIterator<Item = (Day, &'a str)>) -> V
     each_line(pad, days).collect()
 }
 
-fn each_line<'a>(pad: &Pad, days: impl IntoIterator<Item = (Day, &'a str)>) -> impl Iterator<Item = TaskLine<'a>> {
+pub fn each_line<'a>(pad: &Pad, days: impl IntoIterator<Item = (Day, &'a str)>) -> impl Iterator<Item = TaskLine<'a>> {
     let subjects = PadSubjects::of(pad);
-    days.into_iter().flat_map(move |(day, text)| task_lines(day, text, &subjects.on(day)))
+    days.into_iter().flat_map(move |(day, text)| each_task_line(day, text, subjects.on(day)))
 }
 
 /// The tasks of `pages`, which come oldest first.

@@ -10,6 +10,7 @@ use super::{days, open_items};
 use crate::calendar::day::Day;
 use crate::failure::{missing, outdated, refused, wrong_call};
 use crate::pad::folder::Pad;
+use crate::pad::masks;
 use crate::text::markdown::item::{self, State, Task};
 use crate::text::markdown::projects::{Project, Scope};
 use crate::text::markdown::stamps;
@@ -79,13 +80,13 @@ impl Target {
             text: last.found.task.text.into(),
             project: task.project.clone(),
             is_repeated: task.lines().count() > 1,
-            place: last.place,
+            place: last.key.place,
         }
     }
 
     /// Its line among those that its day has now. Others may have written since it was found.
     pub(super) fn line_in<'a, 'b>(&self, lines: &'b [TaskLine<'a>]) -> Result<&'b TaskLine<'a>> {
-        let line = lines.iter().rfind(|line| line.place == self.place).filter(|line| line.found.task.is_open);
+        let line = lines.iter().rfind(|line| line.key.place == self.place).filter(|line| line.found.task.is_open);
         line.ok_or_else(|| outdated!("\"{}\" on {} has just changed; look again", excerpt(&self.text, 60), self.day))
     }
 }
@@ -251,6 +252,8 @@ fn already(task: &Tracked) -> String {
 
 /// A task's whole line may be given for its words.
 fn words_of(query: &str) -> String {
+    // The query may be copied from a masked line, and the other words will do.
+    let query = &masks::without_masks(query);
     let as_item = format!("- {query}");
     let boxed = Task::parse(&as_item).filter(|task| task.marker.starts_with('['));
     item::bare_words(item::item_words(query).or(boxed.map(|task| task.text)).unwrap_or(query))

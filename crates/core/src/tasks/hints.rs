@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::find::{self, Reader};
 use super::line::TaskId;
-use super::tracked::Tracked;
+use super::tracked::{self, Tracked};
 use super::{days, open_items, upcoming};
 use crate::calendar::day::Day;
 use crate::pad::change::Change;
@@ -30,6 +30,47 @@ pub fn after_append(pad: &Pad, added: &str, change: &Change, reader: Reader, tod
     }
     hints.truncate(MOST_HINTS);
     hints
+}
+
+/// A tick in the general part also closes a project's task of those words, which its writer may never have seen.
+/// These sentences name each such task. Unless `change` adds such a tick, no file is read.
+pub fn closed_in_projects(pad: &Pad, change: &Change, today: Day) -> Vec<String> {
+    let (day, before) = (change.before.day, change.before.text());
+    let added = change.after.strip_prefix(before).unwrap_or(&change.after);
+    if task::tasks(added).iter().all(|found| found.task.is_open) {
+        return Vec::new();
+    }
+    let general_ticks = |text: &str| -> HashSet<(u64, u64)> {
+        let ticks =
+            days::each_line(pad, [(day, text)]).filter(|line| line.project.is_none() && line.closed_on().is_some());
+        ticks.map(|line| (line.key.words, line.key.place)).collect()
+    };
+    let ticked: HashSet<u64> =
+        general_ticks(&change.after).difference(&general_ticks(before)).map(|(words, _)| *words).collect();
+    if ticked.is_empty() {
+        return Vec::new();
+    }
+    let (pages, _unreadable) = days::up_to(pad, &pad.scan(usize::MAX).unwrap_or_default(), day.max(today), usize::MAX);
+    let [tasks_before, tasks_after] = [before, &change.after].map(|text| {
+        let mut texts: Vec<(Day, &str)> =
+            pages.iter().filter(|page| page.day != day).map(|page| (page.day, page.text())).collect();
+        texts.insert(texts.partition_point(|(other, _)| *other < day), (day, text));
+        tracked::track(days::each_line(pad, texts).filter(|line| ticked.contains(&line.key.words)))
+    });
+    let identity = |task: &Tracked| (task.first.day, task.first.key.place);
+    let was_open: HashSet<_> = tasks_before.iter().filter(|task| task.is_open()).map(identity).collect();
+    let closed = tasks_after
+        .iter()
+        .filter(|task| task.project.is_some() && !task.is_open() && was_open.contains(&identity(task)));
+    let describe = |task: &Tracked| {
+        let place = task.context(pad).map(|context| format!(", {context}")).unwrap_or_default();
+        format!(
+            "That closes a project's task: \"{}\" ({}{place}). If you meant another, reword your line.",
+            excerpt(task.text(), QUOTED_CHARS),
+            task.first.day
+        )
+    };
+    closed.map(describe).collect()
 }
 
 fn not_a_task(added: &str) -> Option<String> {

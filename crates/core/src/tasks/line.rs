@@ -1,9 +1,11 @@
 //! One line of a task, with all that can set it apart from another with the same words.
 
+use std::borrow::Borrow;
 use std::cell::OnceCell;
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+use super::matching::{Closing, LineKey, project_hash};
 use super::subjects::{self, Subjects};
 use crate::calendar::day::Day;
 use crate::text::id::text_id;
@@ -36,16 +38,12 @@ pub struct TaskLine<'a> {
     pub parent: Option<&'a str>,
     /// The nearest heading above it that names a subject.
     pub subject: Option<&'a str>,
-    /// The items that it is indented under, outermost first.
-    pub(super) parents: Vec<u64>,
-    /// The headings above it that name subjects, outermost first.
-    pub(super) subjects: Vec<u64>,
-    /// Stands for its words, project, parents and subjects together.
-    pub(super) place: u64,
+    pub key: LineKey,
 }
 
 impl TaskId {
-    fn from_hash(mut hash: u64) -> Self {
+    /// That of a line whose key has this `place`.
+    pub fn from_hash(mut hash: u64) -> Self {
         // A letter and then a digit, so that it is neither a word nor a number.
         let any = [LETTERS, DIGITS].concat();
         let alphabets = [LETTERS, DIGITS].into_iter().chain(std::iter::repeat(any.as_str()));
@@ -70,48 +68,52 @@ impl TaskId {
     }
 }
 
-impl TaskLine<'_> {
+impl<'a> TaskLine<'a> {
     pub fn state(&self) -> State {
         self.found.task.state()
     }
 
     /// Its parent's words, if they are few enough to be shown whole in front of its own.
-    pub fn short_parent(&self) -> Option<&str> {
+    pub fn short_parent(&self) -> Option<&'a str> {
         self.parent.filter(|parent| parent.chars().nth(LABEL_CHARS).is_none())
     }
 
     pub fn id(&self) -> TaskId {
-        TaskId::from_hash(self.place)
+        TaskId::from_hash(self.key.place)
     }
 
     /// The id of a task that is planned for a later day, where the same chore may stand on several.
     pub fn planned_id(&self) -> TaskId {
-        TaskId::from_hash(xxh3_64_with_seed(self.day.to_string().as_bytes(), self.place))
+        TaskId::from_hash(xxh3_64_with_seed(self.day.to_string().as_bytes(), self.key.place))
     }
 
     /// The day of its stamp, or else its own. `None` while it is open.
     pub fn closed_on(&self) -> Option<Day> {
-        let task = self.found.task;
-        (!task.is_open).then(|| stamps::date(task.text).and_then(Day::new).unwrap_or(self.day))
+        self.key.closing.map(|closing| closing.day)
     }
 }
 
 /// The task lines of a day, in order.
 pub fn task_lines<'a>(day: Day, text: &'a str, subjects: &Subjects) -> Vec<TaskLine<'a>> {
+    each_task_line(day, text, subjects).collect()
+}
+
+/// [`task_lines`] one at a time, for a caller that need not hold them all.
+pub fn each_task_line<'a>(
+    day: Day,
+    text: &'a str,
+    subjects: impl Borrow<Subjects>,
+) -> impl Iterator<Item = TaskLine<'a>> {
     let tasks = task::tasks(text);
-    if tasks.is_empty() {
-        return Vec::new();
-    }
-    let headings = outline::headings_with_items(text);
+    let headings = if tasks.is_empty() { Vec::new() } else { outline::headings_with_items(text) };
     let stretches = projects::stretches_under(&headings, text);
     let mut headings = headings.into_iter().peekable();
     let mut above: Vec<(usize, u64, &str)> = Vec::new();
     let mut parents = Parents::new(text);
-    let mut found_lines = Vec::with_capacity(tasks.len());
-    for found in tasks {
+    tasks.into_iter().map(move |found| {
         while let Some(heading) = headings.next_if(|heading| heading.range.start <= found.start) {
             above.retain(|(level, ..)| *level < heading.level);
-            let subject = subjects.named_by(heading.title);
+            let subject = subjects.borrow().named_by(heading.title);
             above.extend(subject.map(|subject| (heading.level, xxh3_64(subject.as_bytes()), heading.title)));
         }
         let project = projects::project_at(&stretches, found.start).cloned();
@@ -124,9 +126,17 @@ pub fn task_lines<'a>(day: Day, text: &'a str, subjects: &Subjects) -> Vec<TaskL
         for part in parents.iter().chain(&[0]).chain(&subjects) {
             place = xxh3_64_with_seed(&part.to_le_bytes(), place);
         }
-        found_lines.push(TaskLine { day, found, project, words, parent, subject, parents, subjects, place });
-    }
-    found_lines
+        let closed_on = || stamps::date(found.task.text).and_then(Day::new).unwrap_or(day);
+        let key = LineKey {
+            words: xxh3_64(words.as_bytes()),
+            project: project.as_ref().map(project_hash),
+            parents: parents.into(),
+            subjects: subjects.into(),
+            place,
+            closing: (!found.task.is_open).then(|| Closing { state: found.task.state(), day: closed_on() }),
+        };
+        TaskLine { day, found, project, words, parent, subject, key }
+    })
 }
 
 /// Walks down a day, and only as far as its indented tasks need.

@@ -9,7 +9,9 @@ pub mod find;
 pub mod hints;
 pub mod line;
 pub mod making;
+pub mod matching;
 pub mod moving;
+pub mod old_days;
 pub mod open_items;
 pub mod subjects;
 #[cfg(test)]

@@ -17,6 +17,7 @@ use crate::text::markdown::projects::Project;
 use crate::text::markdown::role::Role;
 use crate::text::markdown::task;
 use crate::text::phrase::excerpt;
+use crate::text::secrets;
 
 /// How many written days before today are looked at, unless all are asked for.
 pub const WINDOW: usize = 14;
@@ -66,7 +67,7 @@ pub struct Place {
 }
 
 impl<'a> OpenItem<'a> {
-    fn of(task: &Tracked<'a>) -> Option<Self> {
+    pub fn of(task: &Tracked<'a>) -> Option<Self> {
         task.is_open().then(|| Self {
             id: task.id(),
             day: task.first.day,
@@ -75,6 +76,11 @@ impl<'a> OpenItem<'a> {
             found: task.first.found.clone(),
             last: (task.last().day, task.last().found.index),
         })
+    }
+
+    /// Its line and its [`Self::children`] as one text, to be masked together: a private key spans lines.
+    pub fn with_children(&self) -> String {
+        std::iter::once(self.found.line).chain(self.children()).collect::<Vec<_>>().join("\n")
     }
 
     /// The lines under it, but for open tasks, which are items of their own, and what is under those.
@@ -135,9 +141,14 @@ pub fn as_listed(items: Vec<OpenItem>, pages: &[Page], today: Day) -> Vec<Listed
         Some(Listed {
             date: item.day,
             line: days.get(&item.day)?.0 + item.found.index,
-            text: item.found.task.text.into(),
+            text: secrets::mask(item.found.task.text).into(),
             age_days: today.days_since(item.day),
-            children: item.children().map(Into::into).collect(),
+            children: secrets::mask(&item.with_children())
+                .lines()
+                .skip(1)
+                .filter(|line| !line.is_empty())
+                .map(Into::into)
+                .collect(),
             last: Place { date, line: last.line, revision: last.revision() },
             is_older: Some(date) < window_start,
             under: item.under.map(|under| excerpt(under, LABEL_CHARS)),

@@ -13,6 +13,7 @@ use crate::pad::naming::Listing;
 use crate::pad::page::Page;
 use crate::text::markdown::projects::{self, Project};
 use crate::text::markdown::{blank, blocks, item, outline};
+use crate::text::secrets;
 
 pub const DAYS_AHEAD: i64 = 14;
 
@@ -64,6 +65,9 @@ pub fn lines(pad: &Pad, pages: &[Page]) -> Vec<Planned> {
         let text = page.text();
         let (stretches, literal) = (projects::stretches(text), blocks::literal_ranges(text));
         let headings: Vec<_> = outline::headings(text).into_iter().map(|heading| heading.range).collect();
+        // The later lines of a private key do not look like a credential by themselves.
+        let in_secrets: Vec<_> =
+            secrets::find(text).iter().map(|found| found.range.start + 1..found.range.end).collect();
         let mut is_under_item = false;
         for line in blank::content_lines(text) {
             let start = line.as_ptr().addr() - text.as_ptr().addr();
@@ -72,6 +76,7 @@ pub fn lines(pad: &Pad, pages: &[Page]) -> Vec<Planned> {
             let words = item::item_words(line).unwrap_or(line.trim());
             let task = match at_line.get(&(page.day, start)) {
                 Some(None) => continue,
+                _ if blocks::covers(&in_secrets, start) => continue,
                 Some(task) => *task,
                 None if parents.contains(&(page.day, words)) => continue,
                 None if is_detail || blocks::covers(&literal, start) || blocks::covers(&headings, start) => continue,
@@ -82,7 +87,7 @@ pub fn lines(pad: &Pad, pages: &[Page]) -> Vec<Planned> {
                 let parent = task.and_then(|task| task.first.short_parent());
                 let text = parent.map_or_else(|| words.into(), |parent| format!("{parent} › {words}"));
                 let id = task.map(|task| task.last().planned_id());
-                planned.push(Planned { date: page.day, text, id, project });
+                planned.push(Planned { date: page.day, text: secrets::mask(&text).into(), id, project });
             }
         }
     }

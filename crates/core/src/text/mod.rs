@@ -4,6 +4,6 @@ pub mod cut;
 pub mod id;
 pub mod lines;
 pub mod markdown;
-pub mod passwords;
+mod passwords;
 pub mod phrase;
 pub mod secrets;

@@ -1,5 +1,7 @@
 //! Pieces of messages.
 
+use super::secrets;
+
 /// `1 line`, `1,500 lines`.
 pub fn count(number: usize, noun: &str) -> String {
     let plural = if number == 1 { "" } else { "s" };
@@ -14,11 +16,12 @@ pub fn grouped(number: usize) -> String {
     }
 }
 
-/// `text` on one line of at most `max_chars`, for quoting in a message.
+/// `text` on one line of at most `max_chars`, for quoting in a message. Credentials are masked before it is cut.
 pub fn excerpt(text: &str, max_chars: usize) -> String {
-    let mut chars = text.trim().chars().map(|c| if c.is_control() { ' ' } else { c });
+    let (start, has_more) = secrets::mask_start(text.trim(), max_chars.saturating_mul(4));
+    let mut chars = start.chars().map(|c| if c.is_control() { ' ' } else { c });
     let mut short: String = chars.by_ref().take(max_chars).collect();
-    if chars.next().is_some() {
+    if has_more || chars.next().is_some() {
         short.pop();
         short.push('…');
     }

@@ -1,11 +1,17 @@
-//! Credentials that cannot be mistaken for anything else.
+//! Finding credentials, and the one masking for all text that leaves the pad.
+//!
+//! Known kinds cannot be mistaken for anything else, so they also refuse a write. Likely passwords are only masked.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
 use anyhow::{Result, bail};
 
+use super::passwords;
 use crate::failure::refused;
+
+const PRIVATE_KEY: &str = "private key";
+const LIKELY: &str = "credential";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Secret {
@@ -57,7 +63,7 @@ const TOKENS: [Token; 14] = [
     token("Hugging Face token", &["hf_"], 34, alphanumeric),
 ];
 
-/// The credentials in `text`, in order and not overlapping.
+/// The credentials of known kinds in `text`, in order and not overlapping.
 pub fn find(text: &str) -> Vec<Secret> {
     let bytes = text.as_bytes();
     let mut found: Vec<Secret> = Vec::new();
@@ -79,9 +85,48 @@ pub fn find(text: &str) -> Vec<Secret> {
     found
 }
 
+/// All that is masked in `text`, in order and not overlapping: the known kinds, and likely passwords between them.
+pub fn find_all(text: &str) -> Vec<Secret> {
+    let likely = |gap: Range<usize>| {
+        let found = passwords::find(&text[gap.clone()]).into_iter();
+        found.map(move |range| Secret { range: gap.start + range.start..gap.start + range.end, kind: LIKELY })
+    };
+    let (mut all, mut searched) = (Vec::new(), 0);
+    for known in find(text) {
+        all.extend(likely(searched..known.range.start));
+        searched = known.range.end;
+        all.push(known);
+    }
+    all.extend(likely(searched..text.len()));
+    all
+}
+
+/// Whether a mask may call a credential so.
+pub fn is_kind(name: &str) -> bool {
+    name == PRIVATE_KEY || name == LIKELY || TOKENS.iter().any(|token| token.kind == name)
+}
+
 /// `text` with the kind of each credential in its place. Every line keeps its number.
 pub fn mask(text: &str) -> Cow<'_, str> {
-    let found = find(text);
+    replace(text, find_all(text), plain_mask)
+}
+
+/// The first `bytes` of `text`, masked, and whether more follows. A credential that they end in is masked whole.
+pub fn mask_start(text: &str, bytes: usize) -> (Cow<'_, str>, bool) {
+    let mut found = find_all(&text[..text.floor_char_boundary(bytes.saturating_add(passwords::LONGEST))]);
+    found.retain(|secret| secret.range.start < bytes);
+    let end = text.floor_char_boundary(bytes).max(found.last().map_or(0, |last| last.range.end));
+    (replace(&text[..end], found, plain_mask), end < text.len())
+}
+
+fn plain_mask(kind: &str, original: &str) -> String {
+    let mut mask = format!("[masked {kind}]");
+    mask.extend(original.matches('\n'));
+    mask
+}
+
+/// `text` with what `mask` makes of the kind and the text of each credential that was `found` in it.
+pub fn replace(text: &str, found: Vec<Secret>, mask: impl Fn(&str, &str) -> String) -> Cow<'_, str> {
     if found.is_empty() {
         return text.into();
     }
@@ -89,8 +134,7 @@ pub fn mask(text: &str) -> Cow<'_, str> {
     let mut copied = 0;
     for Secret { range, kind } in found {
         masked.push_str(&text[copied..range.start]);
-        masked.push_str(&format!("[masked {kind}]"));
-        masked.extend(text[range.clone()].matches('\n'));
+        masked.push_str(&mask(kind, &text[range.clone()]));
         copied = range.end;
     }
     (masked + &text[copied..]).into()
@@ -141,12 +185,25 @@ fn private_key_at(text: &str) -> Option<(usize, &'static str)> {
     if first_word.count() < 16 && !body.trim_start_matches(' ').starts_with(['\n', '\\']) && !body.is_empty() {
         return None;
     }
-    // The block runs to its END line or, if that was cut off, to the next key or the end of the text.
-    let length = body.find("-----").map_or(body.len(), |dashes| {
-        let end = body[dashes..].strip_prefix("-----END ").and_then(|label| label.find("-----"));
-        end.map_or(dashes, |end| dashes + "-----END ".len() + end + "-----".len())
-    });
-    Some((text.len() - body.len() + length, "private key"))
+    let (inside, from_dashes) = body.split_at(body.find("-----").unwrap_or(body.len()));
+    let end_label = from_dashes.strip_prefix("-----END ").and_then(|label| label.find("-----"));
+    let length = match end_label {
+        Some(label) if !inside.contains("\n#") => inside.len() + "-----END ".len() + label + "-----".len(),
+        _ => unended_key(inside).len(),
+    };
+    Some((text.len() - body.len() + length, PRIVATE_KEY))
+}
+
+/// What follows the BEGIN mark of a key whose END line was cut off, without the notes after it.
+fn unended_key(body: &str) -> &str {
+    let is_of_key = |line: &&str| {
+        let line = line.trim_matches(|c: char| c.is_whitespace() || ">-\"',".contains(c));
+        let is_header = ["Proc-Type:", "DEK-Info:", "Version:", "Comment:"].iter().any(|name| line.starts_with(name));
+        is_header || line.bytes().take(32).all(|byte| byte.is_ascii_alphanumeric() || b"+/=\\".contains(&byte))
+    };
+    let mut lines = body.split_inclusive('\n');
+    let length = lines.next().map_or(0, str::len) + lines.take_while(is_of_key).map(str::len).sum::<usize>();
+    body[..length].trim_end()
 }
 
 #[cfg(test)]
@@ -182,6 +239,20 @@ mod tests {
         let key = "-----BEGIN PRIVATE KEY-----\nMIIE\n-----END PRIVATE KEY-----";
         let text = format!("- ghp_{} 界\n{key}\nlast\n", "a1".repeat(18));
         assert_eq!(mask(&text), "- [masked GitHub token] 界\n[masked private key]\n\n\nlast\n");
+    }
+
+    #[test]
+    fn a_key_that_was_cut_off_hides_no_later_note() {
+        let text = "-----BEGIN PRIVATE KEY-----\nMIIE\nvQ==\n\n- a later note\n## Project: api\n";
+        assert_eq!(mask(text), "[masked private key]\n\n\n\n- a later note\n## Project: api\n");
+    }
+
+    #[test]
+    fn the_start_of_a_text_ends_in_no_half_credential() {
+        let text = format!("é postgres://app:hunter2@db ghp_{} end", "a1".repeat(18));
+        for bytes in 0..=text.len() {
+            assert!(mask(&text).starts_with(&*mask_start(&text, bytes).0), "{bytes}");
+        }
     }
 
     #[test]

@@ -10,7 +10,7 @@ use scratchpad_core::files::text_file::{TextFile, with_lf};
 use scratchpad_core::formats::episode::{self, Heading, MessageId};
 use scratchpad_core::formats::tombstones::Tombstones;
 use scratchpad_core::text::phrase::{excerpt, printable};
-use scratchpad_core::text::{passwords, secrets};
+use scratchpad_core::text::secrets;
 use scratchpad_core::{Day, Pad, Project};
 
 use super::Episodes;
@@ -59,7 +59,7 @@ impl<'a> Batch<'a> {
 
     pub fn add(&mut self, mut said: Said) {
         let Ok(day) = self.pad.config.clock.day_at(said.time) else { return };
-        said.text = passwords::mask(&with_lf(&said.text));
+        said.text = secrets::mask(&with_lf(&said.text)).into();
         self.bytes += said.text.len() + OVERHEAD_BYTES;
         self.waiting.entry(day).or_default().push(said);
     }

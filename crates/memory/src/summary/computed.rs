@@ -108,10 +108,25 @@ pub fn spans(citations: impl Iterator<Item = Citation>) -> Vec<Citation> {
 }
 
 pub fn candidates(document: &Document) -> Vec<Candidate> {
-    let unfinished = unfinished(document);
+    let mut candidates = Vec::new();
+    visit(document, &unfinished(document), |candidate| candidates.push(candidate));
+    candidates
+}
+
+/// The [`candidates`] that are no tasks.
+pub fn notes(document: &Document) -> Vec<Candidate> {
+    let mut notes = Vec::new();
+    visit(document, &HashSet::new(), |candidate| {
+        if !candidate.is_task {
+            notes.push(candidate);
+        }
+    });
+    notes
+}
+
+fn visit(document: &Document, unfinished: &HashSet<usize>, mut take: impl FnMut(Candidate)) {
     let items = document.items();
     let projects = document.projects();
-    let mut candidates = Vec::new();
     let mut topic = None;
     let mut turns = HashMap::new();
     for wrapped in items.chunk_by(continues) {
@@ -149,7 +164,7 @@ pub fn candidates(document: &Document) -> Vec<Candidate> {
         }
         let is_task = matches!(item.kind, Kind::Task(_));
         let turn = *turns.entry((item.heading, part)).and_modify(|turn| *turn += 1).or_insert(0);
-        candidates.push(Candidate {
+        take(Candidate {
             part,
             line: Cited { text, citations },
             is_task,
@@ -161,7 +176,6 @@ pub fn candidates(document: &Document) -> Vec<Candidate> {
             turn,
         });
     }
-    candidates
 }
 
 /// A line of each task that was still open when its day ended. One with a later stamp counts on that later day.

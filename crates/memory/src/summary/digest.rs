@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use scratchpad_core::Project;
 use scratchpad_core::formats::week_file::summary::Category;
+use scratchpad_core::tasks::line::each_task_line;
 
 use super::computed::{self, Rank};
 use crate::source::Document;
@@ -22,17 +23,20 @@ pub struct Remark {
 /// Left out are code, the lines that `is_written` refuses, a task's details, and a parent that is shown with its task.
 pub fn remarks(document: &Document, is_written: impl Fn(&str) -> bool) -> Vec<Remark> {
     let lines: Vec<&str> = document.text.lines().collect();
-    let tasks = document.task_lines();
-    let outermost = tasks.iter().filter(|task| task.found.line.starts_with(|c: char| !c.is_whitespace()));
-    let details: HashSet<*const u8> = outermost.flat_map(|task| task.found.children()).map(str::as_ptr).collect();
-    let parents: HashSet<&str> = tasks.iter().filter_map(|task| task.short_parent()).collect();
+    let (mut details, mut parents) = (HashSet::new(), HashSet::new());
+    for task in each_task_line(document.day, &document.text, &document.subjects) {
+        if task.found.line.starts_with(|c: char| !c.is_whitespace()) {
+            details.extend(task.found.children().map(str::as_ptr));
+        }
+        parents.extend(task.short_parent());
+    }
     let projects = document.projects();
     let mut remarks = Vec::new();
-    for candidate in computed::candidates(document) {
+    for candidate in computed::notes(document) {
         let line = lines.get(candidate.index).copied().unwrap_or_default();
         let is_of_task = details.contains(&line.as_ptr()) || parents.contains(candidate.words.as_str());
         let is_of_task = is_of_task && candidate.part == Category::WorkedOn;
-        if candidate.is_task || candidate.is_code || is_of_task || !is_written(line) {
+        if candidate.is_code || is_of_task || !is_written(line) {
             continue;
         }
         remarks.push(Remark {

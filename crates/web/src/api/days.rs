@@ -6,9 +6,10 @@ use scratchpad_core::Day;
 use scratchpad_core::files::text_file::with_lf;
 use scratchpad_core::pad::change::Change;
 use scratchpad_core::pad::history::{History, VersionId};
+use scratchpad_core::pad::known;
 use scratchpad_core::pad::undo::{self, Target};
 use scratchpad_core::pad::write::{Mode, Write};
-use scratchpad_core::tasks::{making, tick};
+use scratchpad_core::tasks::{hints, making, tick};
 use scratchpad_core::text::markdown::{blocks, task};
 use scratchpad_core::text::phrase::excerpt;
 use serde::{Deserialize, Serialize};
@@ -80,12 +81,16 @@ pub fn append(app: &App, date: Date, append: Append) -> Answer<DayChanged> {
     let (day, write) = (date.day()?, Write::new(Mode::Append, &content, &heading, "")?);
     let (pad, caller) = app.open(None)?;
     let write = if project.trim().is_empty() { write } else { write.filed(&pad, caller.project.as_ref(), &project)? };
+    let new_projects = known::check_write(&pad, caller.project.as_ref(), write.scope(), &content, day)?;
+    let today = pad.today()?;
     let change = write.apply(&pad, day, |_| Ok(()))?;
     let mut changed = DayChanged::new(format!("Appended to {}.", write.destination(&change)), &change);
     if !undoable {
         changed.undo.clear();
     }
     let mut warnings = Vec::from_iter(write.repeat_remark(&change));
+    warnings.extend(known::announce(&new_projects, &change.after));
+    warnings.extend(hints::closed_in_projects(&pad, &change, today));
     warnings.extend(append_warning(&change, as_tasks).map(String::from));
     Ok(DayChanged { warnings, ..changed })
 }

@@ -1,6 +1,7 @@
 //! One day, with what is open and what changed.
 
 use maud::{Markup, html};
+use scratchpad_core::pad::conflicts;
 use scratchpad_core::pad::known::scope_has_content;
 use scratchpad_core::pad::naming::Listing;
 use scratchpad_core::pad::page::lossy_warning;
@@ -85,7 +86,8 @@ fn notes(pad: &Pad, listing: &Listing, page: &Page, today: Day, lines: &Lines, f
     let cited = lines.find_in(page.text(), page.first_line());
     let mut hidden = filter.hidden(page.text());
     hidden.retain(|range| range.end <= cited.start || cited.end <= range.start);
-    let has_conflict = page.has_conflict_markers() || listing.conflict_copies.iter().any(|(of, _)| *of == page.day);
+    let has_conflict =
+        page.has_conflict_markers() || conflicts::copies(pad, listing).iter().any(|(of, _)| *of == page.day);
     html! {
         @if page.file.is_lossy() { (widgets::notice(&lossy_warning(page.day))) }
         @if let Err(error) = page.ensure_not_torn() { (widgets::notices(&[error])) }

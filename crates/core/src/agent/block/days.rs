@@ -2,32 +2,32 @@
 
 use super::draft::Draft;
 use crate::calendar::day::Day;
-use crate::pad::day_index::DayIndex;
 use crate::pad::folder::Pad;
+use crate::pad::naming::Listing;
 use crate::pad::page::Page;
 use crate::tasks::{open_items, upcoming};
 
-pub struct Days<'a> {
+pub struct Days {
     pub today: Day,
-    pub index: DayIndex<'a>,
+    pub listing: Listing,
     /// The written days that open items come from, oldest first, and today if it is written.
     pub window: Vec<Page>,
     /// The written days of the next two weeks.
     pub ahead: Vec<Page>,
 }
 
-impl<'a> Days<'a> {
+impl Days {
     /// What cannot be read, and any sync conflict, goes to `draft` as a problem.
-    pub fn read(pad: &'a Pad, today: Day, draft: &mut Draft) -> Self {
-        let index = DayIndex::load(pad).unwrap_or_else(|error| {
+    pub fn read(pad: &Pad, today: Day, draft: &mut Draft) -> Self {
+        let listing = pad.scan(usize::MAX).unwrap_or_else(|error| {
             draft.problem(&error);
-            DayIndex::empty(pad)
+            Listing::default()
         });
-        let (window, window_errors) = open_items::window(pad, &index.listing, today);
-        let (ahead, ahead_errors) = upcoming::pages(pad, &index.listing, today);
+        let (window, window_errors) = open_items::window(pad, &listing, today);
+        let (ahead, ahead_errors) = upcoming::pages(pad, &listing, today);
         window_errors.iter().chain(&ahead_errors).for_each(|error| draft.problem(error));
-        draft.report_conflicts(&index.listing, &window);
-        Self { today, index, window, ahead }
+        draft.report_conflicts(&listing, &window);
+        Self { today, listing, window, ahead }
     }
 
     pub fn earlier(&self) -> &[Page] {
@@ -40,6 +40,6 @@ impl<'a> Days<'a> {
 
     /// The first day of the window, if the pad has days before it.
     pub fn has_days_before(&self) -> Option<Day> {
-        open_items::has_days_before(&self.index.listing, &self.window)
+        open_items::has_days_before(&self.listing, &self.window)
     }
 }

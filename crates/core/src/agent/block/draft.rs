@@ -3,20 +3,22 @@
 use anyhow::anyhow;
 
 use super::memory;
+use super::shorten::shorten;
 use crate::agent::budget;
 use crate::agent::caller::Caller;
 use crate::agent::limits::{self, BLOCK_UNITS};
 use crate::agent::tool_names::{READ, WRITE};
 use crate::calendar::day::Day;
 use crate::formats::notes::given;
-use crate::pad::conflicts;
 use crate::pad::folder::Pad;
 use crate::pad::naming::Listing;
 use crate::pad::page::{Page, lossy_warning};
-use crate::text::cut::{self, Cut, Oversize, Room};
+use crate::pad::{conflicts, masks, side_files};
+use crate::tasks::days;
+use crate::text::cut::{self, Oversize, Room};
 use crate::text::markdown::outline::heading_list;
 use crate::text::markdown::projects::{Project, Scope};
-use crate::text::phrase::{count, excerpt, framed};
+use crate::text::phrase::{excerpt, framed};
 
 /// Kept free for the tags around the notes and the line that marks a cut.
 const FRAME_UNITS: usize = 100;
@@ -81,6 +83,12 @@ impl<'a> Draft<'a> {
         }
     }
 
+    /// Those of `days` that can be read. Each other is a problem.
+    pub fn read(&mut self, days: impl IntoIterator<Item = Day>) -> Vec<Page> {
+        let pad = self.pad;
+        days.into_iter().filter_map(|day| pad.page_or_head(day).map_err(|error| self.problem(&error)).ok()).collect()
+    }
+
     /// With `only_under`, a path would invite the agent to read the rest of the file.
     pub fn file(&self, day: Day) -> String {
         match self.pad.config.only_under {
@@ -133,6 +141,20 @@ impl<'a> Draft<'a> {
             marked.iter().map(|page| format!("git conflict markers in {}", page.day)).chain(copies).collect();
         if !found.is_empty() {
             self.problems.push(format!("run `scratchpad merge` to resolve {}", excerpt(&found.join(", "), 240)));
+        }
+    }
+
+    /// Names the files that are called like a sync tool's copy of one of the last two `pages`, but do not read like one.
+    pub fn name_possible_copies(&mut self, listing: &Listing, pages: &[Page]) {
+        let last_days = &pages[pages.len().saturating_sub(2)..];
+        let unsure = side_files::possible_copies(self.pad, listing, last_days);
+        if !unsure.is_empty() {
+            let names: Vec<String> =
+                unsure.iter().map(|path| format!("{:?}", side_files::name(self.pad, path))).collect();
+            self.say(format!(
+                "Not shown: {}. If that is a sync tool's copy of the day, the user can run `scratchpad merge FILE`.",
+                excerpt(&names.join(", "), 120)
+            ));
         }
     }
 
@@ -199,8 +221,8 @@ impl<'a> Draft<'a> {
 
     /// Says what is wrong with the day's file or, if nothing is, whether `budgeted` should be condensed.
     pub fn check(&mut self, page: &Page, budgeted: Option<&Scope>) {
-        if page.file.is_head_only() {
-            self.problem(&anyhow!("{} is over the limit of 16 MiB, so the tools refuse it", page.day));
+        if let Some(error) = days::too_large(page) {
+            self.problem(&error);
         } else if page.file.is_lossy() {
             self.problem(&anyhow!(lossy_warning(page.day)));
         } else if let Some(scope) = budgeted {
@@ -213,21 +235,28 @@ impl<'a> Draft<'a> {
         carried.iter().for_each(|section| self.check(section.page, None));
         let budgets = &self.pad.config.context;
         let (mut text, mut cut_parts) = (self.words(), Vec::new());
-        let sections: Vec<_> =
-            today.iter().chain(carried).map(|section| (section, section.scope.text_in(section.page.text()))).collect();
+        let sections: Vec<_> = today
+            .iter()
+            .chain(carried)
+            .map(|section| (section, masks::shown(self.pad, section.page, &section.scope)))
+            .collect();
         let frames: usize = sections.iter().map(|(section, _)| cut::units(&section.label) + CUT_NOTE_UNITS).sum();
         let kept_free = self.units_kept_free() + AFTER_LEFT_OUT.len() + 1;
         let mut units = BLOCK_UNITS.saturating_sub(cut::units(&text) + frames + kept_free);
         for (index, (Section { label, page, scope }, notes)) in sections.iter().enumerate() {
             let next_today =
                 sections[..today.len()].get(index + 1).map_or(0, |(_, next)| cut::units(next).min(units / 2));
-            let cut = Room { chars: budgets.hard_cap, units: units - next_today }.cut(notes, budgets.oversize);
-            units -= cut::units(cut.head) + cut::units(cut.tail);
-            if cut.left_out == 0 {
-                text += &format!("\n{label}\n{}", framed("notes", cut.head));
-            } else {
-                text += &format!("\n{label}\n{}\nRead {} for all of it.", framed("notes", &marked(&cut)), page.day);
-                cut_parts.push((page.day, scope.clone()));
+            let room = Room { chars: budgets.hard_cap, units: units - next_today };
+            match shorten(notes, room, budgets.oversize) {
+                None => {
+                    units -= cut::units(notes.trim_end());
+                    text += &format!("\n{label}\n{}", framed("notes", notes));
+                }
+                Some(short) => {
+                    units -= cut::units(&short).min(room.units);
+                    text += &format!("\n{label}\n{}\nRead {} for all of it.", framed("notes", &short), page.day);
+                    cut_parts.push((page.day, scope.clone()));
+                }
             }
         }
         for line in after {
@@ -241,7 +270,7 @@ impl<'a> Draft<'a> {
     }
 
     pub fn finish_with(mut self, page: &Page, asks_to_condense: bool) -> Block {
-        let text = page.text();
+        let text = &masks::shown(self.pad, page, &Scope::All);
         // With `by_project`, an agent outside any project has only the general part to condense.
         let budgeted = if self.pad.config.by_project { Scope::General } else { Scope::All };
         self.check(page, Some(&budgeted).filter(|_| asks_to_condense));
@@ -264,13 +293,9 @@ impl<'a> Draft<'a> {
         let notes = if page.file.is_head_only() {
             format!("{}\n[the rest is left out]", room(&self).cut(text, Oversize::Head).head)
         } else {
-            marked(&room(&self).cut(text, budgets.oversize))
+            shorten(text, room(&self), budgets.oversize).unwrap_or_else(|| text.clone())
         };
         let whole = format!("{}\n{}", self.words(), framed("notes", &notes));
         self.finish_as(whole, vec![(page.day, Scope::All)])
     }
-}
-
-fn marked(cut: &Cut) -> String {
-    format!("{}\n[{} left out]\n{}", cut.head, count(cut.left_out, "character"), cut.tail)
 }

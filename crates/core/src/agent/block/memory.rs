@@ -14,11 +14,13 @@ use crate::formats::notes::given;
 use crate::formats::week_file::entry::Entry;
 use crate::formats::week_file::{self, summary};
 use crate::pad::folder::Pad;
+use crate::pad::masks;
 use crate::pad::page::Page;
 use crate::text::cut::{Oversize, Room};
 use crate::text::markdown::projects::{self, Project};
 use crate::text::markdown::{item, markers};
 use crate::text::phrase::{count, framed};
+use crate::text::secrets;
 
 /// Kept free for the line that says what was left out.
 pub const LEFT_OUT_UNITS: usize = 160;
@@ -40,6 +42,7 @@ pub fn facts(all: &[NoteLine], units: usize) -> Option<String> {
             text.extend(["- ", &entry.topic, topic, &entry.text, mark, "\n"]);
         }
     }
+    let text = secrets::mask(&text);
     let cut = Room { chars: usize::MAX, units: units.min(FACTS_UNITS) }.cut(&text, Oversize::Head);
     (!text.is_empty()).then(|| match cut.left_out {
         0 => framed("facts", cut.head),
@@ -107,6 +110,7 @@ pub fn extras(
         .chain(map)
         .chain(days.filter(says_something))
         .chain(summaries.filter(says_something).take(SUMMARIES))
+        .map(|extra| Extra { text: masks::mask(pad, &extra.text).into(), ..extra })
         .collect()
 }
 

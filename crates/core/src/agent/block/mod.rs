@@ -8,6 +8,7 @@ mod memory;
 mod open;
 mod outdated;
 mod project;
+mod shorten;
 
 pub use self::draft::Block;
 use anyhow::Result;
@@ -19,6 +20,7 @@ use super::limits::BLOCK_UNITS;
 use crate::calendar::day::Day;
 use crate::config::OpenItems;
 use crate::pad::folder::Pad;
+use crate::pad::masks;
 use crate::pad::page::Page;
 use crate::tasks::open_items;
 use crate::text::cut::{self, Room};
@@ -71,12 +73,13 @@ fn whole_days(mut draft: Draft, days: &Days) -> Block {
         draft.say(format!("Earlier days: {}", named.join(", ")));
     }
     draft.say_how_to_use("Keep the day up to date");
+    draft.name_possible_copies(&days.listing, &days.window);
     let is_readable = days.written_today().is_some() || draft.name_template_headings(today);
     let carried = earlier.last().filter(|_| days.written_today().is_none() && is_readable);
     let is_carried = |day: Day| carried.is_some_and(|page| page.day == day);
     let style = pad.config.context.open_items.unwrap_or(OpenItems::Count);
     if style != OpenItems::Off {
-        draft.say_all(open::describe(style, &open_items::in_pages(pad, &days.window), days, |item| {
+        draft.say_all(open::describe(pad, style, &open_items::in_pages(pad, &days.window), days, |item| {
             is_carried(item.day)
         }));
     }
@@ -106,6 +109,8 @@ pub fn one_day(pad: &Pad, caller: &Caller, day: Day, today: Day) -> Block {
         Ok(page) if pad.has_content(&page) => {
             let mut listing = pad.list().unwrap_or_default();
             listing.conflict_copies.retain(|(of, _)| *of == day);
+            listing.side_files.retain(|(of, _)| *of == day);
+            draft.check(&page, None);
             draft.report_conflicts(&listing, std::slice::from_ref(&page));
             return match &caller.project {
                 Some(project) => project::one_day(draft, project, &page),
@@ -125,11 +130,11 @@ pub fn left_out(pad: &Pad, caller: &Caller, page: &Page, part: Option<&Project>,
         Some(_) => Scope::of(part),
         None => Scope::All,
     };
-    let text = scope.text_in(page.text());
+    let text = masks::shown(pad, page, &scope);
     if !(Room { chars: pad.config.context.hard_cap, units: BLOCK_UNITS }).holds(&text) {
         return Some(LeftOut::TooLong);
     }
-    if !pad.config.memory.enabled && cut::units(page.text()) <= BLOCK_UNITS / 3 {
+    if !pad.config.memory.enabled && cut::units(&masks::mask(pad, page.text())) <= BLOCK_UNITS / 3 {
         return None;
     }
     // Near the limit it depends on the facts, and on the block's own words.

@@ -1,19 +1,30 @@
 //! What the block says about the open items of earlier days.
 
+use std::collections::BTreeSet;
+
 use super::days::Days;
+use super::draft::Draft;
+use crate::calendar::day::Day;
 use crate::config::OpenItems;
-use crate::tasks::open_items::OpenItem;
+use crate::pad::folder::Pad;
+use crate::pad::masks;
+use crate::tasks::old_days::OldTasks;
+use crate::tasks::open_items::{self, OpenItem};
 use crate::text::cut::Room;
-use crate::text::phrase::{excerpt, framed};
+use crate::text::markdown::projects::Project;
+use crate::text::phrase::{count, excerpt, framed};
 
 const DAYS_COUNTED: usize = 5;
 const LIST_CHARS: usize = 800;
 /// For the tags, and the line that says how many more there are.
 const LIST_FRAME_CHARS: usize = 110;
 const LINE_CHARS: usize = 160;
+/// The days of this many tasks from before the window are read, to list them. Any others are counted.
+const OLD_TASKS_READ: usize = 10;
 
 /// An item that `is_carried` is counted but not listed: the block has its text anyway.
 pub fn describe(
+    pad: &Pad,
     style: OpenItems,
     items: &[OpenItem],
     days: &Days,
@@ -38,46 +49,65 @@ pub fn describe(
         older.map(|older| format!(" {older}")).unwrap_or_default()
     )];
     if style == OpenItems::List {
-        let (list, more) = list(earlier, &lines[0], is_carried);
+        let (list, more) = list(pad, earlier, &lines[0], is_carried);
         lines.extend(list);
         lines.extend((more > 0).then(|| format!("{more} more: `scratchpad open` lists all.")));
     }
     lines
 }
 
-/// [`describe`] in fewer words, for a project's block, which has more else to say.
-pub fn in_brief(
+/// [`describe`] in fewer words, for a project's block. Each open task of `project` is listed or counted, however old.
+/// `in_window` are its open items and those of the general part.
+pub fn in_project(
+    draft: &mut Draft,
     style: OpenItems,
-    items: &[OpenItem],
-    days: &Days,
-    is_carried: impl Fn(&OpenItem) -> bool,
+    project: &Project,
+    in_window: Vec<OpenItem>,
+    old: &OldTasks,
+    today: Day,
+    is_carried: impl Fn(Day, Option<&Project>) -> bool,
 ) -> Vec<String> {
-    let earlier = &items[..items.partition_point(|item| item.day < days.today)];
-    let label = format!("Open from earlier days: {}.", earlier.len());
-    let (list, more) = if style == OpenItems::List { list(earlier, &label, is_carried) } else { (None, earlier.len()) };
-    let rest = match (more, days.has_days_before()) {
-        (0, None) => None,
-        (0, Some(_)) => Some("For older ones: `scratchpad open --all`.".into()),
-        _ => Some(format!("{more} not shown: `scratchpad open --all`.")),
-    };
-    let has_news = !earlier.is_empty() || rest.is_some();
-    has_news.then_some(label).into_iter().chain(list).chain(rest).collect()
+    let recent: Vec<OpenItem> = in_window.into_iter().filter(|item| item.day < today).collect();
+    let total = old.own.len() + recent.len();
+    let mut lines = Vec::from_iter((total > 0).then(|| format!("Open from earlier days: {total}.")));
+    let mut not_shown = total;
+    if total > 0 && style == OpenItems::List {
+        let uncarried: Vec<_> = old.own.iter().filter(|(day, _)| !is_carried(*day, Some(project))).collect();
+        let newest = &uncarried[uncarried.len().saturating_sub(OLD_TASKS_READ)..];
+        let pages = draft.read(BTreeSet::from_iter(newest.iter().map(|(day, _)| *day)));
+        // Each day by itself: without the days between them, two tasks could be taken for one.
+        let mut items: Vec<OpenItem> = pages.iter().flat_map(|page| open_items::in_pages(draft.pad, [page])).collect();
+        items.retain(|item| newest.contains(&&(item.day, item.found.index)));
+        let unread = uncarried.len() - items.len();
+        items.extend(recent);
+        let (list, unlisted) = list(draft.pad, &items, &lines[0], |item| is_carried(item.day, item.project.as_ref()));
+        lines.extend(list);
+        not_shown = unread + unlisted;
+    }
+    if not_shown > 0 {
+        lines.push(format!("{not_shown} not shown: `scratchpad open --all`."));
+    } else if old.general > 0 {
+        lines.push(format!("{}: `scratchpad open --all`.", count(old.general, "older general task")));
+    }
+    lines
 }
 
 /// The newest days' items as far as they fit under `label`, and how many did not.
-fn list(items: &[OpenItem], label: &str, is_carried: impl Fn(&OpenItem) -> bool) -> (Option<String>, usize) {
+fn list(pad: &Pad, items: &[OpenItem], label: &str, is_carried: impl Fn(&OpenItem) -> bool) -> (Option<String>, usize) {
     let room = Room::chars(LIST_CHARS - LIST_FRAME_CHARS).less(label);
     let newest_first = items.chunk_by(|a, b| a.day == b.day).rev().flatten();
     let items: Vec<&OpenItem> = newest_first.filter(|item| !is_carried(item)).collect();
     let mut text = String::new();
     let mut shown = 0;
     for item in &items {
-        let entry = format!("{text}{} ({})\n", excerpt(item.found.line, LINE_CHARS), item.day);
+        let masked = masks::mask(pad, &item.with_children()).into_owned();
+        let mut lines = masked.lines();
+        let entry = format!("{text}{} ({})\n", excerpt(lines.next().unwrap_or_default(), LINE_CHARS), item.day);
         if !room.holds(&entry) {
             break;
         }
         (text, shown) = (entry, shown + 1);
-        for child in item.children() {
+        for child in lines {
             let entry = format!("{text}  {}\n", excerpt(child, LINE_CHARS));
             if !room.holds(&entry) {
                 break;

@@ -18,7 +18,7 @@ pub fn parse_arguments<T: DeserializeOwned>(mut arguments: Arguments) -> Result<
         .retain(|name, value| !(value.is_null() || (name == "mode" && value == "") || name == "wait_for_previous"));
     serde_path_to_error::deserialize(Value::Object(arguments)).map_err(|error| {
         let message = error.to_string();
-        if secrets::find(&message).is_empty() {
+        if secrets::find_all(&message).is_empty() {
             wrong_call!("bad arguments: {}", excerpt(&message, 300))
         } else {
             wrong_call!("bad arguments: check their names and types")

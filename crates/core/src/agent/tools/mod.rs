@@ -17,13 +17,16 @@ use super::{block, budget};
 use crate::calendar::day::Day;
 use crate::failure::{Kind, missing, wrong_call};
 use crate::pad::folder::Pad;
-use crate::pad::known::scope_to_read;
+use crate::pad::known::{self, scope_to_read};
+use crate::pad::masks::Originals;
+use crate::pad::page::Page;
 use crate::pad::write::{Mode, Write};
 use crate::tasks::close::{self, Outcome};
 use crate::tasks::find::{Reach, Reader};
 use crate::tasks::{hints, open_items};
 use crate::text::markdown::projects::Scope;
 use crate::text::phrase::excerpt;
+use crate::text::secrets;
 
 /// One server's dealings with one agent.
 pub struct Conversation {
@@ -68,6 +71,24 @@ enum ToolMode {
     Drop,
 }
 
+impl WriteArguments {
+    /// The write, with the day's credentials back in place of their masks.
+    fn unmasked(&self, mode: Mode, originals: &Originals) -> Result<Write> {
+        let [content, heading, old] = [&self.content, &self.heading, &self.old].map(|text| originals.restore(text));
+        Write::new(mode, &content?, &heading?, &old?)
+    }
+
+    /// For the day as it is under the lock, where a credential may just have been changed or forgotten.
+    fn check_masks(&self, pad: &Pad, write: &Write, page: &Page) -> Result<()> {
+        let originals = Originals::of(pad, page.text());
+        self.unmasked(write.mode(), &originals)?;
+        if originals.is_empty() {
+            return Ok(());
+        }
+        originals.ensure_still_masked(&write.revise(page)?, &self.content)
+    }
+}
+
 impl Conversation {
     pub fn start(pad: &Pad) -> Result<Self> {
         let today = pad.today()?;
@@ -98,7 +119,7 @@ impl Conversation {
             .unwrap_or_default();
         match outcome {
             Ok(result) => Ok(news + &result),
-            Err(error) => Err(Kind::of(&error).error(news + &pad.describe(&error))),
+            Err(error) => Err(Kind::of(&error).error(news + &secrets::mask(&pad.describe(&error)))),
         }
     }
 
@@ -118,14 +139,19 @@ impl Conversation {
             ToolMode::Drop => return self.close(pad, caller, arguments, Outcome::Dropped, today),
         };
         let day = Day::parse(&arguments.date, today)?;
-        let write = Write::new(mode, &arguments.content, &arguments.heading, &arguments.old)?;
-        let write = write.filed(pad, caller.project.as_ref(), offered(pad, &arguments.project)?)?;
+        let file = |write: Write| write.filed(pad, caller.project.as_ref(), offered(pad, &arguments.project)?);
+        let mut write = file(Write::new(mode, &arguments.content, &arguments.heading, &arguments.old)?)?;
+        if mode != Mode::Append {
+            write = file(arguments.unmasked(mode, &Originals::of(pad, pad.page(day)?.text()))?)?;
+        }
+        let new_projects = known::check_write(pad, caller.project.as_ref(), write.scope(), &arguments.content, day)?;
         let scope = write.scope();
         let day_is_in_doubt = date_changed && Day::from_iso(arguments.date.trim()).is_none();
         let mut others_wrote = false;
         let change = write.apply(pad, day, |page| {
             others_wrote |= self.seen.observe(pad, page, scope);
             if mode != Mode::Append {
+                arguments.check_masks(pad, &write, page)?;
                 self.seen.note_left_out(day, scope, |part| block::left_out(pad, caller, page, part, today));
             }
             match mode {
@@ -146,6 +172,8 @@ impl Conversation {
             Mode::Replace => format!("Replaced {place}."),
         }];
         result.extend(write.remarks(&change));
+        result.extend(known::announce(&new_projects, &change.after));
+        result.extend(hints::closed_in_projects(pad, &change, today));
         result.extend(write.filing_hint(pad, &change, "give `project`: its name, or \"none\""));
         if others_wrote {
             let noun = if *scope == Scope::All { "day" } else { "part" };

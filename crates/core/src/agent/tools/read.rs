@@ -11,7 +11,7 @@ use crate::failure::wrong_call;
 use crate::pad::folder::Pad;
 use crate::pad::known::scope_has_content;
 use crate::pad::page::{Page, lossy_warning};
-use crate::pad::side_files;
+use crate::pad::{masks, side_files};
 use crate::text::markdown::markers;
 use crate::text::markdown::outline::heading_list;
 use crate::text::markdown::projects::Scope;
@@ -95,7 +95,7 @@ fn several_days(
         if page.as_ref().is_ok_and(|page| !scope_has_content(pad, page, scope)) {
             continue;
         }
-        let text = scope.text_in(page.as_ref().map_or("", Page::text));
+        let text = page.as_ref().map(|page| masks::shown(pad, page, scope)).unwrap_or_default();
         if !parts.is_empty() && (!room.holds("x") || !room.less(&day.with_weekday()).holds(&text)) {
             parts.push(format!("[One read is limited to {limit}. Read {day}..{} for the rest.]", days.end()));
             break;
@@ -114,7 +114,7 @@ fn several_days(
 }
 
 fn show(pad: &Pad, seen: &mut Seen, page: &Page, scope: &Scope, room: ReadLimit, limit: ReadLimit) -> String {
-    let text = scope.text_in(page.text());
+    let text = masks::shown(pad, page, scope);
     let cut = room.cut(&text);
     let mut result = String::new();
     if page.file.is_lossy() {

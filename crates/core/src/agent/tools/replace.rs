@@ -11,6 +11,7 @@ use crate::calendar::day::Day;
 use crate::failure::refused;
 use crate::pad::change::Change;
 use crate::pad::folder::Pad;
+use crate::pad::masks;
 use crate::pad::page::Page;
 use crate::pad::write::Write;
 use crate::tasks::open_items;
@@ -44,7 +45,7 @@ pub fn check(
         None => return Ok(()),
     };
     let retry = "Send the replace again, keeping what should stay.";
-    let (text, noun) = (scope.text_in(page.text()), if *scope == Scope::All { "day" } else { "part" });
+    let (text, noun) = (masks::shown(pad, page, scope), if *scope == Scope::All { "day" } else { "part" });
     if limit.holds(&text) {
         seen.showed(pad, page, scope);
         if text.trim().is_empty() {
@@ -52,7 +53,9 @@ pub fn check(
         }
         bail!(refused!("Not replaced: {sign}. {retry} The {noun} is now:\n{}", framed("notes", &text)));
     }
-    let Some(piece) = write.text_under_heading(day, &text)?.filter(|piece| limit.holds(piece)) else {
+    let unmasked = scope.text_in(page.text());
+    let piece = write.text_under_heading(day, &unmasked)?.map(|piece| masks::mask(pad, piece));
+    let Some(piece) = piece.as_deref().filter(|piece| limit.holds(piece)) else {
         let headings = heading_list(&text).map(|headings| format!(" Its headings: {headings}")).unwrap_or_default();
         bail!(refused!(
             "Not replaced: {sign}. It is too long to show, so change a shorter part by `heading`, or use mode \"edit\".{headings}"
@@ -78,7 +81,8 @@ pub fn report(pad: &Pad, write: &Write, change: &Change, today: Day) -> Vec<Stri
         report.push("The text is the same as before, so there is nothing for `scratchpad undo` to revert.".into());
         return report;
     }
-    let [before, after] = [change.before.text(), &change.after].map(|text| write.scope().text_in(text));
+    let [before, after] =
+        [change.before.text(), &change.after].map(|text| masks::mask(pad, &write.scope().text_in(text)).into_owned());
     let mut gone = lines::gone(&before, &after);
     // An open item among the removed lines reads as lost work, which one that was only ticked is not.
     let ticked: HashSet<String> =

@@ -1,0 +1,54 @@
+//! The little that a report needs of each task. A day may hold hundreds of thousands, so their lines are not kept.
+
+use scratchpad_core::tasks::days;
+use scratchpad_core::tasks::line::TaskId;
+use scratchpad_core::tasks::matching::{Closing, Matcher};
+use scratchpad_core::text::markdown::stamps;
+use scratchpad_core::{Day, Pad, Page, Project};
+
+pub struct Task<'a> {
+    pub text: &'a str,
+    /// The parent item or heading that says what it is about.
+    pub under: Option<&'a str>,
+    pub project: Option<Project>,
+    pub first_day: Day,
+    pub last_day: Day,
+    /// `None` while it is open.
+    pub closing: Option<Closing>,
+    last_place: u64,
+}
+
+impl Task<'_> {
+    pub fn id(&self) -> TaskId {
+        TaskId::from_hash(self.last_place)
+    }
+}
+
+/// The tasks of `pages`, which come oldest first.
+pub fn of<'a>(pad: &Pad, pages: &'a [Page]) -> Vec<Task<'a>> {
+    let mut matcher = Matcher::default();
+    let mut tasks: Vec<Task> = Vec::new();
+    for line in days::each_line(pad, pages.iter().map(|page| (page.day, page.text()))) {
+        let under = line.parent.or(line.subject).map(stamps::before_own);
+        match tasks.get_mut(matcher.add(line.day, &line.key)) {
+            Some(task) => {
+                task.under = under.or(task.under);
+                task.project = task.project.take().or(line.project);
+                (task.last_day, task.last_place) = (line.day, line.key.place);
+            }
+            None => tasks.push(Task {
+                text: line.found.task.text,
+                under,
+                project: line.project,
+                first_day: line.day,
+                last_day: line.day,
+                closing: None,
+                last_place: line.key.place,
+            }),
+        }
+    }
+    for (task, state) in tasks.iter_mut().zip(matcher.into_tasks()) {
+        task.closing = state.closing;
+    }
+    tasks
+}
