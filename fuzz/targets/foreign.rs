@@ -1,10 +1,12 @@
-//! Other programs' files: templates with Templater's commands, Logseq's settings, and git's. Input: two texts, divided
+//! Other programs' files: templates with Templater's commands, Logseq's settings, and git's URLs. Input: two texts, divided
 //! by NUL.
 
 #![no_main]
 
+use std::path::Path;
+
 use scratchpad_app::vaults::{self, Editor};
-use scratchpad_core::agent::repository::Repository;
+use scratchpad_core::agent::repository::Remote;
 use scratchpad_core::calendar::pattern::NamePattern;
 use scratchpad_core::pad::template::Template;
 use scratchpad_fuzz::{TempPad, monday, put, texts};
@@ -15,7 +17,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let machine = TempPad::with_config("");
     template(&machine, &text, &other);
     logseq(&machine, &text);
-    git(&machine, &text, &other);
+    remote(&text, &other);
 });
 
 fn template(machine: &TempPad, text: &str, pattern: &str) {
@@ -48,26 +50,10 @@ fn logseq(machine: &TempPad, text: &str) {
     assert_eq!(adopt(&config).unwrap().pad.config.dir, graph.join("days"));
 }
 
-fn git(machine: &TempPad, text: &str, other: &str) {
-    let root = machine.home.path().canonicalize().unwrap().join("repository");
-    let around = |config: &str| {
-        put(&root.join(".git/HEAD"), other);
-        put(&root.join(".git/config"), config);
-        Repository::around(&root).unwrap().unwrap()
-    };
-    let repository = around(text);
-    assert_eq!(repository.main, root);
-    assert!(repository.project().is_none_or(|project| !project.name().contains(char::is_control)));
-    if !text.contains("origin") {
-        let password: String = other.chars().filter(|c| !"\n\r\"#;".contains(*c)).collect();
-        let config =
-            format!("{text}\n[remote \"origin\"]\n\turl = https://me:{password}@example.com/acme/ledger.git\n");
-        assert_eq!(around(&config).origin.as_deref(), Some("acme/ledger"));
-    }
-    // A worktree of that repository.
-    let worktree = root.with_file_name("worktree");
-    put(&worktree.join(".git"), "gitdir: ../repository/.git/worktrees/a\n");
-    put(&root.join(".git/worktrees/a/HEAD"), text);
-    put(&root.join(".git/worktrees/a/commondir"), "../..\n");
-    assert_eq!(Repository::around(&worktree).unwrap().unwrap().main, root);
+fn remote(text: &str, other: &str) {
+    drop(Remote::parse(text, Path::new("/")));
+    let password: String = other.chars().filter(char::is_ascii_alphanumeric).take(200).collect();
+    let url = format!("https://me:{password}@example.com/acme/ledger.git");
+    let Some(Remote::Network(address)) = Remote::parse(&url, Path::new("/")) else { panic!("{url} is not read") };
+    assert_eq!(address.key(), "example.com/acme/ledger");
 }

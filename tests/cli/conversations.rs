@@ -207,5 +207,5 @@ fn a_server_that_codex_starts_in_the_plugin_says_that_it_has_no_folder() {
     let home = Home::with_config(APART);
     let plugin = home.folder(".codex/plugins/cache/daily-scratchpad/daily-scratchpad/0.1.0");
     let mut server = Server::start(home.command(MCP).args(["--host", "codex"]).current_dir(&plugin.path));
-    has(&server.append("- a line").unwrap(), &["did not say which folder"]);
+    has(&server.append("- a line").unwrap_err(), &["did not say which folder"]);
 }

@@ -34,6 +34,7 @@ mod own_files;
 mod presence;
 mod programs;
 mod project_block;
+mod project_roots;
 mod project_writes;
 mod protocol;
 mod released;
@@ -85,7 +86,13 @@ mod month;
 #[cfg(unix)]
 mod moved;
 #[cfg(unix)]
+mod project_apart;
+#[cfg(unix)]
+mod project_names;
+#[cfg(unix)]
 mod project_places;
+#[cfg(unix)]
+mod project_random;
 #[cfg(target_os = "linux")]
 mod rollup_https;
 #[cfg(unix)]

@@ -4,10 +4,15 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::harness::{CLI, HOOK, Home, MCP, Server, Site, TODAY, has, lacks, run};
+use crate::harness::{CLI, HOOK, Home, STATE, Site, TODAY, has, lacks, run};
 
 const ON: &str = "by_project = true\n";
 const CONFIG: &str = ".config/daily-scratchpad/config.toml";
+
+/// The files with `text`, outside the state folder.
+fn in_pads(home: &Home, text: &str) -> Vec<std::path::PathBuf> {
+    home.files_with(text).into_iter().filter(|file| !file.starts_with(STATE)).collect()
+}
 
 fn config(home: &Home) -> String {
     fs::read_to_string(home.path().join(CONFIG)).unwrap()
@@ -28,7 +33,7 @@ fn worktrees_submodules_and_subfolders_belong_to_the_main_repository() {
         let folder = home.folder(folder);
         has(&folder.block(), &[&format!("Project: ledger, branch {branch}.")]);
         has(&folder.server().append("- x").unwrap(), &["project ledger."]);
-        has(&folder.ok(&["project"]), &["ledger", "code/checkout, named by its origin"]);
+        has(&folder.ok(&["project"]), &["ledger", "code/checkout, known by its origin"]);
     }
 }
 
@@ -72,20 +77,6 @@ fn claude_codes_start_folder_holds_after_a_cd() {
 }
 
 #[test]
-fn two_repositories_with_one_name_are_pointed_out_until_one_is_renamed() {
-    let home = Home::with_config(ON);
-    let (one, two) = (home.repository("one/api"), home.repository("two/api"));
-    one.block();
-    has(&two.ok(&["project"]), &["one/api and", "share the name api"]);
-    has(&home.ok(&["doctor"]), &["share the name api"]);
-    has(&two.ok(&["project", "name", "first try"]), &["keep that heading"]);
-    two.ok(&["project", "name", "api.v2"]);
-    assert_eq!(config(&home), format!("{ON}\n[projects.\"api.v2\"]\npaths = [\"~/two/api\"]\n"));
-    lacks(&(one.ok(&["project"]) + &home.ok(&["doctor"])), &["share the name"]);
-    assert_eq!(two.cli(&["project", "name", "All"]).code, Some(2));
-}
-
-#[test]
 fn nothing_crosses_between_a_private_pad_and_the_shared_one() {
     let mut home = Home::with_config("by_project = true\n[memory]\nenabled = true\n");
     home.set_variable("DAILY_SCRATCHPAD_DIR", home.pad().to_str().unwrap().to_owned().as_str());
@@ -98,7 +89,8 @@ fn nothing_crosses_between_a_private_pad_and_the_shared_one() {
 
     agent.append("- merger talks").unwrap();
     agent.call("memory_save", json!({"text": "The merger is in June", "section": "about"})).unwrap();
-    assert!(home.files_with("merger").iter().all(|file| file.starts_with("scratchpad-acme")));
+    assert!(in_pads(&home, "merger").iter().all(|file| file.starts_with("scratchpad-acme")));
+    lacks(&home.ok(&["history"]), &["merger"]);
     let inside = [
         acme.block(),
         agent.read("-6..today").unwrap(),
@@ -133,7 +125,7 @@ fn a_private_path_holds_whatever_the_project_is_called_and_without_by_project() 
     api.git(&["commit", "-q", "--allow-empty", "-m", "start"]);
     api.git(&["worktree", "add", "-q", "-b", "fix", "../../far-away"]);
     home.folder("far-away").server().append("- secret").unwrap();
-    assert_eq!(home.files_with("secret"), [std::path::Path::new("own").join(format!("{TODAY}.md"))]);
+    assert_eq!(in_pads(&home, "secret"), [std::path::Path::new("own").join(format!("{TODAY}.md"))]);
 }
 
 #[test]
@@ -157,16 +149,6 @@ fn off_gives_agents_nothing_from_the_next_call_on_and_shared_takes_it_back() {
 }
 
 #[test]
-fn a_host_that_gives_no_folder_is_told_that_some_projects_are_kept_apart() {
-    let home = Home::with_config(ON);
-    let without_folder = || Server::start(home.command(MCP).current_dir("/")).append("- x").unwrap();
-    lacks(&without_folder(), &["Warning"]);
-    home.repository("acme").ok(&["project", "private"]);
-    has(&without_folder(), &["did not say which folder", "Appended"]);
-    lacks(&without_folder(), &["acme"]);
-}
-
-#[test]
 fn a_pad_of_its_own_lies_apart_and_doctor_checks_it() {
     let home = Home::with_config(ON);
     let acme = home.repository("acme");
@@ -177,7 +159,7 @@ fn a_pad_of_its_own_lies_apart_and_doctor_checks_it() {
     let doctor = home.cli(&["doctor"]);
     assert_eq!(doctor.code, Some(1));
     has(&doctor.stdout, &["scratchpad-acme/2026-05-01.sync-conflict-1.md"]);
-    has(&home.repository("other/acme").cli(&["project", "private"]).stderr, &["other folders have the name acme"]);
+    has(&home.repository("other/acme").ok(&["project", "private"]), &["scratchpad-other-acme"]);
 }
 
 #[test]
@@ -234,25 +216,6 @@ fn config_edit_mends_a_broken_file_and_saves_no_broken_one() {
     has(&edit("s/true/false/").stderr, &["not saved", "Your text is kept in"]);
     assert_eq!(config(&home), "by_projct = true\n");
     assert_eq!((edit("s/projct/project/").code, config(&home).as_str()), (Some(0), ON));
-}
-
-#[test]
-fn another_clone_of_a_private_repository_is_private_and_a_possible_copy_is_warned_of() {
-    let home = Home::with_config(ON);
-    let with_origin = |folder: &str, origin: &str| {
-        let repository = home.repository(folder);
-        repository.git(&["remote", "add", "origin", origin]);
-        repository
-    };
-    with_origin("acme", "git@example.com:client/acme.git").ok(&["project", "private"]);
-    let clone = with_origin("acme-2", "https://example.com/client/acme");
-    has(&clone.ok(&["add", "--project", "none", "- secret"]), &["stays in this project's own pad"]);
-    assert_eq!(home.files_with("secret"), [std::path::Path::new("scratchpad-acme").join(format!("{TODAY}.md"))]);
-    lacks(&with_origin("mine", "https://example.com/me/acme").block(), &["secret", "Warning"]);
-    has(&with_origin("local", home.path().join("acme").to_str().unwrap()).block(), &["secret"]);
-    let copy = home.repository("copy/acme").block();
-    has(&copy, &["named like a private or off project"]);
-    lacks(&copy, &["secret"]);
 }
 
 #[test]
@@ -324,7 +287,7 @@ fn a_private_project_stays_apart_under_its_new_name() {
     acme.ok(&["project", "private"]);
     assert_eq!(acme.json(&["project", "--json"]), before);
     acme.ok(&["add", "- secret"]);
-    assert_eq!(home.files_with("secret"), [std::path::Path::new("scratchpad-acme").join(format!("{TODAY}.md"))]);
+    assert_eq!(in_pads(&home, "secret"), [std::path::Path::new("scratchpad-acme").join(format!("{TODAY}.md"))]);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use anyhow::{Result, ensure};
 use scratchpad_conversations::copies;
+use scratchpad_core::pad::claims::Claim;
 use scratchpad_core::pad::forget::{Forget, Matches};
 use scratchpad_core::pad::forgotten::record;
 use scratchpad_core::tasks::old_days;
@@ -34,6 +35,9 @@ pub fn run(
     let (record, mut errors) = erased?;
     errors.extend(copies::erase(pad, &forget));
     errors.extend(in_caches.err());
+    if !pad.config.is_own_pad {
+        errors.extend(Claim::remove_all(&pad.config, |project| project.name().contains(forget.text())).err());
+    }
     if let Some(id) = record.filter(|_| errors.is_empty()) {
         errors.extend(record::mark_done_here(pad, &id).err());
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use scratchpad_core::config::ProjectSettings;
 use scratchpad_core::files::real_path::real_path;
-use scratchpad_core::{Config, Host, Place, Project};
+use scratchpad_core::{Config, Host, Place, Project, Scope};
 
 use crate::message::Head;
 use crate::record::{self, Record};
@@ -15,7 +15,7 @@ pub enum Placement {
     Here(Whereabouts),
     /// It is another pad's, a subagent's, or was off.
     Elsewhere,
-    /// The hook did not see it and its folder is gone, so it may be of a project that is kept apart.
+    /// It may be of a project that is kept apart: its folder is in doubt, or is gone and the hook did not see it.
     Unknown,
 }
 
@@ -45,7 +45,7 @@ impl Placement {
             None => Place::of(config.clone(), None, folder.as_deref()),
         };
         let is_unsure = records.is_empty() && (is_gone || place.warning.is_some());
-        if is_unsure && config.projects.values().any(ProjectSettings::is_apart) {
+        if (is_unsure && config.has_apart_projects()) || place.config.write_refusal.is_some() {
             return Ok(Self::Unknown);
         }
         let is_here = match own_pad(config, &place) {
@@ -54,7 +54,10 @@ impl Placement {
             // One that was resumed with another pad holds words of both, and is neither's.
             None => records.iter().all(|record| record.had_pad(config)),
         };
-        if place.is_off || !is_here || also_ran_apart(config, head, &records, &place) {
+        // Another repository may stand where a private one was when this ran.
+        let mut named = records.iter().filter_map(|record| Project::named(record.project.as_deref()?));
+        let was_apart = named.any(|project| config.keeps_apart(&project) && !place.tables.contains(&project));
+        if place.is_off || !is_here || was_apart || also_ran_apart(config, head, &records, &place) {
             return Ok(Self::Elsewhere);
         }
 
@@ -78,7 +81,7 @@ fn place_of(config: &Config, record: &Record, folder: Option<&Path>, is_gone: bo
     // A table without `paths` goes by the repository's name, which a folder that is gone no longer tells.
     let goes_by_name = |project: &Project| config.projects.get(project).is_some_and(|table| table.paths.is_none());
     let project = record.project.as_deref().and_then(Project::named);
-    let named = project.filter(|project| record.is_named || (is_gone && goes_by_name(project)));
+    let named = project.filter(|project| record.is_named || (is_gone && goes_by_name(project))).map(Scope::Project);
     let place = Place::of(config.clone(), named.clone(), folder);
     let is_apart = place.tables.iter().any(|table| config.projects.get(table).is_some_and(ProjectSettings::is_apart));
     match &record.root {

@@ -5,6 +5,7 @@
 
 mod input;
 mod output;
+mod roots;
 mod server;
 mod surrogates;
 
@@ -38,13 +39,7 @@ pub fn main() -> ExitCode {
 
 fn serve(host: Option<Host>) -> Result<()> {
     let environment = Environment::of_this_process();
-    let mut toolbox = Toolbox::open(&environment, host);
-    let (definitions, instructions) = (std::mem::take(&mut toolbox.definitions), toolbox.instructions);
-    let server = Server::new(
-        definitions,
-        instructions,
-        Box::new(move |tool, arguments| toolbox.call(&environment, tool, arguments)),
-    );
+    let server = Server::new(Toolbox::open(&environment, host), environment);
     // One thread and synchronous bodies keep pipelined calls in order.
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     runtime.block_on(async {

@@ -1,42 +1,50 @@
 //! A toolbox as rmcp wants it.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Mutex, PoisonError};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
     PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool, ToolAnnotations, object,
 };
-use rmcp::service::RequestContext;
+use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
-use scratchpad_core::agent::tools::Arguments;
+use scratchpad_app::tools::{Definition, Toolbox};
+use scratchpad_core::Environment;
+use tokio::sync::Mutex;
 
-use scratchpad_app::tools::Definition;
-
-type Call = Box<dyn FnMut(&str, Arguments) -> anyhow::Result<String> + Send>;
+use crate::roots::{self, Roots};
 
 pub struct Server {
     tools: Vec<Tool>,
     instructions: Option<&'static str>,
-    call: Mutex<Call>,
+    environment: Environment,
+    /// Calls get it in the order in which they came, also while one waits for the client's roots.
+    session: Mutex<Session>,
+}
+
+struct Session {
+    toolbox: Toolbox,
+    roots: Option<Vec<PathBuf>>,
 }
 
 impl Server {
-    pub fn new(definitions: Vec<Definition>, instructions: Option<&'static str>, call: Call) -> Self {
-        Self { tools: definitions.into_iter().map(tool).collect(), instructions, call: Mutex::new(call) }
+    pub fn new(mut toolbox: Toolbox, environment: Environment) -> Self {
+        let tools = std::mem::take(&mut toolbox.definitions).into_iter().map(tool).collect();
+        let instructions = toolbox.instructions;
+        Self { tools, instructions, environment, session: Mutex::new(Session { toolbox, roots: None }) }
     }
+}
 
-    fn answer(&self, name: &str, arguments: Arguments) -> CallToolResult {
-        let mut call = self.call.lock().unwrap_or_else(PoisonError::into_inner);
-        // rmcp sends no reply at all for a tool that panics.
-        let message = match catch_unwind(AssertUnwindSafe(|| call(name, arguments))) {
-            Ok(Ok(text)) => return CallToolResult::success(vec![ContentBlock::text(text)]),
-            Ok(Err(error)) => format!("{error:#}"),
-            Err(_) => "daily-scratchpad hit an internal error; read the day to see whether a write went through".into(),
-        };
-        CallToolResult::error(vec![ContentBlock::text(message)])
-    }
+fn result_of(call: impl FnOnce() -> Result<String>) -> CallToolResult {
+    // rmcp sends no reply at all for a tool that panics.
+    let message = match catch_unwind(AssertUnwindSafe(call)) {
+        Ok(Ok(text)) => return CallToolResult::success(vec![ContentBlock::text(text)]),
+        Ok(Err(error)) => format!("{error:#}"),
+        Err(_) => "daily-scratchpad hit an internal error; read the day to see whether a write went through".into(),
+    };
+    CallToolResult::error(vec![ContentBlock::text(message)])
 }
 
 fn tool(definition: Definition) -> Tool {
@@ -64,9 +72,20 @@ impl ServerHandler for Server {
     async fn call_tool(
         &self,
         request: CallToolRequestParams,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        Ok(self.answer(&request.name, request.arguments.unwrap_or_default()).into())
+        let Session { toolbox, roots } = &mut *self.session.lock().await;
+        if toolbox.wants_roots {
+            match roots::of_call(&request, &context, roots).await {
+                Roots::Known(folders) => toolbox.roots = folders,
+                Roots::Asked(question) => return Ok(CallToolResponse::InputRequired(question)),
+            }
+        }
+        Ok(result_of(|| toolbox.call(&self.environment, &request.name, request.arguments.unwrap_or_default())).into())
+    }
+
+    async fn on_roots_list_changed(&self, _: NotificationContext<RoleServer>) {
+        self.session.lock().await.roots = None;
     }
 }
 
@@ -75,10 +94,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_panic_is_an_error_result_and_the_next_call_works() {
-        let call = Box::new(|name: &str, _| if name == "fine" { Ok("done".to_owned()) } else { panic!("bug") });
-        let server = Server::new(Vec::new(), None, call);
-        assert_eq!(server.answer("broken", Arguments::new()).is_error, Some(true));
-        assert_eq!(server.answer("fine", Arguments::new()), CallToolResult::success(vec![ContentBlock::text("done")]));
+    fn a_panic_is_an_error_result() {
+        assert_eq!(result_of(|| panic!("bug")).is_error, Some(true));
+        assert_eq!(result_of(|| Ok("done".into())), CallToolResult::success(vec![ContentBlock::text("done")]));
     }
 }

@@ -33,9 +33,52 @@ impl Home {
         }
         folder
     }
+
+    /// A repository with a history of its own and, unless that is empty, this `origin`.
+    pub fn project(&self, name: &str, origin: &str) -> Folder<'_> {
+        let folder = self.repository(name);
+        folder.git(&["commit", "-q", "--allow-empty", "-m", &format!("start {name} {origin}")]);
+        if !origin.is_empty() {
+            folder.git(&["remote", "add", "origin", origin]);
+        }
+        folder
+    }
+
+    /// Moves a folder, as `mv` does.
+    pub fn moved(&self, from: &Folder, to: &str) -> Folder<'_> {
+        let moved = self.folder(to);
+        fs::rename(&from.path, &moved.path).unwrap();
+        moved
+    }
+
+    pub fn cloned(&self, from: &Folder, to: &str) -> Folder<'_> {
+        let clone = self.folder(to);
+        clone.git(&["clone", "-q", "--template=", from.path.to_str().unwrap(), "."]);
+        clone
+    }
+
+    /// A clone as it would be if it had come from `url`.
+    pub fn downloaded(&self, from: &Folder, to: &str, url: &str) -> Folder<'_> {
+        let clone = self.cloned(from, to);
+        clone.git(&["remote", "set-url", "origin", url]);
+        fs::remove_dir_all(clone.path.join(".git/logs")).unwrap();
+        clone
+    }
+
+    pub fn worktree(&self, of: &Folder, name: &str) -> Folder<'_> {
+        let worktree = self.folder(name);
+        of.git(&["worktree", "add", "-q", "--detach", worktree.path.to_str().unwrap()]);
+        worktree
+    }
 }
 
 impl Folder<'_> {
+    /// The name of its project; empty if it has none.
+    #[track_caller]
+    pub fn project(&self) -> String {
+        self.json(&["project", "--json"])["project"].as_str().unwrap_or_default().into()
+    }
+
     #[track_caller]
     pub fn git(&self, arguments: &[&str]) {
         let settings = ["user.name=test", "user.email=test@example.com", "protocol.file.allow=always"];

@@ -39,11 +39,16 @@ impl Server {
         self.send_line(&json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params}).to_string());
     }
 
-    /// The next result; `None` once the server is gone.
-    pub fn receive(&mut self) -> Option<Value> {
+    /// The next reply or request; `None` once the server is gone.
+    pub fn receive_message(&mut self) -> Option<Value> {
         let mut line = String::new();
         self.stdout.read_line(&mut line).unwrap();
-        let mut reply: Value = serde_json::from_str(line.strip_suffix('\n')?).unwrap();
+        Some(serde_json::from_str(line.strip_suffix('\n')?).unwrap())
+    }
+
+    /// The next result; `None` once the server is gone.
+    pub fn receive(&mut self) -> Option<Value> {
+        let mut reply = self.receive_message()?;
         assert_eq!((&reply["jsonrpc"], &reply["error"]), (&json!("2.0"), &Value::Null));
         Some(reply["result"].take())
     }

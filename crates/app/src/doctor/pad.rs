@@ -4,7 +4,6 @@ use std::ffi::OsStr;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use scratchpad_core::agent::projects::namesakes;
 use scratchpad_core::calendar::clock::Clock;
 use scratchpad_core::pad::{conflicts, side_files};
 use scratchpad_core::{Config, Environment, Pad, Place, config};
@@ -47,23 +46,20 @@ fn projects(environment: &Environment, config: &Config) -> Vec<Finding> {
     let place = Place::in_environment(config.clone(), environment);
     let mut notes =
         Vec::from_iter(place.is_off.then(|| "this folder is off: agents started here get nothing".to_owned()));
-    if config.by_project || !config.projects.is_empty() {
-        notes.extend(place.warning.clone());
-        match namesakes::find(config, &place) {
-            Ok(clashes) => notes.extend(clashes.iter().map(|(project, folders)| namesakes::warning(project, folders))),
-            Err(error) => notes.push(format!("{error:#}")),
+    if config.by_project || place.doubt.is_some() {
+        notes.extend(place.warning);
+    }
+    // One that was moved before this machine ever saw it cannot be recognised.
+    for paths in config.projects.values().filter(|table| table.is_apart()).filter_map(|table| table.paths.as_ref()) {
+        if let Some(path) = paths.first()
+            && !paths.iter().any(|path| path.exists())
+        {
+            notes.push(format!(
+                "{} is private or off, but is not there; if it has moved, set that again in its new place",
+                path.display()
+            ));
         }
     }
-    // A project that was moved would be in the shared pad again, without a sign.
-    let apart =
-        config.projects.values().filter(|table| table.is_apart()).flat_map(|table| table.paths.iter().flatten());
-    let gone = apart.filter(|path| !path.exists());
-    notes.extend(gone.map(|path| {
-        format!(
-            "{} is private or off, but is not there; if it has moved, set that again in its new place",
-            path.display()
-        )
-    }));
     notes.into_iter().map(|note| Finding::note("projects", note)).collect()
 }
 

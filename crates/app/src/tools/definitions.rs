@@ -22,12 +22,12 @@ pub struct Definition {
 }
 
 /// Those of an agent that has this pad, or whose config is broken.
-pub fn for_pad(pad: Option<&Pad>) -> Vec<Definition> {
+pub fn for_pad(pad: Option<&Pad>, must_name_project: bool) -> Vec<Definition> {
     let mut definitions = of_the_pad();
     if pad.is_some_and(|pad| pad.config.memory.enabled) {
         definitions.extend(of_memory());
     }
-    if pad.is_some_and(|pad| pad.config.by_project) {
+    if must_name_project || pad.is_some_and(|pad| pad.config.by_project) {
         for definition in &mut definitions {
             let description = match definition.name {
                 READ | SEARCH => "Only this project; none is the general part",

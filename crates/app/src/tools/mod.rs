@@ -8,18 +8,21 @@ use std::path::PathBuf;
 pub use self::definitions::Definition;
 use anyhow::{Result, ensure};
 use scratchpad_conversations::copilot_session;
-use scratchpad_core::agent::projects::in_agents_folder;
-use scratchpad_core::agent::tool_names::{GET, SAVE, SEARCH};
+use scratchpad_core::agent::projects::{Doubt, in_agents_folder, recording};
+use scratchpad_core::agent::tool_names::{GET, SAVE, SEARCH, WRITE};
 use scratchpad_core::agent::tools::{Arguments, Conversation};
-use scratchpad_core::config::ProjectSettings;
 use scratchpad_core::failure::Kind;
-use scratchpad_core::{Environment, Host, Pad, Place, config, refused};
+use scratchpad_core::{Config, Environment, Host, Pad, Place, Scope, config, refused};
 use scratchpad_search::Searcher;
+use serde_json::Value;
 
 /// The tools of one agent. The config is read anew for each call, as the hook reads it.
 pub struct Toolbox {
     pub definitions: Vec<Definition>,
     pub instructions: Option<&'static str>,
+    /// Whether its own folder says too little, so that the client should be asked for its `roots` before a call.
+    pub wants_roots: bool,
+    pub roots: Vec<PathBuf>,
     host: Option<Host>,
     /// `None` while the config has been broken since the start.
     conversation: Option<Conversation>,
@@ -32,6 +35,8 @@ impl Toolbox {
         let mut toolbox = Self {
             definitions: Vec::new(),
             instructions: None,
+            wants_roots: false,
+            roots: Vec::new(),
             host,
             conversation: None,
             searcher: Searcher::default(),
@@ -43,8 +48,11 @@ impl Toolbox {
         if environment.is_off() || place.as_ref().is_ok_and(|place| place.is_off) {
             return toolbox;
         }
+        let is_in_a_project = place.as_ref().is_ok_and(|place| place.repository.is_some() || !place.tables.is_empty());
+        toolbox.wants_roots = environment.working_dir.is_none() || (host.is_none() && !is_in_a_project);
+        let must_name_project = place.as_ref().is_ok_and(|place| matches!(place.doubt, Some(Doubt::NoFolder)));
         let pad = place.and_then(|place| place.open(environment, host)).ok().map(|(pad, _)| pad);
-        toolbox.definitions = definitions::for_pad(pad.as_ref());
+        toolbox.definitions = definitions::for_pad(pad.as_ref(), must_name_project);
         // A host that we know has the hook, whose block says more than the instructions would.
         toolbox.instructions = host.is_none().then_some(definitions::INSTRUCTIONS);
         toolbox.conversation = pad.and_then(|pad| Conversation::start(&pad).ok());
@@ -52,11 +60,22 @@ impl Toolbox {
     }
 
     /// An error's message is the whole result, and says how to mend the call.
-    pub fn call(&mut self, environment: &Environment, tool: &str, arguments: Arguments) -> Result<String> {
+    pub fn call(&mut self, environment: &Environment, tool: &str, mut arguments: Arguments) -> Result<String> {
         ensure!(!environment.is_off(), refused!("the scratchpad is turned off by {}", config::OFF));
-        let environment = &in_agents_folder(environment, self.host, self.sessions_folder(environment)?.as_deref());
-        let place = Place::find(environment)?;
+        let folder = self.sessions_folder(environment)?.or(self.roots.first().cloned());
+        let environment = &in_agents_folder(environment, self.host, folder.as_deref());
+        let mut place = self.place(environment)?;
         ensure!(!place.is_off, refused!("the scratchpad is turned off in this folder"));
+        if let Some(doubt) = &place.doubt
+            && [WRITE, SAVE].contains(&tool)
+        {
+            let names_project = arguments.get("project").and_then(Value::as_str).and_then(Scope::parse).is_some();
+            ensure!(matches!(doubt, Doubt::NoFolder) && names_project, refused!("not written: {doubt}"));
+            place.warning = None;
+        }
+        if matches!(place.doubt, Some(Doubt::NoFolder)) && !place.config.by_project {
+            arguments.remove("project");
+        }
         let (pad, caller) = place.open(environment, self.host)?;
         let outcome = match tool {
             SEARCH | GET | SAVE if !pad.config.memory.enabled => {
@@ -67,6 +86,9 @@ impl Toolbox {
             SAVE => memory::save(&pad, arguments),
             _ => self.conversation(&pad)?.call(&pad, &caller, tool, arguments),
         };
+        if tool == WRITE && outcome.is_ok() {
+            recording::after_write(&pad, &caller);
+        }
         let warning = caller.warning.map(|warning| format!("Warning: {warning}.\n")).unwrap_or_default();
         match outcome {
             Ok(result) => Ok(warning + &result),
@@ -74,12 +96,24 @@ impl Toolbox {
         }
     }
 
+    /// That of the environment's folder. With several roots, a line could be about any of them.
+    fn place(&self, environment: &Environment) -> Result<Place> {
+        let place = Place::find(environment)?;
+        for root in self.roots.iter().skip(1) {
+            let other = Place::find(&in_agents_folder(environment, self.host, Some(root)))?;
+            if other.config.dir != place.config.dir || other.is_off != place.is_off || other.doubt.is_some() {
+                return Ok(Place::of(Config::load(environment)?, None, None).with_doubt(Doubt::MixedRoots));
+            }
+        }
+        Ok(place)
+    }
+
     /// `None` if the server's own folder will do.
     fn sessions_folder(&self, environment: &Environment) -> Result<Option<PathBuf>> {
         if let Ok(folder) = copilot_session::servers_folder(environment, self.host) {
             return Ok(folder);
         }
-        if !Place::find(environment)?.config.projects.values().any(ProjectSettings::is_apart) {
+        if !Place::find(environment)?.config.has_apart_projects() {
             return Ok(None);
         }
         copilot_session::wait_for_servers_folder(environment, self.host)

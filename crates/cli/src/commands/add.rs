@@ -1,6 +1,7 @@
 use std::io::{self, IsTerminal, Read};
 
 use anyhow::{Result, bail, ensure};
+use scratchpad_core::agent::projects::recording;
 use scratchpad_core::files::text_file::TextFile;
 use scratchpad_core::pad::known;
 use scratchpad_core::pad::write::{self, Mode, WRITE_BYTES, Write};
@@ -38,6 +39,7 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     let new_projects = known::check_write(&pad, caller.project.as_ref(), write.scope(), &content, day)?;
     let today = pad.today()?;
     let change = write.apply(&pad, day, |_| Ok(()))?;
+    recording::after_write(&pad, &caller);
     output::message(&format!("Appended to {}.", write.destination(&change)));
     write.remarks(&change).iter().for_each(|remark| output::message(remark));
     known::announce(&new_projects, &change.after).iter().for_each(|remark| output::message(remark));

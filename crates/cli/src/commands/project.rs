@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use scratchpad_app::projects::{Here, LeftBehind};
-use scratchpad_core::agent::projects::{Basis, namesakes};
+use scratchpad_core::agent::projects::{Basis, Doubt};
 use scratchpad_core::config::PROJECT;
 use scratchpad_core::pad::known;
 use scratchpad_core::text::phrase::count;
@@ -26,12 +26,12 @@ pub struct Args {
 enum Command {
     /// List the projects that the days and the config name
     List,
-    /// Give this folder's project another name
+    /// Name this folder's project; its notes go along
     Name {
         /// Any name but all, none and general
         name: String,
     },
-    /// Keep this project's notes in a pad of its own, apart from all others
+    /// Move this project's notes to a pad of its own, apart from all others
     Private {
         /// Its folder [default: ~/scratchpad-NAME]
         #[arg(long)]
@@ -71,17 +71,14 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
 }
 
 fn rename<'a>(here: &Here<'a>, name: &str) -> Result<Here<'a>> {
-    let renamed = here.name(name)?;
-    let [old, new] = [here, &renamed].map(|here| here.place.project.as_ref().map(|(project, _)| project));
-    if let Some(old) = old.filter(|_| old != new) {
-        output::message(&format!("Days that were written under \"{}\" keep that heading.", old.title()));
-    }
+    let (renamed, moved) = here.name(name)?;
+    moved.iter().for_each(|moved| output::message(&moved.to_string()));
     Ok(renamed)
 }
 
 fn make_private<'a>(here: &Here<'a>, dir: Option<&Path>) -> Result<Here<'a>> {
     let (private, moved) = here.make_private(dir)?;
-    output::message(&moved.to_string());
+    moved.iter().for_each(|moved| output::message(&moved.to_string()));
     output::message("The rollup sends this pad to no model, unless its table in the config has `model = true`.");
     Ok(private)
 }
@@ -90,7 +87,7 @@ fn tell_of(&LeftBehind { days, conversations }: &LeftBehind) {
     if days + conversations > 0 {
         output::message(&format!(
             "Nothing was moved: the shared pad still has {} and {} of this project, with any open tasks.\n\
-             Agents elsewhere can read those until you move them by hand, or run `scratchpad forget` outside this project.",
+             To take them out of it, run `scratchpad project private`, and then `scratchpad project off` again.",
             count(days, "day"),
             count(conversations, "conversation")
         ));
@@ -101,7 +98,11 @@ fn tell_of(&LeftBehind { days, conversations }: &LeftBehind) {
 
 fn make_shared<'a>(here: &Here<'a>) -> Result<Here<'a>> {
     let (shared, tables) = here.make_shared()?;
-    if tables.is_empty() {
+    if matches!(here.place.doubt, Some(Doubt::Marked { .. })) {
+        output::message(
+            "This folder uses the shared pad again. A machine whose config has it private or off keeps it so.",
+        );
+    } else if tables.is_empty() {
         output::message("Nothing changed: this folder is neither private nor off.");
     }
     for (project, table) in tables.iter().filter_map(|project| here.config.projects.get_key_value(project)) {
@@ -112,23 +113,21 @@ fn make_shared<'a>(here: &Here<'a>) -> Result<Here<'a>> {
     Ok(shared)
 }
 
-fn show(Here { config, place, .. }: &Here, json: bool) -> Result<()> {
-    namesakes::remember(place);
+fn show(Here { place, .. }: &Here, json: bool) -> Result<()> {
     let (project, basis) = place.project.clone().unzip();
     let why = match (basis, &place.repository) {
         (Some(Basis::Variable), _) => format!("{PROJECT} names it"),
         (Some(Basis::Path(path)), _) => format!("the config lists {}", path.display()),
         (Some(Basis::Repository), Some(repository)) => {
-            let by = if repository.origin.is_some() { "its origin" } else { "its folder" };
-            format!("the repository {}, named by {by}", repository.main.display())
+            let by = if repository.origin.is_some() { "its origin" } else { "its history" };
+            format!("the repository {}, known by {by}", repository.main.display())
         }
+        _ if place.doubt.is_some() => "it is unclear whose folder this is".into(),
         _ => "this folder is in no repository or listed path (a repository at your home folder, or the pad's \
          own, does not count)"
             .into(),
     };
-    let mut warnings = Vec::from_iter(place.warning.clone());
-    let clashes = namesakes::find(config, place)?.into_iter().filter(|(name, _)| Some(name) == project.as_ref());
-    warnings.extend(clashes.map(|(name, folders)| namesakes::warning(&name, &folders)));
+    let warnings = Vec::from_iter(place.warning.clone());
     let (pad, branch) = (&place.config, place.repository.as_ref().and_then(|repository| repository.branch.as_ref()));
     warnings.iter().for_each(|warning| output::message(&format!("scratchpad: warning: {warning}")));
     if json {
@@ -140,6 +139,7 @@ fn show(Here { config, place, .. }: &Here, json: bool) -> Result<()> {
     }
     let kind = if pad.is_own_pad { "this project's own" } else { "shared" };
     let agents = match (place.is_off, pad.by_project && project.is_some()) {
+        _ if pad.write_refusal.is_some() => "can read the shared pad, and cannot write",
         (true, _) if pad.is_own_pad => "get nothing here; `scratchpad project private` turns it on again",
         (true, _) => "get nothing here; `scratchpad project shared` turns it on again",
         (false, true) => "start from this project's notes, and write to its section",

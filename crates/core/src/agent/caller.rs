@@ -23,6 +23,8 @@ pub struct Caller {
     /// Whether agents get nothing here, by the variable or by the config.
     pub is_off: bool,
     pub is_off_by_config: bool,
+    /// Whether the shared pad is still to be told of its repository, after a write.
+    pub is_unrecorded: bool,
     /// What stood in the way of finding its project.
     pub warning: Option<String>,
     /// The host's id for the conversation, where it gives one.
@@ -43,6 +45,7 @@ impl Caller {
             repository: None,
             is_off: environment.is_off(),
             is_off_by_config: false,
+            is_unrecorded: false,
             warning: None,
             conversation: None,
             tool_prefix: chosen_prefix.unwrap_or(host.unwrap_or_default().tool_prefix()).into(),

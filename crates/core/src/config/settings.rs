@@ -26,6 +26,8 @@ pub struct Config {
     pub dir: PathBuf,
     /// What `dir` would be without its variable.
     pub configured_dir: PathBuf,
+    /// `dir`, unless that is a project's own pad.
+    pub shared_dir: PathBuf,
     pub home: PathBuf,
     pub state_dir: PathBuf,
     pub cache_dir: PathBuf,
@@ -38,6 +40,8 @@ pub struct Config {
     pub projects: Projects,
     /// Whether `dir` is a project's own pad, and not the shared one.
     pub is_own_pad: bool,
+    /// Why nothing may be written from where these settings were found.
+    pub write_refusal: Option<String>,
     pub context: Budgets,
     pub memory: Memory,
     pub rollup: Rollup,
@@ -98,6 +102,8 @@ impl Config {
             refuse_secrets: keys.refuse_secrets,
             by_project: keys.by_project,
             is_own_pad: false,
+            write_refusal: None,
+            shared_dir: dir.clone(),
             context: keys.context,
             memory: keys.memory.with_home(home),
             rollup: keys.rollup,
@@ -111,7 +117,15 @@ impl Config {
         };
         // A variable that names a project's pad does not lift that pad's limits.
         let named_by_variable = config.own_dirs().find(|own| real_path(own) == real_path(&config.dir));
-        Ok(named_by_variable.map(|own| config.of_own_pad(own)).unwrap_or(config))
+        Ok(match named_by_variable {
+            Some(own) => Self { shared_dir: config.configured_dir.clone(), ..config.of_own_pad(own) },
+            None => config,
+        })
+    }
+
+    /// The one that these settings came from.
+    pub fn environment(&self) -> &Environment {
+        &self.environment
     }
 
     /// The `git` of the environment that these settings came from.
@@ -139,6 +153,11 @@ impl Config {
     pub fn of_every_pad(&self) -> Vec<Self> {
         let own: BTreeSet<&Path> = self.own_dirs().filter(|own| *own != self.dir).collect();
         std::iter::once(self.clone()).chain(own.into_iter().map(|own| self.of_own_pad(own))).collect()
+    }
+
+    /// Whether any project is private or off.
+    pub fn has_apart_projects(&self) -> bool {
+        self.projects.values().any(ProjectSettings::is_apart)
     }
 
     /// Whether a project is off, or has a pad of its own that is not this one.

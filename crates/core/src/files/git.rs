@@ -8,7 +8,7 @@ use super::process::{self, Limits};
 use super::real_path::canonical;
 use super::text_file::{FILE_BYTES, TextFile};
 
-const LIMITS: Limits = Limits { time: Duration::from_secs(2), bytes: FILE_BYTES as u64 };
+const TIME: Duration = Duration::from_secs(2);
 
 /// Set inside git's hooks, where they may name another repository than the file's.
 const REPOSITORY_VARIABLES: [&str; 4] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"];
@@ -75,12 +75,18 @@ impl<'a> Tracked<'a> {
     }
 
     fn ask(&self, arguments: &[&str]) -> Option<String> {
-        let mut command = (self.git)();
-        for variable in REPOSITORY_VARIABLES {
-            command.env_remove(variable);
-        }
-        command.current_dir(&self.dir).args(["--no-optional-locks", "--literal-pathspecs"]).args(arguments);
-        let finished = process::run(&mut command, "", LIMITS).ok()?;
-        (finished.status.success() && finished.stdout.len() < FILE_BYTES).then_some(finished.stdout)
+        ask((self.git)(), &self.dir, arguments, TIME)
     }
+}
+
+/// What `git` prints when it is run in `dir`. `None` if it fails, or takes longer than `time`.
+pub fn ask(mut git: Command, dir: &Path, arguments: &[&str], time: Duration) -> Option<String> {
+    for variable in REPOSITORY_VARIABLES {
+        git.env_remove(variable);
+    }
+    // A partial clone would fetch what it lacks.
+    git.env("GIT_NO_LAZY_FETCH", "1");
+    git.current_dir(dir).args(["--no-optional-locks", "--literal-pathspecs"]).args(arguments);
+    let finished = process::run(&mut git, "", Limits { time, bytes: FILE_BYTES as u64 }).ok()?;
+    (finished.status.success() && finished.stdout.len() < FILE_BYTES).then_some(finished.stdout)
 }

@@ -3,6 +3,7 @@
 pub mod copies;
 pub mod diff;
 pub mod disk;
+pub mod folder_id;
 pub mod git;
 pub mod json_file;
 pub mod lock;

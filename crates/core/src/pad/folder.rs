@@ -215,6 +215,9 @@ impl Pad {
 
     /// Waits for this pad's other writers. The first call creates the folder.
     pub fn lock(&self) -> Result<Lock> {
+        if let Some(reason) = &self.config.write_refusal {
+            bail!(refused!("not written: {reason}"));
+        }
         let dir = self.own_dir();
         if !dir.exists() {
             self.ensure_present()?;

@@ -6,8 +6,8 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use xxhash_rust::xxh3::xxh3_64;
 
+use super::claims::hash;
 use crate::config::Config;
 use crate::files::disk;
 use crate::text::markdown::projects::Project;
@@ -41,7 +41,7 @@ impl Mark {
         Self { place: hash(place), name: hash(project.key()), kind }
     }
 
-    /// Those in the pad of `config`.
+    /// Those in the shared pad.
     pub fn all(config: &Config) -> Result<Vec<Self>> {
         let files = disk::entries(&dir(config))?;
         Ok(files.iter().filter_map(|file| Self::parse(file.file_name()?.to_str()?)).collect())
@@ -55,6 +55,10 @@ impl Mark {
         self.name == hash(project.key())
     }
 
+    pub fn has_name_of(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+
     pub fn write(&self, config: &Config) -> Result<()> {
         disk::write(&self.path(config), b"")
     }
@@ -63,8 +67,12 @@ impl Mark {
         disk::remove(&self.path(config))
     }
 
+    pub fn file_name(&self) -> String {
+        format!("{:016x}-{:016x}.{}", self.place, self.name, self.kind.word())
+    }
+
     fn path(&self, config: &Config) -> PathBuf {
-        dir(config).join(format!("{:016x}-{:016x}.{}", self.place, self.name, self.kind.word()))
+        dir(config).join(self.file_name())
     }
 
     fn parse(file_name: &str) -> Option<Self> {
@@ -76,9 +84,5 @@ impl Mark {
 }
 
 fn dir(config: &Config) -> PathBuf {
-    config.dir.join(super::folder::OWN_DIR).join("apart")
-}
-
-fn hash(text: &str) -> u64 {
-    xxh3_64(text.as_bytes())
+    config.shared_dir.join(super::folder::OWN_DIR).join("apart")
 }

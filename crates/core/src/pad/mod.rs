@@ -1,6 +1,7 @@
 //! The folder of days: naming, templates, writes, history, undo, conflicts and erasing.
 
 pub mod change;
+pub mod claims;
 pub mod conflicts;
 pub mod erase;
 mod filing;

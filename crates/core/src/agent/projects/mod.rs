@@ -1,9 +1,22 @@
 //! Which project a folder belongs to, and which pad. The hook, the server and the command line all ask here.
+//!
+//! [`Place`] finds the repositories around the folder (`spot`) and what each is known by (`identity`). It then asks the
+//! config's tables (`listed`) and the pad's marks (`marking`), and failing those gives the repository its name (`names`).
+//! Where it is unclear whether the folder is private or off, the answer is a [`Doubt`].
 
+mod doubt;
 mod folder;
-pub mod namesakes;
+mod identity;
+mod listed;
+pub mod lookup;
+mod marking;
+mod names;
 mod open;
 mod place;
+pub mod recording;
+mod spot;
+mod state;
 
+pub use self::doubt::Doubt;
 pub use self::folder::in_agents_folder;
 pub use self::place::{Basis, Place};

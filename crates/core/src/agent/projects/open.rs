@@ -2,7 +2,6 @@
 
 use anyhow::Result;
 
-use super::namesakes;
 use super::place::Place;
 use crate::agent::caller::Caller;
 use crate::config::{Environment, Host};
@@ -11,7 +10,6 @@ use crate::pad::folder::Pad;
 impl Place {
     /// The pad that is used here, and who asks for it.
     pub fn open(self, environment: &Environment, host: Option<Host>) -> Result<(Pad, Caller)> {
-        namesakes::remember(&self);
         // What a person adds in a folder that is off must not bring its name into the pad.
         let is_filed = self.config.by_project && !self.is_off;
         let caller = Caller {
@@ -19,6 +17,7 @@ impl Place {
             repository: self.repository,
             is_off: self.is_off || environment.is_off(),
             is_off_by_config: self.is_off,
+            is_unrecorded: self.is_unrecorded,
             warning: self.warning,
             ..Caller::new(environment, host)
         };

@@ -1,19 +1,20 @@
 //! From a working folder to its project and its pad.
 
+use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::doubt::Doubt;
+use super::listed::{Listed, Verdict};
+use super::marking;
+use super::names::Names;
+use super::spot::Spot;
 use crate::agent::repository::Repository;
-use crate::config::{self, Config, Environment, ProjectSettings};
+use crate::config::{self, Config, Environment};
 use crate::files::real_path::real_path;
-use crate::text::markdown::projects::Project;
-
-const NO_FOLDER: &str = "this host did not say which folder it works in, so the shared pad is used, although the config \
-    keeps some projects apart from it. Start the host in the project's folder, or set DAILY_SCRATCHPAD_PROJECT";
-
-const MAY_BE_APART: &str = "this repository is named like a private or off project, but is not among its folders, so the \
-    shared pad is used. If it is that project, add it to `paths` with `scratchpad config edit`; if not, run `scratchpad project name NAME`";
+use crate::pad::marks::Mark;
+use crate::text::markdown::projects::{Project, Scope};
 
 /// What a folder means for the pad.
 #[derive(Clone, Debug)]
@@ -27,133 +28,153 @@ pub struct Place {
     pub tables: Vec<Project>,
     /// Whether the config gives agents nothing here.
     pub is_off: bool,
+    pub doubt: Option<Doubt>,
+    /// The doubt, or why the repository cannot be read.
     pub warning: Option<String>,
+    /// Whether the shared pad still lacks this repository's name, or its mark.
+    pub is_unrecorded: bool,
 }
 
 /// Why a folder belongs to its project.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Basis {
     Variable,
-    /// This entry of `paths`.
+    /// This entry of `paths`, or the repository that it held.
     Path(PathBuf),
     Repository,
 }
 
 impl Place {
-    /// The place of the environment's working folder. Where no setting asks about projects, none is looked for.
+    /// The place of the environment's working folder. Where nothing asks about projects, none is looked for.
     pub fn find(environment: &Environment) -> Result<Self> {
         let config = Config::load(environment)?;
-        if config.by_project || !config.projects.is_empty() || config.context.handover || config.memory.transcripts {
+        let is_needed = config.by_project || config.context.handover || config.memory.transcripts;
+        if is_needed || !config.projects.is_empty() || !Mark::all(&config).unwrap_or_default().is_empty() {
             return Ok(Self::in_environment(config, environment));
         }
-        Ok(Self { config, project: None, repository: None, tables: Vec::new(), is_off: false, warning: None })
+        Ok(Self::nowhere(config))
     }
 
     /// `config` is as [`Config::load`] gave it.
     pub fn in_environment(config: Config, environment: &Environment) -> Self {
-        let named = environment.variable(config::PROJECT).and_then(|name| Project::named(&name.to_string_lossy()));
+        let named = environment.variable(config::PROJECT).and_then(|name| Scope::parse(&name.to_string_lossy()));
         Self::of(config, named, environment.working_dir.as_deref())
     }
 
     /// `config` is as [`Config::load`] gave it, and `named` is what the variable names. The folder need not exist.
-    pub fn of(config: Config, named: Option<Project>, folder: Option<&Path>) -> Self {
-        let folder = folder.map(real_path);
-        let (repository, mut warning) = match folder.as_deref().map(Repository::around) {
-            Some(Ok(found)) => (found.filter(|repository| can_be_project(&config, repository)), None),
-            Some(Err(error)) => (None, Some(format!("{error:#}; so this folder counts as outside any repository"))),
-            None => (None, None),
-        };
-        if folder.is_none() && named.is_none() && config.projects.values().any(ProjectSettings::is_apart) {
-            warning = Some(NO_FOLDER.into());
+    pub fn of(config: Config, named: Option<Scope>, folder: Option<&Path>) -> Self {
+        let marks = marking::in_force(&config);
+        let has_apart = config.has_apart_projects() || !marks.is_empty();
+        let mut place = Self::nowhere(config);
+        match folder {
+            Some(folder) => place.look_at(&Spot::of(&place.config, folder), &marks, has_apart),
+            None if has_apart && named.is_none() => place.doubt = Some(Doubt::NoFolder),
+            None => {}
         }
-        let of_repository = repository.as_ref().and_then(Repository::project);
-        let folders: Vec<&Path> =
-            folder.iter().chain(repository.iter().map(|found| &found.main)).map(PathBuf::as_path).collect();
-        let by_path = path_matches(&config, &folders);
+        match named {
+            Some(Scope::Project(project)) => {
+                if place.config.projects.contains_key(&project) && !place.tables.contains(&project) {
+                    place.tables.push(project.clone());
+                }
+                place.project = Some((project, Basis::Variable));
+            }
+            Some(Scope::General | Scope::All) => place.project = None,
+            None => {}
+        }
 
-        let mut tables: Vec<Project> = by_path.iter().map(|(project, _)| project.clone()).collect();
-        let has_no_paths = |project: &Project| config.projects.get(project).is_some_and(|table| table.paths.is_none());
-        tables.extend(of_repository.clone().filter(has_no_paths));
-        if let Some(source) = repository.as_ref().and_then(|repository| repository.cloned_from.as_deref())
-            && !tables.iter().any(|table| config.projects[table].is_apart())
-        {
-            let holding = path_matches(&config, &[&real_path(source)]).into_iter().map(|(project, _)| project);
-            tables.extend(holding.filter(|project| config.projects[project].is_apart()));
+        let tables = || place.tables.iter().map(|table| &place.config.projects[table]);
+        place.is_off = tables().any(|table| table.off);
+        let own_pad = tables().find_map(|table| table.dir.as_deref()).map(|dir| place.config.of_own_pad(dir));
+        place.config = own_pad.unwrap_or(place.config);
+        match place.doubt.take() {
+            Some(doubt) if !place.is_off && !place.config.is_own_pad => place.with_doubt(doubt),
+            _ => place,
         }
-        if let Some((project, repository)) = of_repository.as_ref().zip(repository.as_ref())
-            && let Some(table) = config.projects.get(project).filter(|table| table.is_apart())
-            && !tables.iter().any(|table| config.projects[table].is_apart())
-        {
-            match kinship(repository, table) {
-                Kinship::Clone => tables.push(project.clone()),
-                Kinship::Unknown if by_path.is_empty() => warning = Some(MAY_BE_APART.into()),
-                Kinship::Unknown | Kinship::Namesake => {}
+    }
+
+    /// The same, with writes refused.
+    pub fn with_doubt(mut self, doubt: Doubt) -> Self {
+        self.warning = Some(doubt.to_string());
+        if !matches!(doubt, Doubt::NoFolder) {
+            self.config.write_refusal.clone_from(&self.warning);
+        }
+        Self { doubt: Some(doubt), is_unrecorded: false, ..self }
+    }
+
+    fn nowhere(config: Config) -> Self {
+        let (project, repository, tables) = (None, None, Vec::new());
+        Self { config, project, repository, tables, is_off: false, doubt: None, warning: None, is_unrecorded: false }
+    }
+
+    fn look_at(&mut self, spot: &Spot, marks: &[Mark], has_apart: bool) {
+        let config = &self.config;
+        let (holding, lookalike) = holding_tables(config, spot);
+        for listed in &holding {
+            if !self.tables.contains(listed.project) {
+                self.tables.push(listed.project.clone());
             }
         }
-        if let Some(folder) = folder.as_deref().filter(|_| tables.is_empty() && repository.is_none()) {
-            tables.extend(owner_of_pad_at(&config, folder));
+        if self.tables.is_empty() && spot.checkouts.is_empty() {
+            self.tables.extend(owner_of_pad_at(config, &spot.folder));
         }
-        tables.extend(named.clone().filter(|named| config.projects.contains_key(named) && !tables.contains(named)));
+        self.repository = spot.checkouts.first().map(|checkout| checkout.repository.clone());
+        self.project = holding.first().map(|listed| {
+            let basis = listed.path.clone().map_or(Basis::Repository, Basis::Path);
+            (listed.project.clone(), basis)
+        });
+        self.is_unrecorded = marking::is_due(config, &holding);
 
-        let project = named.map(|project| (project, Basis::Variable));
-        let project = project.or(by_path.into_iter().next().map(|(project, path)| (project, Basis::Path(path))));
-        let project = project.or(of_repository.map(|project| (project, Basis::Repository)));
+        let cause = spot.error.as_ref().map(|error| format!("{error:#}"));
+        self.warning = cause.as_ref().map(|cause| format!("{cause}; so that repository is passed over"));
+        let marked =
+            marking::of_spot(marks, spot).pop().map(|(mark, folder)| Doubt::Marked { kind: mark.kind, folder });
+        self.doubt = lookalike.or(marked);
+        if has_apart && self.doubt.is_none() {
+            self.doubt = cause.map(Doubt::Unreadable);
+        }
 
-        let settings = || tables.iter().filter_map(|table| config.projects.get(table));
-        let is_off = settings().any(|settings| settings.off);
-        let own_pad = settings().find_map(|settings| settings.dir.as_deref()).map(|dir| config.of_own_pad(dir));
-        Self { config: own_pad.unwrap_or(config), project, repository, tables, is_off, warning }
+        if let (None, None, Some(checkout)) = (&self.project, &self.doubt, spot.checkouts.first()) {
+            let names = Names::read(config, &checkout.identity);
+            let project = names.project(&checkout.repository, marks);
+            self.is_unrecorded =
+                config.by_project && project.as_ref().is_some_and(|project| !names.is_claimed(project));
+            self.project = project.map(|project| (project, Basis::Repository));
+        }
     }
 }
 
-/// How a repository stands to a project of its name, whose `paths` lie elsewhere.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Kinship {
-    /// Their origins differ.
-    Namesake,
-    /// It may have been moved or copied.
-    Unknown,
-    Clone,
-}
-
-fn kinship(repository: &Repository, table: &ProjectSettings) -> Kinship {
-    let to_listed = |path: &PathBuf| {
-        let listed = Repository::around(&real_path(path)).ok().flatten().and_then(|listed| listed.origin);
-        match listed.zip(repository.origin.as_ref()) {
-            Some((listed, own)) if listed.eq_ignore_ascii_case(own) => Kinship::Clone,
-            Some(_) => Kinship::Namesake,
-            None => Kinship::Unknown,
+/// The listed folders that hold for `spot`, the closest first, and the doubt if another may.
+fn holding_tables<'a>(config: &'a Config, spot: &Spot) -> (Vec<Listed<'a>>, Option<Doubt>) {
+    let (mut holding, mut unclear) = (Vec::new(), Vec::new());
+    for mut listed in Listed::all(config) {
+        // Without `paths`, a table that is neither private nor off says nothing.
+        if listed.path.is_none() && !config.projects[listed.project].is_apart() {
+            continue;
         }
-    };
-    table.paths.iter().flatten().map(to_listed).max().unwrap_or(Kinship::Unknown)
+        match listed.judge(spot) {
+            Verdict::Holds => holding.push(listed),
+            Verdict::Unclear(folder) => unclear.push((listed.project, folder)),
+            Verdict::Unrelated => {}
+        }
+    }
+    // Of two tables for one path, the plain one is there to give it another name.
+    holding.sort_by_key(|listed| {
+        (Reverse(listed.path.as_ref().map(|path| path.iter().count())), config.projects[listed.project].is_apart())
+    });
+    // By naming that very folder, the person has said that it is another project.
+    let is_named = |folder: &Path| holding.iter().any(|listed| listed.path.as_deref() == Some(folder));
+    let doubt = unclear.into_iter().find(|(_, folder)| !is_named(folder)).map(|(table, folder)| Doubt::Lookalike {
+        kind: marking::kind_of(&config.projects[table]),
+        table: table.clone(),
+        folder,
+    });
+    (holding, doubt)
 }
 
 /// A sync script runs `merge` in the pad's own folder.
 fn owner_of_pad_at(config: &Config, folder: &Path) -> Option<Project> {
-    let holds_folder = |dir: PathBuf| folder.starts_with(&dir) && !real_path(&config.dir).starts_with(&dir);
+    let holds_folder = |dir: PathBuf| folder.starts_with(&dir) && !real_path(&config.shared_dir).starts_with(&dir);
     let mut owners =
         config.projects.iter().filter(|(_, table)| table.dir.as_deref().map(real_path).is_some_and(holds_folder));
     owners.next().map(|(project, _)| project.clone())
-}
-
-/// Dotfiles at HOME would make one project of everything, and the pad's own repository is there to sync it.
-fn can_be_project(config: &Config, repository: &Repository) -> bool {
-    let mut own_pads = config.projects.values().filter_map(|settings| settings.dir.as_deref());
-    !real_path(&config.home).starts_with(&repository.main)
-        && !real_path(&config.dir).starts_with(&repository.main)
-        && !own_pads.any(|dir| real_path(dir) == repository.main)
-}
-
-/// The projects whose `paths` hold one of the `folders`, each with that path, the longest first.
-fn path_matches(config: &Config, folders: &[&Path]) -> Vec<(Project, PathBuf)> {
-    let mut matches = Vec::new();
-    for (project, settings) in &config.projects {
-        let paths = settings.paths.iter().flatten().map(|path| real_path(path));
-        let holding = paths.filter(|path| folders.iter().any(|folder| folder.starts_with(path)));
-        matches.extend(holding.max_by_key(|path| path.iter().count()).map(|path| (project.clone(), path)));
-    }
-    // Of two tables for one path, the plain one is there to give it another name.
-    matches
-        .sort_by_key(|(project, path)| (std::cmp::Reverse(path.iter().count()), config.projects[project].is_apart()));
-    matches
 }

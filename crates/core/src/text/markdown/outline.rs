@@ -197,7 +197,7 @@ mod tests {
     #[test]
     fn a_nest_too_deep_to_parse_is_a_plain_line() {
         let text = format!("{}```\n# A\n", "- 1. ".repeat(DEEPEST_LIST));
-        assert_eq!(literal_ranges(&text), []);
+        assert!(literal_ranges(&text).is_empty());
         assert_eq!(headings(&text), [Heading { level: 1, title: "A", range: text.len() - 4..text.len() }]);
     }
 }

@@ -1,0 +1,68 @@
+//! What the `project` commands need to know of folders and names, besides a folder's `Place`.
+
+use std::path::{Path, PathBuf};
+
+use super::identity::Identity;
+use super::listed::{Listed, Verdict};
+use super::marking;
+use super::names::{self, Names};
+use super::spot::{Checkout, Spot};
+use crate::config::Config;
+use crate::pad::claims::Claim;
+use crate::text::markdown::projects::Project;
+
+/// The main folders of the repositories that this machine has met, where they were last seen.
+pub fn known_repositories(config: &Config) -> Vec<PathBuf> {
+    let mut folders: Vec<PathBuf> = Identity::all(config).into_iter().map(|identity| identity.main).collect();
+    folders.sort();
+    folders.dedup();
+    folders.retain(|folder| folder.is_dir());
+    folders
+}
+
+/// `folder`'s place in the main checkout of its repository, or outside one its real path.
+pub fn in_main_checkout(config: &Config, folder: &Path) -> PathBuf {
+    let spot = Spot::of(config, folder);
+    spot.checkouts.first().map_or(spot.folder.clone(), Checkout::in_main)
+}
+
+/// The tables that list `folder` itself, or what it was moved or cloned from, each with that path.
+pub fn tables_listing(config: &Config, folder: &Path) -> Vec<(Project, PathBuf)> {
+    let (spot, parent) = (Spot::of(config, folder), Spot::of(config, folder.parent().unwrap_or(folder)));
+    let mut found = Vec::new();
+    for mut listed in Listed::all(config) {
+        let Some(path) = listed.path.clone() else { continue };
+        // A clone of a repository that only lies below the path is not that path.
+        let could_be_it = path == folder || !path.exists() || !Spot::of(config, &path).checkouts.is_empty();
+        if could_be_it
+            && matches!(listed.judge(&spot), Verdict::Holds)
+            && !matches!(listed.judge(&parent), Verdict::Holds)
+        {
+            found.push((listed.project.clone(), path));
+        }
+    }
+    found
+}
+
+/// The name that the repository around `folder` was last given, whatever table holds there now.
+pub fn given_name(config: &Config, folder: &Path) -> Option<Project> {
+    Project::named(Spot::of(config, folder).checkouts.first()?.identity.name.as_deref()?)
+}
+
+/// What another machine most likely calls the project that it has marked in `folder`, which is the top of a checkout.
+pub fn name_in_mark(config: &Config, folder: &Path) -> Option<Project> {
+    let (spot, marks) = (Spot::of(config, folder), marking::in_force(config));
+    let Checkout { repository, identity, .. } = spot.checkouts.first()?;
+    let marked = marking::of_spot(&marks, &spot);
+    let given = identity.name.as_deref().and_then(Project::named);
+    let mut guesses = given.into_iter().chain(names::candidates(repository, &repository.main).take(4));
+    let in_mark = guesses.find(|name| marked.iter().any(|(mark, _)| mark.names(name)));
+    in_mark.or_else(|| Names::read(config, identity).project(repository, &marks))
+}
+
+/// Whether some repository has this name, here or on another machine.
+pub fn is_a_repositorys_name(config: &Config, project: &Project) -> bool {
+    let has_it = |identity: &Identity| identity.name.as_deref().and_then(Project::named).as_ref() == Some(project);
+    Claim::all(config).unwrap_or_default().iter().any(|claim| claim.names(project))
+        || Identity::all(config).iter().any(has_it)
+}

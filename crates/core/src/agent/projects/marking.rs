@@ -1,0 +1,114 @@
+//! Which marks the shared pad should hold for this machine's private and off projects, and which hold for a folder.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::identity::Key;
+use super::listed::Listed;
+use super::spot::Spot;
+use super::state;
+use crate::config::{Config, ProjectSettings};
+use crate::pad::folder::Pad;
+use crate::pad::marks::{Apart, Mark};
+
+pub fn kind_of(table: &ProjectSettings) -> Apart {
+    if table.dir.is_some() { Apart::Private } else { Apart::Off }
+}
+
+/// Those in the shared pad, but for the ones that this machine wrote for a table which no longer asks for them.
+pub fn in_force(config: &Config) -> Vec<Mark> {
+    let mut marks = Mark::all(config).unwrap_or_default();
+    if !marks.is_empty() {
+        let written = written_here(config);
+        marks.retain(|mark| !is_lifted(config, &written, mark));
+    }
+    marks
+}
+
+/// The marks that hold for `spot`, each with the folder that it stands for.
+pub fn of_spot<'a>(marks: &'a [Mark], spot: &Spot) -> Vec<(&'a Mark, PathBuf)> {
+    let mut found = Vec::new();
+    for checkout in &spot.checkouts {
+        for key in checkout.identity.keys.union(&checkout.identity.remotes) {
+            for within in checkout.within.ancestors() {
+                let folder: PathBuf = checkout.repository.top.components().chain(within.components()).collect();
+                let place = place(key, within);
+                found.extend(marks.iter().filter(|mark| mark.is_for(&place)).map(|mark| (mark, folder.clone())));
+            }
+        }
+    }
+    found
+}
+
+/// Whether [`publish`] has something to write for these.
+pub fn is_due(config: &Config, listed: &[Listed]) -> bool {
+    let wanted: Vec<Mark> = listed.iter().flat_map(|listed| wanted(config, listed)).collect();
+    if wanted.is_empty() {
+        return false;
+    }
+    let written = written_here(config);
+    wanted.iter().any(|mark| !written.contains(&mark.file_name()))
+}
+
+/// Brings the marks of the `shared` pad up to date with the config. Each is written once, so one that another machine
+/// has removed stays away, unless the person asks `again`.
+pub fn publish(shared: &Pad, again: bool) -> Result<()> {
+    let config = &shared.config;
+    let written = written_here(config);
+    let mut due = Vec::new();
+    for mut listed in Listed::all(config).into_iter().filter(|listed| config.projects[listed.project].is_apart()) {
+        listed.refresh();
+        due.extend(wanted(config, &listed).into_iter().filter(|mark| again || !written.contains(&mark.file_name())));
+    }
+    let mut lifted = Mark::all(config)?;
+    lifted.retain(|mark| is_lifted(config, &written, mark));
+    if due.is_empty() && lifted.is_empty() {
+        return Ok(());
+    }
+    let _lock = shared.lock()?;
+    due.iter().try_for_each(|mark| mark.write(config))?;
+    lifted.iter().try_for_each(|mark| mark.remove(config))?;
+    state::update(config, &written_path(config), |written: &mut BTreeSet<String>| {
+        written.extend(due.iter().map(Mark::file_name));
+        written.retain(|name| !lifted.iter().any(|mark| mark.file_name() == *name));
+    });
+    Ok(())
+}
+
+/// None for a table that is neither private nor off.
+fn wanted(config: &Config, listed: &Listed) -> Vec<Mark> {
+    let table = &config.projects[listed.project];
+    if !table.is_apart() {
+        return Vec::new();
+    }
+    // One that stands for no place still tells other machines whose lines to move.
+    let mut places = vec![String::new()];
+    for member in listed.members() {
+        let portable = member.keys.iter().filter(|key| !matches!(key, Key::GitFolder(_))).cloned();
+        let keys = portable.chain(member.first_commit.clone().map(Key::FirstCommit));
+        places.extend(keys.map(|key| place(&key, &member.within)));
+    }
+    places.iter().map(|place| Mark::new(place, listed.project, kind_of(table))).collect()
+}
+
+fn is_lifted(config: &Config, written: &BTreeSet<String>, mark: &Mark) -> bool {
+    let mut shared_tables = config.projects.iter().filter(|(_, table)| !table.is_apart());
+    written.contains(&mark.file_name()) && shared_tables.any(|(project, _)| mark.names(project))
+}
+
+fn place(key: &Key, within: &Path) -> String {
+    let folders: Vec<_> = within.iter().map(|name| name.to_string_lossy()).collect();
+    format!("{}\n{}", key.text(), folders.join("/"))
+}
+
+/// The file names of the marks that this machine has written.
+fn written_here(config: &Config) -> BTreeSet<String> {
+    state::read(&written_path(config)).unwrap_or_default()
+}
+
+fn written_path(config: &Config) -> PathBuf {
+    let pad = crate::pad::claims::hash(&config.shared_dir.to_string_lossy());
+    state::repositories(config).join(format!("{pad:016x}.marks"))
+}

@@ -1,0 +1,103 @@
+//! A server that starts in no project asks its client for the roots.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use crate::harness::{Home, MCP, Server, TODAY, has, lacks};
+
+const ON: &str = "by_project = true\n";
+
+fn roots(folders: &[&Path]) -> Value {
+    let uri = |folder: &Path| {
+        let path = folder.to_str().unwrap().replace('\\', "/").replace(' ', "%20");
+        format!("file:///{}", path.trim_start_matches('/'))
+    };
+    json!({"roots": folders.iter().map(|folder| json!({"uri": uri(folder)})).collect::<Vec<_>>()})
+}
+
+fn with_roots(home: &Home) -> Server {
+    let mut server = Server::spawn(&mut home.command(MCP));
+    let (client, capabilities) = (json!({"name": "test", "version": "1"}), json!({"roots": {"listChanged": true}}));
+    server.request(
+        "initialize",
+        json!({"protocolVersion": "2025-11-25", "capabilities": capabilities, "clientInfo": client}),
+    );
+    server.send_line(&json!({"jsonrpc": "2.0", "method": "notifications/initialized"}).to_string());
+    server
+}
+
+/// Appends, answers the server's question with `answer`, which is a `result` or an `error`, and gives the call's text.
+fn append_when_asked(server: &mut Server, content: &str, mut answer: Value) -> String {
+    server.send("tools/call", json!({"name": "scratchpad_write", "arguments": {"content": content}}));
+    let question = server.receive_message().unwrap();
+    assert_eq!(question["method"], "roots/list");
+    (answer["jsonrpc"], answer["id"]) = (json!("2.0"), question["id"].clone());
+    server.send_line(&answer.to_string());
+    server.receive().unwrap()["content"][0]["text"].as_str().unwrap().into()
+}
+
+#[test]
+fn the_root_decides_the_project_and_the_pad_and_is_asked_for_again_when_it_changes() {
+    let home = Home::with_config(ON);
+    let (shop, acme) = (home.repository("my shop"), home.repository("acme"));
+    acme.ok(&["project", "private"]);
+    let mut server = with_roots(&home);
+    has(&append_when_asked(&mut server, "- a", json!({"result": roots(&[&shop.path])})), &["project my shop"]);
+    has(&server.append("- b").unwrap(), &["project my shop"]);
+
+    server.send_line(&json!({"jsonrpc": "2.0", "method": "notifications/roots/list_changed"}).to_string());
+    has(&append_when_asked(&mut server, "- secret", json!({"result": roots(&[&acme.path])})), &["project acme"]);
+    lacks(&home.day(TODAY), &["secret"]);
+}
+
+#[test]
+fn roots_with_different_pads_get_nothing_private_and_write_nothing() {
+    let home = Home::with_config(ON);
+    let (shop, acme) = (home.repository("shop"), home.repository("acme"));
+    acme.ok(&["project", "private"]);
+    acme.ok(&["add", "- secret"]);
+    let mut server = with_roots(&home);
+    let result = append_when_asked(&mut server, "- x", json!({"result": roots(&[&acme.path, &shop.path])}));
+    has(&result, &["not written", "do not share one pad"]);
+    lacks(&server.read("today").unwrap(), &["secret"]);
+}
+
+#[test]
+fn under_the_newest_protocol_the_call_is_answered_with_the_question() {
+    let home = Home::with_config(ON);
+    let shop = home.repository("shop");
+    let mut server = Server::spawn(&mut home.command(MCP));
+    let meta = json!({
+        "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+        "io.modelcontextprotocol/clientInfo": {"name": "test", "version": "1"},
+        "io.modelcontextprotocol/clientCapabilities": {"roots": {}},
+    });
+    let mut call = json!({"name": "scratchpad_write", "arguments": {"content": "- a"}, "_meta": meta});
+    let question = server.request("tools/call", call.clone());
+    assert_eq!(question["inputRequests"]["roots"]["method"], "roots/list");
+    assert!(!home.pad().exists());
+    call["inputResponses"] = json!({"roots": roots(&[&shop.path])});
+    has(server.request("tools/call", call)["content"][0]["text"].as_str().unwrap(), &["project shop"]);
+}
+
+#[test]
+fn with_no_folder_at_all_a_write_must_name_its_project_once_one_is_private() {
+    for config in [ON, "[memory]\nenabled = true\n"] {
+        let home = Home::with_config(config);
+        let failure = || json!({"error": {"code": -32601, "message": "Method not found"}});
+        has(&append_when_asked(&mut with_roots(&home), "- a", failure()), &["Appended"]);
+
+        home.repository("acme").ok(&["project", "private"]);
+        let mut server = with_roots(&home);
+        let refusal = append_when_asked(&mut server, "- secret", failure());
+        has(&refusal, &["not written", "must give `project`"]);
+        lacks(&(refusal + &home.day(TODAY)), &["acme", "secret"]);
+        server.call("memory_save", json!({"text": "a secret", "section": "about"})).unwrap_err();
+        has(&server.request("tools/list", json!({})).to_string(), &["\"project\""]);
+        has(&server.write(json!({"content": "- b", "project": "none"})).unwrap(), &["Appended"]);
+
+        let mut told = Server::start(home.command(MCP).env("DAILY_SCRATCHPAD_PROJECT", "none"));
+        lacks(&told.append("- c").unwrap(), &["Warning", "project none"]);
+    }
+}
