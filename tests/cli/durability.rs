@@ -74,16 +74,15 @@ fn a_killed_change_is_in_history_only_if_it_landed() {
         let home = Home::new();
         home.put_day(TODAY, "- one\n- two\n");
         home.server().replace("- short").unwrap();
-        let version = home.path().join(home.files_with("\"before\"").remove(0));
-        fs::remove_file(version.with_extension("appended")).unwrap();
-        fs::rename(&version, version.with_extension("pending")).unwrap();
+        let log = home.path().join(home.files_with("- two").remove(0));
+        fs::write(&log, fs::read_to_string(&log).unwrap().trim_end()).unwrap();
         home.put_day(TODAY, day);
         let listed = || home.json(&["history", "--json"]).as_array().unwrap().len();
         assert_eq!(listed(), versions);
         home.put_day("2026-05-04 (conflicted copy)", "- short\n- theirs\n");
         home.ok(&["merge"]);
         has(&home.day(TODAY), &[day, "- theirs"]);
-        assert_eq!((listed(), version.exists()), (versions + 1, versions == 1));
+        assert_eq!((listed(), home.ok(&["history"]).contains("replace")), (versions + 1, versions == 1));
     }
 }
 

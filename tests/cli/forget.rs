@@ -34,9 +34,10 @@ fn only_what_was_listed_changes() {
         .unwrap();
     home.ok(&["add", "- a quokka"]);
     let mut before = home.files();
-    before.retain(|(path, _)| !path.ends_with(format!("{TODAY}.md")) && !crate::harness::is_cached(path));
-    assert!(before.iter().any(|(path, _)| path.extension().is_some_and(|extension| extension == "appended")));
-    assert_eq!(home.ok(&["forget", "--yes", "quokka"]).lines().count(), 1);
+    before.retain(|(path, _)| path.file_stem().is_none_or(|stem| stem != TODAY) && !crate::harness::is_cached(path));
+    assert!(before.iter().any(|(path, _)| path.ends_with("2026-05-01.jsonl")));
+    let listed = home.ok(&["forget", "--yes", "quokka"]);
+    assert_eq!(listed.lines().skip(1).collect::<Vec<_>>(), [format!("history: 1 version of {TODAY}")]);
     let after = home.files();
     for file in &before {
         assert!(after.contains(file), "{:?} changed", file.0);

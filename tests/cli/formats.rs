@@ -223,6 +223,17 @@ fn stored_forgettings_and_summaries_still_do_their_work() {
 }
 
 #[test]
+fn forget_erases_from_released_history_and_removes_its_lists_of_hashes() {
+    let home = fixture("1");
+    let hashes = || home.files().iter().filter(|(path, _)| path.extension().is_some_and(|it| it == "appended")).count();
+    assert_eq!(hashes(), 1);
+    has(&home.ok(&["search", "larger pool", "--source", "history,days"]), &["tried a larger pool"]);
+    home.ok(&["forget", "--yes", "tried a larger pool"]);
+    assert_eq!((home.files_with("tried a larger pool").len(), hashes()), (0, 0));
+    has(&home.ok(&["history", YESTERDAY]), &["merge"]);
+}
+
+#[test]
 fn what_version_0_2_0_wrote_is_read_and_goes_on_working() {
     let home = fixture("1-v0.2.0");
     let before = pad_files(&home);
@@ -243,14 +254,20 @@ fn what_version_0_2_0_wrote_is_read_and_goes_on_working() {
     assert_eq!(home.day("2026-04-29"), day);
 }
 
-/// The fixture's days are whole files, so this pins where a section's history is kept.
+/// The fixtures' days are whole files, so this lays a section's version where those releases kept it.
 #[test]
-fn a_section_has_its_history_under_a_fixed_name() {
-    let home = Home::with_config("only_under = \"### Scratchpad\"");
-    home.server().replace("- a").unwrap();
-    let view = format!("{:016x}", xxh3_64(b"%Y-%m-%d.md\nscratchpad"));
-    let history = home.path().join(STATE).join("history").join(folder_key(&home.path().canonicalize().unwrap()));
-    assert!(history.join(view).join("2026-05-04").is_dir());
+fn a_sections_released_history_is_undone_with_and_without_only_under() {
+    for config in ["only_under = \"### Scratchpad\"", ""] {
+        let home = Home::with_config(config);
+        home.put_day("2026-05-04", "### Scratchpad\n\n- new\n\n### Diary\n\nmine\n");
+        let view = format!("{:016x}", xxh3_64(b"%Y-%m-%d.md\nscratchpad"));
+        let history = home.path().join(STATE).join("history").join(folder_key(&home.path().canonicalize().unwrap()));
+        let version = json!({"version": "0badcafe", "date": "2026-05-04", "time": "2026-05-04T09:00:00Z", "kind": "replace",
+            "before": "- old\n", "after": "- new\n", "line_end": "lf"});
+        home.put(history.join(view).join("2026-05-04/00000001-0badcafe.json"), version.to_string());
+        home.ok(&["undo"]);
+        assert_eq!(home.day("2026-05-04"), "### Scratchpad\n\n- old\n\n### Diary\n\nmine\n");
+    }
 }
 
 #[test]

@@ -29,9 +29,10 @@ fn undo_to_a_version_goes_back_through_the_later_ones() {
     server.replace("- third").unwrap();
     server.append("- after").unwrap();
     let versions = home.json(&["history", "--json"]);
-    assert_eq!([0, 1, 2].map(|index| versions[index]["kind"].as_str().unwrap()), ["replace", "edit", "replace"]);
+    let kinds = [0, 1, 2, 3, 4].map(|index| versions[index]["kind"].as_str().unwrap());
+    assert_eq!(kinds, ["append", "replace", "edit", "append", "replace"]);
     home.set_time("2026-05-09T10:00:00Z");
-    home.ok(&["undo", "--to", versions[2]["version"].as_str().unwrap()]);
+    home.ok(&["undo", "--to", versions[4]["version"].as_str().unwrap()]);
     assert_eq!(home.day(TODAY), "- first\n\n- between\n\n- after\n");
 }
 

@@ -18,6 +18,7 @@ mod forget;
 mod forget_travels;
 mod handover;
 mod history;
+mod history_log;
 mod layout;
 mod lessons;
 mod masks;
@@ -30,6 +31,7 @@ mod obsidian;
 mod open_items;
 #[cfg(unix)]
 mod opencode;
+mod overwrites;
 mod own_files;
 mod presence;
 mod programs;

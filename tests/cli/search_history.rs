@@ -88,5 +88,6 @@ fn only_under_hides_what_was_displaced_outside_the_section() {
     server.edit("shared quokka", "d").unwrap();
     assert_eq!(in_history(&home, "quokka"), ["- shared quokka"]);
     assert_eq!(server.call("memory_search", json!({"query": "private"})).unwrap(), "No hits.");
-    lacks(&server.call("memory_get", json!({"ref": reference})).unwrap_err(), &["private"]);
+    let before = server.call("memory_get", json!({"ref": reference})).unwrap();
+    assert_eq!(before.lines().skip(1).collect::<Vec<_>>(), ["- a"]);
 }

@@ -22,7 +22,8 @@ fn with_memory_off_there_are_two_tools_and_no_index() {
     server.append("- quokka").unwrap();
     has(&server.call("memory_search", json!({"query": "quokka"})).unwrap_err(), &["memory.enabled"]);
     has(&get(&mut server, TODAY).unwrap_err(), &["memory.enabled"]);
-    assert_eq!(home.files_with("quokka").len(), 1);
+    let holders = home.files_with("quokka");
+    assert_eq!(Vec::from_iter(holders.iter().filter_map(|path| path.extension())), ["jsonl", "md"]);
 }
 
 #[test]

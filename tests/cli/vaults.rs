@@ -137,12 +137,21 @@ fn writing_the_diary_is_no_change_to_the_section() {
 }
 
 #[test]
-fn whole_files_kept_before_only_under_was_set_stay_hidden() {
+fn of_whole_files_kept_before_only_under_was_set_only_the_section_is_shown() {
     let home = diary();
     home.set_config("");
-    home.server().edit("ours", "mine").unwrap();
+    home.put_day(TODAY, "## Diary\nprivate one\n## Scratchpad\n- ours\n");
+    home.server().edit("private one", "private two").unwrap();
     home.set_config(ONLY_UNDER);
-    assert_eq!((home.ok(&["history"]).as_str(), home.cli(&["undo"]).code), ("", Some(1)));
+    let refused = home.cli(&["undo"]);
+    assert_eq!((home.ok(&["history"]).as_str(), refused.code), ("", Some(1)));
+    has(&refused.stderr, &["inside the `only_under` section"]);
+    home.set_config("");
+    home.server().replace("## Diary\nprivate three\n## Scratchpad\n- mine").unwrap();
+    home.set_config(ONLY_UNDER);
+    let shown = home.ok(&["history"]) + &home.cli(&["search", "private", "--source", "history"]).stdout;
+    has(&shown, &["-- ours\n+- mine"]);
+    lacks(&shown, &["private"]);
 }
 
 #[test]

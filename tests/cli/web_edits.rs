@@ -95,7 +95,7 @@ fn edits_have_the_guards_of_any_other_write() {
 }
 
 #[test]
-fn an_append_is_in_history_only_if_asked_and_says_when_it_made_no_task() {
+fn an_append_offers_its_undo_only_if_asked_and_says_when_it_made_no_task() {
     let home = Home::new();
     let site = home.site(&[]);
     let plain = site.post(APPEND, &json!({"content": "- a"})).json(200);

@@ -1,6 +1,7 @@
 //! One run of the command line, and who asks for it.
 
 use anyhow::Result;
+use scratchpad_core::pad::notices::{self, Audience};
 use scratchpad_core::{Caller, Environment, Pad, Place};
 
 use crate::output;
@@ -19,6 +20,9 @@ impl Invocation {
         let (pad, caller) = Place::find(&self.environment)?.open(&self.environment, None)?;
         if let Some(warning) = &caller.warning {
             output::message(&format!("scratchpad: warning: {warning}"));
+        }
+        for notice in notices::take(&pad, Audience::Person, usize::MAX) {
+            output::message(&format!("scratchpad: {notice}"));
         }
         Ok((pad, caller))
     }

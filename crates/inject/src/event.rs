@@ -6,11 +6,15 @@ use std::path::PathBuf;
 use anyhow::Result;
 use scratchpad_conversations::{Start, Transcript, copilot_session, handover};
 use scratchpad_core::agent::block::Block;
+use scratchpad_core::agent::limits::BLOCK_UNITS;
 use scratchpad_core::agent::projects::in_agents_folder;
+use scratchpad_core::agent::resumes;
 use scratchpad_core::files::disk;
 use scratchpad_core::formats::nights;
+use scratchpad_core::pad::notices::{self, Audience, NOTICE_CHARS};
+use scratchpad_core::text::cut;
 use scratchpad_core::text::phrase::excerpt;
-use scratchpad_core::{Caller, Config, Environment, Host, Place};
+use scratchpad_core::{Caller, Config, Environment, Host, Pad, Place};
 use serde::Deserialize;
 
 use crate::answer::Answer;
@@ -69,6 +73,12 @@ impl Event {
         let recorded = start.as_ref().map_or(Ok(()), |start| record(start, environment, place.as_ref().ok()));
         let has_block = matches!(self.source.as_deref(), Some("resume" | "fork")) && host.keeps_block_on_resume();
         if has_block || environment.is_off() || place.as_ref().is_ok_and(|place| place.is_off) {
+            if has_block
+                && let Ok((pad, caller)) = place.and_then(|place| place.open(environment, Some(host)))
+                && !caller.is_off
+            {
+                let _ = resumes::note_resumed(&pad, &caller);
+            }
             let warning = recorded.err().map(|error| format!("daily-scratchpad: {}", unrecorded(&error)));
             return Ok(warning.is_some().then(|| Answer { host, warning, ..Answer::default() }));
         }
@@ -76,9 +86,14 @@ impl Event {
         let caller = Caller { conversation: self.session_id.clone(), ..caller };
 
         let Block { text, warning, .. } = handover::block_for_date(&pad, &caller, date)?;
+        if self.name() == SESSION_START {
+            let _ = resumes::note_begun(&pad, &caller);
+        }
+        let (text, notices) = with_notices(&pad, text, start.as_ref().is_some_and(|start| start.is_headless));
         // These are for the person alone: the block stays the same for the same files and date.
         let warnings = warning.into_iter().chain(nights::warning(&pad)).chain(recorded.err().as_ref().map(unrecorded));
         let warning = warnings.reduce(|first, next| format!("{first} Also, {next}"));
+        let warning = notices.into_iter().chain(warning).reduce(|first, next| format!("{first}\n{next}"));
         Ok(Some(Answer {
             host,
             context: Some((self.name().into(), host.escape(&text))),
@@ -124,6 +139,15 @@ impl Event {
             ..Answer::default()
         }
     }
+}
+
+/// The block with the agent's notices of dropped lines, as far as they fit, and the person's if someone is there to read them.
+fn with_notices(pad: &Pad, mut block: String, is_headless: bool) -> (String, Vec<String>) {
+    let room = BLOCK_UNITS.saturating_sub(cut::units(&block)) / NOTICE_CHARS;
+    for notice in notices::take(pad, Audience::Agent, room) {
+        block = format!("{}\n{notice}", block.trim_end());
+    }
+    (block, if is_headless { Vec::new() } else { notices::take(pad, Audience::Person, usize::MAX) })
 }
 
 /// OpenCode's plugin copies what is said only for a setting that will read it.

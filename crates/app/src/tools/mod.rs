@@ -12,9 +12,13 @@ use scratchpad_core::agent::projects::{Doubt, in_agents_folder, recording};
 use scratchpad_core::agent::tool_names::{GET, SAVE, SEARCH, WRITE};
 use scratchpad_core::agent::tools::{Arguments, Conversation};
 use scratchpad_core::failure::Kind;
+use scratchpad_core::pad::notices::{self, Audience};
 use scratchpad_core::{Config, Environment, Host, Pad, Place, Scope, config, refused};
 use scratchpad_search::Searcher;
 use serde_json::Value;
+
+/// More could push a long read past what a host shows.
+const NOTICES_PER_RESULT: usize = 2;
 
 /// The tools of one agent. The config is read anew for each call, as the hook reads it.
 pub struct Toolbox {
@@ -89,7 +93,9 @@ impl Toolbox {
         if tool == WRITE && outcome.is_ok() {
             recording::after_write(&pad, &caller);
         }
-        let warning = caller.warning.map(|warning| format!("Warning: {warning}.\n")).unwrap_or_default();
+        let mut warning = caller.warning.map(|warning| format!("Warning: {warning}.\n")).unwrap_or_default();
+        warning
+            .extend(notices::take(&pad, Audience::Agent, NOTICES_PER_RESULT).into_iter().map(|notice| notice + "\n"));
         match outcome {
             Ok(result) => Ok(warning + &result),
             Err(error) => Err(Kind::of(&error).error(warning + &pad.describe(&error))),

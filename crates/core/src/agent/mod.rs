@@ -6,5 +6,6 @@ pub mod caller;
 pub mod limits;
 pub mod projects;
 pub mod repository;
+pub mod resumes;
 pub mod tool_names;
 pub mod tools;

@@ -99,8 +99,8 @@ impl Edited {
 
     pub fn save(self) -> Result<Config> {
         if self.text != self.file.text() {
-            let replacement =
-                Replacement::new(&self.config.path, self.file.stamp(), &self.file.bytes_with(&self.text)?)?;
+            let bytes = self.file.bytes_with(&self.text)?;
+            let replacement = Replacement::new(&self.config.path, self.file.stamp(), &bytes)?;
             ensure!(replacement.publish()?, outdated!("not written: the config has just changed; try again"));
         }
         Ok(self.config)

@@ -243,7 +243,9 @@ impl std::error::Error for Unconfirmed {}
 
 /// Removes what a killed write to `path` may have left.
 pub fn remove_staged(path: &Path) -> Result<()> {
-    remove(&staging_path(&target(path)?))
+    let target = target(path)?;
+    remove(&staging_path(&target))?;
+    remove(&aside_path(&target))
 }
 
 /// New contents, on disk beside the file they are to replace. Dropping them leaves no trace.
@@ -344,7 +346,7 @@ pub(crate) fn sync(file: &File) -> io::Result<()> {
 }
 
 /// A rename onto a link would replace the link, so writes go to what it leads to.
-fn target(path: &Path) -> Result<PathBuf> {
+pub(super) fn target(path: &Path) -> Result<PathBuf> {
     let is_link = match path.symlink_metadata() {
         Err(error) if error.kind() == ErrorKind::NotFound => false,
         outcome => outcome.with_context(|| format!("cannot write {}", path.display()))?.is_symlink(),
@@ -361,6 +363,11 @@ fn staging_path(target: &Path) -> PathBuf {
     name.push(target.file_name().unwrap_or_default());
     name.push(format!(".{STAGED}"));
     target.with_file_name(name)
+}
+
+/// The second name of a file that another program holds open during a write.
+pub(super) fn aside_path(target: &Path) -> PathBuf {
+    staging_path(target).with_extension(format!("open.{STAGED}"))
 }
 
 fn parent(path: &Path) -> &Path {

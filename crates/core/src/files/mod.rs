@@ -5,6 +5,8 @@ pub mod diff;
 pub mod disk;
 pub mod folder_id;
 pub mod git;
+#[cfg(unix)]
+mod held_open;
 pub mod json_file;
 pub mod lock;
 pub mod process;

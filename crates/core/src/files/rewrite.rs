@@ -9,6 +9,8 @@ use std::time::{Duration, Instant, SystemTime};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::disk::{self, Staged, Stamp};
+#[cfg(unix)]
+use super::held_open::HeldOpen;
 use super::text_file::{FILE_BYTES, TextFile};
 use crate::failure::{busy, refused};
 
@@ -65,12 +67,14 @@ pub fn remove(path: &Path, read: Option<Stamp>) -> Result<bool> {
 pub struct Replacement<'a> {
     path: &'a Path,
     read: Option<Stamp>,
-    size: u64,
+    bytes: &'a [u8],
+    #[cfg_attr(not(unix), allow(dead_code, reason = "only Unix renames over an open file"))]
+    grown_from: Option<&'a [u8]>,
     staged: Staged,
 }
 
 impl<'a> Replacement<'a> {
-    pub fn new(path: &'a Path, read: Option<Stamp>, bytes: &[u8]) -> Result<Self> {
+    pub fn new(path: &'a Path, read: Option<Stamp>, bytes: &'a [u8]) -> Result<Self> {
         ensure!(
             bytes.len() <= FILE_BYTES,
             refused!(
@@ -78,12 +82,30 @@ impl<'a> Replacement<'a> {
                 path.display()
             )
         );
-        Ok(Self { path, read, size: bytes.len() as u64, staged: Staged::new(path, bytes)? })
+        Ok(Self { path, read, bytes, grown_from: None, staged: Staged::new(path, bytes)? })
+    }
+
+    /// Goes ahead even if a program that keeps the file open has added to the `old` bytes. What it added then follows ours.
+    pub fn despite_output(self, old: &'a [u8]) -> Self {
+        Self { grown_from: Some(old), ..self }
     }
 
     /// Gives whether it took the file's place, which it does not if the file has changed.
     pub fn publish(self) -> Result<bool> {
         let replaced = if cfg!(unix) && self.read.is_some() { File::open(self.path).ok() } else { None };
+        #[cfg(unix)]
+        if let Some((file, read)) = replaced.as_ref().zip(self.read)
+            && let Some(held) = HeldOpen::link(file, self.path, read, self.grown_from)
+        {
+            if !self.staged.publish_if(|| held.is_unchanged())? {
+                return Ok(false);
+            }
+            return match (held.restore(self.bytes), replaced) {
+                (Ok(false), Some(file)) => Ok(!put_back(file, self.path, self.bytes.len() as u64)?),
+                // Our text stands even if the other program's file could not be given it.
+                _ => Ok(true),
+            };
+        }
         if !self.staged.publish_if(|| Ok(Stamp::checked(self.path)? == self.read))? {
             return Ok(false);
         }
@@ -92,7 +114,7 @@ impl<'a> Replacement<'a> {
             now.is_ok_and(|now| self.read.is_some_and(|read| (now.size, now.modified) != (read.size, read.modified)))
         };
         match replaced.filter(was_saved_to) {
-            Some(file) => Ok(!put_back(file, self.path, self.size)?),
+            Some(file) => Ok(!put_back(file, self.path, self.bytes.len() as u64)?),
             None => Ok(true),
         }
     }

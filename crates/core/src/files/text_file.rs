@@ -76,6 +76,10 @@ impl TextFile {
         Ok(read.map(|(bytes, stamp)| Self { stamp: Some(stamp), ..Self::decode(bytes) }))
     }
 
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
     pub fn text(&self) -> &str {
         &self.text
     }

@@ -11,6 +11,9 @@ use crate::files::disk::{Stamp, Unconfirmed};
 use crate::files::lock::Lock;
 use crate::files::rewrite::{self, Replacement};
 
+/// A file that is still growing after this many tries is taken for a command's output, and not for an editor's save.
+const PATIENT_ATTEMPTS: usize = 3;
+
 /// What a write did.
 #[derive(Debug)]
 pub struct Change {
@@ -53,12 +56,17 @@ impl Pad {
         mut revise: impl FnMut(&Page) -> Result<String>,
     ) -> Result<Change> {
         let history = History::of(self);
+        let mut attempts = 0;
         rewrite::until_undisturbed("the day's file", || {
             let before = rewrite::between_saves(&read, |page| page.file.stamp())?;
             let after = revise(&before)?;
             let bytes = if after == before.text() { None } else { Some(before.bytes_with(&after)?) };
             let stage = |bytes| Replacement::new(&before.path, before.file.stamp(), bytes);
-            let replacement = bytes.as_deref().map(stage).transpose()?;
+            let mut replacement = bytes.as_deref().map(stage).transpose()?;
+            attempts += 1;
+            if attempts > PATIENT_ATTEMPTS {
+                replacement = replacement.map(|replacement| replacement.despite_output(before.file.bytes()));
+            }
             let pending = match &reason {
                 Some(reason) if bytes.is_some() || !reason.copies.is_empty() => {
                     self.record(&history, reason, &before, &after)?

@@ -1,5 +1,6 @@
 //! Telling the person and the agent, once each, that another program's save has dropped lines.
 
+use std::collections::HashSet;
 use std::thread;
 
 use anyhow::Result;
@@ -7,12 +8,10 @@ use anyhow::Result;
 use super::folder::Pad;
 pub use super::history::watch::Audience;
 use super::history::watch::{Notice, Watch};
-use super::history::{History, Recorder};
+use super::history::{History, Recorder, missing_lines};
 use crate::calendar::day::Day;
 use crate::files::lock::Lock;
 use crate::files::rewrite::{self, SAVE_TIME};
-use crate::text::lines;
-use crate::text::markdown::outline;
 use crate::text::phrase::count;
 
 /// No notice is longer.
@@ -54,12 +53,10 @@ fn check(pad: &Pad, history: &History, day: Day) -> Result<()> {
 /// `None` if the lines are back. It quotes none: they may have been deleted on purpose, or be another project's.
 fn describe(pad: &Pad, history: &History, Notice { audience, day, version: id }: &Notice) -> Option<String> {
     let version = history.versions(*day).ok()?.flatten().find(|version| version.version == *id)?;
-    let missing_from = |text: &str| {
-        let missing = lines::gone(&version.before, text).into_iter();
-        missing.filter(|line| outline::atx(line).or(outline::item_heading(line)).is_none()).collect::<Vec<_>>()
-    };
-    let still_missing = missing_from(pad.page(*day).ok()?.text());
-    let lost = missing_from(&version.after).into_iter().filter(|line| still_missing.contains(line)).count();
+    let still_missing: HashSet<&str> =
+        missing_lines(&version.before, pad.page(*day).ok()?.text()).into_iter().collect();
+    let dropped = missing_lines(&version.before, &version.after);
+    let lost = dropped.into_iter().filter(|line| still_missing.contains(line)).count();
     if lost == 0 {
         return None;
     }

@@ -103,7 +103,7 @@ impl Conversation {
     /// An error's message is the whole result, and says how to mend the call.
     pub fn call(&mut self, pad: &Pad, caller: &Caller, tool: &str, arguments: Arguments) -> Result<String> {
         let today = pad.today()?;
-        self.seen.follow(pad);
+        self.seen.follow(pad, caller);
         let earlier_today = Some(std::mem::replace(&mut self.last_today, today)).filter(|&earlier| earlier != today);
         let outcome = match tool {
             READ => parse_arguments(arguments).and_then(|ReadArguments { date, project }| {

@@ -37,11 +37,13 @@ pub fn check(
 ) -> Result<()> {
     let (day, scope) = (page.day, write.scope());
     let (name, has_unseen_change) = (scope.within(day), seen.has_unseen_change(day, scope));
+    let predates_resume = seen.predates_resume(day, scope);
     let sign = match seen.left_out(day, scope) {
         _ if day_is_in_doubt => format!("the call gives no YYYY-MM-DD date and would now replace {name}"),
         _ if has_unseen_change => format!("someone else has changed {name} since you last saw it"),
         Some(LeftOut::TooLong) => format!("{name} is longer than the block carries, and you have not read all of it"),
         Some(LeftOut::OtherProject) => format!("{name} has lines of another project, which the block left out"),
+        None if predates_resume => format!("a conversation here was resumed, so your copy of {name} may be old"),
         None => return Ok(()),
     };
     let retry = "Send the replace again, keeping what should stay.";
@@ -62,15 +64,15 @@ pub fn check(
         ));
     };
     // A day this long can never be seen whole. A piece short enough for the result to quote needs no round trip.
-    let is_routine = !day_is_in_doubt && !has_unseen_change && Room::chars(QUOTED_CHARS).holds(piece);
+    let is_routine =
+        !day_is_in_doubt && !has_unseen_change && !predates_resume && Room::chars(QUOTED_CHARS).holds(piece);
     if is_routine || (seen.showed_piece(day, piece) && !day_is_in_doubt) {
         return Ok(());
     }
     bail!(refused!("Not replaced: {sign}. {retry} That part is now:\n{}", framed("notes", piece)))
 }
 
-/// The lines that end a replace's result. A resumed conversation can replace blindly with no sign of it,
-/// and this is how it finds out.
+/// The lines that end a replace's result. They show an agent that replaced without reading what went.
 pub fn report(pad: &Pad, write: &Write, change: &Change, today: Day) -> Vec<String> {
     let day = change.before.day;
     let mut report = Vec::new();

@@ -7,6 +7,8 @@ use std::time::SystemTime;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::agent::block::LeftOut;
+use crate::agent::caller::Caller;
+use crate::agent::resumes;
 use crate::calendar::day::Day;
 use crate::files::disk::Stamp;
 use crate::pad::change::Change;
@@ -25,6 +27,9 @@ pub struct Seen {
     source: Source,
     days: HashMap<Day, KnownDay>,
     start: Start,
+    start_time: SystemTime,
+    /// The last resume that may have been this conversation's.
+    resumed: Option<SystemTime>,
 }
 
 /// The folder, the view of it, and whether days are judged part by part.
@@ -54,6 +59,8 @@ struct KnownPart {
     has_unseen_change: bool,
     /// It has lines that this server has neither shown nor written.
     has_foreign_lines: bool,
+    /// It has not been shown since the conversation was resumed, so the agent may know an older text.
+    predates_resume: bool,
     left_out: Option<LeftOut>,
 }
 
@@ -80,8 +87,14 @@ fn hashes_on_disk(pad: &Pad, page: &Page) -> HashMap<Option<Project>, u64> {
 
 impl KnownDay {
     /// A day that the agent has not been shown by this server.
-    fn unread(hashes: HashMap<Option<Project>, u64>, has_unseen_change: bool) -> Self {
-        let part = |hash| KnownPart { hash: Some(hash), has_unseen_change, has_foreign_lines: true, left_out: None };
+    fn unread(hashes: HashMap<Option<Project>, u64>, has_unseen_change: bool, predates_resume: bool) -> Self {
+        let part = |hash| KnownPart {
+            hash: Some(hash),
+            has_unseen_change,
+            has_foreign_lines: true,
+            predates_resume,
+            left_out: None,
+        };
         Self { parts: hashes.into_iter().map(|(project, hash)| (project, part(hash))).collect(), shown_piece: None }
     }
 
@@ -114,19 +127,28 @@ impl Seen {
         // On Windows a stamp has no ctime, and so misses a sync tool that keeps size and mtime.
         let reach = if pad.config.by_project || cfg!(windows) { DAYS_KNOWN_BY_PART } else { 0 };
         let pages = (-reach..=reach).filter_map(|offset| pad.page(today.offset(offset)?).ok());
-        let days = pages.map(|page| (page.day, KnownDay::unread(hashes_on_disk(pad, &page), false))).collect();
-        Self { source: source(pad), days, start }
+        let days = pages.map(|page| (page.day, KnownDay::unread(hashes_on_disk(pad, &page), false, false))).collect();
+        Self { source: source(pad), days, start, start_time: now, resumed: None }
     }
 
     /// Forgets everything if the config now points to other days: the agent has seen none of those.
-    pub fn follow(&mut self, pad: &Pad) {
+    /// After a resume, its block is older than anything that this server knows.
+    pub fn follow(&mut self, pad: &Pad, caller: &Caller) {
         if self.source != source(pad) {
             *self = Self::nothing(pad);
+        }
+        let resumed = resumes::last(pad, caller, self.start_time);
+        if resumed > self.resumed {
+            self.resumed = resumed;
+            for part in self.days.values_mut().flat_map(|day| day.parts.values_mut()) {
+                part.predates_resume = part.hash.is_some();
+            }
         }
     }
 
     pub fn nothing(pad: &Pad) -> Self {
-        Self { source: source(pad), days: HashMap::new(), start: Start::Stamps(HashMap::new()) }
+        let start = Start::Stamps(HashMap::new());
+        Self { source: source(pad), days: HashMap::new(), start, start_time: SystemTime::now(), resumed: None }
     }
 
     /// Takes note of the day as it is found. Gives whether someone else has changed `scope` since we last looked.
@@ -135,7 +157,7 @@ impl Seen {
         let Some(known) = self.days.get_mut(&page.day) else {
             let has_changed = self.has_changed_since_start(page);
             let is_in_scope = hashes.keys().any(|project| scope.holds(project.as_ref()));
-            self.days.insert(page.day, KnownDay::unread(hashes, has_changed));
+            self.days.insert(page.day, KnownDay::unread(hashes, has_changed, self.resumed.is_some()));
             return has_changed && is_in_scope;
         };
         let mut has_changed = false;
@@ -158,6 +180,10 @@ impl Seen {
 
     pub fn has_unseen_change(&self, day: Day, scope: &Scope) -> bool {
         self.parts(day, scope).any(|part| part.has_unseen_change)
+    }
+
+    pub fn predates_resume(&self, day: Day, scope: &Scope) -> bool {
+        self.parts(day, scope).any(|part| part.predates_resume)
     }
 
     /// Why the block did not show lines of `scope` that the agent has not read since.

@@ -22,6 +22,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use self::log::Log;
+pub(super) use self::overwrite::missing_lines;
 pub(super) use self::recorder::{Pending, Recorder};
 pub use self::stored::StoredFile;
 pub use self::version::{ConflictCopy, Kind, Reason, Version, VersionId};

@@ -54,6 +54,11 @@ pub fn restored(pad: &Pad, day: Day, log: &Log, last: &str, current: &str) -> Op
     Some(three_way::merge(&without, last, current))
 }
 
+/// The lines of `text`, apart from its headings, that `other` lacks.
+pub fn missing_lines<'a>(text: &'a str, other: &str) -> Vec<&'a str> {
+    missing(text, other).into_iter().flat_map(|passage| passage.text.lines()).collect()
+}
+
 /// The wording of each line that our changes put in, and the lines that they took out.
 fn our_lines(log: &Log) -> (HashSet<String>, HashSet<&str>) {
     let (mut written, mut replaced) = (HashSet::new(), HashSet::new());
