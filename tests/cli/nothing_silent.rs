@@ -91,12 +91,23 @@ fn the_hook_sets_no_time_and_its_cache_holds_no_text() {
     let (shop, before) = (home.repository("shop"), modified());
     let block = shop.block();
     assert_eq!((modified(), home.files_with("walrus").len()), (before, 1));
-    let caches = home.files().into_iter().filter(|(path, _)| path.parent().unwrap().ends_with("days"));
-    let [(cache, bytes)] = <[_; 1]>::try_from(Vec::from_iter(caches)).unwrap();
-    home.put(&cache, &bytes[..bytes.len() / 2]);
+    let caches = || home.files().into_iter().filter(|(path, _)| path.parent().unwrap().ends_with("days"));
+    assert!(caches().count() > 0);
+    caches().for_each(|(cache, bytes)| home.put(cache, &bytes[..bytes.len() / 2]));
     assert_eq!(shop.block(), block);
+
+    // Only days that have been left alone for a moment are cached.
+    std::thread::sleep(std::time::Duration::from_millis(100));
+    assert_eq!([shop.block(), shop.block()], [block.as_str(); 2]);
+    shop.ok(&["add", "- [x] walrus"]);
+    lacks(&shop.block(), &["Open from earlier days"]);
+    shop.server().edit("[x] walrus", "lunch").unwrap();
+    has(&shop.block(), &["- [ ] walrus"]);
+    home.put_day(&days_ago(50), "## Project: shop\n- [x] walrus\n");
+    lacks(&shop.block(), &["walrus"]);
+
     home.ok(&["forget", "walrus", "--yes"]);
-    assert!(!home.path().join(cache).exists());
+    assert_eq!(caches().count(), 0);
 }
 
 #[test]

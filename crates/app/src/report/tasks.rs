@@ -47,7 +47,7 @@ pub fn of<'a>(pad: &Pad, pages: &'a [Page]) -> Vec<Task<'a>> {
             }),
         }
     }
-    for (task, state) in tasks.iter_mut().zip(matcher.into_tasks()) {
+    for (task, state) in tasks.iter_mut().zip(matcher.tasks()) {
         task.closing = state.closing;
     }
     tasks

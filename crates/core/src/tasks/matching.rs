@@ -47,7 +47,7 @@ pub struct TaskState {
     pub project: Option<u64>,
     /// `None` while it is open.
     pub closing: Option<Closing>,
-    pub last_day: Day,
+    last_day: Day,
     last_place: u64,
     parents: Box<[u64]>,
     /// Those of its last day.
@@ -98,8 +98,8 @@ impl Matcher {
     }
 
     /// By their numbers.
-    pub fn into_tasks(self) -> Vec<TaskState> {
-        self.tasks
+    pub fn tasks(&self) -> &[TaskState] {
+        &self.tasks
     }
 }
 

@@ -1,20 +1,22 @@
 //! The projects and tasks of the days before the window, for the hook, which has no time to read years of days.
 //!
-//! They are cached as hashes, with no text. Each day's entry is checked against that file's size and times at every use.
+//! There are two caches, both of hashes with no text: an entry for each day, and what those add up to for one project.
+//! Both are checked against the size and times of each day's file at every use.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Error, Result, anyhow};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::days;
 use super::matching::{LineKey, Matcher, project_hash};
+use super::{days, open_items};
 use crate::calendar::day::Day;
 use crate::files::disk::{self, Stamp};
 use crate::pad::folder::Pad;
@@ -23,6 +25,8 @@ use crate::pad::naming::Listing;
 use crate::pad::page::Page;
 use crate::text::markdown::projects::Project;
 
+/// How many of a project's last days are looked at for where its work stopped.
+pub const LAST_DAYS: usize = 5;
 /// Raise it when an entry is made differently. A new release starts over anyway.
 const REVISION: u32 = 1;
 /// This few days are quicker to read than to cache.
@@ -30,10 +34,18 @@ const FEW_DAYS: usize = 20;
 /// Well within the hook's own limit. The next start goes on from where this one stopped.
 const READING_TIME: Duration = Duration::from_millis(400);
 
-#[derive(Default)]
+/// What the days before the window hold for one project.
+#[derive(Default, Serialize, Deserialize)]
 pub struct OldDays {
-    /// Oldest first.
-    entries: Vec<Entry>,
+    /// The last [`LAST_DAYS`] on which it has something to say, newest first.
+    pub last_days: Vec<Day>,
+    pub tasks: OldTasks,
+    /// A hash of the stamps of all those days.
+    stamps: u64,
+    /// The words of the tasks that were open when the window began, sorted. Only a line with such words can change `tasks`.
+    open_words: Vec<u64>,
+    /// A hash of the window's lines that have such words.
+    repeats: u64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -47,7 +59,7 @@ struct Entry {
 }
 
 /// The open tasks that last stood before the window.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct OldTasks {
     /// The day and line on which each of the project's first stood, oldest first.
     pub own: Vec<(Day, usize)>,
@@ -56,81 +68,109 @@ pub struct OldTasks {
 }
 
 impl OldDays {
-    /// The days before `before`, and the errors of those that could not be read.
-    pub fn load(pad: &Pad, listing: &Listing, before: Day) -> (Self, Vec<Error>) {
-        let mut days: Vec<Day> = listing.days.iter().copied().filter(|day| *day < before).collect();
+    /// Also gives the errors of days that could not be read. `window` comes oldest first.
+    pub fn of(pad: &Pad, project: &Project, listing: &Listing, window: &[Page]) -> (Self, Vec<Error>) {
+        let Some(first) = open_items::has_days_before(listing, window) else { return Default::default() };
+        let mut days: Vec<Day> = listing.days.iter().copied().filter(|day| *day < first).collect();
         days.sort_unstable();
         days.dedup();
-        let cached = read_cache(pad).unwrap_or_default();
-        let mut is_changed = cached.len() != days.len();
-        let mut cached: HashMap<Day, Entry> = cached.into_iter().map(|entry| (entry.day, entry)).collect();
+        let (folder, now) = (Folder::open(pad), SystemTime::now());
+        let stamps: Vec<(Day, Option<u64>)> = days.into_iter().map(|day| (day, folder.stamp(day))).collect();
+        let lines = days::each_line(pad, window.iter().map(|page| (page.day, page.text())));
+        let recent: Vec<(Day, LineKey)> = lines.map(|line| (line.day, line.key)).collect();
 
-        let (folder, now, deadline) = (Folder::open(pad), SystemTime::now(), Instant::now() + READING_TIME);
-        let (mut entries, mut errors, mut is_out_of_time) = (Vec::with_capacity(days.len()), Vec::new(), false);
-        for &day in days.iter().rev() {
-            let stamp = folder.stamp(day);
-            match cached.remove(&day) {
-                Some(entry) if stamp.is_some() && entry.stamp == stamp => entries.push(entry),
-                _ if Instant::now() > deadline => is_out_of_time = true,
-                _ => match pad.page_or_head(day) {
-                    Ok(page) => {
-                        errors.extend(days::too_large(&page));
-                        entries.push(Entry::of(pad, &page, stamp, now));
-                        is_changed = true;
-                    }
-                    Err(error) => errors.push(error),
-                },
-            }
+        let project = project_hash(project);
+        let path = cache_path(pad, &format!("{project:016x}"));
+        if let Some(cached) = read_cache::<Self>(pad, &path)
+            && cached.stamps == hash(&stamps)
+            && cached.repeats == cached.repeats_in(&recent)
+        {
+            return (cached, Vec::new());
         }
-        entries.reverse();
-        if is_out_of_time {
-            errors.push(anyhow!(
-                "the oldest days were not yet searched for this project, and `scratchpad open --all` lists their tasks; \
-                 the search continues at the next start"
-            ));
-        }
-        if is_changed && days.len() > FEW_DAYS {
+        let (entries, errors) = entries(pad, &stamps, now);
+        let old = Self { stamps: hash(&stamps), ..Self::add_up(&entries, project, &recent) };
+        if stamps.len() > FEW_DAYS && errors.is_empty() && entries.iter().all(|entry| entry.stamp.is_some()) {
             // Without a cache the block is only slower.
-            let _ = write_cache(pad, &entries);
+            let _ = write_cache(pad, &path, &old);
         }
-        (Self { entries }, errors)
+        (old, errors)
     }
 
-    /// The days on which `project` has something to say, newest first.
-    pub fn days_of(&self, project: &Project) -> impl Iterator<Item = Day> {
-        let project = project_hash(project);
-        self.entries.iter().rev().filter(move |entry| entry.projects.contains(&project)).map(|entry| entry.day)
-    }
+    /// `recent` are the window's lines, which may close or repeat an old task.
+    fn add_up(entries: &[Entry], project: u64, recent: &[(Day, LineKey)]) -> Self {
+        let written = entries.iter().rev().filter(|entry| entry.projects.contains(&project));
+        let mut old = Self { last_days: written.map(|entry| entry.day).take(LAST_DAYS).collect(), ..Self::default() };
 
-    /// `window` has the days after these, oldest first: a line there may close or repeat an old task.
-    pub fn open_tasks(&self, pad: &Pad, project: &Project, window: &[Page]) -> OldTasks {
-        let mut matcher = Matcher::default();
-        let mut first_lines = Vec::new();
-        for entry in &self.entries {
-            for (index, key) in &entry.tasks {
-                if matcher.add(entry.day, key) == first_lines.len() {
-                    first_lines.push((entry.day, *index));
-                }
+        // Most words were never open here, and matching them would take most of the time.
+        let is_in_view = |its: Option<u64>| its.is_none_or(|its| its == project);
+        let lines = || entries.iter().flat_map(|entry| entry.tasks.iter().map(|(index, key)| (entry.day, *index, key)));
+        let open_keys = lines().map(|(.., key)| key).filter(|key| key.closing.is_none() && is_in_view(key.project));
+        let once_open: HashSet<u64> = open_keys.map(|key| key.words).collect();
+        let (mut matcher, mut first_lines) = (Matcher::default(), Vec::new());
+        for (day, index, key) in lines().filter(|(.., key)| once_open.contains(&key.words)) {
+            if matcher.add(day, key) == first_lines.len() {
+                first_lines.push((day, index, key.words));
             }
         }
-        let mut open = OldTasks::default();
-        let Some(newest) = self.entries.last() else { return open };
-        for line in days::each_line(pad, window.iter().map(|page| (page.day, page.text()))) {
-            matcher.add(line.day, &line.key);
-        }
-        let project = project_hash(project);
-        for (task, first_line) in matcher.into_tasks().into_iter().zip(first_lines) {
-            if task.closing.is_some() || task.last_day > newest.day {
+        let open = matcher.tasks().iter().zip(&first_lines).filter(|(task, _)| task.closing.is_none());
+        old.open_words = open.map(|(_, (.., words))| *words).collect();
+        old.open_words.sort_unstable();
+        old.repeats = old.repeats_in(recent);
+
+        let in_window: HashSet<usize> = recent.iter().map(|(day, key)| matcher.add(*day, key)).collect();
+        for (number, (task, (day, index, _))) in matcher.tasks().iter().zip(first_lines).enumerate() {
+            if task.closing.is_some() || in_window.contains(&number) {
                 continue;
             }
             match task.project {
-                Some(its) if its == project => open.own.push(first_line),
+                Some(its) if its == project => old.tasks.own.push((day, index)),
                 Some(_) => {}
-                None => open.general += 1,
+                None => old.tasks.general += 1,
             }
         }
-        open
+        old
     }
+
+    fn repeats_in(&self, recent: &[(Day, LineKey)]) -> u64 {
+        let repeats = recent.iter().filter(|(_, key)| self.open_words.binary_search(&key.words).is_ok());
+        hash(Vec::from_iter(repeats.map(|(day, key)| (day, key.place, key.closing.map(|closing| closing.day)))))
+    }
+}
+
+/// The entry of each day, oldest first, and the errors of those that could not be read. The `stamps` were taken after `now`.
+fn entries(pad: &Pad, stamps: &[(Day, Option<u64>)], now: SystemTime) -> (Vec<Entry>, Vec<Error>) {
+    let path = cache_path(pad, "days");
+    let cached: Vec<Entry> = read_cache(pad, &path).unwrap_or_default();
+    let mut is_changed = cached.len() != stamps.len();
+    let mut cached: HashMap<Day, Entry> = cached.into_iter().map(|entry| (entry.day, entry)).collect();
+
+    let deadline = Instant::now() + READING_TIME;
+    let (mut entries, mut errors, mut is_out_of_time) = (Vec::with_capacity(stamps.len()), Vec::new(), false);
+    for &(day, stamp) in stamps.iter().rev() {
+        match cached.remove(&day) {
+            Some(entry) if stamp.is_some() && entry.stamp == stamp => entries.push(entry),
+            _ if Instant::now() > deadline => is_out_of_time = true,
+            _ => match pad.page_or_head(day) {
+                Ok(page) => {
+                    errors.extend(days::too_large(&page));
+                    entries.push(Entry::of(pad, &page, stamp, now));
+                    is_changed = true;
+                }
+                Err(error) => errors.push(error),
+            },
+        }
+    }
+    entries.reverse();
+    if is_out_of_time {
+        errors.push(anyhow!(
+            "the oldest days were not yet searched for this project, and `scratchpad open --all` lists their tasks; \
+             the search continues at the next start"
+        ));
+    }
+    if is_changed && stamps.len() > FEW_DAYS {
+        let _ = write_cache(pad, &path, &entries);
+    }
+    (entries, errors)
 }
 
 impl Entry {
@@ -188,8 +228,8 @@ pub fn erase_cache(pad: &Pad) -> Result<()> {
     files.filter(|path| path.file_stem().is_some_and(|stem| *stem == *key)).try_for_each(|path| disk::remove(&path))
 }
 
-fn cache_path(pad: &Pad) -> PathBuf {
-    pad.config.cache_dir.join("days").join(format!("{}.{}", pad.folder_key(), pad.view_key()))
+fn cache_path(pad: &Pad, name: &str) -> PathBuf {
+    pad.config.cache_dir.join("days").join(format!("{}.{}-{name}", pad.folder_key(), pad.view_key()))
 }
 
 /// It also covers all else that an entry depends on. The template says which lines and headings are nobody's own.
@@ -199,8 +239,8 @@ fn checksum(pad: &Pad, body: &[u8]) -> [u8; 8] {
 }
 
 /// `None` if it is missing, outdated, damaged or half written.
-fn read_cache(pad: &Pad) -> Option<Vec<Entry>> {
-    let bytes = fs::read(cache_path(pad)).ok()?;
+fn read_cache<T: DeserializeOwned>(pad: &Pad, path: &Path) -> Option<T> {
+    let bytes = fs::read(path).ok()?;
     let (sum, body) = bytes.split_first_chunk()?;
     if *sum != checksum(pad, body) {
         return None;
@@ -209,8 +249,8 @@ fn read_cache(pad: &Pad) -> Option<Vec<Entry>> {
 }
 
 /// In place and unsynced: the checksum finds a write that was interrupted, or mixed with another hook's.
-fn write_cache(pad: &Pad, entries: &[Entry]) -> Result<()> {
-    let (path, body) = (cache_path(pad), postcard::to_allocvec(entries).map_err(|error| anyhow!("{error}"))?);
-    disk::create_dir(path.parent().unwrap_or(&path))?;
+fn write_cache(pad: &Pad, path: &Path, value: &impl Serialize) -> Result<()> {
+    let body = postcard::to_allocvec(value).map_err(|error| anyhow!("{error}"))?;
+    disk::create_dir(path.parent().unwrap_or(path))?;
     Ok(File::create(path)?.write_all(&[checksum(pad, &body).as_slice(), &body].concat())?)
 }

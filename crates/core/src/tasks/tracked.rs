@@ -75,7 +75,7 @@ pub fn track<'a>(lines: impl IntoIterator<Item = TaskLine<'a>>) -> Vec<Tracked<'
             }
         }
     }
-    for (task, state) in tasks.iter_mut().zip(matcher.into_tasks()) {
+    for (task, state) in tasks.iter_mut().zip(matcher.tasks()) {
         task.closing = state.closing;
     }
     tasks

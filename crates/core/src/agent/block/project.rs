@@ -11,7 +11,7 @@ use crate::config::OpenItems;
 use crate::pad::folder::Pad;
 use crate::pad::known::{projects_in, scope_has_content};
 use crate::pad::page::Page;
-use crate::tasks::old_days::OldDays;
+use crate::tasks::old_days::{LAST_DAYS, OldDays};
 use crate::tasks::open_items::{self, OpenItem};
 use crate::text::cut;
 use crate::text::markdown::blank;
@@ -21,8 +21,6 @@ use crate::text::phrase::{count, excerpt};
 
 /// A line in the morning's plan must not take the place of where the work stopped.
 const CARRIED_BELOW_CHARS: usize = 500;
-/// How many of a project's last days are looked at for where its work stopped.
-const LAST_DAYS: usize = 5;
 const OTHERS_CHARS: usize = 160;
 const BRANCH_CHARS: usize = 60;
 
@@ -51,10 +49,9 @@ pub fn start_up(mut draft: Draft, project: &Project, days: Days) -> Block {
         .take(LAST_DAYS)
         .collect();
     // Other projects' days must not push this one's out of sight.
-    let (old_days, errors) =
-        days.has_days_before().map(|first| OldDays::load(pad, &days.listing, first)).unwrap_or_default();
+    let (old_days, errors) = OldDays::of(pad, project, &days.listing, &days.window);
     errors.iter().for_each(|error| draft.problem(error));
-    let older = draft.read(old_days.days_of(project).take(LAST_DAYS - in_window.len()));
+    let older = draft.read(old_days.last_days.iter().copied().take(LAST_DAYS - in_window.len()));
 
     let sections = days.written_today().map(|page| of_day(&mut draft, project, page, "today")).unwrap_or_default();
     let own_today = days.written_today().map_or(0, |page| cut::length(&own.text_in(page.text())));
@@ -83,8 +80,7 @@ pub fn start_up(mut draft: Draft, project: &Project, days: Days) -> Block {
     draft.say_all(Vec::from_iter(others(pad, project, days.written_today(), &others_items)));
     let mut after = Vec::new();
     if style != OpenItems::Off {
-        let old = old_days.open_tasks(pad, project, &days.window);
-        after = open::in_project(&mut draft, style, project, items, &old, today, is_carried);
+        after = open::in_project(&mut draft, style, project, items, &old_days.tasks, today, is_carried);
     }
     after.extend(ahead::list(pad, &days.ahead, project));
     if pad.config.memory.enabled {
