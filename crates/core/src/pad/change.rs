@@ -59,7 +59,7 @@ impl Pad {
         let mut attempts = 0;
         rewrite::until_undisturbed("the day's file", || {
             let before = rewrite::between_saves(&read, |page| page.file.stamp())?;
-            let after = revise(&before)?;
+            let after = before.as_saved(revise(&before)?);
             let bytes = if after == before.text() { None } else { Some(before.bytes_with(&after)?) };
             let stage = |bytes| Replacement::new(&before.path, before.file.stamp(), bytes);
             let mut replacement = bytes.as_deref().map(stage).transpose()?;

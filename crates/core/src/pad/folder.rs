@@ -1,7 +1,7 @@
 //! The folder of days: where each is, reading it, and the lock.
 
 use std::collections::BinaryHeap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -49,6 +49,7 @@ impl Pad {
     /// For what a person needs in order to deal with a pad that is gone, such as changing `dir`.
     pub fn open_even_if_gone(config: Config) -> Result<Self> {
         let only_under = config.only_under.as_deref().map(Title::parse).transpose()?;
+        let only_under = only_under.map(|title| title.in_graph(is_in_logseq_graph(&config.dir)));
         let pad = Self { config, only_under, template: OnceLock::new(), folder_key: OnceLock::new() };
         let path = pad.own_dir().join("format");
         if let Some(format) = TextFile::read(&path)? {
@@ -131,7 +132,7 @@ impl Pad {
     }
 
     /// A version of `day` that comes from elsewhere than the folder.
-    pub(super) fn page_from(&self, day: Day, file: TextFile) -> Page {
+    pub fn page_from(&self, day: Day, file: TextFile) -> Page {
         Page::new(day, self.path(day), file, self.only_under.clone())
     }
 
@@ -236,4 +237,8 @@ impl Pad {
         }
         Ok(lock)
     }
+}
+
+fn is_in_logseq_graph(dir: &Path) -> bool {
+    real_path(dir).ancestors().chain(dir.ancestors()).any(|folder| folder.join("logseq").join("config.edn").exists())
 }

@@ -10,7 +10,7 @@ use crate::failure::refused;
 use crate::files::text_file::{TextFile, with_lf};
 use crate::text::lines;
 use crate::text::markdown::part::{Part, Title};
-use crate::text::markdown::{blocks, markers};
+use crate::text::markdown::{blocks, children, markers};
 
 #[derive(Debug)]
 pub struct Page {
@@ -21,6 +21,8 @@ pub struct Page {
     /// `None` without `only_under`, or while the file lacks that heading.
     section: Option<Part>,
     visible: Range<usize>,
+    /// In an outline: what is visible, without the indent that puts it under the heading.
+    outdented: Option<String>,
     /// A git conflict crosses the section's edge, so where it ends is unknown.
     is_torn: bool,
 }
@@ -49,7 +51,14 @@ impl Page {
             None if only_under.is_some() => 0..0,
             None => 0..text.len(),
         };
-        Self { day, path, file, only_under, section, visible, is_torn }
+        let outdented = match &section {
+            Some(section) if section.is_children => {
+                let shown = &text[visible.clone()];
+                Some(children::outdented(shown, children::indent(shown)))
+            }
+            _ => None,
+        };
+        Self { day, path, file, only_under, section, visible, outdented, is_torn }
     }
 
     /// The day as it would be read once its text is `text`.
@@ -59,7 +68,7 @@ impl Page {
 
     /// The day's text: all that is ever shown, changed or derived from.
     pub fn text(&self) -> &str {
-        &self.file.text()[self.visible.clone()]
+        self.outdented.as_deref().unwrap_or(&self.file.text()[self.visible.clone()])
     }
 
     /// The line of the file, from 1, on which the text starts.
@@ -87,6 +96,19 @@ impl Page {
             (Some(section), _) => section.level,
             (None, Some(title)) => title.create("", 0).map_or(0, |(_, section)| section.level),
             (None, None) => 0,
+        }
+    }
+
+    /// `text` as it will read back once it is the day's text. In an outline, all of it becomes blocks.
+    pub fn as_saved(&self, text: String) -> String {
+        if self.is_outline() && text != self.text() { children::as_blocks(&text) } else { text }
+    }
+
+    fn is_outline(&self) -> bool {
+        match (&self.section, &self.only_under) {
+            (Some(section), _) => section.is_children,
+            (None, Some(title)) => title.create("", 0).is_ok_and(|(_, section)| section.is_children),
+            (None, None) => false,
         }
     }
 
@@ -130,6 +152,7 @@ impl Page {
         let whole = self.file.text();
         let changed = match (&self.section, &self.only_under) {
             (_, None) => return self.file.bytes_with(text),
+            (_, Some(title)) if self.is_outline() => return self.file.bytes_with(&self.outline_with(title, text)?),
             (Some(_), _) if self.is_torn => {
                 let (before, after) = (&whole[..self.visible.start], &whole[self.visible.end..]);
                 [before, &lines::tidy(text), after].concat()
@@ -153,16 +176,40 @@ impl Page {
         }
         self.file.bytes_with(&changed)
     }
+
+    /// The file's text with `text` as the children of the section's heading.
+    fn outline_with(&self, title: &Title, text: &str) -> Result<String> {
+        let whole = self.file.text();
+        let blocks = children::as_blocks(text);
+        let children = children::indented(&blocks, children::indent(&whole[self.visible.clone()]));
+        let changed = if self.section.is_some() {
+            let (before, after) = (&whole[..self.visible.start], &whole[self.visible.end..]);
+            [before, if before.ends_with('\n') { "" } else { "\n" }, &children, after].concat()
+        } else {
+            title.create(whole, 0)?.0 + &children
+        };
+        let after = Self::new(self.day, PathBuf::new(), TextFile::decode(changed.clone().into()), Some(title.clone()));
+        ensure!(
+            after.text().trim() == with_lf(&blocks).trim() && (self.is_torn || !after.is_torn),
+            refused!(
+                "not written: it would move the end of the section. In an editor, close every code fence and comment \
+                 of the file, and resolve any git conflict"
+            )
+        );
+        Ok(changed)
+    }
 }
 
 /// The first one, but one that is commented out only if there is no other: some hide the whole section that way.
+/// Likewise a block without children.
 fn section_in(text: &str, title: &Title) -> Option<Part> {
     let parts = title.find(text);
     if parts.len() <= 1 {
         return parts.into_iter().next();
     }
     let comments = blocks::obsidian_comments(text, &blocks::literal_ranges(text));
-    parts.into_iter().min_by_key(|part| blocks::covers(&comments, part.extent.start - 1))
+    let is_childless = |part: &Part| part.is_children && part.extent.is_empty();
+    parts.into_iter().min_by_key(|part| (blocks::covers(&comments, part.extent.start - 1), is_childless(part)))
 }
 
 pub fn lossy_warning(day: Day) -> String {

@@ -3,7 +3,6 @@
 use anyhow::{Result, bail};
 use scratchpad_core::files::disk;
 use scratchpad_core::files::text_file::TextFile;
-use scratchpad_core::text::markdown::part::Title;
 use scratchpad_core::{Pad, refused};
 
 const TEMPLATE: &str = "\
@@ -24,10 +23,9 @@ const TEMPLATE: &str = "\
 pub fn install_template(pad: &Pad, dry_run: bool) -> Result<bool> {
     let path = &pad.config.template;
     let text = match &pad.config.only_under {
-        Some(heading) => {
-            let title = Title::parse(heading)?;
-            let (text, part) = title.create("", 0)?;
-            part.with_body(&text, &title.fit(TEMPLATE.split_once('\n').unwrap_or_default().1, part.level))?
+        Some(_) => {
+            let page = pad.page_from(pad.today()?, TextFile::default());
+            String::from_utf8(page.bytes_with(&page.fit(TEMPLATE.split_once('\n').unwrap_or_default().1))?)?
         }
         None => TEMPLATE.into(),
     };

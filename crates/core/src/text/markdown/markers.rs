@@ -76,6 +76,11 @@ pub fn conflict_in_list(text: &str) -> Option<usize> {
     None
 }
 
+/// Whether `line` looks like any of git's four markers.
+pub fn is_any_marker(line: &str) -> bool {
+    MARKERS.iter().any(|marker| is_marker(line, marker))
+}
+
 fn is_marker(line: &str, marker: &str) -> bool {
     line.strip_prefix(marker).is_some_and(|rest| rest.is_empty() || rest.starts_with([' ', '\n']))
 }

@@ -2,6 +2,7 @@
 
 pub mod blank;
 pub mod blocks;
+pub mod children;
 mod decoration;
 pub mod fold;
 pub mod item;

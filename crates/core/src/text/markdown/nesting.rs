@@ -63,7 +63,7 @@ pub fn outdented(children: &str) -> Option<String> {
     children.split_inclusive('\n').map(at_margin).collect()
 }
 
-fn margin(line: &str) -> &str {
+pub fn margin(line: &str) -> &str {
     &line[..line.len() - line.trim_start().len()]
 }
 

@@ -48,7 +48,7 @@ pub fn item_heading(line: &str) -> Option<(usize, &str)> {
         .filter(|(level, title)| !title.is_empty() && (*level > 1 || !title.starts_with(char::is_lowercase)))
 }
 
-/// The [`headings`], and those that are list items at the margin. They divide a day, but never open or end `only_under`.
+/// The [`headings`], and those that are list items at the margin. They divide a day, but never end `only_under`.
 pub fn headings_with_items(text: &str) -> Vec<Heading<'_>> {
     let mut found = headings(text);
     if !text.contains("- #") {

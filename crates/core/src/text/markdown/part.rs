@@ -6,7 +6,7 @@ use std::ops::Range;
 use anyhow::{Result, bail, ensure};
 
 use super::outline::{self, Heading};
-use super::{blocks, decoration, nesting};
+use super::{blocks, children, decoration, nesting};
 use crate::failure::{refused, wrong_call};
 use crate::text::lines;
 
@@ -15,6 +15,8 @@ use crate::text::lines;
 pub struct Title {
     pub text: String,
     level: Option<usize>,
+    /// Whether the text is a page of a Logseq graph, where a heading has only its children under it.
+    is_in_graph: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -28,6 +30,8 @@ pub struct Part {
     pub child_indent: Option<String>,
     /// Whether headings that are list items count.
     knows_items: bool,
+    /// Whether it is an `only_under` section that consists of the [`children`] of its heading.
+    pub is_children: bool,
 }
 
 impl Title {
@@ -38,7 +42,11 @@ impl Title {
         let as_heading = format!("# {text}");
         let text = outline::atx(&as_heading).map_or(text, |(_, text)| text);
         ensure!(!text.is_empty() && !name.contains(['\n', '\r']), wrong_call!("a heading must be one line of text"));
-        Ok(Self { text: text.into(), level })
+        Ok(Self { text: text.into(), level, is_in_graph: false })
+    }
+
+    pub fn in_graph(self, is_in_graph: bool) -> Self {
+        Self { is_in_graph, ..self }
     }
 
     pub fn names(&self, title: &str) -> bool {
@@ -47,14 +55,26 @@ impl Title {
 
     /// Every part of `text` under exactly this title, which is all that `only_under` may show.
     pub fn find(&self, text: &str) -> Vec<Part> {
-        self.parts(text, &outline::headings(text), false, |title| self.names(title))
+        let headings = outline::headings(text);
+        let mut parts = Vec::new();
+        for heading in outline::headings_with_items(text).iter().filter(|heading| self.names(heading.title)) {
+            // Logseq saves a file's first heading without a list marker.
+            let opens_outline = heading.range.start == 0 && text[heading.range.end..].starts_with("\t- ");
+            if self.is_in_graph || opens_outline || nesting::is_item(text, heading) {
+                parts.push(Part::of_children(text, heading));
+            } else {
+                let later = headings.partition_point(|other| other.range.start <= heading.range.start);
+                parts.push(Part::under(heading, &headings[later..], text, false));
+            }
+        }
+        self.at_own_level(parts)
     }
 
     /// Every part that a writer may mean by it: also under a list item, or else under the one title that only
     /// differs in decoration.
     pub fn find_loosely(&self, text: &str) -> Vec<Part> {
         let headings = outline::headings_with_items(text);
-        let exact = self.parts(text, &headings, true, |title| self.names(title));
+        let exact = self.parts(text, &headings, |title| self.names(title));
         if !exact.is_empty() {
             return exact;
         }
@@ -65,14 +85,17 @@ impl Title {
             .map(|heading| decoration::as_typed(heading.title))
             .collect();
         alike.dedup();
-        if alike.len() == 1 { self.parts(text, &headings, true, is_alike) } else { Vec::new() }
+        if alike.len() == 1 { self.parts(text, &headings, is_alike) } else { Vec::new() }
+    }
+
+    fn parts(&self, text: &str, headings: &[Heading], is_meant: impl Fn(&str) -> bool) -> Vec<Part> {
+        let named = headings.iter().enumerate().filter(|(_, heading)| is_meant(heading.title));
+        let parts = named.map(|(index, heading)| Part::under(heading, &headings[index + 1..], text, true));
+        self.at_own_level(parts.collect())
     }
 
     /// If the title gives a level, parts at that level are preferred.
-    fn parts(&self, text: &str, headings: &[Heading], knows_items: bool, is_meant: impl Fn(&str) -> bool) -> Vec<Part> {
-        let named = headings.iter().enumerate().filter(|(_, heading)| is_meant(heading.title));
-        let mut parts: Vec<Part> =
-            named.map(|(index, heading)| Part::under(heading, &headings[index + 1..], text, knows_items)).collect();
+    fn at_own_level(&self, mut parts: Vec<Part>) -> Vec<Part> {
         if parts.iter().any(|part| Some(part.level) == self.level) {
             parts.retain(|part| Some(part.level) == self.level);
         }
@@ -83,13 +106,19 @@ impl Title {
     pub fn create(&self, text: &str, parent_level: usize) -> Result<(String, Part)> {
         let level = self.level.unwrap_or(2).max(parent_level + 1);
         ensure!(level <= 6, refused!("markdown has no heading below level 6; leave `heading` out"));
-        let text = format!("{text}{}{} {}\n", lines::gap_after(text), "#".repeat(level), self.text);
+        let lead = match self.is_in_graph {
+            false => lines::gap_after(text),
+            true if text.is_empty() || text.ends_with('\n') => "- ",
+            true => "\n- ",
+        };
+        let text = format!("{text}{lead}{} {}\n", "#".repeat(level), self.text);
         let part = Part {
             level,
             extent: text.len()..text.len(),
             first_subheading: None,
             child_indent: None,
             knows_items: false,
+            is_children: self.is_in_graph,
         };
         Ok((text, part))
     }
@@ -97,7 +126,7 @@ impl Title {
     /// `content` as it can stand under this heading: not repeating it, and with its own headings below `level`.
     pub fn fit(&self, content: &str, level: usize) -> String {
         let (first, rest) = content.split_once('\n').unwrap_or((content, ""));
-        let repeats = outline::atx(first).is_some_and(|(_, title)| self.names(title));
+        let repeats = outline::atx(first).or(outline::item_heading(first)).is_some_and(|(_, title)| self.names(title));
         demoted(&lines::tidy(if repeats { rest } else { content }), level)
     }
 
@@ -157,6 +186,17 @@ fn with_headings_below(content: &str, headings: &[Heading], level: usize) -> Str
 }
 
 impl Part {
+    fn of_children(text: &str, heading: &Heading) -> Self {
+        Self {
+            level: heading.level,
+            extent: children::extent(text, heading),
+            first_subheading: None,
+            child_indent: None,
+            knows_items: true,
+            is_children: true,
+        }
+    }
+
     fn under(heading: &Heading, later: &[Heading], text: &str, knows_items: bool) -> Self {
         let next = later.iter().find(|next| next.level <= heading.level);
         let mut part = Self {
@@ -165,6 +205,7 @@ impl Part {
             first_subheading: later.first().filter(|next| next.level > heading.level).map(|next| next.range.start),
             child_indent: None,
             knows_items,
+            is_children: false,
         };
         if !knows_items {
             return part;
