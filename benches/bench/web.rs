@@ -72,7 +72,7 @@ pub fn pages(report: &mut Report) -> Result<()> {
     let browser = RefCell::new(Browser::start()?);
     [&year, &decade].iter().try_for_each(|site| browser.borrow_mut().load(&site.link).map(drop))?;
     for path in PAGES {
-        let load = |site: &Site| browser.borrow_mut().load(&format!("{}{path}", site.origin));
+        let load = |site: &Site| browser.borrow_mut().load(&format!("{}{}{path}", site.origin, site.sign_in().0));
         let [long, short] = timing::side_by_side(20, [&mut || load(&decade), &mut || load(&year)])?;
         report.ratio(&format!("`{path}` in Chromium, 3,650 / 365 days"), long, short, Target::AtMost(3.0));
     }

@@ -1,4 +1,4 @@
-import { expect, TODAY, test } from "./harness/pad";
+import { at, expect, TODAY, test } from "./harness/pad";
 
 test("a box ticks its own line, and the history undoes it", async ({ page, pad }) => {
   pad.putDay(TODAY, "- [ ] same\r\n- [ ] same\r\n- TODO other\r\n");
@@ -148,7 +148,7 @@ test("a note that holds a script stays text on every page", async ({ page, pad }
     await expect(page.locator("main :is(script, img, [href^=javascript])"), path).toHaveCount(0);
   }
   await page.locator("#day").getByText("link").click();
-  await expect(page).toHaveURL("/");
+  await expect(page).toHaveURL(at("/"));
 });
 
 test("the keys and the heat map move between days and pages", async ({ page, pad }) => {
@@ -160,7 +160,7 @@ test("the keys and the heat map move between days and pages", async ({ page, pad
   const visits = { Enter: "/day/2026-04-26", "]": "/day/2026-04-27", w: "/week", "/": "/search" };
   for (const [key, path] of Object.entries(visits)) {
     await page.keyboard.press(key);
-    await page.waitForURL(path);
+    await page.waitForURL(at(path));
   }
   await expect(page.getByRole("searchbox")).toBeFocused();
   await page.keyboard.press("Escape");

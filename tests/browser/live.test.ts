@@ -1,6 +1,6 @@
 import { EventEmitter, once } from "node:events";
 import type { Page } from "@playwright/test";
-import { CONFIG, expect, TODAY, test } from "./harness/pad";
+import { at, CONFIG, expect, TODAY, test } from "./harness/pad";
 
 function quickAdd(page: Page) {
   return page.getByRole("textbox", { name: "Add to the day" });
@@ -71,7 +71,7 @@ test("a tick that is undone before the page shows it leaves no tick", async ({ p
   await expect(box).toBeVisible();
   const gate = new EventEmitter();
   const undone = once(gate, "undone");
-  await page.route("/", (route) => undone.then(() => route.continue()));
+  await page.route(at("/"), (route) => undone.then(() => route.continue()));
   await box.check();
   await page.locator("#toast").getByRole("button", { name: "Undo" }).click();
   await expect(page.locator("#toast")).toContainText("reverted");
@@ -167,7 +167,7 @@ test("half a line outlasts a reload and another day", async ({ page, pad }) => {
   await page.reload();
   await expect(quickAdd(page)).toHaveValue("- half a line");
   await page.getByRole("link", { name: "The day before" }).click();
-  await page.waitForURL("/day/2026-05-03");
+  await page.waitForURL(at("/day/2026-05-03"));
   await quickAdd(page).press("Enter");
   await expect(page.locator("#day li")).toHaveText("half a line");
   await page.reload();

@@ -1,4 +1,4 @@
-import { CONFIG, expect, TODAY, test } from "./harness/pad";
+import { at, CONFIG, expect, TODAY, test } from "./harness/pad";
 
 const NOTES = "- fixed the quokka importer\n- Decided: keep the cache\n- [ ] ship it\n";
 
@@ -56,7 +56,7 @@ test("the settings are saved, and the block is the one that agents get", async (
 });
 
 test("a browser without the token is asked for it", async ({ page, link }) => {
-  await expect(page).toHaveURL("/");
+  await expect(page).toHaveURL(at("/"));
   await page.context().clearCookies();
   expect((await page.reload())?.status()).toBe(401);
   await page.getByLabel("Token").fill(new URL(link).searchParams.get("token") ?? "");
@@ -75,7 +75,7 @@ test("signing in says what is wrong, takes the whole link, and leads on", async 
   await expect(page.getByText("That is not this server's token.")).toBeVisible();
   await page.getByLabel("Token").fill(link);
   await page.keyboard.press("Enter");
-  await expect(page).toHaveURL("/search?q=quokka");
+  await expect(page).toHaveURL(at("/search?q=quokka"));
   await expect(page.getByRole("searchbox")).toHaveValue("quokka");
 });
 

@@ -28,7 +28,7 @@ fn every_route_wants_the_token_and_says_where_it_is() {
     let home = Home::new();
     home.put_day(TODAY, "- private\n");
     let site = home.site(&[]);
-    let (files, cookie) = (home.files(), format!("scratchpad-{}=wrong", site.origin.rsplit(':').next().unwrap()));
+    let (files, cookie) = (home.files(), site.sign_in().1);
     let truncated = &site.bearer[..site.bearer.len() - 1];
     for (method, path) in every_route(&site) {
         for header in
@@ -51,10 +51,11 @@ fn the_link_signs_in_and_leaves_the_address_bar() {
     home.set_variable("DAILY_SCRATCHPAD_TOKEN", "a+b&c;d=%");
     let site = home.site(&[]);
     let reply = site.send("GET", &site.link[site.origin.len()..], &[], "");
-    assert_eq!((reply.status, reply.headers["location"].to_str().unwrap()), (303, "/"));
+    let page = reply.headers["location"].to_str().unwrap();
+    assert_eq!((reply.status, page), (303, &*format!("{}/", site.sign_in().0)));
     let (cookie, attributes) = reply.headers["set-cookie"].to_str().unwrap().split_once(';').unwrap();
     has(attributes, &["HttpOnly", "SameSite=Lax"]);
-    site.send("GET", "/", &[("cookie", &format!("other=1; {cookie}"))], "").text(200);
+    site.send("GET", page, &[("cookie", &format!("other=1; {cookie}"))], "").text(200);
     site.send("GET", DAILY, &[("authorization", "bearer a+b&c;d=%")], "").json(200);
     has(&site.send("GET", DAILY, &[], "").error(401), &["the variable DAILY_SCRATCHPAD_TOKEN"]);
     assert!(!home.path().join(crate::harness::STATE).join(TOKEN_FILE).exists());
@@ -68,9 +69,35 @@ fn signing_in_leads_to_the_page_that_was_asked_for_and_never_elsewhere() {
     let home = Home::new();
     let site = home.site(&[]);
     let get = |path: &str| site.send("GET", &format!("{path}token={}", &site.bearer[7..]), &[], "");
-    assert_eq!(get("/search?q=a%26b&").headers["location"], "/search?q=a%26b");
-    assert_eq!(get("//notes.test/?").headers["location"], "/notes.test/");
+    let (root, _) = site.sign_in();
+    assert_eq!(get("/search?q=a%26b&").headers["location"], format!("{root}/search?q=a%26b"));
+    assert_eq!(get("/~outdated/week?").headers["location"], format!("{root}/week"));
+    assert_eq!(get("//notes.test/?").headers["location"], format!("{root}/notes.test/"));
     get(&format!("{DAILY}?")).error(401);
+}
+
+#[test]
+fn the_cookie_and_its_path_let_nobody_in_alone_and_are_not_the_token() {
+    let home = Home::new();
+    let site = home.site(&[]);
+    let (root, cookie) = site.sign_in();
+    let reply = site.send("GET", &site.link[site.origin.len()..], &[], "");
+    let cookies = Vec::from_iter(reply.headers.get_all("set-cookie").iter().map(|it| it.to_str().unwrap())).join("\n");
+    let port = site.origin.rsplit(':').next().unwrap();
+    has(&cookies, &[&format!("; Path={root};"), &format!("scratchpad-{port}=; Path=/; Max-Age=0")]);
+    lacks(&cookies, &[&site.bearer[7..]]);
+
+    site.send("GET", &format!("{root}{DAILY}"), &[("cookie", &cookie)], "").json(200);
+    site.send("GET", &format!("{root}{DAILY}"), &[], "").json(401);
+    site.send("GET", &format!("/~other{DAILY}"), &[("cookie", &cookie)], "").json(401);
+    lacks(&site.send("GET", "/", &[("cookie", &cookie)], "").text(401), &[&root]);
+    for secret in [&root[2..], cookie.split_once('=').unwrap().1] {
+        site.send("GET", DAILY, &[("authorization", &format!("Bearer {secret}"))], "").json(401);
+        site.send("GET", &format!("/?token={secret}"), &[], "").text(401);
+    }
+    // Only a root that the request itself names is given back.
+    let link = site.send("GET", "/week?a=b", &[("referer", &format!("{}/~guess/", site.origin))], "");
+    assert_eq!((link.status, link.headers["location"].to_str().unwrap()), (307, "/~guess/week?a=b"));
 }
 
 #[test]

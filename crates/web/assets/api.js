@@ -2,7 +2,7 @@
 
 import { refresh } from "./live.js";
 import { byId, showActivity, showToast } from "./notices.js";
-import { PAD } from "./stored.js";
+import { PAD, ROOT } from "./stored.js";
 
 /** @typedef {Record<string, unknown>} Body */
 /** @typedef {{ path: string, body: Body }} Step */
@@ -38,7 +38,8 @@ export async function send(url, body, key) {
     ...(key && { "idempotency-key": key }),
   };
   try {
-    const response = await fetch(url, { method: "POST", headers, body: JSON.stringify(body) });
+    const request = { method: "POST", headers, body: JSON.stringify(body) };
+    const response = await fetch(ROOT + url, request);
     return { ...(await response.json()), isDone: response.ok };
   } catch {
     return { isDone: false, code: "offline", error: OFFLINE };

@@ -4,7 +4,7 @@
 import { fixedOf, OFFLINE, post } from "./api.js";
 import { refresh } from "./live.js";
 import { byId, showToast } from "./notices.js";
-import { load, store } from "./stored.js";
+import { load, ROOT, store } from "./stored.js";
 
 /**
  * @typedef {object} Editing
@@ -87,7 +87,7 @@ async function start(opener) {
     const [base, { project }] = [String(line.old), opener.dataset];
     open({ api, opener: opener.id, base, line, project }, base);
   } else {
-    const answer = await fetch(`${api}/text`).then(
+    const answer = await fetch(`${ROOT}${api}/text`).then(
       (response) => response.json(),
       () => ({ error: OFFLINE }),
     );

@@ -1,6 +1,8 @@
 // What outlives a reload. It is kept for this tab and this pad: another may be served on the same port later.
 
 export const PAD = document.body.dataset.pad ?? "";
+/** What goes before each address while the browser is signed in: see root.js. */
+export const ROOT = location.pathname.match(/^\/~[^/]+/)?.[0] ?? "";
 
 /** @param {string} key */
 export function load(key) {

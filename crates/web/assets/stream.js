@@ -1,6 +1,8 @@
 // Hears the server's news. A browser allows six connections to a host, so one visible tab listens
 // and passes the news on to the others. A hidden tab does nothing.
 
+import { ROOT } from "./stored.js";
+
 /** The server repeats itself every 3 s. */
 const SILENCE_MS = 7000;
 const RETRY_MS = 500;
@@ -45,7 +47,7 @@ async function lead(tabs, hear, signal) {
  */
 function connect(pass, signal) {
   return new Promise((resolve) => {
-    const source = new EventSource("/events");
+    const source = new EventSource(`${ROOT}/events`);
     const end = (/** @type {Message | undefined} */ how) => {
       clearTimeout(silence);
       signal.removeEventListener("abort", stop);

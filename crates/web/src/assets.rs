@@ -26,6 +26,7 @@ const FILES: &[(&str, &str, &str)] = &[
     script!("live.js"),
     script!("morph.js"),
     script!("notices.js"),
+    script!("root.js"),
     script!("stored.js"),
     script!("stream.js"),
     script!("theme.js"),

@@ -7,16 +7,16 @@ use axum::http::header::{HOST, ORIGIN, SET_COOKIE, WWW_AUTHENTICATE};
 use axum::http::uri::Authority;
 use axum::http::{HeaderValue, Method, StatusCode, Uri};
 use axum::middleware::Next;
-use axum::response::{IntoResponse, Redirect, Response};
+use axum::response::{AppendHeaders, IntoResponse, Redirect, Response};
 use headers::authorization::Bearer;
-use headers::{Authorization, Cookie, HeaderMapExt};
+use headers::{Authorization, HeaderMapExt};
 use percent_encoding::percent_decode_str;
 
 use crate::failure::{Answer, Code, Failure};
+use crate::session::{self, Session};
 use crate::{Token, api, assets, body};
 
 const OUR_NAMES: [&str; 3] = ["127.0.0.1", "localhost", "[::1]"];
-const COOKIE_SECONDS: u32 = 30 * 24 * 60 * 60;
 
 const RESPONSE_HEADERS: [(&str, &str); 6] = [
     (
@@ -36,12 +36,17 @@ pub struct Gate {
     pub token: Option<Token>,
 }
 
-pub async fn guard(State(gate): State<Arc<Gate>>, request: Request, next: Next) -> Response {
-    let verdict = ensure_ours(&request).and_then(|()| gate.admit(&request));
+pub async fn guard(State(gate): State<Arc<Gate>>, mut request: Request, next: Next) -> Response {
+    let is_ours = ensure_ours(&request);
+    let (root, within) = session::split_root(request.uri()).unzip();
+    if let Some(within) = within {
+        *request.uri_mut() = within;
+    }
+    let verdict = is_ours.and_then(|()| gate.admit(&request, root.as_deref()));
     let (head, mut unread) = request.into_parts();
     let response = async {
-        if let Some(signed_in) = verdict? {
-            return Ok(signed_in);
+        if let Some(redirect) = verdict? {
+            return Ok(redirect);
         }
         let bytes = body::read(&mut unread).await?;
         Ok(next.run(Request::from_parts(head.clone(), bytes.into())).await)
@@ -99,26 +104,29 @@ fn address(path: &str, query: &[(String, String)]) -> String {
 }
 
 impl Gate {
-    /// Gives a response if the request was for the link that signs in.
-    fn admit(&self, request: &Request) -> Answer<Option<Response>> {
-        let Some(token) = self.token.as_ref().filter(|_| !request.uri().path().starts_with(assets::PREFIX)) else {
+    /// Gives a response if the browser is sent on: after signing in, or to the same address under its root.
+    fn admit(&self, request: &Request, root: Option<&str>) -> Answer<Option<Response>> {
+        let Some(token) = &self.token else { return Ok(None) };
+        let (uri, headers) = (request.uri(), request.headers());
+        if uri.path().starts_with(assets::PREFIX) {
             return Ok(None);
-        };
-        // Cookies are shared by all ports, and there may be a server for each of two pads.
-        let name = format!("scratchpad-{}", self.port);
-        let (path, (given, others)) = (request.uri().path(), split_token(request.uri()));
-        let is_page = request.method() == Method::GET && !path.starts_with(api::PREFIX);
-        if given.is_some_and(|given| is_page && signs_in(token, given.trim())) {
-            let cookie =
-                format!("{name}={}; Path=/; Max-Age={COOKIE_SECONDS}; HttpOnly; SameSite=Lax", token.encoded());
-            return Ok(Some(([(SET_COOKIE, cookie)], Redirect::to(&address(path, &others))).into_response()));
         }
-        let headers = request.headers();
+        let session = Session::of(token);
+        let (given, others) = split_token(uri);
+        let is_page = request.method() == Method::GET && !uri.path().starts_with(api::PREFIX);
+        if given.is_some_and(|given| is_page && signs_in(token, given.trim())) {
+            // A browser may still have this one, which held the token itself and went to every port.
+            let expired = format!("scratchpad-{}=; Path=/; Max-Age=0", self.port);
+            let cookies = AppendHeaders([(SET_COOKIE, session.set_cookie()), (SET_COOKIE, expired)]);
+            let page = format!("{}{}", session.root, address(uri.path(), &others));
+            return Ok(Some((cookies, Redirect::to(&page)).into_response()));
+        }
         let is_bearer = headers.typed_get::<Authorization<Bearer>>().is_some_and(|bearer| token.is(bearer.token()));
-        let has_cookie =
-            headers.typed_get::<Cookie>().is_some_and(|jar| jar.get(&name).is_some_and(|it| token.is_encoded_as(it)));
-        if is_bearer || has_cookie {
+        if is_bearer || root.is_some_and(|root| session.admits(root, headers)) {
             return Ok(None);
+        }
+        if let (None, Some(root), Some(within)) = (root, session::root_of_referrer(headers), uri.path_and_query()) {
+            return Ok(Some(Redirect::temporary(&format!("{root}{within}")).into_response()));
         }
         Err(Failure::new(
             Code::Unauthorized,

@@ -19,6 +19,7 @@ mod once;
 mod openapi;
 mod pages;
 mod routes;
+mod session;
 mod token;
 mod watch;
 
@@ -72,8 +73,10 @@ impl Server {
             .route(events::PATH, get(events::stream))
             .merge(assets::router())
             .layer(middleware::from_fn_with_state(Arc::<once::Answered>::default(), once::guard))
-            .layer(middleware::from_fn_with_state(self.gate, gate::guard))
             .with_state(Arc::new(App::new(environment)?));
+        // Around the router, because the gate takes the session's root off the path.
+        let router =
+            Router::new().fallback_service(router).layer(middleware::from_fn_with_state(self.gate, gate::guard));
         self.listener.set_nonblocking(true)?;
         tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
             let listener = tokio::net::TcpListener::from_std(self.listener)?;

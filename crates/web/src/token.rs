@@ -3,6 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Result, ensure};
+use ring::hmac;
 use scratchpad_core::files::disk;
 use scratchpad_core::files::lock::{LOCK_WAIT, Lock};
 use scratchpad_core::files::text_file::TextFile;
@@ -42,7 +43,7 @@ impl Token {
         Ok(Self { secret, source, ticket: Mutex::default() })
     }
 
-    /// As it can stand in a link or a cookie.
+    /// As it can stand in a link.
     pub(crate) fn encoded(&self) -> String {
         links::segment(&self.secret)
     }
@@ -51,8 +52,10 @@ impl Token {
         are_equal(&self.secret, given)
     }
 
-    pub(crate) fn is_encoded_as(&self, given: &str) -> bool {
-        are_equal(&self.encoded(), given)
+    /// A second secret for one `purpose`. It tells nothing of the token, or of the secret for another purpose.
+    pub(crate) fn derived(&self, purpose: &str) -> String {
+        let key = hmac::Key::new(hmac::HMAC_SHA256, self.secret.as_bytes());
+        hmac::sign(&key, purpose.as_bytes()).as_ref().iter().take(16).map(|byte| format!("{byte:02x}")).collect()
     }
 
     /// A second secret, good for one sign-in.
@@ -65,7 +68,7 @@ impl Token {
     }
 }
 
-fn are_equal(secret: &str, given: &str) -> bool {
+pub(crate) fn are_equal(secret: &str, given: &str) -> bool {
     secret.as_bytes().ct_eq(given.as_bytes()).into()
 }
 

@@ -114,4 +114,9 @@ export const test = base.extend<{ pad: Pad; link: string }>({
   },
 });
 
+/** Matches the address of a page, under whichever root a signed-in browser has it. */
+export function at(address: string) {
+  return (url: URL) => url.pathname.replace(/^\/~[^/]+/, "") + url.search === address;
+}
+
 export { expect };

@@ -51,6 +51,13 @@ impl Site {
         Reply { status: head.status.into(), headers: head.headers, text: body.read_to_string().unwrap() }
     }
 
+    /// Follows the link as a browser would. Gives the path under which its pages then are, and its cookie.
+    pub fn sign_in(&self) -> (String, String) {
+        let reply = self.send("GET", &self.link[self.origin.len()..], &[], "");
+        let [page, cookie] = ["location", "set-cookie"].map(|name| reply.headers[name].to_str().unwrap());
+        (page.trim_end_matches('/').into(), cookie.split(';').next().unwrap().into())
+    }
+
     pub fn get(&self, path: &str) -> Reply {
         self.send("GET", path, &[("authorization", &self.bearer)], "")
     }

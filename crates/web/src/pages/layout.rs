@@ -6,6 +6,9 @@ use scratchpad_core::Pad;
 use super::project_menu::ProjectMenu;
 use crate::filter::Filter;
 
+/// The title of the page that asks for the token.
+pub const SIGN_IN: &str = "Sign in";
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Tab {
     Today,
@@ -63,6 +66,7 @@ impl Layout<'_> {
                     title { (self.title) " · Scratchpad" }
                     link rel="icon" href="/assets/icon.svg";
                     link rel="stylesheet" href="/assets/page.css";
+                    script src="/assets/root.js" data-signed-out[self.title == SIGN_IN] {}
                     script src="/assets/theme.js" {}
                     script type="module" src="/assets/actions.js" {}
                     script type="module" src="/assets/keys.js" {}

@@ -3,14 +3,14 @@
 use axum::http::Uri;
 use maud::{Markup, html};
 
-use super::layout::Layout;
+use super::layout::{Layout, SIGN_IN};
 use crate::failure::Failure;
 use crate::{gate, markdown};
 
 /// The form goes to the address that was asked for, so that signing in leads there.
 pub fn page(failure: &Failure, uri: &Uri) -> Markup {
     let (token, others) = gate::split_token(uri);
-    Layout { title: "Sign in", tab: None }.around(html! {
+    Layout { title: SIGN_IN, tab: None }.around(html! {
         .narrow #sign-in {
             h1 { "Sign in" }
             @if token.is_some() { p.notice { "That is not this server's token." } }
