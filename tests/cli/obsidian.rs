@@ -25,7 +25,7 @@ fn it_takes_folder_format_and_template_and_keeps_the_rest_of_the_config() {
     has(&std::fs::read_to_string(home.path().join(CONFIG)).unwrap(), &["# mine\n", " # why\n", "hard_cap = 99"]);
     home.ok(&["add", "- a"]);
     let day = home.path().join("José's vault/Daily/2026/05/2026-05-04 Mon.md");
-    assert_eq!(std::fs::read_to_string(day).unwrap(), "# 2026-05-04 Mon\n\n- a\n");
+    assert_eq!(std::fs::read_to_string(day).unwrap(), "# 2026-05-04 Mon\n\n## Scratchpad\n\n- a\n");
 }
 
 #[test]
@@ -106,7 +106,7 @@ fn notes_that_the_format_does_not_name_get_a_warning_with_the_cause() {
 fn the_notes_show_on_which_day_a_week_starts() {
     for (sundays_week, start) in [("W19", "start on Sunday"), ("W18", "start on Monday")] {
         let home = vault(r#"{"format": "gggg-[W]ww/YYYY-MM-DD"}"#);
-        home.put(format!("José's vault/2026-{sundays_week}/2026-05-03.md"), "- sunday\n");
+        home.put(format!("José's vault/2026-{sundays_week}/2026-05-03.md"), "## Scratchpad\n- sunday\n");
         has(&findings(&home), &["Found 1 day", start]);
         assert_eq!(home.ok(&["show", "-1"]), "- sunday\n");
     }

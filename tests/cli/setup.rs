@@ -67,7 +67,7 @@ fn a_dry_run_tells_the_steps_and_takes_none() {
 fn the_block_comes_from_a_vault_that_was_just_adopted() {
     let installed = Installed::with_claude();
     installed.home.put("vault/.obsidian/daily-notes.json", r#"{"folder": "Daily"}"#);
-    installed.home.put(format!("vault/Daily/{TODAY}.md"), "- quokka\n");
+    installed.home.put(format!("vault/Daily/{TODAY}.md"), "## Scratchpad\n- quokka\n");
     has(&installed.ok(&["setup", "--obsidian", "vault"]).stdout, &["- quokka"]);
 }
 

@@ -107,7 +107,7 @@ fn check(vault: &Vault) {
 #[test]
 fn daily_notes_with_a_diary() {
     check(&Vault {
-        config: "only_under = \"Scratchpad\"\n",
+        config: "",
         setup: &["--obsidian", "vault"],
         files: &[
             (
@@ -149,7 +149,7 @@ fn daily_notes_with_a_diary() {
 fn periodic_notes_with_templater() {
     check(&Vault {
         config: "",
-        setup: &["--obsidian", "vault"],
+        setup: &["--obsidian", "vault", "--whole-note"],
         files: &[
             (".obsidian/daily-notes.json", "{}"),
             (".obsidian/community-plugins.json", "[\n\"periodic-notes\",\n\"templater-obsidian\"\n]"),
@@ -198,7 +198,7 @@ fn periodic_notes_with_templater() {
 fn a_logseq_graph() {
     check(&Vault {
         config: "",
-        setup: &["--logseq", "vault"],
+        setup: &["--logseq", "vault", "--whole-note"],
         files: &[
             (
                 "logseq/config.edn",

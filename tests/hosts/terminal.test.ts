@@ -1,9 +1,9 @@
-// What the command line does about conversations only on a terminal.
+// What the command line does only on a terminal.
 
 import { expect, test } from "bun:test";
 import { join } from "node:path";
 import { Claude } from "./harness/agents/claude.ts";
-import { Sandbox } from "./harness/sandbox.ts";
+import { Sandbox, TODAY } from "./harness/sandbox.ts";
 
 test.each([
   ["y", true],
@@ -28,4 +28,18 @@ test("a first import shows a bar", async () => {
   );
   const shown = await box.runInTerminal([join(box.bin, "scratchpad"), "rollup"]);
   expect(shown).toMatch(/Importing conversations[\s\S]*1 message imported/);
+});
+
+test.each([
+  ["y", true],
+  ["", false],
+])("setup asks once about a vault's whole notes, and takes %p for %p", async (answer, isWhole) => {
+  const box = new Sandbox();
+  delete box.env.DAILY_SCRATCHPAD_DIR;
+  box.write("project/.obsidian/app.json", "{}");
+  box.write(`project/${TODAY}.md`, "Slept badly.\n");
+  const setup = [join(box.bin, "scratchpad"), "setup", "--obsidian", "."];
+  expect(await box.runInTerminal(setup, answer)).toContain("whole notes instead?");
+  expect(await box.runInTerminal(setup, "y")).not.toContain("[y/N]");
+  expect((await box.scratchpad("context")).stdout.includes("Slept badly")).toBe(isWhole);
 });

@@ -9,6 +9,7 @@ use scratchpad_core::pad::{conflicts, side_files};
 use scratchpad_core::{Config, Environment, Pad, Place, config};
 
 use super::finding::Finding;
+use crate::vaults::Vault;
 
 const ALL_SOUND: &str = "all readable, with no conflict copies or markers";
 const ZONE_FOLDERS: [&str; 3] = ["/usr/share/zoneinfo", "/share/zoneinfo", "/etc/zoneinfo"];
@@ -31,6 +32,9 @@ pub fn check(environment: &Environment) -> Vec<Finding> {
     ];
     if environment.is_off() {
         findings.push(Finding::note("switch", format!("{} is set: agents started from here get nothing", config::OFF)));
+    }
+    if let Some(vault) = Vault::shown_whole_unasked(environment, &config) {
+        findings.push(Finding::fault("vault", vault.exposure(), vault.how_to_choose()));
     }
     findings.extend(projects(environment, &config));
     let mut pads = config.of_every_pad().into_iter();

@@ -7,7 +7,7 @@ use scratchpad_core::calendar::moment;
 use scratchpad_core::files::text_file::TextFile;
 
 use super::edn::Settings;
-use super::{DailyNotes, inside};
+use super::notes::{DailyNotes, inside};
 
 /// Logseq's date tokens, longest first, each with Moment's.
 const TOKENS: [(&str, &str); 14] = [

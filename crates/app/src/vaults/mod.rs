@@ -1,23 +1,26 @@
 //! Keeping the pad in an editor's daily notes, with the folder, file names and template that its own settings give.
 
+mod carry;
+mod editor;
 mod edn;
 mod findings;
 mod logseq;
+mod notes;
 mod obsidian;
 
-use std::path::{Path, PathBuf};
+use std::ffi::OsStr;
+use std::path::Path;
 
 use anyhow::{Context, Result};
-use scratchpad_core::config::edit::Edited;
-use scratchpad_core::{Environment, Pad, config};
+use scratchpad_core::config::edit::{ConfigFile, Edited};
+use scratchpad_core::{Config, Environment, Pad, config};
 
+use self::carry::Carry;
+pub use self::editor::{Editor, Vault};
 pub use self::findings::files_beside_days;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Editor {
-    Obsidian,
-    Logseq,
-}
+/// The heading under which agents work, unless the person names another.
+pub const SECTION: &str = "Scratchpad";
 
 pub struct Adopted {
     /// The pad that the new settings name.
@@ -27,55 +30,69 @@ pub struct Adopted {
     pub findings: Vec<String>,
 }
 
-/// Where an editor keeps its days.
-struct DailyNotes {
-    folder: PathBuf,
-    /// As the `filename` setting.
-    pattern: String,
-    template: Option<PathBuf>,
-    remarks: Vec<String>,
+impl Vault {
+    /// The vault whose daily notes the pad is, if agents get them whole although nobody chose that.
+    pub fn shown_whole_unasked(environment: &Environment, config: &Config) -> Option<Self> {
+        if is_section_chosen(environment).unwrap_or(true) {
+            return None;
+        }
+        Self::with_days_in(&config.dir)
+    }
 }
 
-/// Writes the vault's settings to our config, and nothing to the vault.
-pub fn adopt(environment: &Environment, editor: Editor, vault: &Path, dry_run: bool) -> Result<Adopted> {
-    let vault = environment.absolute(vault)?;
-    let notes = match editor {
-        Editor::Obsidian => obsidian::daily_notes(&vault)?,
-        Editor::Logseq => logseq::daily_notes(&vault)?,
-    };
+/// Whether the config says what agents see of a note. An empty `only_under` says: all of it.
+pub fn is_section_chosen(environment: &Environment) -> Result<bool> {
+    Ok(ConfigFile::read(environment)?.get(&["only_under"]).is_some())
+}
+
+/// Brings the days of the pad so far into the vault, and then writes the vault's settings to our config.
+pub fn adopt(environment: &Environment, vault: &Vault, whole_note: bool, dry_run: bool) -> Result<Adopted> {
+    let notes = &vault.notes;
     let template = notes.template.as_deref().map_or(Ok(config::DEFAULT_TEMPLATE.into()), as_text)?;
-    let settings = vec![("dir", as_text(&notes.folder)?), ("filename", notes.pattern), ("template", template)];
-    let edited = Edited::with(environment, settings.iter().map(|(key, value)| (*key, value.into())))
+    let mut settings =
+        vec![("dir", as_text(&notes.folder)?), ("filename", notes.pattern.clone()), ("template", template)];
+    if whole_note {
+        settings.push(("only_under", String::new()));
+    } else if !is_section_chosen(environment)? {
+        settings.push(("only_under", SECTION.into()));
+    }
+    let mut without_variable = environment.clone();
+    without_variable.variables.remove(OsStr::new(config::DIR));
+    let edited = Edited::with(&without_variable, settings.iter().map(|(key, value)| (*key, value.into())))
         .context("cannot take over the vault's daily-notes settings")?;
     let pad = Pad::open(edited.config.clone())?;
 
+    let mut carried = Vec::new();
+    match Config::load(&without_variable) {
+        Ok(mut old) => {
+            // What the variable names is the pad that has been in use.
+            let named = Config::load(environment)?;
+            if !named.is_own_pad {
+                old = named;
+            }
+            let pads = old.of_every_pad().into_iter().map(|old| Carry::plan(old, &pad.config));
+            for carry in pads.collect::<Result<Vec<_>>>()? {
+                carried.extend(carry.run(dry_run)?);
+            }
+        }
+        Err(error) => carried.push(format!("Warning: no earlier pad was looked for: {error:#}")),
+    }
+
     let mut findings = findings::of_days(&pad)?;
-    findings.extend(notes.remarks);
+    findings.extend(notes.remarks.iter().cloned());
     findings.extend(findings::of_template(&pad, notes.template.is_some()));
-    if !pad.config.dir.starts_with(&vault) {
+    findings.extend(carried);
+    if environment.path_variable(config::DIR)?.is_some_and(|dir| dir != pad.config.dir) {
         findings.push(format!("{} is set and wins over the config: unset it to use the vault.", config::DIR));
     }
-    findings.extend(match (editor, &pad.config.only_under) {
-        (Editor::Obsidian, None) => {
-            Some("Agents will see whole daily notes. To show them one section, add: only_under = \"Scratchpad\"".into())
-        }
-        (Editor::Logseq, None) => Some("Agents will see whole journal pages.".into()),
-        (Editor::Logseq, Some(_)) => Some(
-            "Warning: `only_under` is set, but Logseq saves headings as list items, which neither open nor end that section."
-                .into(),
-        ),
-        (Editor::Obsidian, Some(_)) => None,
+    findings.push(match &pad.config.only_under {
+        Some(heading) => format!("Agents see and change only what is under the heading {heading:?} of each note."),
+        None => "Agents see and can change the whole of each note.".into(),
     });
     if !dry_run {
         edited.save()?;
     }
     Ok(Adopted { pad, settings, findings })
-}
-
-/// A path inside the vault as a setting gives it, with either kind of slash. `None` if it is blank.
-fn inside(vault: &Path, setting: &str) -> Option<PathBuf> {
-    let names: PathBuf = setting.trim().split(['/', '\\']).filter(|name| !["", "."].contains(name)).collect();
-    (!names.as_os_str().is_empty()).then(|| vault.join(names))
 }
 
 fn as_text(path: &Path) -> Result<String> {

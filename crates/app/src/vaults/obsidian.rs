@@ -10,7 +10,7 @@ use scratchpad_core::pad::naming;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::{DailyNotes, inside};
+use super::notes::{DailyNotes, inside};
 
 /// Moment's English weeks start on Sunday. In most other languages they are ISO weeks.
 const AS_ISO_WEEKS: [(&str, &str); 4] = [("%{gggg}", "%G"), ("%{gg}", "%g"), ("%{ww}", "%V"), ("%{w}", "%-V")];

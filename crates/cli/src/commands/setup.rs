@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::builder::PossibleValuesParser;
-use scratchpad_app::vaults::{self, Adopted, Editor};
+use scratchpad_app::vaults::{self, Adopted, Editor, Vault};
 use scratchpad_conversations::handover;
 use scratchpad_core::config::edit::{ConfigFile, Edited};
 use scratchpad_core::{Environment, Host, Pad, Place, config};
@@ -26,11 +26,14 @@ pub struct Args {
     #[arg(long)]
     dry_run: bool,
     /// Keep the pad in the daily notes of this Obsidian vault
-    #[arg(long, value_name = "VAULT")]
+    #[arg(long, value_name = "VAULT", group = "editor")]
     obsidian: Option<PathBuf>,
     /// Keep the pad in the journals of this Logseq graph
-    #[arg(long, value_name = "GRAPH", conflicts_with = "obsidian")]
+    #[arg(long, value_name = "GRAPH", group = "editor")]
     logseq: Option<PathBuf>,
+    /// Let agents see and change whole daily notes, and not only what is under `Scratchpad`
+    #[arg(long, requires = "editor")]
+    whole_note: bool,
     /// Install a daily template
     #[arg(long, value_name = "NAME", value_parser = ["lessons"])]
     template: Option<String>,
@@ -45,11 +48,14 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     let binaries = Binaries::locate()?;
     // A broken config or a newer format is refused before anything is changed.
     let (pad, findings) = match (&args.obsidian, &args.logseq) {
-        (Some(vault), _) => adopt_vault(environment, Editor::Obsidian, vault, args.dry_run)?,
-        (_, Some(graph)) => adopt_vault(environment, Editor::Logseq, graph, args.dry_run)?,
+        (Some(vault), _) => adopt_vault(environment, Editor::Obsidian, vault, args)?,
+        (_, Some(graph)) => adopt_vault(environment, Editor::Logseq, graph, args)?,
         (None, None) => {
             let pad = Pad::load(environment)?;
-            let findings = Vec::from_iter(vaults::files_beside_days(&pad, &pad.list()?));
+            let mut findings = Vec::from_iter(vaults::files_beside_days(&pad, &pad.list()?));
+            if let Some(vault) = Vault::shown_whole_unasked(environment, &pad.config) {
+                findings.push(format!("Warning: {}; {}.", vault.exposure(), vault.how_to_choose()));
+            }
             (pad, findings)
         }
     };
@@ -97,8 +103,11 @@ fn set_up(environment: &Environment, args: &Args, pad: Pad, binaries: &Binaries)
     output::data(&block.text)
 }
 
-fn adopt_vault(environment: &Environment, editor: Editor, vault: &Path, dry_run: bool) -> Result<(Pad, Vec<String>)> {
-    let Adopted { pad, settings, findings } = vaults::adopt(environment, editor, vault, dry_run)?;
+fn adopt_vault(environment: &Environment, editor: Editor, root: &Path, args: &Args) -> Result<(Pad, Vec<String>)> {
+    let vault = Vault::open(editor, &environment.absolute(root)?)?;
+    let dry_run = args.dry_run;
+    let whole_note = args.whole_note || (!dry_run && super::setup_offers::wants_whole_note(environment)?);
+    let Adopted { pad, settings, findings } = vaults::adopt(environment, &vault, whole_note, dry_run)?;
     let listed: String = settings.iter().map(|(key, value)| format!("\n  {key} = {value:?}")).collect();
     output::message(&format!(
         "{} in {}:{listed}",

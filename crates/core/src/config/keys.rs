@@ -105,6 +105,10 @@ fn filename<'de, D: Deserializer<'de>>(value: D) -> Result<NamePattern, D::Error
 
 fn heading<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error> {
     let heading = String::deserialize(value)?;
+    // It says that whole notes were chosen, which a missing key does not.
+    if heading.is_empty() {
+        return Ok(None);
+    }
     Title::parse(&heading).map_err(Error::custom)?;
     Ok(Some(heading))
 }

@@ -1,11 +1,14 @@
 //! Revising one project's part of a day, or the general part, and nothing else.
 
+use std::collections::HashSet;
+
 use anyhow::{Result, bail, ensure};
 
 use super::page::Page;
 use super::revision::{Mode, Revision, Target, replace_below_frontmatter};
 use crate::failure::{Kind, missing, refused};
 use crate::text::lines;
+use crate::text::markdown::item::Task;
 use crate::text::markdown::projects::{self, Project, Scope, Stretch};
 use crate::text::markdown::{blocks, nesting, part, sections};
 
@@ -42,6 +45,44 @@ pub fn append_to_each_part(page: &Page, revision: &Revision) -> Result<String> {
     }
     ensure!(text != page.text(), refused!("nothing to append: the content is only headings"));
     Ok(text)
+}
+
+/// The text of `page` with all that another pad has for that day, each part in its place. A part that has already
+/// arrived adds only what is new in it.
+pub fn with_day(page: &Page, day: &str) -> Result<String> {
+    let (frontmatter, body) = blocks::split_frontmatter(day);
+    // Anywhere but at the top of a file, its last line would underline a heading.
+    let day =
+        if frontmatter.is_empty() { day.into() } else { format!("```yaml\n{}```\n{body}", lines::tidy(frontmatter)) };
+    let mut text = page.text().to_owned();
+    for (part, content) in projects::parts(&day) {
+        let content = lines_missing_from(&Scope::of(part.as_ref()).text_in(&text), &content);
+        if !content.is_empty() {
+            let revision = Revision { mode: Mode::Append, content, old: String::new(), heading: None };
+            text = revise_part(page, &text, part.as_ref(), &revision)?;
+        }
+    }
+    Ok(text)
+}
+
+/// `content` without the lines at either end that `present` has, ticked or not. One in between may be part of a list or
+/// of code, and stays.
+fn lines_missing_from(present: &str, content: &str) -> String {
+    let words = |line: &str| match Task::parse(line) {
+        Some(task) => task.key(),
+        None => line.trim_start_matches(|c: char| c.is_whitespace() || "-*+#".contains(c)).trim_end().to_lowercase(),
+    };
+    let known: HashSet<String> = present.lines().chain([""]).map(words).collect();
+    let mut new = lines::with_offsets(content).filter(|(_, line)| !known.contains(&words(line)));
+    let Some(first) = new.next() else { return String::new() };
+    let (last_start, last_line) = new.last().unwrap_or(first);
+    let mut range = first.0..last_start + last_line.len();
+    for code in blocks::literal_ranges(content) {
+        if code.start < range.end && range.start < code.end {
+            range = range.start.min(code.start)..range.end.max(code.end);
+        }
+    }
+    content[range].to_owned()
 }
 
 /// An edit of whichever part has `old`, so that its headings fit there. `None` if no one part has it.

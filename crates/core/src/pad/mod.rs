@@ -4,7 +4,7 @@ pub mod change;
 pub mod claims;
 pub mod conflicts;
 pub mod erase;
-mod filing;
+pub mod filing;
 pub mod folder;
 pub mod forget;
 pub mod forgotten;

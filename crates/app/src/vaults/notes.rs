@@ -1,0 +1,18 @@
+//! What an editor's settings say about its daily notes.
+
+use std::path::{Path, PathBuf};
+
+/// Where an editor keeps its days.
+pub struct DailyNotes {
+    pub folder: PathBuf,
+    /// As the `filename` setting.
+    pub pattern: String,
+    pub template: Option<PathBuf>,
+    pub remarks: Vec<String>,
+}
+
+/// A path inside the vault as a setting gives it, with either kind of slash. `None` if it is blank.
+pub fn inside(vault: &Path, setting: &str) -> Option<PathBuf> {
+    let names: PathBuf = setting.trim().split(['/', '\\']).filter(|name| !["", "."].contains(name)).collect();
+    (!names.as_os_str().is_empty()).then(|| vault.join(names))
+}
