@@ -101,7 +101,8 @@ fn when_it_injects() {
         ["startup", "clear", "compact", "resume", "fork"].map(|source| injects("claude", source)),
         [true, true, true, false, false]
     );
-    assert!(injects("gemini", "resume"));
+    assert!(!injects("gemini", "resume"));
+    assert!(injects("opencode", "resume"));
     assert_eq!(home.hook(&[], &json!({"hook_event_name": "Stop"})), Value::Null);
     for stdin in ["", "not json", "7"] {
         has(&run(&mut home.command(HOOK), stdin.as_bytes()).stdout, &["Today is Monday"]);

@@ -16,6 +16,7 @@ mod facts;
 mod files;
 mod forget;
 mod forget_travels;
+mod gemini;
 mod handover;
 mod history;
 mod history_log;

@@ -16,9 +16,9 @@ use crate::web_work::block_on;
 fn gemini_s_block_is_what_its_hook_sends() {
     let home = Home::new();
     home.put_day(TODAY, "- ask @ana\n");
-    let sent = home.hook(&["--host", "gemini"], &json!({"hook_event_name": "SessionStart"}));
+    let sent = home.hook(&["--host", "gemini"], &json!({"hook_event_name": "BeforeAgent"}));
     let shown = block_on(&home.site(&[]).get("/status?host=gemini").text(200));
-    has(&shown, &["ask \\@ana"]);
+    has(&shown, &["ask @ana"]);
     assert_eq!(sent["hookSpecificOutput"]["additionalContext"], shown);
 }
 

@@ -1,6 +1,11 @@
 import { expect, test } from "bun:test";
+import { occurrences } from "./harness/agent.ts";
 import { Gemini } from "./harness/agents/gemini.ts";
 import { Sandbox, TODAY, YESTERDAY } from "./harness/sandbox.ts";
+
+const OPENING = "Daily scratchpad. Today is";
+/** Long enough to be worth compressing, and without a repeat that would look like a loop. */
+const FILLER = Array.from({ length: 200 }, (_, number) => number).join(" ");
 
 test("/scratchpad hands its argument to the model as text, and a read may wait its turn", async () => {
   const box = new Sandbox();
@@ -15,7 +20,7 @@ test("/scratchpad hands its argument to the model as text, and a read may wait i
     { meanwhile: read.resolve },
   );
 
-  // Typed, once it is offered: -p puts the block before the slash, and -i may send its prompt before the commands load.
+  // Typed, once it is offered: -i may send its prompt before the commands load.
   const screen = box.startInTerminal([...gemini.program, "-i", "hello"]);
   await screen.shows("Good morning.");
   await screen.press("/scratchpad");
@@ -40,6 +45,46 @@ test("an @path in a note does not upload that file", async () => {
 
   const { text } = await gemini.prompt("look at @named.txt");
   expect(text).toContain("named in the prompt");
-  expect(text).toContain("@noted.txt");
+  expect(text).toContain("- see @noted.txt");
   expect(text).not.toContain("named in a note");
+});
+
+test("-p runs a slash command, and a resume remembers every prompt", async () => {
+  const box = new Sandbox();
+  const gemini = new Gemini(box);
+  box.write(".gemini/commands/review.toml", 'prompt = "Look closely at {{args}}"\n');
+  box.writeDay(TODAY, "- quokka\n");
+  await gemini.link();
+
+  expect((await gemini.prompt("/review cart.rs")).text).toMatch(/closely at cart.rs[\s\S]*quokka/);
+  await gemini.resume("second prompt");
+  const { text } = await gemini.resume("third prompt");
+  expect(text).toMatch(/closely at cart.rs[\s\S]*second prompt[\s\S]*third prompt/);
+  expect(occurrences(text, OPENING)).toBe(1);
+});
+
+test("a session has one block, and a new one after /compress and after /clear", async () => {
+  const box = new Sandbox();
+  const gemini = new Gemini(box);
+  box.writeDay(TODAY, "- quokka\n");
+  await gemini.link();
+  const screen = box.startInTerminal([...gemini.program, "-i", "hello"]);
+  const ask = async (answer: string, typed?: string): Promise<string> => {
+    gemini.model.will({ text: `${answer} ${FILLER}`, inputTokens: 50_000 });
+    if (typed) await screen.type(typed);
+    await screen.shows(answer);
+    expect(occurrences(gemini.model.last.text, OPENING)).toBe(1);
+    return gemini.model.last.text;
+  };
+  await ask("First.");
+  box.writeDay(TODAY, "- numbat\n");
+  expect(await ask("Second.", "again")).toContain("- quokka");
+
+  await screen.type("/compress");
+  await screen.shows("Chat history compressed");
+  expect(await ask("Third.", "go on")).toContain("- numbat");
+
+  box.writeDay(TODAY, "- wombat\n");
+  await screen.type("/clear");
+  expect(await ask("Fourth.", "anew")).toContain("- wombat");
 });

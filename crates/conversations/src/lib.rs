@@ -10,6 +10,7 @@
 pub mod copies;
 pub mod copilot_session;
 mod ending;
+pub mod gemini_session;
 pub mod handover;
 pub mod health;
 mod lines;

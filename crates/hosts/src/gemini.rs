@@ -35,7 +35,7 @@ impl Integration for Gemini {
     }
 
     fn launch(&self, folder: &Path) -> Result<Launch> {
-        let hook = manifest::read_hook_line(&folder.join("hooks/hooks.json"))?;
+        let hook: String = manifest::read(&folder.join("hooks/hooks.json"), "/hooks/BeforeAgent/0/hooks/0/command")?;
         Ok(Launch {
             hook: Shell::NATIVE.running(&hook),
             server: manifest::read_server(&folder.join("gemini-extension.json"))?,

@@ -4,7 +4,7 @@ use std::io;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use scratchpad_conversations::{Start, Transcript, copilot_session, handover};
+use scratchpad_conversations::{Start, Transcript, copilot_session, gemini_session, handover};
 use scratchpad_core::agent::block::Block;
 use scratchpad_core::agent::limits::BLOCK_UNITS;
 use scratchpad_core::agent::projects::in_agents_folder;
@@ -23,6 +23,7 @@ use crate::record::record;
 const SESSION_START: &str = "SessionStart";
 const SLASH_COMMAND: &str = "UserPromptExpansion";
 const PROMPT: &str = "UserPromptSubmit";
+const GEMINI_PROMPT: &str = "BeforeAgent";
 /// From our OpenCode plugin.
 const SESSION_DELETED: &str = "SessionDeleted";
 /// `0` when Claude Code runs headless.
@@ -55,7 +56,7 @@ impl Event {
 
     pub fn respond(&self, environment: &Environment, host: Host) -> Result<Option<Answer>> {
         match (self.name(), host) {
-            (SESSION_START, _) => self.block(environment, host, ""),
+            (SESSION_START, _) | (GEMINI_PROMPT, Host::Gemini) => self.block(environment, host, ""),
             (SLASH_COMMAND, _) => self.block(environment, host, self.command_args.as_deref().unwrap_or_default()),
             (PROMPT, Host::Copilot) if self.needs_new_block(environment)? => self.block(environment, host, ""),
             (SESSION_DELETED, Host::OpenCode) => {
@@ -71,9 +72,10 @@ impl Event {
         let place = Place::find(environment);
         let start = self.start(environment, host);
         let recorded = start.as_ref().map_or(Ok(()), |start| record(start, environment, place.as_ref().ok()));
-        let has_block = matches!(self.source.as_deref(), Some("resume" | "fork")) && host.keeps_block_on_resume();
-        if has_block || environment.is_off() || place.as_ref().is_ok_and(|place| place.is_off) {
-            if has_block
+        let keeps_block = matches!(self.source.as_deref(), Some("resume" | "fork")) && host.keeps_block_on_resume();
+        let is_off = environment.is_off() || place.as_ref().is_ok_and(|place| place.is_off);
+        if keeps_block || is_off || self.is_prompt_after_block()? {
+            if keeps_block
                 && let Ok((pad, caller)) = place.and_then(|place| place.open(environment, Some(host)))
                 && !caller.is_off
             {
@@ -86,7 +88,7 @@ impl Event {
         let caller = Caller { conversation: self.session_id.clone(), ..caller };
 
         let Block { text, warning, .. } = handover::block_for_date(&pad, &caller, date)?;
-        if self.name() == SESSION_START {
+        if matches!(self.name(), SESSION_START | GEMINI_PROMPT) {
             let _ = resumes::note_begun(&pad, &caller);
         }
         let (text, notices) = with_notices(&pad, text, start.as_ref().is_some_and(|start| start.is_headless));
@@ -96,11 +98,24 @@ impl Event {
         let warning = notices.into_iter().chain(warning).reduce(|first, next| format!("{first}\n{next}"));
         Ok(Some(Answer {
             host,
-            context: Some((self.name().into(), host.escape(&text))),
+            context: self.context(host, &text),
             warning: warning.map(|warning| format!("daily-scratchpad: {warning}")),
             refusal: None,
             transcript: start.filter(|_| is_copied(&pad.config, host)).and_then(|start| start.transcript),
         }))
+    }
+
+    fn is_prompt_after_block(&self) -> Result<bool> {
+        match &self.transcript_path {
+            Some(transcript) if self.name() == GEMINI_PROMPT => gemini_session::has_block(transcript),
+            _ => Ok(false),
+        }
+    }
+
+    /// `gemini -p` joins a start hook's text to the prompt, where `@path` would upload that file.
+    fn context(&self, host: Host, text: &str) -> Option<(String, String)> {
+        let joins_prompt = host == Host::Gemini && self.name() == SESSION_START;
+        Some((self.name().into(), if joins_prompt { text.replace('@', "\\@") } else { text.into() }))
     }
 
     /// Subagents get no block.
@@ -132,12 +147,7 @@ impl Event {
             return Answer { host, refusal: Some(format!("daily-scratchpad: {cause}")), ..Answer::default() };
         }
         let line = format!("daily-scratchpad: today's notes could not be loaded: {cause}");
-        Answer {
-            host,
-            context: Some((self.name().into(), host.escape(&line))),
-            warning: Some(line),
-            ..Answer::default()
-        }
+        Answer { host, context: self.context(host, &line), warning: Some(line), ..Answer::default() }
     }
 }
 

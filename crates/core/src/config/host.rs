@@ -64,16 +64,7 @@ impl Host {
 
     /// Whether a resumed conversation still holds the block it started with.
     pub fn keeps_block_on_resume(self) -> bool {
-        !matches!(self, Self::Gemini | Self::OpenCode | Self::Copilot)
-    }
-
-    /// A block as the hook must print it for the host to take it as plain text.
-    pub fn escape(self, block: &str) -> String {
-        match self {
-            // `gemini -p` joins the block to the prompt, where `@path` would upload that file.
-            Self::Gemini => block.replace('@', "\\@"),
-            _ => block.into(),
-        }
+        !matches!(self, Self::OpenCode | Self::Copilot)
     }
 
     /// Reads the only arguments that the hook and the server take: an optional `--host NAME`.

@@ -39,10 +39,10 @@ pub fn card(app: &App, host: Host, scope: &Scope) -> Result<Markup> {
             }
             @match block {
                 Some(block) => {
-                    @let text = host.escape(&block.text);
+                    @let text = &block.text;
                     (widgets::notices(block.warning.as_slice()))
                     pre.block { (text) }
-                    p.muted { (count(cut::length(&text), "character")) ", at the start of every conversation. " (remark) }
+                    p.muted { (count(cut::length(text), "character")) ", at the start of every conversation. " (remark) }
                 },
                 None => p.muted { "Nothing: " code { (config::OFF) } " is set, or this folder is off." },
             }
