@@ -88,7 +88,8 @@ async function registerTools(host: ExtensionAPI, server: Server): Promise<void> 
       loadMode: "essential",
       approval: tool.annotations?.readOnlyHint ? "read" : "write",
       async execute(_callId, args, _signal, _onUpdate, context) {
-        const { content, isError } = await server.callTool(context.cwd, tool.name, args);
+        const id = context.sessionManager.getSessionId();
+        const { content, isError } = await server.callTool(context.cwd, id, tool.name, args);
         // pi marks a result as an error only when the tool throws.
         if (isError) throw new Error(content.map(({ text }) => text).join("\n"));
         return { content, details: {} };

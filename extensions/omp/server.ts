@@ -42,8 +42,8 @@ export class Server {
     return (await this.request<{ tools: Tool[] }>(folder, "tools/list", {})).tools;
   }
 
-  callTool(folder: string, name: string, args: unknown): Promise<ToolResult> {
-    return this.request(folder, "tools/call", { name, arguments: args });
+  callTool(folder: string, sessionId: string, name: string, args: unknown): Promise<ToolResult> {
+    return this.request(folder, "tools/call", { name, arguments: args, _meta: { sessionId } });
   }
 
   close(): void {

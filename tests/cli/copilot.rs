@@ -77,7 +77,7 @@ fn the_server_follows_its_session_and_not_the_folder_it_was_started_in() {
     let mut server = server_started_in(&home, &shop);
     for (steps, line) in [
         ("start:acme", "- private 1"),
-        ("start:acme cd:shop", "- shared"),
+        ("start:blog cd:shop", "- shared"),
         ("start:acme cd:shop resume:acme prompt", "- private 2"),
     ] {
         happened(&home, steps);
@@ -85,6 +85,29 @@ fn the_server_follows_its_session_and_not_the_folder_it_was_started_in() {
     }
     assert_eq!(home.day(TODAY), "- shared\n");
     has(&fs::read_to_string(home.path().join(format!("acme-pad/{TODAY}.md"))).unwrap(), &["private 1", "private 2"]);
+}
+
+#[test]
+fn a_session_that_has_left_a_private_or_off_project_writes_nowhere_else() {
+    let others =
+        "[projects.zeta]\npaths = ['~/zeta']\ndir = '~/zeta-pad'\n[projects.quiet]\npaths = ['~/quiet']\noff = true";
+    let home = Home::with_config(&format!("by_project = true\n[memory]\nenabled = true\n{PRIVATE}{others}"));
+    let [shop, ..] = ["shop", "acme", "zeta", "quiet"].map(|name| home.repository(name).path);
+    let mut server = server_started_in(&home, &shop);
+    for steps in [
+        "start:acme prompt cd:shop prompt",
+        "start:acme prompt resume:shop",
+        "start:shop prompt cd:acme prompt compact cd:shop",
+        "start:acme prompt cd:zeta",
+        "start:shop cd:quiet prompt cd:shop",
+    ] {
+        happened(&home, steps);
+        has(&server.append("- a secret").unwrap_err(), &["private or off project", "start a new conversation"]);
+        let saved = server.call("memory_save", json!({"text": "a secret"}));
+        has(&saved.unwrap_err(), &["start a new conversation"]);
+        server.read("").unwrap();
+    }
+    assert!(home.files_with("a secret").is_empty());
 }
 
 #[test]

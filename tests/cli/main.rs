@@ -21,6 +21,7 @@ mod handover;
 mod history;
 mod history_log;
 mod layout;
+mod left_private;
 mod lessons;
 mod logseq;
 mod masks;

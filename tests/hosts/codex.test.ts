@@ -2,6 +2,7 @@ import { expect, test } from "bun:test";
 import { occurrences } from "./harness/agent.ts";
 import { CODEX_CONFIG, Codex } from "./harness/agents/codex.ts";
 import { REPOSITORY, Sandbox, TODAY } from "./harness/sandbox.ts";
+import { until } from "./harness/until.ts";
 
 test("setup leaves trusting the hook to the user, and the doctor knows whether they did", async () => {
   const box = new Sandbox();
@@ -64,4 +65,39 @@ test("the checked-in plugin's server knows the project", async () => {
   codex.model.will({ tool: "scratchpad_write", args: { content: "- landed" } });
   await codex.prompt("hello", await box.repository("shop"));
   expect(box.readDay(TODAY)).toMatch(/^## Project: shop\s+- landed/);
+});
+
+test("--no-daemon turns one conversation off, and a switch that sticks to the daemon is told", async () => {
+  const box = new Sandbox();
+  const codex = new Codex(box);
+  box.writeDay(TODAY, "- quokka\n");
+  await codex.link();
+  const trust = `[projects.${JSON.stringify(box.project)}]\ntrust_level = "trusted"\n`;
+  box.write(CODEX_CONFIG, `${box.read(CODEX_CONFIG)}\n${trust}`);
+  const { requests } = codex.model;
+  const launch = async (...command: string[]) => {
+    const before = requests.length;
+    const screen = box.startInTerminal([...command, "hello"]);
+    await until(
+      () => requests.length > before,
+      60_000,
+      () => "Codex did not call the model",
+    );
+    const { text, tools } = codex.model.last;
+    return { screen, has: [text.includes("quokka"), tools.join().includes("scratchpad")] };
+  };
+  const off = ["env", "DAILY_SCRATCHPAD_OFF=1", "codex"];
+  try {
+    await launch(...off);
+    const stuck = await launch("codex");
+    expect(stuck.has).toEqual([false, false]);
+    await stuck.screen.shows("--no-daemon");
+    await box.run(["codex", "app-server", "daemon", "stop"]);
+
+    expect((await launch("codex")).has).toEqual([true, true]);
+    expect((await launch(...off, "--no-daemon")).has).toEqual([false, false]);
+    expect((await launch("codex")).has).toEqual([true, true]);
+  } finally {
+    await codex.endDaemon();
+  }
 });

@@ -78,6 +78,27 @@ test("after /cd and after /compact, the next prompt has the block of the pad tha
   expect((await box.scratchpad("last", "--project", "all", "--json")).stdout).toBe("[]\n");
 });
 
+test("after /cd out of a private project a write is refused, until /new", async () => {
+  const { box, model } = await linked();
+  const [zenith, shop] = [await box.repository("zenith"), await box.repository("shop")];
+  box.write("moved/config.json", JSON.stringify({ trustedFolders: [box.project, zenith, shop] }));
+  const screen = box.startInTerminal(["copilot", "--allow-all", "-i", "first"], zenith);
+  await recorded(box, /"Done\."[\s\S]*turn_end/);
+  await screen.type(`/cd ${shop}`);
+  await recorded(box, /session.context_changed.*shop/);
+  model.will({ tool: "scratchpad_write", args: { content: "- dingo" } }, { text: "Tried." });
+  await screen.type("second");
+  await recorded(box, /"Tried\."[\s\S]*turn_end/);
+  expect(model.last.text).toContain("start a new conversation");
+
+  await screen.type("/new");
+  model.will({ tool: "scratchpad_write", args: { content: "- wallaby" } }, { text: "Noted." });
+  await screen.type("third");
+  await recorded(box, /"Noted\."/);
+  expect(box.readDay(TODAY)).toContain("- wallaby");
+  expect(box.readDay(TODAY)).not.toContain("dingo");
+});
+
 test("only what was said is read, a long read is cut by us alone, and a warning is shown", async () => {
   const copilot = await linked();
   const { box, model } = copilot;

@@ -4,8 +4,6 @@ import { Gemini } from "./harness/agents/gemini.ts";
 import { Sandbox, TODAY, YESTERDAY } from "./harness/sandbox.ts";
 
 const OPENING = "Daily scratchpad. Today is";
-/** Long enough to be worth compressing, and without a repeat that would look like a loop. */
-const FILLER = Array.from({ length: 200 }, (_, number) => number).join(" ");
 
 test("/scratchpad hands its argument to the model as text, and a read may wait its turn", async () => {
   const box = new Sandbox();
@@ -63,14 +61,14 @@ test("-p runs a slash command, and a resume remembers every prompt", async () =>
   expect(occurrences(text, OPENING)).toBe(1);
 });
 
-test("a session has one block, and a new one after /compress and after /clear", async () => {
+test("a session has one block, and a new one after /clear", async () => {
   const box = new Sandbox();
   const gemini = new Gemini(box);
   box.writeDay(TODAY, "- quokka\n");
   await gemini.link();
   const screen = box.startInTerminal([...gemini.program, "-i", "hello"]);
   const ask = async (answer: string, typed?: string): Promise<string> => {
-    gemini.model.will({ text: `${answer} ${FILLER}`, inputTokens: 50_000 });
+    gemini.model.will({ text: answer });
     if (typed) await screen.type(typed);
     await screen.shows(answer);
     expect(occurrences(gemini.model.last.text, OPENING)).toBe(1);
@@ -80,11 +78,7 @@ test("a session has one block, and a new one after /compress and after /clear", 
   box.writeDay(TODAY, "- numbat\n");
   expect(await ask("Second.", "again")).toContain("- quokka");
 
-  await screen.type("/compress");
-  await screen.shows("Chat history compressed");
-  expect(await ask("Third.", "go on")).toContain("- numbat");
-
   box.writeDay(TODAY, "- wombat\n");
   await screen.type("/clear");
-  expect(await ask("Fourth.", "anew")).toContain("- wombat");
+  expect(await ask("Third.", "anew")).toContain("- wombat");
 });

@@ -1,6 +1,7 @@
 // Projects and the handover on every host, in real repositories.
 
 import { expect, test } from "bun:test";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Agent } from "./harness/agent.ts";
 import { Claude } from "./harness/agents/claude.ts";
@@ -106,3 +107,33 @@ test("each host is killed in mid-turn, and the next one is handed its request", 
   const elsewhere = await first?.prompt("hello", await box.repository("blog"));
   expect(elsewhere?.text).not.toMatch(/asked of|The last conversation/);
 });
+
+test.each([
+  ["Claude Code's resume", Claude, (id: string) => ["--resume", id]],
+  ["Claude Code's fork", Claude, (id: string) => ["--resume", id, "--fork-session"]],
+  ["Codex's fork", Codex, (id: string) => ["fork", id, "again"]],
+  ["pi's fork", Pi, (_id: string, transcript: string) => ["--fork", transcript]],
+] as const)(
+  "%s of a private conversation cannot write in another project",
+  async (_, Host, flags) => {
+    const box = new Sandbox();
+    const agent = new Host(box);
+    const [client, shop] = [await box.repository("zenith"), await box.repository("shop")];
+    box.configure('[projects.zenith]\npaths = ["~/project/zenith"]\ndir = "~/own pad"\n');
+    box.write(`own pad/${TODAY}.md`, "- dingo\n");
+    await agent.link();
+    await agent.prompt("hello", client);
+    const records = ".local/state/daily-scratchpad/conversations/by-id";
+    const [record = ""] = readdirSync(join(box.home, records));
+    const { id, transcript } = JSON.parse(box.read(join(records, record)));
+
+    const command = Host === Codex ? ["codex", "exec"] : agent.command("again", false);
+    agent.model.will({ tool: "scratchpad_write", args: { content: "- cassowary" } });
+    await box.run([...command, ...flags(id, transcript)], shop);
+    expect(agent.model.last.text).toMatch(/- dingo[\s\S]*start a new conversation/);
+
+    await work(agent, shop, "- wallaby");
+    expect(box.readDay(TODAY)).toContain("- wallaby");
+    expect(box.readDay(TODAY)).not.toContain("cassowary");
+  },
+);

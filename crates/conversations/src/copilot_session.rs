@@ -17,7 +17,7 @@ use crate::readers::content::holds;
 use crate::readers::copilot::{self, Context, Event};
 
 /// Copilot CLI starts a server for each session, and names the session in this variable.
-const SESSION_ID: &str = "COPILOT_AGENT_SESSION_ID";
+pub(crate) const SESSION_ID: &str = "COPILOT_AGENT_SESSION_ID";
 
 /// Copilot CLI writes its transcript in batches, so a model that answers at once can call before there is one.
 const FIRST_WRITE: Duration = Duration::from_secs(5);
@@ -61,6 +61,18 @@ pub fn wait_for_servers_folder(environment: &Environment, host: Option<Host>) ->
             outcome => return outcome,
         }
     }
+}
+
+/// Every folder that the session has worked in.
+pub(crate) fn folders(environment: &Environment, id: &str) -> Result<Vec<PathBuf>> {
+    let mut folders = Vec::new();
+    find_backwards(&copilot::path(environment, id)?, |step| {
+        if let Step::Started(Some(folder)) | Step::Moved(folder) = step {
+            folders.push(folder);
+        }
+        None::<()>
+    })?;
+    Ok(folders)
 }
 
 /// Whether the session was compacted, or came to `folder` from another, since its last prompt. No hook runs at either.

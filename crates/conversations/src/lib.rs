@@ -15,6 +15,7 @@ pub mod handover;
 pub mod health;
 mod lines;
 mod message;
+pub mod moved;
 mod placement;
 mod readers;
 pub mod recent;

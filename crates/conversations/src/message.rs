@@ -14,6 +14,8 @@ pub struct Head {
     pub branch: Option<String>,
     pub is_headless: bool,
     pub is_subagent: bool,
+    /// The conversation that it is a fork of, where the host says.
+    pub forked_from: Option<String>,
 }
 
 /// One thing that the person or the agent said.

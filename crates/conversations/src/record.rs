@@ -27,6 +27,8 @@ pub struct Start<'a> {
     pub id: &'a str,
     pub transcript: Option<PathBuf>,
     pub is_headless: bool,
+    /// Whether it is a resume or a fork, and so already has messages.
+    pub is_continued: bool,
 }
 
 /// One start of a conversation. One that was off has only its host and id.
@@ -48,12 +50,15 @@ pub struct Record {
     pub is_named: bool,
     pub branch: Option<String>,
     pub is_headless: bool,
+    /// Whether it already had messages when the hook first saw it, as a fork has.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_inherited: bool,
 }
 
 impl Start<'_> {
     /// Whether any setting needs records.
     pub fn is_wanted(config: &Config) -> bool {
-        config.context.handover || config.memory.transcripts
+        config.context.handover || config.memory.transcripts || config.has_apart_projects()
     }
 
     pub fn record_as_off(&self, environment: &Environment) -> Result<()> {
@@ -76,6 +81,7 @@ impl Start<'_> {
             is_named: matches!(place.project, Some((_, Basis::Variable))),
             branch: place.repository.as_ref().and_then(|repository| repository.branch.clone()),
             is_headless: self.is_headless || self.is_codex_exec(),
+            is_inherited: self.is_continued && !by_id(&config.state_dir, self.host, self.id).exists(),
         };
         record.append_to(&by_id(&config.state_dir, self.host, self.id))?;
         if let Some(root) = &record.root {
@@ -102,9 +108,18 @@ impl Record {
     }
 
     /// Gives `visit` the starts in a repository or folder, the newest first, for as long as it answers true.
-    pub(crate) fn visit_in(config: &Config, root: &Path, mut visit: impl FnMut(Self) -> bool) -> Result<()> {
-        let path = by_place(&config.state_dir, root);
-        let Some(mut lines) = disk::if_present(&path, Backwards::open(&path, PLACE_BYTES))? else { return Ok(()) };
+    pub(crate) fn visit_in(config: &Config, root: &Path, visit: impl FnMut(Self) -> bool) -> Result<()> {
+        Self::visit_file(&by_place(&config.state_dir, root), visit)
+    }
+
+    /// [`Self::visit_in`], for every repository and folder in turn.
+    pub(crate) fn visit_everywhere(config: &Config, mut visit: impl FnMut(Self) -> bool) -> Result<()> {
+        let files = disk::entries(&by_place_dir(&config.state_dir))?;
+        files.iter().try_for_each(|path| Self::visit_file(path, &mut visit))
+    }
+
+    fn visit_file(path: &Path, mut visit: impl FnMut(Self) -> bool) -> Result<()> {
+        let Some(mut lines) = disk::if_present(path, Backwards::open(path, PLACE_BYTES))? else { return Ok(()) };
         while let Some(line) = lines.next_line().with_context(|| format!("cannot read {}", path.display()))? {
             if serde_json::from_slice(line).is_ok_and(|record| !visit(record)) {
                 break;
@@ -157,5 +172,9 @@ fn by_id(state_dir: &Path, host: Host, id: &str) -> PathBuf {
 }
 
 fn by_place(state_dir: &Path, root: &Path) -> PathBuf {
-    state_dir.join("conversations").join("by-place").join(format!("{:016x}.jsonl", xxh3_64(&key_bytes(root))))
+    by_place_dir(state_dir).join(format!("{:016x}.jsonl", xxh3_64(&key_bytes(root))))
+}
+
+fn by_place_dir(state_dir: &Path) -> PathBuf {
+    state_dir.join("conversations").join("by-place")
 }

@@ -133,7 +133,8 @@ impl Event {
             host == Host::Claude && environment.variable(CLAUDE_ATTENDED).is_some_and(|value| value == "0");
         let is_headless = is_unattended || self.headless == Some(true);
         let transcript = self.transcript(environment, host).or_else(|| self.transcript_path.clone());
-        Some(Start { host, id, transcript, is_headless })
+        let is_continued = matches!(self.source.as_deref(), Some("resume" | "fork"));
+        Some(Start { host, id, transcript, is_headless, is_continued })
     }
 
     fn transcript(&self, environment: &Environment, host: Host) -> Option<PathBuf> {

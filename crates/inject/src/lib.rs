@@ -5,6 +5,7 @@
 //! because it runs at every start.
 
 mod answer;
+mod codex_daemon;
 mod event;
 mod record;
 
@@ -58,7 +59,8 @@ fn answer(environment: &Environment, event: Event) {
         let event = EVENT.wait();
         let outcome = panic::catch_unwind(|| event.respond(environment, host()?))
             .unwrap_or_else(|_| Err(anyhow!("an internal error")));
-        finish(outcome.unwrap_or_else(|error| failure(environment, event, &error)));
+        let answer = outcome.unwrap_or_else(|error| failure(environment, event, &error));
+        finish(codex_daemon::with_warning(answer, environment, host().unwrap_or_default()));
     }
 }
 

@@ -81,6 +81,7 @@ impl ServerHandler for Server {
                 Roots::Asked(question) => return Ok(CallToolResponse::InputRequired(question)),
             }
         }
+        toolbox.conversation_id = context.meta.get("sessionId").and_then(|id| id.as_str()).map(String::from);
         Ok(result_of(|| toolbox.call(&self.environment, &request.name, request.arguments.unwrap_or_default())).into())
     }
 

@@ -114,8 +114,8 @@ export class Sandbox {
   }
 
   /** Starts a program as a person would, in a terminal. */
-  startInTerminal(command: string[]): Screen {
-    const screen = new Screen(command, this.project, this.env);
+  startInTerminal(command: string[], cwd = this.project): Screen {
+    const screen = new Screen(command, cwd, this.env);
     this.children.push(screen.child);
     return screen;
   }

@@ -31,7 +31,10 @@ pub fn check(environment: &Environment) -> Vec<Finding> {
         }),
     ];
     if environment.is_off() {
-        findings.push(Finding::note("switch", format!("{} is set: agents started from here get nothing", config::OFF)));
+        findings.push(Finding::note(
+            "switch",
+            format!("{} is set: agents started from here get nothing, but Codex only with --no-daemon", config::OFF),
+        ));
     }
     if let Some(vault) = Vault::shown_whole_unasked(environment, &config) {
         findings.push(Finding::fault("vault", vault.exposure(), vault.how_to_choose()));

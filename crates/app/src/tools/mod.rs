@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 pub use self::definitions::Definition;
 use anyhow::{Result, ensure};
-use scratchpad_conversations::copilot_session;
+use scratchpad_conversations::{copilot_session, moved};
 use scratchpad_core::agent::projects::{Doubt, in_agents_folder, recording};
 use scratchpad_core::agent::tool_names::{GET, SAVE, SEARCH, WRITE};
 use scratchpad_core::agent::tools::{Arguments, Conversation};
@@ -27,6 +27,8 @@ pub struct Toolbox {
     /// Whether its own folder says too little, so that the client should be asked for its `roots` before a call.
     pub wants_roots: bool,
     pub roots: Vec<PathBuf>,
+    /// The host's id for the conversation, if the present call names it.
+    pub conversation_id: Option<String>,
     host: Option<Host>,
     /// `None` while the config has been broken since the start.
     conversation: Option<Conversation>,
@@ -41,6 +43,7 @@ impl Toolbox {
             instructions: None,
             wants_roots: false,
             roots: Vec::new(),
+            conversation_id: None,
             host,
             conversation: None,
             searcher: Searcher::default(),
@@ -79,6 +82,9 @@ impl Toolbox {
         }
         if matches!(place.doubt, Some(Doubt::NoFolder)) && !place.config.by_project {
             arguments.remove("project");
+        }
+        if [WRITE, SAVE].contains(&tool) {
+            moved::ensure_may_write(environment, &place.config, self.host, self.conversation_id.as_deref())?;
         }
         let (pad, caller) = place.open(environment, self.host)?;
         let outcome = match tool {

@@ -9,6 +9,7 @@ use scratchpad_core::files::disk;
 use scratchpad_core::files::real_path::real_path;
 use scratchpad_core::files::rewrite::Replacement;
 use scratchpad_core::files::text_file::TextFile;
+use scratchpad_core::pad::history::Kind;
 use scratchpad_core::pad::{conflicts, filing};
 use scratchpad_core::text::phrase::count;
 use scratchpad_core::{Config, Pad, Page, refused};
@@ -140,7 +141,8 @@ impl Carry {
 
     fn carry_day(&self, page: &Page) -> Result<()> {
         if !self.is_same_file(page) {
-            return self.new.change(page.day, None, |target| filing::with_day(target, page.text())).map(drop);
+            let add = |target: &Page| filing::with_day(target, page.text());
+            return self.new.change(page.day, Some(Kind::Append.into()), add).map(drop);
         }
         let _lock = self.new.lock()?;
         let target = self.target(page)?;

@@ -20,7 +20,7 @@ pub struct Args {
 
 pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     if invocation.environment.is_off() {
-        output::message(&format!("Agents get no block: {} is set.", config::OFF));
+        output::message(&format!("Agents get no block: {} is set. Codex heeds it only with --no-daemon.", config::OFF));
         return Ok(());
     }
     let place = Place::find(&invocation.environment)?;

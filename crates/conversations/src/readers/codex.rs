@@ -31,6 +31,7 @@ struct Session {
     #[serde(default)]
     source: Value,
     parent_thread_id: Option<String>,
+    forked_from_id: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -70,6 +71,7 @@ fn read_head(head: &mut Head, _: &Path, line: &[u8]) -> bool {
         branch: payload.git.and_then(|git| git.branch),
         is_headless: payload.source == "exec",
         is_subagent: payload.parent_thread_id.is_some() || payload.source.get("subagent").is_some(),
+        forked_from: payload.forked_from_id,
     };
     true
 }

@@ -60,6 +60,16 @@ wire_api = "responses"
     this.box.write(CODEX_CONFIG, this.box.read(CODEX_CONFIG) + grants.join(""));
   }
 
+  /** A launch in a terminal starts a daemon and its updater, which outlive it. Both run from this HOME. */
+  async endDaemon(): Promise<void> {
+    await this.box.attempt(["codex", "app-server", "daemon", "stop"]);
+    const { stdout } = await this.box.run(["ps", "-ww", "-eo", "pid,args"]);
+    for (const line of stdout.split("\n")) {
+      if (line.includes(`${this.box.home}/.codex/packages/`))
+        process.kill(Number.parseInt(line, 10));
+    }
+  }
+
   command(prompt: string, resume: boolean): string[] {
     const session = resume ? ["resume", "--last"] : [];
     return ["codex", "exec", "--skip-git-repo-check", ...session, prompt];
