@@ -82,23 +82,25 @@ fn templaters_folder_template_is_the_days_if_they_have_none() {
 }
 
 #[test]
-fn notes_that_the_format_does_not_name_get_a_warning_with_the_cause() {
-    for (format, notes, warning) in [
-        (
-            "YYYY-MM-DD",
-            &["Daily/2026-05-01.md"][..],
-            "the folder has 1 note, such as \"Daily/2026-05-01.md\", but none",
-        ),
-        (
-            "YYYY-MM-DD dddd",
-            &["2026-05-01 Freitag.md"],
-            "\"2026-05-01 Freitag.md\" seems to be a day that is named in another",
-        ),
+fn notes_that_the_format_does_not_name_get_a_warning() {
+    let home = vault("{}");
+    home.put("José's vault/Daily/2026-05-01.md", "- a\n");
+    has(&findings(&home), &["the folder has 1 note, such as \"Daily/2026-05-01.md\", but none"]);
+}
+
+#[test]
+fn days_that_are_named_in_another_language_stop_it_until_the_format_has_no_words() {
+    for (format, notes, named) in [
+        ("YYYY-MM-DD dddd", &["2026-05-01 Freitag.md"][..], "\"2026-05-01 Freitag.md\" seems to be a day"),
         ("D. MMMM YYYY", &["30. April 2026.md", "1. Mai 2026.md"], "\"1. Mai 2026.md\" seems to be a day"),
     ] {
         let home = vault(&format!(r#"{{"format": "{format}"}}"#));
         notes.iter().for_each(|note| home.put(format!("José's vault/{note}"), "- a\n"));
-        has(&findings(&home), &[warning]);
+        let before = home.files();
+        has(&home.cli(&["setup", "--obsidian", "José's vault"]).stderr, &[named, "figures only"]);
+        assert_eq!(home.files(), before);
+        home.put("José's vault/.obsidian/daily-notes.json", "{}");
+        home.ok(&["setup", "--obsidian", "José's vault"]);
     }
 }
 

@@ -8,7 +8,7 @@ use scratchpad_core::files::disk;
 use scratchpad_core::pad::naming::Listing;
 use scratchpad_core::pad::side_files;
 use scratchpad_core::text::phrase::{count, excerpt, single_spaced};
-use scratchpad_core::{Day, Pad};
+use scratchpad_core::{Day, Pad, refused};
 
 /// Folders of days are seldom deeper, and links may lead in a circle.
 const DEEPEST: usize = 4;
@@ -26,24 +26,8 @@ pub fn of_days(pad: &Pad) -> Result<Vec<String>> {
         None if dir.exists() => format!("Found no days in {}.", dir.display()),
         None => format!("Found no days: {} does not exist yet.", dir.display()),
     }];
-    let days: HashSet<PathBuf> = listing.days.iter().map(|&day| pad.path(day)).collect();
-    let mut others = notes_in(pad, dir, DEEPEST);
-    others.retain(|path| !days.contains(path) && *path != pad.config.template);
-    let others: Vec<String> = others.iter().map(|path| side_files::name(pad, path)).collect();
-
-    let todays = side_files::name(pad, &pad.path(pad.today()?));
-    let has_words = WORDS.iter().any(|word| pad.config.filename.pattern().contains(word));
-    let is_english =
-        |name: &str| days.iter().any(|day| name.starts_with(side_files::name(pad, day).trim_end_matches(".md")));
-    let foreign =
-        others.iter().filter(|name| has_words && shape(name) == shape(&todays)).find(|name| !is_english(name));
-    if let Some(foreign) = foreign {
-        findings.push(format!(
-            "Warning: {foreign:?} seems to be a day that is named in another language. Names of months and weekdays are only \
-             known in English, so it is not read as a day, and today's lines would go to a second file, {todays:?}. \
-             Choose a date format of figures only, or English, and run this again."
-        ));
-    } else if let (None, Some(other)) = (listing.days.last(), others.last()) {
+    let (others, todays) = (other_notes(pad, &listing), side_files::name(pad, &pad.path(pad.today()?)));
+    if let (None, Some(other)) = (listing.days.last(), others.last()) {
         findings.push(format!(
             "Warning: the folder has {}, such as {other:?}, but none is named like {todays:?}. If some are daily notes, check \
              the folder and the date format in the editor's settings.",
@@ -62,6 +46,36 @@ pub fn of_days(pad: &Pad) -> Result<Vec<String>> {
     }
     findings.extend(files_beside_days(pad, &listing));
     Ok(findings)
+}
+
+/// Names of months and weekdays are only known in English, so each day would get a second file.
+pub fn ensure_english_names(pad: &Pad) -> Result<()> {
+    if !WORDS.iter().any(|word| pad.config.filename.pattern().contains(word)) {
+        return Ok(());
+    }
+    let listing = pad.list()?;
+    let name = |day: Day| side_files::name(pad, &pad.path(day));
+    let (todays, days) = (name(pad.today()?), Vec::from_iter(listing.days.iter().copied().map(name)));
+    let is_beside_day = |note: &str| days.iter().any(|day| note.starts_with(day.trim_end_matches(".md")));
+    let mut foreign = other_notes(pad, &listing);
+    foreign.retain(|note| shape(note) == shape(&todays) && !is_beside_day(note));
+    // A few such notes among many days are notes of their own.
+    match foreign.first() {
+        Some(note) if foreign.len() >= days.len() => Err(refused!(
+            "nothing was changed: {note:?} seems to be a day that is named in another language, and today's lines would \
+             go to a second file, {todays:?}. In the editor, choose a date format of figures only, or English, and run \
+             this again"
+        )),
+        _ => Ok(()),
+    }
+}
+
+/// The names of the notes that are neither a day nor the template.
+fn other_notes(pad: &Pad, listing: &Listing) -> Vec<String> {
+    let days: HashSet<PathBuf> = listing.days.iter().map(|&day| pad.path(day)).collect();
+    let mut others = notes_in(pad, &pad.config.dir, DEEPEST);
+    others.retain(|path| !days.contains(path) && *path != pad.config.template);
+    others.iter().map(|path| side_files::name(pad, path)).collect()
 }
 
 pub fn files_beside_days(pad: &Pad, listing: &Listing) -> Option<String> {

@@ -61,6 +61,7 @@ pub fn adopt(environment: &Environment, vault: &Vault, whole_note: bool, dry_run
     let edited = Edited::with(&without_variable, settings.iter().map(|(key, value)| (*key, value.into())))
         .context("cannot take over the vault's daily-notes settings")?;
     let pad = Pad::open(edited.config.clone())?;
+    findings::ensure_english_names(&pad)?;
 
     let mut carried = Vec::new();
     match Config::load(&without_variable) {
