@@ -111,6 +111,19 @@ test("a line entered while the server is down is saved once it is back", async (
   await expect(page.locator("#offline")).toBeHidden();
 });
 
+test("a line that waits outlasts its tab", async ({ page, pad, link, context }) => {
+  await pad.stop();
+  await quickAdd(page).fill("- waited");
+  await quickAdd(page).press("Enter");
+  await expect(page.locator("#activity")).toContainText("Not saved yet: - waited");
+  const tab = await context.newPage();
+  await page.close({ runBeforeUnload: true });
+  await expect.poll(() => page.isClosed()).toBe(true);
+  await pad.serve(new URL(link).port);
+  await tab.goto("/");
+  await expect(tab.locator("#day li")).toHaveText("waited");
+});
+
 test("a line that waits is not written to another pad", async ({ page, pad, link }) => {
   await pad.stop();
   await quickAdd(page).fill("- private");

@@ -1,13 +1,16 @@
 // New lines and notes. The field is emptied at once for the next, and what was entered waits in a
-// queue until the server has it: through a held lock, a stopped server or a reload, and in order.
+// queue until the server has it: through a held lock, a stopped server, a reload or a closed
+// tab, and in order.
 
 import { fixedOf, send, tell } from "./api.js";
 import { fieldsIn, isTyped, keyOf, storeDraft } from "./drafts.js";
 import { refresh } from "./live.js";
 import { showActivity } from "./notices.js";
-import { load, store } from "./stored.js";
+import { load, PAD, store } from "./stored.js";
 
 const QUEUE = "additions";
+/** In local storage: what pages still had to send when they were left, for the next one that opens. */
+const LEFT_BEHIND = `${PAD}${QUEUE}`;
 const RETRY_MS = 1000;
 /** Codes after which the same request may yet succeed. */
 const PASSING = ["offline", "busy", "unauthorized"];
@@ -84,10 +87,25 @@ export function add(form, submitter) {
   sendAll();
 }
 
+/**
+ * `additions` and those that were left behind, each once.
+ * @param {Addition[]} additions
+ */
+function withLeftBehind(additions) {
+  /** @type {Addition[]} */
+  const left = JSON.parse(localStorage.getItem(LEFT_BEHIND) ?? "[]");
+  return [...new Map([...left, ...additions].map((it) => [it.key, it])).values()];
+}
+
 function resume() {
-  queue = load(QUEUE) ?? [];
+  queue = withLeftBehind(load(QUEUE) ?? []);
+  localStorage.removeItem(LEFT_BEHIND);
   sendAll();
 }
+
+addEventListener("pagehide", () => {
+  if (queue.length > 0) localStorage.setItem(LEFT_BEHIND, JSON.stringify(withLeftBehind(queue)));
+});
 
 // The Back button can bring this page back as it was, after another page has worked on the queue.
 addEventListener("pageshow", ({ persisted }) => persisted && resume());

@@ -39,7 +39,7 @@ export async function send(url, body, key) {
   };
   try {
     const request = { method: "POST", headers, body: JSON.stringify(body) };
-    const response = await fetch(ROOT + url, request);
+    const response = await fetch(ROOT + new URL(url, location.href).pathname, request);
     return { ...(await response.json()), isDone: response.ok };
   } catch {
     return { isDone: false, code: "offline", error: OFFLINE };

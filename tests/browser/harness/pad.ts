@@ -109,6 +109,9 @@ export const test = base.extend<{ pad: Pad; link: string }>({
       if (new URL(request.url()).origin !== new URL(link).origin) faults.push(request.url());
     });
     await page.goto(link);
+    // A plain address is sent on by a script, and `goto` would not wait for the page that it leads to.
+    const [root, goto] = [page.url().replace(/\/$/, ""), page.goto.bind(page)];
+    page.goto = (url, options) => goto(url.startsWith("/") ? root + url : url, options);
     await use(page);
     expect(faults).toEqual([]);
   },
