@@ -98,7 +98,7 @@ export class Sandbox {
     const folder = join(this.project, name);
     const author = ["-c", "user.name=test", "-c", "user.email=test@example.com"];
     await this.git(this.project, "init", "--initial-branch=main", name);
-    await this.git(folder, ...author, "commit", "--allow-empty", "--message=first");
+    await this.git(folder, ...author, "commit", "--allow-empty", `--message=${name}`);
     return folder;
   }
 
