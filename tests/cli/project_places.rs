@@ -227,8 +227,29 @@ fn forget_leaves_the_history_of_a_private_pad_that_is_unmounted() {
     acme.server().replace("- short").unwrap();
     home.ok(&["add", "- talks with Ana"]);
     std::fs::rename(home.path().join("scratchpad-acme"), home.path().join("unmounted")).unwrap();
-    lacks(&home.ok(&["forget", "--yes", "talks"]), &["merger"]);
+    let run = home.cli(&["forget", "--yes", "talks"]);
+    has(&run.stderr, &["Erased.", "another pad may still have that text"]);
+    lacks(&run.stdout, &["merger"]);
     assert!(!home.files_with("merger talks").is_empty());
+}
+
+#[test]
+fn forget_names_the_other_pad_that_has_the_text_and_fails() {
+    let home = Home::with_config(ON);
+    let acme = home.repository("acme");
+    acme.ok(&["project", "private"]);
+    home.ok(&["add", "- the code is 4711"]);
+    let (in_shared, in_own) = (home.folder("scratchpad"), home.folder("scratchpad-acme"));
+    let run = acme.cli(&["forget", "--yes", "4711"]);
+    assert_eq!(run.code, Some(1));
+    has(&run.stderr, &[&format!("again in {}\n", home.pad().display())]);
+
+    acme.ok(&["add", "- their code is 4711 too"]);
+    let run = in_shared.cli(&["forget", "--yes", "4711"]);
+    has(&run.stderr, &["Erased.", "scratchpad-acme\n"]);
+    lacks(&(run.stdout + &run.stderr), &["their code"]);
+    in_own.ok(&["forget", "--yes", "4711"]);
+    assert!(home.files_with("is 4711").is_empty());
 }
 
 #[test]

@@ -1,12 +1,14 @@
 //! Erasing a text from the days and all that was made from them, in an order that lets none of it back in.
 
+use std::path::PathBuf;
+
 use anyhow::{Result, ensure};
 use scratchpad_conversations::copies;
 use scratchpad_core::pad::claims::Claim;
 use scratchpad_core::pad::forget::{Forget, Matches};
 use scratchpad_core::pad::forgotten::record;
 use scratchpad_core::tasks::old_days;
-use scratchpad_core::{Pad, refused};
+use scratchpad_core::{Config, Pad, refused};
 
 pub enum Outcome {
     NotFound,
@@ -42,6 +44,19 @@ pub fn run(
         errors.extend(record::mark_done_here(pad, &id).err());
     }
     Ok((Outcome::Erased, errors))
+}
+
+/// The folders of this machine's other pads that hold `text`, or that cannot be checked. Their lines are not for
+/// whoever asks here, which may be an agent.
+pub fn other_pads_with(pad: &Pad, text: &str) -> Result<Vec<PathBuf>> {
+    let is_free_of_it = |config: &Config| {
+        let other = Pad::open(config.clone())?;
+        let matches = scratchpad_memory::forget::find(&other, &Forget::new(&other, text)?)?;
+        anyhow::Ok(matches.is_empty() && matches.errors.is_empty())
+    };
+    let mut others = Config::load(pad.config.environment())?.of_every_pad();
+    others.retain(|other| other.dir != pad.config.dir && !is_free_of_it(other).unwrap_or(false));
+    Ok(others.into_iter().map(|other| other.dir).collect())
 }
 
 /// What this machine keeps only to be fast, and makes again by itself.

@@ -1,8 +1,9 @@
 use std::collections::BTreeSet;
 use std::io;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use scratchpad_app::forget::{self, Outcome};
+use scratchpad_core::Pad;
 use scratchpad_core::pad::forget::Matches;
 use scratchpad_core::text::phrase::{count, excerpt};
 
@@ -21,9 +22,18 @@ pub struct Args {
 
 pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     let pad = invocation.pad()?;
-    if pad.config.projects.values().any(|table| table.dir.is_some()) {
-        output::message(&format!("Only this folder's pad is searched: {}", pad.config.dir.display()));
-    }
+    in_this_pad(&pad, args)?;
+    let holding = forget::other_pads_with(&pad, &args.text)?;
+    let holding: Vec<String> = holding.iter().map(|dir| dir.display().to_string()).collect();
+    ensure!(
+        holding.is_empty(),
+        "another pad may still have that text. Run this again in {}",
+        holding.join(", and in ")
+    );
+    Ok(())
+}
+
+fn in_this_pad(pad: &Pad, args: &Args) -> Result<()> {
     if let Some(heading) = &pad.config.only_under {
         output::message(&format!("Of each day, only what is under \"{heading}\" is searched."));
     }
@@ -31,7 +41,7 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
         let path = pad.config.template.display();
         output::message(&format!("The template {path} has it too. Remove it there, or new days get it again."));
     }
-    let (outcome, errors) = forget::run(&pad, &args.text, |matches| {
+    let (outcome, errors) = forget::run(pad, &args.text, |matches| {
         show(matches)?;
         Ok(args.yes || is_confirmed()?)
     })?;
