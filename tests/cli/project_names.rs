@@ -1,10 +1,29 @@
 //! A repository keeps its name and its notes, and two of one name stay apart.
 
 use std::fs;
+use std::time::{Duration, SystemTime};
 
-use crate::harness::{Home, TODAY, has, lacks};
+use serde_json::json;
+
+use crate::harness::{Folder, Home, STATE, TODAY, has, lacks};
 
 const ON: &str = "by_project = true\n";
+
+fn met_by_version_0_2(home: &Home, folder: &Folder, hours_ago: u64) {
+    let record = home.path().join(STATE).join(format!("repositories/{hours_ago:016x}.json"));
+    home.put(&record, json!({"main": folder.path.canonicalize().unwrap()}).to_string());
+    let met = SystemTime::now() - Duration::from_secs(hours_ago * 3600);
+    fs::File::options().write(true).open(record).unwrap().set_modified(met).unwrap();
+}
+
+#[test]
+fn the_notes_of_version_0_2_follow_an_origin_that_changed_before_the_upgrade() {
+    let home = Home::with_config(ON);
+    let shop = home.project("shop", "git@example.com:acme/store.git");
+    home.put_day(TODAY, "## Project: shop\n\n- from before\n\n## General\n");
+    met_by_version_0_2(&home, &shop, 1);
+    has(&shop.block(), &["Project: shop", "from before"]);
+}
 
 #[test]
 fn the_notes_follow_a_new_origin_and_its_later_clones() {
@@ -67,12 +86,8 @@ fn the_lines_that_namesakes_shared_in_version_0_2_stay_with_the_one_met_first() 
     let first = home.project("a/api", "git@example.com:acme/api.git");
     let second = home.project("z/api", "git@example.com:zeta/api.git");
     home.put_day(TODAY, "## Project: api\n\n- from before\n\n## General\n");
-    for (age, folder) in [(2, &first), (1, &second)] {
-        let record = home.path().join(crate::harness::STATE).join(format!("repositories/{age:016x}.json"));
-        home.put(&record, serde_json::json!({"main": folder.path.canonicalize().unwrap()}).to_string());
-        let met = std::time::SystemTime::now() - std::time::Duration::from_secs(age * 3600);
-        fs::File::options().write(true).open(record).unwrap().set_modified(met).unwrap();
-    }
+    met_by_version_0_2(&home, &first, 2);
+    met_by_version_0_2(&home, &second, 1);
     lacks(&second.block(), &["from before"]);
     has(&first.block(), &["Project: api", "from before"]);
 }

@@ -46,7 +46,9 @@ impl<'a> Names<'a> {
             let of_a_twin =
                 others.iter().filter(|other| other.id != self.identity.id && other.is_same_repository(self.identity));
             let of_a_twin = of_a_twin.filter_map(|twin| Project::named(twin.name.as_deref()?));
-            let unused = candidates(repository, &self.identity.main).filter(|name| !self.is_used_here(name, &others));
+            let wanted = self.earlier_name(repository, &others).into_iter();
+            let wanted = wanted.chain(candidates(repository, &self.identity.main));
+            let unused = wanted.filter(|name| !self.is_used_here(name, &others));
             of_a_twin.chain(unused).find(is_free)
         })?;
         if given.as_ref() != Some(&project) || self.identity.plain_name != plain {
@@ -83,6 +85,14 @@ impl<'a> Names<'a> {
         let mut own: Vec<Claim> = self.claims.iter().filter(|claim| self.keys.contains(&claim.key)).copied().collect();
         own.sort_by_key(|claim| (claim.key != checkout, self.keys.iter().position(|key| *key == claim.key)));
         own
+    }
+
+    /// Its folder's name, if version 0.2.0 met it there and has notes only under that name: its origin changed since.
+    fn earlier_name(&self, repository: &Repository, others: &[Identity]) -> Option<Project> {
+        let main = &self.identity.main;
+        let (now, by_folder) = (plain_name(repository, main)?, Project::named(&main.file_name()?.to_string_lossy())?);
+        let was_met = others.iter().any(|other| other.id.is_empty() && other.main == *main);
+        (was_met && by_folder != now && !self.has_notes(&now) && self.has_notes(&by_folder)).then_some(by_folder)
     }
 
     /// Version 0.2.0 wrote them without a claim. In doubt it has.

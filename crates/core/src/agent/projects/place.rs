@@ -159,7 +159,9 @@ fn holding_tables<'a>(config: &'a Config, spot: &Spot) -> (Vec<Listed<'a>>, Opti
     }
     // Of two tables for one path, the plain one is there to give it another name.
     holding.sort_by_key(|listed| {
-        (Reverse(listed.path.as_ref().map(|path| path.iter().count())), config.projects[listed.project].is_apart())
+        let depth = listed.path.as_ref().map(|path| path.iter().count());
+        let is_elsewhere = listed.path.as_ref().is_some_and(|path| !spot.folder.starts_with(path));
+        (Reverse(depth), config.projects[listed.project].is_apart(), is_elsewhere)
     });
     // By naming that very folder, the person has said that it is another project.
     let is_named = |folder: &Path| holding.iter().any(|listed| listed.path.as_deref() == Some(folder));
