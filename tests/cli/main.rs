@@ -94,6 +94,8 @@ mod moved;
 #[cfg(unix)]
 mod project_apart;
 #[cfg(unix)]
+mod project_moves;
+#[cfg(unix)]
 mod project_names;
 #[cfg(unix)]
 mod project_places;

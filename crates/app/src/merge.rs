@@ -11,6 +11,8 @@ use scratchpad_core::{Day, Environment, Pad};
 use scratchpad_memory::forget::catch_up;
 use scratchpad_memory::weeks;
 
+use crate::relocate;
+
 pub struct Report {
     pub days: Vec<(Day, Merged)>,
     pub memory_files: Vec<PathBuf>,
@@ -22,7 +24,7 @@ pub struct Report {
 
 /// `named` are files beside a day that a person says are copies of it.
 pub fn run(pad: &Pad, environment: &Environment, named: &[PathBuf]) -> Result<Report> {
-    let named = side_files::to_merge(pad, environment.working_dir.as_deref(), named)?;
+    let mut named = side_files::to_merge(pad, environment.working_dir.as_deref(), named)?;
     let mut errors = Vec::from_iter(recording::update_marks(pad).err());
     let mut memory_files = weeks::git::unmix(pad).map_err(|error| errors.push(error)).unwrap_or_default();
     // Before the merging, so that no forgotten line is folded in, or kept as part of an original.
@@ -30,6 +32,11 @@ pub fn run(pad: &Pad, environment: &Environment, named: &[PathBuf]) -> Result<Re
     let caught = catch_up(pad, &[], &erase_index);
     let mut remarks = caught.remarks(pad);
     errors.extend(caught.errors);
+    // Before the merging too, which would take a private project's lines for removed ones, and leave them out.
+    let (moved, move_errors) = relocate::marked::move_out(pad);
+    remarks.extend(moved);
+    errors.extend(move_errors);
+    named.retain(|(_, path)| path.exists());
     let (unmerged, day_errors) = conflicts::find_with(pad, named)?;
     errors.extend(day_errors);
     let (merged_files, memory_errors) = scratchpad_memory::merge::merge(pad);

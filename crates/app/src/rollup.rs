@@ -3,10 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use scratchpad_core::config::Provider;
 use scratchpad_core::{Config, Environment, Pad, Place, config};
 use scratchpad_memory::Machine;
 use scratchpad_memory::rollup::{self, Hooks, Options, Outcome, Progress, Report};
 use serde::Serialize;
+
+use crate::relocate;
 
 /// What a run did to a project's own pad. It is saved only with that pad.
 #[derive(Serialize)]
@@ -68,7 +71,16 @@ fn reported(outcome: Result<Report>) -> Report {
 
 fn roll_up(pad: &Pad, environment: &Environment, options: Options, progress: &dyn Fn(Progress)) -> Result<Report> {
     let hooks = Hooks { erase_index: &|| crate::forget::erase_caches(pad), progress };
+    let (moved, mut not_moved) = if options.dry_run { Default::default() } else { relocate::marked::move_out(pad) };
+    if pad.config.model.provider != Provider::None
+        && let Some(error) = not_moved.pop()
+    {
+        return Err(error.context("nothing was rolled up, because a private project's lines might reach the model"));
+    }
     let mut report = rollup::run(pad, &Machine::new(environment)?, options, &hooks)?;
+    // Only now, because the run that is saved with the shared pad must not name the project.
+    report.warnings.extend(moved);
+    report.warnings.extend(not_moved.iter().map(|error| format!("{error:#}")));
     if !options.dry_run {
         report.warnings.extend(scratchpad_search::refresh(pad));
     }

@@ -16,6 +16,7 @@ pub mod merge;
 pub mod model;
 pub mod night;
 pub mod notes;
+pub mod relocate;
 pub mod rollup;
 pub mod schedule;
 pub mod source;

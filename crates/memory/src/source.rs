@@ -45,14 +45,20 @@ pub struct Document {
 impl Source {
     /// `episodes` are the day's files, each with its machine.
     pub fn read(pad: &Pad, day: Day, episodes: &[(String, PathBuf)]) -> Result<Self> {
-        let page = pad.page(day)?;
-        let mut documents = Vec::new();
-        if pad.has_content(&page) {
-            documents.push(Document::of_page(pad, &page));
+        Self::of(pad, &pad.page(day)?, episodes, str::to_owned)
+    }
+
+    /// The day as it would be with this `page`, and with each episode's text as `revise` makes it.
+    pub fn of(pad: &Pad, page: &Page, episodes: &[(String, PathBuf)], revise: impl Fn(&str) -> String) -> Result<Self> {
+        let (day, mut documents) = (page.day, Vec::new());
+        if pad.has_content(page) {
+            documents.push(Document::of_page(pad, page));
         }
         for (machine, path) in episodes {
-            let file = TextFile::read(path)?.filter(|file| episode::has_messages(file.text()));
-            documents.extend(file.map(|file| Document::of_episode(pad, day, machine, file.text())));
+            let text = revise(TextFile::read(path)?.unwrap_or_default().text());
+            if episode::has_messages(&text) {
+                documents.push(Document::of_episode(pad, day, machine, &text));
+            }
         }
         Ok(Self { day, has_file: page.exists() || !documents.is_empty(), documents })
     }

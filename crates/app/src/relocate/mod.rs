@@ -1,46 +1,46 @@
 //! Taking a project's notes along: to a pad of its own, or to a new name.
+//!
+//! There is no journal. Every step copies before it removes, and adds only what is missing, so running the whole again
+//! finishes what a kill or an error left. Memory goes first, while the days still show which line is whose.
 
 mod days;
+mod holdings;
+pub(crate) mod marked;
+mod mentions;
 mod moved;
+mod transfer;
 
-use std::path::PathBuf;
+use anyhow::Result;
+use scratchpad_core::{Pad, Project};
+use scratchpad_memory::relocate as memory;
 
-use anyhow::{Result, ensure};
-use scratchpad_core::{Config, Pad, Project, refused};
-
+use self::holdings::Holdings;
+pub use self::marked::default_dir;
 pub use self::moved::Moved;
 use crate::forget::erase_caches;
 
-/// Moves all that `shared` has of `project` to `own`. Running it again finishes what a kill or an error left.
+/// Moves all that `shared` has of `project` to `own`.
 pub fn to_own_pad(shared: &Pad, own: &Pad, project: &Project) -> Result<Moved> {
-    let mut moved = Moved::to_pad(own);
-    for (day, path) in days::files(shared)? {
-        if days::move_file(shared, own, project, day, &path)? {
-            moved.days.insert(day);
-        }
-    }
-    erase_caches(shared)?;
+    let mut moved = transfer::run(shared, own, project)?;
+    moved.remarks.extend(mentions::remark(shared, project));
     Ok(moved)
 }
 
-/// Files all that `pad` has of `old` under `new`. Running it again finishes what a kill or an error left.
+/// Files all that `pad` has of `old` under `new`.
 pub fn rename(pad: &Pad, old: &Project, new: &Project) -> Result<Moved> {
     let mut moved = Moved::to_name(new);
-    for (day, path) in days::files(pad)? {
-        if days::rename_in_file(pad, old, new, day, &path)? {
-            moved.days.insert(day);
-        }
+    if old == new {
+        return Ok(moved);
     }
-    Ok(moved)
-}
-
-/// `~/scratchpad-NAME`, for a project whose table has no `dir`.
-pub fn default_dir(config: &Config, project: &Project) -> Result<PathBuf> {
-    let name = project.name().replace(|c: char| !c.is_alphanumeric() && !"._-".contains(c), "-");
-    let dir = config.home.join(format!("scratchpad-{name}"));
-    ensure!(
-        !config.projects.values().any(|table| table.dir.as_ref() == Some(&dir)),
-        refused!("{} is another project's pad; choose a folder with --dir", dir.display())
-    );
-    Ok(dir)
+    pad.ensure_present()?;
+    let _paused = memory::pause(pad)?;
+    let mut holdings = Holdings::scan(pad)?;
+    let held = holdings.take(old);
+    moved.add(memory::rename(pad, old, new, &held.keys().copied().collect())?);
+    for (day, held) in &held {
+        days::rename(pad, old, new, *day, &held.files)?;
+        moved.days.insert(*day);
+    }
+    erase_caches(pad)?;
+    holdings.ensure_all_read(moved)
 }

@@ -5,11 +5,18 @@ use std::fmt;
 
 use scratchpad_core::text::phrase::count;
 use scratchpad_core::{Day, Pad, Project};
+use scratchpad_memory::relocate::Relocated;
 
 /// It displays as a message for the person.
 #[derive(Debug, Default)]
 pub struct Moved {
     pub days: BTreeSet<Day>,
+    pub conversations: usize,
+    pub notes: usize,
+    /// The days whose summary was changed to fit.
+    pub summaries: usize,
+    /// Sentences on what stays, and on what else was done.
+    pub remarks: Vec<String>,
     destination: String,
     when_empty: &'static str,
 }
@@ -25,16 +32,42 @@ impl Moved {
         Self { destination: format!("\"{}\"", new.title()), when_empty, ..Self::default() }
     }
 
+    pub(super) fn add(&mut self, relocated: Relocated) {
+        self.conversations += relocated.conversations;
+        self.notes += relocated.notes;
+        self.summaries += relocated.summaries;
+        self.remarks.extend(relocated.remarks);
+    }
+
     pub fn is_empty(&self) -> bool {
-        self.days.is_empty()
+        self.days.len() + self.conversations + self.notes + self.summaries == 0
     }
 }
 
 impl fmt::Display for Moved {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.is_empty() {
-            return formatter.write_str(self.when_empty);
+        let mut things = Vec::new();
+        if !self.days.is_empty() {
+            things.push(format!("its lines of {} with their history", count(self.days.len(), "day")));
         }
-        write!(formatter, "Moved its lines of {} to {}.", count(self.days.len(), "day"), self.destination)
+        for (number, noun) in [(self.conversations, "conversation"), (self.notes, "note")] {
+            if number > 0 {
+                things.push(count(number, noun));
+            }
+        }
+        let mut sentences = Vec::new();
+        match things.as_slice() {
+            [] if self.is_empty() => sentences.push(self.when_empty.to_owned()),
+            [] => {}
+            [only] => sentences.push(format!("Moved {only} to {}.", self.destination)),
+            [first @ .., last] => {
+                sentences.push(format!("Moved {} and {last} to {}.", first.join(", "), self.destination))
+            }
+        }
+        if self.summaries > 0 {
+            sentences.push(format!("Updated the summary of {} to match.", count(self.summaries, "day")));
+        }
+        sentences.extend(self.remarks.iter().cloned());
+        formatter.write_str(&sentences.join("\n"))
     }
 }

@@ -15,7 +15,7 @@ use crate::pad::folder::Pad;
 #[derive(Default, Serialize, Deserialize)]
 pub struct Tombstones(Vec<Tombstone>);
 
-#[derive(Serialize, Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 struct Tombstone {
     bytes: usize,
     /// The sum of the bytes, which spares hashing nearly every stretch of a transcript.
@@ -41,6 +41,18 @@ impl Tombstones {
             tombstones.0.push(Tombstone { bytes: text.len(), sum: sum(text.as_bytes()), seed, hash });
         }
         json_file::write(&Self::path(pad), &tombstones)
+    }
+
+    /// Gives `to` those of `from`, because it now reads some of the same transcripts.
+    pub fn copy(from: &Pad, to: &Pad) -> Result<()> {
+        let (mut missing, present) = (Self::read(from)?.0, Self::read(to)?.0);
+        missing.retain(|tombstone| !present.contains(tombstone));
+        if missing.is_empty() {
+            return Ok(());
+        }
+        let _lock = to.lock()?;
+        missing.extend(Self::read(to)?.0);
+        json_file::write(&Self::path(to), &Self(missing))
     }
 
     /// `text` without any forgotten one.

@@ -1,5 +1,7 @@
 //! How far each transcript has been read. That saves reading gigabytes again, and keeps what a person deleted from an
 //! episode deleted.
+//!
+//! A transcript's path names its folder, which may be a private project's. So one that is not this pad's goes by a hash.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -11,6 +13,10 @@ use scratchpad_core::Pad;
 use scratchpad_core::files::{disk, json_file};
 use scratchpad_core::formats::nights;
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+/// Begins a key that is the hash of a path.
+const HASHED: char = '#';
 
 pub struct Bookmarks {
     path: PathBuf,
@@ -62,9 +68,12 @@ impl Bookmarks {
 
     /// Those that were not `listed` but exist stay, for a run with another `CLAUDE_CONFIG_DIR`.
     pub fn drop_deleted(&mut self, listed: &[Transcript]) {
-        let listed: HashSet<&Path> = listed.iter().map(|transcript| transcript.path.as_path()).collect();
+        let listed: HashSet<String> = listed.iter().flat_map(keys).collect();
         let before = self.entries.len();
-        self.entries.retain(|name, _| listed.contains(Path::new(name)) || Path::new(name).exists());
+        self.entries.retain(|key, entry| {
+            let may_exist = || if key.starts_with(HASHED) { !entry.passed_over } else { Path::new(key).exists() };
+            listed.contains(key) || may_exist()
+        });
         self.is_changed |= self.entries.len() != before;
     }
 
@@ -73,12 +82,35 @@ impl Bookmarks {
     }
 
     fn entry(&self, transcript: &Transcript) -> Entry {
-        self.entries.get(transcript.path.to_string_lossy().as_ref()).copied().unwrap_or_default()
+        keys(transcript).iter().find_map(|key| self.entries.get(key)).copied().unwrap_or_default()
     }
 
     fn put(&mut self, transcript: &Transcript, entry: Entry) {
-        self.is_changed |= self.entries.insert(transcript.path.to_string_lossy().into(), entry) != Some(entry);
+        let [path, hash] = keys(transcript);
+        let (key, other) = if entry.passed_over { (hash, path) } else { (path, hash) };
+        self.is_changed |= self.entries.remove(&other).is_some();
+        self.is_changed |= self.entries.insert(key, entry) != Some(entry);
     }
+}
+
+/// For when a project leaves the pad: nothing here says which transcripts were its own. Call while no import runs.
+pub fn hide_paths(pad: &Pad) -> Result<()> {
+    let mut bookmarks = Bookmarks::read(pad)?;
+    disk::remove_staged(&bookmarks.path)?;
+    bookmarks.is_changed = bookmarks.entries.keys().any(|key| !key.starts_with(HASHED));
+    let hidden = |(key, entry): (String, Entry)| (if key.starts_with(HASHED) { key } else { hashed(&key) }, entry);
+    bookmarks.entries = std::mem::take(&mut bookmarks.entries).into_iter().map(hidden).collect();
+    bookmarks.save()
+}
+
+/// Its path, and the hash of that.
+fn keys(transcript: &Transcript) -> [String; 2] {
+    let path = transcript.path.to_string_lossy();
+    [path.to_string(), hashed(&path)]
+}
+
+fn hashed(path: &str) -> String {
+    format!("{HASHED}{:016x}", xxh3_64(path.as_bytes()))
 }
 
 fn size_and_time(transcript: &Transcript) -> (u64, u64) {

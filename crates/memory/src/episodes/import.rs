@@ -5,13 +5,15 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use scratchpad_conversations::{Bookmark, Forwards, Placement, Transcript};
-use scratchpad_core::Pad;
+use scratchpad_core::agent::projects::marking;
 use scratchpad_core::failure::Kind;
 use scratchpad_core::files::disk;
 use scratchpad_core::files::lock::Lock;
 use scratchpad_core::formats::episode::{ConversationId, Heading, MessageId};
 use scratchpad_core::formats::nights;
+use scratchpad_core::pad::marks::Mark;
 use scratchpad_core::text::phrase::count;
+use scratchpad_core::{Pad, Project};
 
 use super::batch::{Batch, Said};
 use super::bookmarks::Bookmarks;
@@ -110,6 +112,7 @@ fn import_due(
         deadline,
         batch: Batch::new(pad, &machine.name)?,
         bookmarks,
+        marks: marking::in_force(&pad.config),
         reached: Vec::new(),
         failed: BTreeSet::new(),
         imported,
@@ -129,6 +132,11 @@ fn import_due(
     importer.write()
 }
 
+/// Keeps imports from running while it is held.
+pub(crate) fn import_turn(pad: &Pad) -> Result<Lock> {
+    take_turn(pad, None)
+}
+
 /// One import at a time, so that each finds the bookmarks and the episodes as it left them.
 fn take_turn(pad: &Pad, deadline: Option<Instant>) -> Result<Lock> {
     let dir = nights::state_dir(pad);
@@ -143,6 +151,8 @@ struct Importer<'a> {
     deadline: Option<Instant>,
     batch: Batch<'a>,
     bookmarks: Bookmarks,
+    /// What any machine has made private or turned off.
+    marks: Vec<Mark>,
     /// Each transcript's bookmark and whether that is its end. They count once the batch is written.
     reached: Vec<(usize, Bookmark, bool)>,
     /// The transcripts whose bookmarks must stay, because some of their messages could not be written.
@@ -155,7 +165,7 @@ impl Importer<'_> {
         let transcript = &self.transcripts[index];
         let head = transcript.head()?;
         let place = match Placement::of(&self.pad.config, transcript.host, &head)? {
-            Placement::Here(place) => place,
+            Placement::Here(place) if !self.is_marked(place.project.as_ref()) => place,
             elsewhere => {
                 let is_unknown = matches!(elsewhere, Placement::Unknown) && !self.pad.config.is_own_pad;
                 self.imported.unplaced += usize::from(is_unknown && head.folder.is_some());
@@ -194,6 +204,10 @@ impl Importer<'_> {
         }
         self.reached.push((index, lines.bookmark(), is_at_end));
         Ok(())
+    }
+
+    fn is_marked(&self, project: Option<&Project>) -> bool {
+        project.is_some_and(|project| self.marks.iter().any(|mark| mark.names(project)))
     }
 
     fn is_late(&self) -> bool {

@@ -1,7 +1,7 @@
 //! `memory/episodes/`: what the person and the agent said, in a file per day and machine.
 
 mod batch;
-mod bookmarks;
+pub(crate) mod bookmarks;
 mod import;
 
 use std::collections::BTreeMap;
@@ -12,6 +12,7 @@ pub use scratchpad_core::formats::episode::path;
 use scratchpad_core::formats::memory_files::{Area, Content};
 use scratchpad_core::{Day, Pad};
 
+pub(crate) use self::import::import_turn;
 pub use self::import::{Imported, Progress, catch_up, import};
 
 /// The episode files of each day, with their machines.

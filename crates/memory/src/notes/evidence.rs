@@ -3,6 +3,7 @@
 use std::fmt;
 
 use schemars::JsonSchema;
+use scratchpad_core::files::text_file::TextFile;
 use scratchpad_core::formats::citation::Citation;
 use scratchpad_core::text::phrase::single_spaced;
 use scratchpad_core::{Day, Pad};
@@ -64,18 +65,36 @@ impl Evidence {
     /// The cited lines while the quote is still among them, and otherwise the nearest line that holds it.
     /// None if it cites no line, or the words are gone.
     pub fn locate(&self, pad: &Pad) -> Vec<Citation> {
-        let cited = self.source.citations();
-        let own: Vec<&Citation> = cited.iter().filter(|citation| citation.machine.is_none()).collect();
-        // An episode only grows.
-        let in_episodes = cited.iter().filter(|citation| citation.machine.is_some()).cloned();
-        let Some(page) = own.first().and_then(|first| pad.page(first.day).ok()) else { return in_episodes.collect() };
-        let quote = single_spaced(&self.quote);
-        let lines = (page.first_line()..).zip(page.text().lines());
-        let holders = lines.filter(|(_, line)| single_spaced(line).contains(&quote)).map(|(number, _)| number);
-        let distance = |line: usize| own.iter().map(|it| line.abs_diff(line.max(it.first).min(it.last))).min();
-        match holders.min_by_key(|&line| distance(line)) {
-            Some(line) if distance(line) == Some(0) => cited.to_vec(),
-            moved => moved.map(|line| Citation::line(page.day, line)).into_iter().chain(in_episodes).collect(),
+        let mut files: Vec<Vec<Citation>> = Vec::new();
+        for citation in self.source.citations() {
+            match files.iter_mut().find(|file| file[0].machine == citation.machine) {
+                Some(file) => file.push(citation.clone()),
+                None => files.push(vec![citation.clone()]),
+            }
         }
+        let quote = single_spaced(&self.quote);
+        let mut moved = Vec::new();
+        for cited in files {
+            let distance = |line: usize| cited.iter().map(|it| line.abs_diff(line.max(it.first).min(it.last))).min();
+            match lines_holding(pad, &cited[0], &quote).into_iter().min_by_key(|&line| distance(line)) {
+                Some(line) if distance(line) == Some(0) => return self.source.citations().to_vec(),
+                Some(line) => moved.push(Citation { first: line, last: line, ..cited[0].clone() }),
+                None => {}
+            }
+        }
+        moved
     }
+}
+
+/// The numbers of the lines that hold `quote`, in the file that `citation` points into.
+fn lines_holding(pad: &Pad, citation: &Citation, quote: &str) -> Vec<usize> {
+    let holding = |first_line: usize, text: &str| {
+        let lines = (first_line..).zip(text.lines());
+        lines.filter(|(_, line)| single_spaced(line).contains(quote)).map(|(number, _)| number).collect()
+    };
+    let found = match citation.machine {
+        Some(_) => TextFile::read(&citation.path(pad)).map(|file| holding(1, file.unwrap_or_default().text())),
+        None => pad.page(citation.day).map(|page| holding(page.first_line(), page.text())),
+    };
+    found.unwrap_or_default()
 }

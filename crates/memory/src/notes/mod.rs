@@ -9,6 +9,7 @@ mod intake;
 mod ledger;
 mod log;
 mod note;
+pub(crate) mod relocate;
 mod replay;
 pub mod save;
 mod state;

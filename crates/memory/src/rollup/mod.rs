@@ -13,6 +13,7 @@ use scratchpad_core::files::lock::Lock;
 use scratchpad_core::formats::nights::Schedule;
 use scratchpad_core::{Day, Pad};
 
+pub(crate) use self::need::entry_without_model;
 use self::pass::Pass;
 pub use self::report::{DayReport, Outcome, Report, Request};
 use crate::model::Usage;
@@ -75,7 +76,7 @@ pub fn is_running(pad: &Pad) -> bool {
     Lock::is_held(&lock_path(pad))
 }
 
-fn lock_path(pad: &Pad) -> PathBuf {
+pub(crate) fn lock_path(pad: &Pad) -> PathBuf {
     pad.own_dir().join("rollup.lock")
 }
 

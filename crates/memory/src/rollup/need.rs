@@ -94,7 +94,7 @@ pub fn assess(source: &Source, entry: Option<&Entry>, terms: Terms) -> Need {
             ticks::reconcile(&mut summary, source);
             Entry::new(source.basis(), &record.by, record.attempts, &summary.to_string())
         }
-        None => word_for_word(source).unwrap_or_else(|| computed_entry(source)),
+        None => entry_without_model(source),
     };
     let outcome = match marker {
         _ if record.source == source.hash() => Effect::Silent,
@@ -133,6 +133,10 @@ fn handled(terms: Terms) -> Effect {
 
 fn word_for_word(source: &Source) -> Option<Entry> {
     verbatim::quote(source).map(|body| Entry::new(source.basis(), VERBATIM, 0, &body))
+}
+
+pub fn entry_without_model(source: &Source) -> Entry {
+    word_for_word(source).unwrap_or_else(|| computed_entry(source))
 }
 
 pub fn computed_entry(source: &Source) -> Entry {

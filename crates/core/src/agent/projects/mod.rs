@@ -9,7 +9,7 @@ mod folder;
 mod identity;
 mod listed;
 pub mod lookup;
-mod marking;
+pub mod marking;
 mod names;
 mod open;
 mod place;

@@ -145,6 +145,11 @@ impl Entry {
         Self { day: self.day, record: record.or_else(|| self.record.clone()), body: lines::tidy(body) }
     }
 
+    /// Says that its citations now point into that state of the day.
+    pub fn made_from(self, Basis { source, unticked, from, .. }: Basis) -> Self {
+        Self { record: self.record.map(|record| Record { source, unticked, from, ..record }), ..self }
+    }
+
     /// Says that it was made when these forgettings had been erased, so that it holds nothing of them.
     pub fn made_after(mut self, forgettings: Vec<String>) -> Self {
         if self.intact().is_some() {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use anyhow::{Result, bail};
 
-use super::fold::fold;
+use super::fold::{fold, units};
 use super::projects::{self, GENERAL, Project, Scope};
 use super::{blocks, markers, nesting, outline, part, sections};
 use crate::failure::refused;
@@ -12,10 +12,16 @@ use crate::text::lines;
 
 /// The projects that `text` names, on any side of git's conflicts.
 pub fn projects_in(text: &str) -> Vec<Project> {
+    lines_by_project(text).into_iter().map(|(project, _)| project).collect()
+}
+
+/// What stands under each project's headings, on each side of git's conflicts.
+pub fn lines_by_project(text: &str) -> Vec<(Project, String)> {
     if !projects::may_have_projects(text) {
         return Vec::new();
     }
-    markers::resolved(text).iter().flat_map(|side| projects::named_in(side)).collect()
+    let parts = markers::resolved(text).into_iter().flat_map(|side| projects::parts(&side));
+    parts.filter_map(|(project, lines)| Some((project?, lines))).collect()
 }
 
 /// A day that has only the sections of `project`, as they are spelled in `text`. Empty if there are none.
@@ -64,8 +70,20 @@ fn without_in_side(text: &str, project: &Project) -> String {
             rest.insert_str(start, &format!("{}\n", outline::heading_line(level.min(before.level), GENERAL)));
         }
     }
-    let is_only_general = projects::parts(&rest).iter().all(|(part, text)| part.is_none() && text.is_empty());
-    if is_only_general { String::new() } else { rest }
+    // With the last project, the General heading has lost its purpose.
+    match projects::parts(&rest).as_slice() {
+        [(None, general)] => general.clone(),
+        _ => rest,
+    }
+}
+
+/// `sections`, which [`only`] gave, without the lines that the project has in one of the `earlier` texts.
+pub fn without_known(sections: &str, earlier: impl Iterator<Item = String>, project: &Project) -> String {
+    let mut known = HashSet::new();
+    for text in earlier {
+        known.extend(units(&only(&text, project)).iter().skip(1).map(|unit| unit.exact));
+    }
+    if known.is_empty() { sections.into() } else { only(&fold(sections, "", &known), project) }
 }
 
 /// The two texts between git's markers, but for the lines with which both start.
@@ -186,7 +204,7 @@ mod tests {
     #[test]
     fn a_conflict_about_other_lines_stays() {
         let text = "## Project: acme\n<<<<<<< a\n- 1\n## General\n- x\n=======\n- 2\n## General\n- y\n>>>>>>> b\n";
-        assert_eq!(without(text, &acme()), "## General\n<<<<<<< ours\n- x\n=======\n- y\n>>>>>>> theirs\n");
+        assert_eq!(without(text, &acme()), "<<<<<<< ours\n- x\n=======\n- y\n>>>>>>> theirs\n");
         assert_eq!(body(&only(text, &acme()), &acme()), "- 1\n- 2\n");
     }
 

@@ -1,0 +1,84 @@
+//! Moving what a sync brought of the projects that some machine has made private.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use scratchpad_core::agent::projects::marking;
+use scratchpad_core::pad::claims::Claim;
+use scratchpad_core::pad::marks::Apart;
+use scratchpad_core::{Config, Pad, Project, refused};
+use scratchpad_memory::relocate as memory;
+
+use super::holdings::Holdings;
+use super::transfer;
+
+/// Gives sentences on what was moved, and the errors of what may still be there. Without a mark it reads no day.
+pub fn move_out(shared: &Pad) -> (Vec<String>, Vec<anyhow::Error>) {
+    let (mut remarks, mut errors) = (Vec::new(), Vec::new());
+    for project in projects(shared, &mut errors) {
+        match move_project(shared, &project) {
+            Ok(said) => remarks.extend(said),
+            Err(error) => errors.push(error),
+        }
+    }
+    (remarks, errors)
+}
+
+/// The marked ones of which the pad has anything.
+fn projects(shared: &Pad, errors: &mut Vec<anyhow::Error>) -> BTreeSet<Project> {
+    let mut marks = marking::in_force(&shared.config);
+    marks.retain(|mark| mark.kind == Apart::Private);
+    if marks.is_empty() || shared.config.is_own_pad {
+        return BTreeSet::new();
+    }
+    let mut found = memory::projects_named(shared).map_err(|error| errors.push(error)).unwrap_or_default();
+    match Holdings::scan(shared) {
+        Ok(holdings) => found.extend(holdings.projects().cloned()),
+        Err(error) => errors.push(error),
+    }
+    for project in shared.config.projects.keys() {
+        // A pad that is not mounted cannot be compared, and that is no reason to stop.
+        if own_pad(shared, project).and_then(|own| memory::share_notes(shared, &own)).unwrap_or(false) {
+            found.insert(project.clone());
+        }
+    }
+    found.retain(|project| marks.iter().any(|mark| mark.names(project)));
+    found
+}
+
+fn move_project(shared: &Pad, project: &Project) -> Result<Vec<String>> {
+    let moved = transfer::run(shared, &own_pad(shared, project)?, project)?;
+    // This machine may have given the repository its name before the mark arrived.
+    let _lock = shared.lock()?;
+    Claim::remove_all(&shared.config, |named| named == project)?;
+    if moved.is_empty() {
+        return Ok(moved.remarks);
+    }
+    let mut said = vec![format!("The project {project} is private. {moved}")];
+    if configured_dir(&shared.config, project).is_none() {
+        said.push("To use that pad on this machine, run `scratchpad project private` in the project's folder.".into());
+    }
+    Ok(said)
+}
+
+fn own_pad(shared: &Pad, project: &Project) -> Result<Pad> {
+    let config = &shared.config;
+    let dir = configured_dir(config, project).map_or_else(|| default_dir(config, project), Ok)?;
+    Pad::open_even_if_gone(config.of_own_pad(&dir))
+}
+
+fn configured_dir(config: &Config, project: &Project) -> Option<PathBuf> {
+    config.projects.get(project)?.dir.clone()
+}
+
+/// `~/scratchpad-NAME`, for a project whose table has no `dir`.
+pub fn default_dir(config: &Config, project: &Project) -> Result<PathBuf> {
+    let name = project.name().replace(|c: char| !c.is_alphanumeric() && !"._-".contains(c), "-");
+    let dir = config.home.join(format!("scratchpad-{name}"));
+    ensure!(
+        dir != config.dir && !config.projects.values().any(|table| table.dir.as_ref() == Some(&dir)),
+        refused!("{} is another project's pad; choose a folder with --dir", dir.display())
+    );
+    Ok(dir)
+}
