@@ -91,11 +91,28 @@ pub const CASES: &[Case] = &[
         home.put_day("2026-05-02", "- [PATTERN] Bisect first\n- [x] paid the rent\n");
         command(&["rollup"])
     }),
+    stepwise("project private", &[client, days, notes, weeks, own_pad], |home| {
+        let acme = home.folder("acme");
+        home.set_config("by_project = true\n[projects.acme]\npaths = ['~/acme']\n");
+        home.put_day("2026-05-02", format!("## Project: acme\n- [ ] price the {CLIENT}\n## General\n- lunch\n"));
+        acme.ok(&["add", "--", &format!("- a first {CLIENT} draft")]);
+        acme.server().edit("a first", "the last").unwrap();
+        home.ok(&["facts", "add", "knowledge/projects", "--topic", "acme", &format!("The {CLIENT} is in June")]);
+        let said = |number, place, text: &str| {
+            format!("\n## 09:00 Person in {place} (pi 0000000{number})\n<!-- scratch:message {number} -->\n> {text}\n")
+        };
+        let episode = format!("# Conversations\n{}{}", said(1, "acme", CLIENT), said(2, "shop", "hats"));
+        home.put("scratchpad/memory/episodes/2026-05-02.desk.md", episode);
+        home.ok(&["rollup"]);
+        Call::In("acme", ["project", "private"].map(String::from).into())
+    }),
 ];
 
 /// The end of a conflict copy's name.
 const COPY: &str = ".sync-conflict-20260504-090000-ABCDEFG.md";
 const SECRET: &str = "zanzibar";
+/// A word that only the project which becomes private has.
+const CLIENT: &str = "merger";
 
 /// The line of the conflict copy that arrives after the fault.
 pub const LATE_LINE: &str = "- from the laptop";
@@ -158,6 +175,27 @@ fn weeks(home: &Home) -> String {
 fn secret(home: &Home) -> String {
     let folders = home.files_with(SECRET).into_iter().map(|path| path.iter().take(2).collect::<std::path::PathBuf>());
     folders.map(|folder| format!("the secret is in {}\n", folder.display())).collect()
+}
+
+/// Each file that has the word.
+fn client(home: &Home) -> String {
+    let is_random = |part: &&std::ffi::OsStr| part.to_string_lossy().ends_with(".json");
+    let paths = home.files_with(CLIENT).into_iter();
+    let places = paths.map(|path| path.iter().filter(|part| !is_random(part)).collect::<std::path::PathBuf>());
+    places.map(|place| format!("the client's word is in {}\n", place.display())).collect()
+}
+
+/// Its days, conversations and notes, and the changes that can be undone there.
+fn own_pad(home: &Home) -> String {
+    let mut view = String::new();
+    for (path, bytes) in home.files() {
+        let is_text = path.extension().is_some_and(|extension| extension == "md");
+        if path.starts_with("scratchpad-acme") && is_text {
+            view.extend(String::from_utf8_lossy(&bytes).lines().map(|line| format!("{}: {line}\n", path.display())));
+        }
+    }
+    let history = home.folder("acme").cli(&["history", "--json"]).stdout;
+    view + &format!("{} edits in its history\n", history.matches("\"edit\"").count())
 }
 
 fn config(home: &Home) -> String {

@@ -18,6 +18,8 @@ pub const FAULTS: [(&str, &str); 3] = [("EIO", "error=EIO"), ("ENOSPC", "error=E
 
 pub enum Call {
     Command(Vec<String>),
+    /// A command in this folder under HOME.
+    In(&'static str, Vec<String>),
     /// The arguments of `scratchpad_write`.
     Tool(Value),
 }
@@ -47,7 +49,7 @@ pub struct SystemCall {
 
 impl Call {
     pub fn run(&self, home: &Home) -> Report {
-        self.answer(home.command(self.program()))
+        self.answer(home, home.command(self.program()))
     }
 
     /// Runs it, and gives the calls that touch anything under HOME.
@@ -82,9 +84,10 @@ impl Call {
         let mut strace = home.command("strace");
         strace.args(["-y", "-s0", "-o"]).arg(log.path());
         strace.args(expressions.iter().flat_map(|expression| ["-e", expression])).arg(self.program());
-        let report = self.answer(strace);
+        let report = self.answer(home, strace);
         let root = home.path().to_str().context("HOME is not UTF-8")?;
-        let log = fs::read_to_string(log.path())?.replace(&format!("AT_FDCWD<{root}>, "), "");
+        let working_dir = if let Self::In(folder, _) = self { format!("{root}/{folder}") } else { root.into() };
+        let log = fs::read_to_string(log.path())?.replace(&format!("AT_FDCWD<{working_dir}>, "), "");
         Ok((report, log.replace('~', "").replace(root, "~")))
     }
 
@@ -92,10 +95,13 @@ impl Call {
         if matches!(self, Self::Tool(_)) { MCP } else { CLI }
     }
 
-    fn answer(&self, mut command: Command) -> Report {
+    fn answer(&self, home: &Home, mut command: Command) -> Report {
+        if let Self::In(folder, _) = self {
+            command.current_dir(home.folder(folder).path);
+        }
         match self {
             Self::Tool(arguments) => call_tool(command, arguments),
-            Self::Command(arguments) => {
+            Self::Command(arguments) | Self::In(_, arguments) => {
                 let run = run(command.args(arguments), b"");
                 match run.code {
                     Some(0) => Report::Success(run.stdout + &run.stderr),
