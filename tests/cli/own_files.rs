@@ -99,7 +99,9 @@ fn a_project_in_an_outline_keeps_to_its_block() {
 #[test]
 fn only_under_takes_no_heading_that_is_only_alike() {
     let home = Home::with_config("only_under = 'Scratchpad'");
-    for day in ["## 🔒 Scratchpad\nprivate\n", "## Scratchpad #diary\nprivate\n", "- ## Scratchpad\n\t- private\n"] {
+    for day in
+        ["## 🔒 Scratchpad\nprivate\n", "## Scratchpad #diary\nprivate\n", "- ## Scratchpad #diary\n\t- private\n"]
+    {
         home.put_day(TODAY, day);
         home.ok(&["add", "--heading", "Scratchpad notes", "- a"]);
         assert!(home.day(TODAY).starts_with(&format!("{day}\n## Scratchpad\n")));

@@ -286,3 +286,92 @@ fn an_unreadable_repository_is_refused_only_for_someone_with_a_private_project()
     set_apart(&home.project("acme", ""), "off");
     assert_refused(&home, &broken, "is damaged");
 }
+
+#[test]
+fn a_private_folder_of_a_monorepo_is_followed_when_another_checkout_renames_it() {
+    let home = Home::with_config("by_project = true\n[projects.acme]\npaths = ['~/mono/acme']\ndir = '~/own'\n");
+    let mono = home.project("mono", ORIGIN);
+    home.put("mono/acme/src/main.rs", "fn main() {}");
+    mono.git(&["add", "."]);
+    mono.git(&["commit", "-q", "-m", "files"]);
+    home.folder("mono/acme").ok(&["add", SECRET]);
+
+    home.worktree(&mono, "tree").git(&["mv", "acme", "staged"]);
+    assert_apart(&home, &home.folder("tree/staged"), "private");
+    let colleague = home.cloned(&mono, "colleague");
+    colleague.git(&["mv", "acme", "acme-app"]);
+    colleague.git(&["commit", "-q", "-m", "rename"]);
+    mono.git(&["pull", "-q", "../colleague", "main"]);
+    assert_apart(&home, &home.folder("mono/acme-app/src"), "private");
+    assert_stranger(&home, &home.folder("mono/other"));
+}
+
+#[test]
+fn the_template_of_a_private_repository_is_a_stranger() {
+    for origin in ["", "https://example.com/me/template"] {
+        let home = Home::with_config(ON);
+        let template = home.project("template", origin);
+        template.ok(&["add", "- mine"]);
+        let acme = home.cloned(&template, "acme");
+        if !origin.is_empty() {
+            acme.git(&["remote", "set-url", "origin", origin]);
+            assert_eq!(acme.project(), "template");
+        }
+        acme.git(&["remote", "set-url", "origin", ORIGIN]);
+        acme.ok(&["project", "name", "acme"]);
+        set_apart(&acme, "private");
+        assert_stranger(&home, &template);
+        has(&template.block(), &["Project: template", "- mine"]);
+    }
+}
+
+#[test]
+fn a_plain_folder_and_the_repositories_never_opened_in_it_are_apart_here_and_marked_elsewhere() {
+    for kind in KINDS {
+        let (desk, laptop) = (Home::with_config(ON), Home::with_config(ON));
+        desk.project("clients/acme/code/api", ORIGIN);
+        set_apart(&desk.folder("clients/acme"), kind);
+        assert_apart(&desk, &desk.project("elsewhere", ORIGIN), kind);
+        assert!(desk.command("cp").arg("-R").arg(desk.pad()).arg(laptop.path()).status().unwrap().success());
+        for folder in [laptop.folder("clients/acme/papers"), laptop.project("api", ORIGIN)] {
+            assert_refused(&laptop, &folder, &format!("scratchpad project {kind}"));
+        }
+    }
+}
+
+#[test]
+fn no_repository_joins_a_private_project_by_taking_its_name() {
+    let home = Home::with_config(ON);
+    set_apart(&home.project("acme", ORIGIN), "private");
+    let stranger = home.project("other", "");
+    has(&stranger.cli(&["project", "name", "API"]).stderr, &["choose another"]);
+    assert_stranger(&home, &stranger);
+}
+
+#[test]
+fn the_notes_and_saved_facts_go_along_to_each_new_pad() {
+    let home = Home::with_config("by_project = true\n[memory]\nenabled = true\n");
+    let acme = home.project("acme", ORIGIN);
+    acme.server().call("memory_save", json!({"text": "The takeover is in June", "section": "about"})).unwrap();
+    set_apart(&acme, "private");
+    lacks(&home.block(), &["in June"]);
+    acme.ok(&["project", "private", "--dir", "../vault"]);
+    has(&acme.block(), &["vault", SECRET, "in June"]);
+
+    acme.ok(&["project", "name", "bird"]);
+    acme.ok(&["project", "shared"]);
+    acme.ok(&["add", "- later"]);
+    acme.ok(&["project", "private"]);
+    has(&acme.block(), &["Project: bird", "- later"]);
+}
+
+#[test]
+fn setup_moves_what_version_0_2_left_of_a_private_project() {
+    let home = Home::with_config("by_project = true\n[projects.acme]\npaths = ['~/acme']\ndir = '~/own'\n");
+    home.ok(&["add", "- general"]);
+    home.put_day("2026-05-01", format!("## Project: acme\n\n{SECRET}\n"));
+    let acme = home.project("acme", ORIGIN);
+    has(&home.cli(&["setup"]).stderr, &["The project acme is private. Moved"]);
+    lacks(&home.block(), &[SECRET]);
+    assert_apart(&home, &acme, "private");
+}

@@ -120,6 +120,10 @@ fn a_name_that_two_machines_gave_to_two_repositories_stays_with_one() {
     sync(&homes[1], &homes[0]);
     let names = homes.each_ref().map(|home| home.folder("own").project());
     assert!(names == ["api", "zeta/api"] || names == ["acme/api", "api"], "{names:?}");
+    has(
+        &homes.each_ref().map(|home| home.folder("own").block()).concat(),
+        &["gave the name api to another repository"],
+    );
     assert_eq!(homes[0].project("other", origins[1]).project(), names[1]);
 }
 
@@ -182,6 +186,41 @@ fn a_new_name_takes_the_notes_along() {
     // The pad has the name too, for a machine without that table.
     home.set_config(ON);
     has(&shop.block(), &["Project: store.v2", "rounding"]);
+}
+
+#[test]
+fn a_repository_that_leaves_a_joint_name_takes_neither_the_other_nor_its_notes() {
+    let home = Home::with_config(ON);
+    let (one, two) = (home.project("one", ""), home.project("two", ""));
+    one.ok(&["add", "- of one"]);
+    two.ok(&["project", "name", "one"]);
+    has(&two.block(), &["- of one"]);
+    two.ok(&["project", "name", "two"]);
+    has(&one.block(), &["Project: one", "- of one"]);
+    assert_eq!(two.project(), "two");
+}
+
+#[test]
+fn a_new_name_reaches_a_checkout_that_wrote_before_it_had_synced() {
+    let (desk, laptop) = (Home::with_config(ON), Home::with_config(ON));
+    let origin = "git@example.com:acme/shop.git";
+    let (here, there) = (desk.project("shop", origin), laptop.project("shop", origin));
+    here.ok(&["add", "- a"]);
+    there.ok(&["add", "- b"]);
+    let claims = |home: &Home| -> Vec<_> {
+        fs::read_dir(home.pad().join(".scratchpad/projects")).unwrap().map(|file| file.unwrap().file_name()).collect()
+    };
+    let before = claims(&desk);
+    here.ok(&["project", "name", "store"]);
+    let (from, to) = (desk.pad().join(".scratchpad/projects"), laptop.pad().join(".scratchpad/projects"));
+    claims(&laptop)
+        .iter()
+        .filter(|name| before.contains(name))
+        .for_each(|name| fs::remove_file(to.join(name)).unwrap());
+    for name in claims(&desk) {
+        fs::copy(from.join(&name), to.join(&name)).unwrap();
+    }
+    assert_eq!(there.project(), "store");
 }
 
 #[test]

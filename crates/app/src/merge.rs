@@ -4,7 +4,6 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use scratchpad_core::agent::projects::recording;
 use scratchpad_core::pad::conflicts::{self, Merged};
 use scratchpad_core::pad::{leftovers, side_files};
 use scratchpad_core::{Day, Environment, Pad};
@@ -25,7 +24,7 @@ pub struct Report {
 /// `named` are files beside a day that a person says are copies of it.
 pub fn run(pad: &Pad, environment: &Environment, named: &[PathBuf]) -> Result<Report> {
     let mut named = side_files::to_merge(pad, environment.working_dir.as_deref(), named)?;
-    let mut errors = Vec::from_iter(recording::update_marks(pad).err());
+    let mut errors = Vec::new();
     let mut memory_files = weeks::git::unmix(pad).map_err(|error| errors.push(error)).unwrap_or_default();
     // Before the merging, so that no forgotten line is folded in, or kept as part of an original.
     let erase_index = || crate::forget::erase_caches(pad);

@@ -13,7 +13,7 @@ use crate::harness::{CLI, Clones, Home, Server, run};
 pub const PRIVATE: &str = "wisteria";
 
 const TEMPLATE: &str = "---\ntags: [daily]\n---\n# {{date}}\n\n## Morning\n\n## Scratchpad\n\n## Evening\n";
-const SETTINGS: &str = "only_under = \"Scratchpad\"\ntimezone = \"Europe/Berlin\"\nday_starts_at = \"04:00\"\n";
+const SETTINGS: &str = "timezone = \"Europe/Berlin\"\nday_starts_at = \"04:00\"\n";
 const CONFIG: &str = ".config/daily-scratchpad/config.toml";
 
 /// In UTF-16 code units.

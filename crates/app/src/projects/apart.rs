@@ -16,6 +16,9 @@ use super::Here;
 use super::tables::Tables;
 use crate::relocate::{self, Moved};
 
+/// How far below a folder its repositories are looked for. Deeper ones are met when an agent starts there.
+const REPOSITORY_DEPTH: usize = 3;
+
 /// What the shared pad still has of a project that is now off.
 pub struct LeftBehind {
     pub days: usize,
@@ -42,14 +45,44 @@ impl Here<'_> {
         };
         tables.set_dir(&own.project, &dir)?;
         tables.remove(&own.project, "off");
+        lookup::meet_repositories_in(&self.config, &own.folder, REPOSITORY_DEPTH);
         // A repository that has not been named yet would not be afterwards, and its notes would stay behind.
         for inner in lookup::known_repositories(&self.config).iter().filter(|inner| inner.starts_with(&own.folder)) {
             Place::of(self.config.clone(), None, Some(inner));
         }
         // The config first, so that agents write to the new pad while the old lines move.
         let private = self.saved_with(&own, &tables)?;
-        let moved = private.take_notes_along(&own.project)?;
+        let mut moved = private.take_notes_along(&own.project)?;
+        if let Some(first) = moved.first_mut() {
+            first.remarks.extend(private.other_checkouts_remark(&own.folder));
+            if self.place.project.is_none() && self.place.doubt.is_none() {
+                first
+                    .remarks
+                    .push("What was written in this folder so far went to the general part, and stays there.".into());
+            }
+        }
+        let (old, new) = (&self.place.config, &private.place.config);
+        if old.is_own_pad && real_path(&old.dir) != real_path(&new.dir) && old.dir.exists() {
+            let project = self.place.project.as_ref().map_or(&own.project, |(project, _)| project);
+            let mut from_old =
+                relocate::to_own_pad(&Pad::open_even_if_gone(old.clone())?, &Pad::open(new.clone())?, project)?;
+            from_old.remarks = vec![format!("Whatever else {} holds stays there.", old.dir.display())];
+            moved.retain(|moved| !moved.is_empty());
+            moved.push(from_old);
+        }
         Ok((private, moved))
+    }
+
+    /// Names the repositories outside `folder` that use this pad too, which the person may not expect.
+    fn other_checkouts_remark(&self, folder: &Path) -> Option<String> {
+        let mut others = lookup::known_repositories(&self.config);
+        others.retain(|other| {
+            !other.starts_with(folder)
+                && Place::of(self.config.clone(), None, Some(other)).config.dir == self.place.config.dir
+        });
+        let others: Vec<String> = others.iter().map(|other| other.display().to_string()).collect();
+        (!others.is_empty())
+            .then(|| format!("These count as the same project, and are private too: {}.", others.join(", ")))
     }
 
     pub fn turn_off(&self) -> Result<(Self, LeftBehind)> {
@@ -57,6 +90,10 @@ impl Here<'_> {
         tables.set(&own.project, "off", true.into())?;
         let left_behind = self.left_behind(&own.project, &own.folder)?;
         let off = self.saved_with(&own, &tables)?;
+        lookup::meet_repositories_in(&off.config, &own.folder, REPOSITORY_DEPTH);
+        for inner in lookup::known_repositories(&off.config).iter().filter(|inner| inner.starts_with(&own.folder)) {
+            Place::of(off.config.clone(), None, Some(inner));
+        }
         recording::mark_all(&off.shared_pad()?, &[])?;
         Ok((off, left_behind))
     }
@@ -68,13 +105,20 @@ impl Here<'_> {
         let mut tables = self.tables()?;
         for table in &apart {
             ["dir", "model", "off"].iter().for_each(|key| tables.remove(table, key));
+            // After `project name`, this table was there only for its pad.
+            if let Some((named, Basis::Path(path))) = &self.place.project
+                && named != table
+                && self.config.projects[table].paths.iter().flatten().any(|other| real_path(other) == *path)
+            {
+                tables.remove_folders(table, &[path])?;
+            }
         }
         recording::remove_marks(&self.shared_pad()?, &apart, self.environment.working_dir.as_deref())?;
         Ok((self.saved(&tables)?, apart))
     }
 
     /// Moves `project`, and every other whose folder now uses this folder's own pad, out of the shared one.
-    pub(super) fn take_notes_along(&self, project: &Project) -> Result<Vec<Moved>> {
+    fn take_notes_along(&self, project: &Project) -> Result<Vec<Moved>> {
         let (shared, own) = (self.shared_pad()?, Pad::open(self.place.config.clone())?);
         // Each with the name that it has from now on.
         let mut going = vec![(project.clone(), project.clone())];

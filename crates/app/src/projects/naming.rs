@@ -15,13 +15,18 @@ impl Here<'_> {
         let Some(Scope::Project(new)) = Scope::parse(name) else {
             bail!(wrong_call!("a project needs a name, and \"all\", \"none\" and \"general\" are taken"));
         };
+        // The folder's agents would get that project's notes.
         ensure!(
-            self.config.projects.get(&new).is_none_or(|table| table.paths.is_some() || !table.is_apart()),
+            !self.config.keeps_apart(&new) || self.place.tables.contains(&new),
             refused!(
-                "that project's table has no `paths`, and one path would leave out its other repositories; list them all with `scratchpad config edit`"
+                "a private or off project has that name; choose another. To make this folder a part of it, add it to \
+                 that project's `paths` with `scratchpad config edit`"
             )
         );
         let here = self.folder()?;
+        if self.is_top_of_repository(&here) && self.place.tables.is_empty() {
+            recording::part_from_old_origin(&self.config, &here);
+        }
         let listing = lookup::tables_listing(&self.config, &here);
         // In a clone, the name is for the repository that the config lists already.
         let folder = listing.iter().map(|(_, path)| path).find(|path| path.exists() && self.is_listed_as(path));
@@ -49,9 +54,7 @@ impl Here<'_> {
             relocate::rename(&pad, old, &new)?;
         }
         let named = Self::find(self.environment)?;
-        if named.place.config.is_own_pad && !self.place.config.is_own_pad {
-            named.take_notes_along(&new)?;
-        } else if !named.place.config.is_own_pad && !named.place.is_off && self.is_top_of_repository(&here) {
+        if !named.place.config.is_own_pad && !named.place.is_off && self.is_top_of_repository(&here) {
             recording::name_repository(&named.shared_pad()?, &here, &new)?;
         }
         Ok((named, moved))
@@ -73,6 +76,6 @@ impl Here<'_> {
                 listing.iter().filter(|(table, _)| table == project).count() == paths
             }
         };
-        is_whole.then_some(project)
+        (is_whole && !lookup::is_also_anothers_name(&self.config, folder, project)).then_some(project)
     }
 }

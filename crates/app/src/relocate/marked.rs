@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use scratchpad_core::agent::projects::marking;
+use scratchpad_core::agent::projects::{marking, recording};
 use scratchpad_core::pad::claims::Claim;
 use scratchpad_core::pad::marks::Apart;
 use scratchpad_core::{Config, Pad, Project, refused};
@@ -15,7 +15,7 @@ use super::transfer;
 
 /// Gives sentences on what was moved, and the errors of what may still be there. Without a mark it reads no day.
 pub fn move_out(shared: &Pad) -> (Vec<String>, Vec<anyhow::Error>) {
-    let (mut remarks, mut errors) = (Vec::new(), Vec::new());
+    let (mut remarks, mut errors) = (Vec::new(), Vec::from_iter(recording::update_marks(shared).err()));
     for project in projects(shared, &mut errors) {
         match move_project(shared, &project) {
             Ok(said) => remarks.extend(said),

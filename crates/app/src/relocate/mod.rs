@@ -5,7 +5,7 @@
 
 mod days;
 mod holdings;
-pub(crate) mod marked;
+pub mod marked;
 mod mentions;
 mod moved;
 mod transfer;

@@ -73,10 +73,10 @@ pub fn get(pad: &Pad, caller: &Caller, arguments: Arguments) -> Result<String> {
     scratchpad_search::get(pad, &reference, ReadLimit::of(caller.host))
 }
 
-pub fn save(pad: &Pad, arguments: Arguments) -> Result<String> {
+pub fn save(pad: &Pad, caller: &Caller, arguments: Arguments) -> Result<String> {
     let SaveArguments { text, section, topic } = parse_arguments(arguments)?;
     masks::ensure_none_new(&format!("{topic}\n{text}"), "")?;
-    let (saved, remarks) = save::by_agent(pad, section.parse()?, &topic, &text)?;
+    let (saved, remarks) = save::by_agent(pad, caller.project.as_ref(), section.parse()?, &topic, &text)?;
     let result = match saved {
         Saved::Known(section, id) => format!("Already in {section}, as note {id}."),
         Saved::New(Section::Rules, id) => {

@@ -93,7 +93,7 @@ impl Toolbox {
             }
             SEARCH => memory::search(&mut self.searcher, &pad, environment, &caller, arguments),
             GET => memory::get(&pad, &caller, arguments),
-            SAVE => memory::save(&pad, arguments),
+            SAVE => memory::save(&pad, &caller, arguments),
             _ => self.conversation(&pad)?.call(&pad, &caller, tool, arguments),
         };
         if tool == WRITE && outcome.is_ok() {

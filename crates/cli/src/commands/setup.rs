@@ -68,6 +68,12 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
 fn set_up(environment: &Environment, args: &Args, pad: Pad, binaries: &Binaries) -> Result<()> {
     let is_named = |name: &str| args.targets.iter().any(|target| target == name);
     let pad = start_by_project(environment, pad, args.dry_run)?;
+    if !args.dry_run {
+        // What version 0.2.0 left of a private project.
+        let (moved, errors) = scratchpad_app::relocate::marked::move_out(&pad);
+        moved.iter().for_each(|remark| output::message(remark));
+        errors.iter().for_each(|error| output::message(&format!("scratchpad: warning: {error:#}")));
+    }
     if args.template.is_some() {
         install_template(&pad, args.dry_run)?;
     }

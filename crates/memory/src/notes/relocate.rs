@@ -77,6 +77,7 @@ pub fn begin_move<'a>(
             // A lesson that others wrote down too is theirs as well, and only loses its evidence.
             let is_also_theirs = others.iter().any(|evidence| evidence.quote.contains(&note.text));
             let is_named = note.section.file().is_some() && project.is_named_by(&note.topic);
+            let is_named = is_named || super::save::was_saved_in(note, project);
             if is_listed || is_named || has_moved(note, &moved) || (!own_evidence.is_empty() && !is_also_theirs) {
                 leaving.insert(note.id.clone(), note.clone());
             }

@@ -106,6 +106,34 @@ impl Identity {
         matches!(Repository::named_by(config, &self.main), Ok(Some(found)) if id_of(&found) == self.id)
     }
 
+    pub fn is_named(&self, project: &Project) -> bool {
+        self.name.as_deref().and_then(Project::named).as_ref() == Some(project)
+    }
+
+    /// Makes `repository` a stranger to the checkouts here that still have the origin which it had before, such as the
+    /// template that it was cloned from.
+    pub fn part_from_old_origin(config: &Config, repository: &Repository) {
+        let Some(Remote::Network(address)) = &repository.origin else { return };
+        let mut identity = Self::of(config, repository);
+        let own = Keys::from([Key::Origin(address.key()), Key::GitFolder(identity.id.clone())]);
+        let has_old_origin = |other: &Self| match Repository::named_by(config, &other.main) {
+            Ok(Some(Repository { origin: Some(Remote::Network(its)), .. })) => {
+                other.is_same_repository(&identity) && its.key() != address.key()
+            }
+            _ => false,
+        };
+        let others: Vec<Self> = Self::all(config).into_iter().filter(has_old_origin).collect();
+        if others.is_empty() {
+            return;
+        }
+        for mut other in others {
+            other.keys = &other.keys - &own;
+            other.save(config);
+        }
+        identity.keys = own;
+        identity.save(config);
+    }
+
     pub fn with_name(&self, project: &Project) -> Self {
         Self { name: Some(project.name().into()), ..self.clone() }
     }

@@ -132,6 +132,9 @@ impl<'a> Listed<'a> {
                 (_, false) => {}
             }
         }
+        if self.is_apart {
+            checkouts.iter().for_each(|checkout| self.follow_renames(checkout));
+        }
         if checkouts.iter().any(|checkout| self.recognises(checkout)) {
             return Verdict::Holds;
         }
@@ -139,6 +142,11 @@ impl<'a> Listed<'a> {
             Some(folder) if self.is_apart => Verdict::Unclear(folder),
             _ => Verdict::Unrelated,
         }
+    }
+
+    /// Whether the listed folder lies in no repository.
+    pub fn is_plain_folder(&self) -> bool {
+        !self.known.members.iter().any(|member| member.held_the_folder)
     }
 
     fn verdict_by_name(&mut self, checkouts: &[Checkout]) -> Verdict {
@@ -189,6 +197,20 @@ impl<'a> Listed<'a> {
         // A submodule is usually someone else's library, which other projects have too.
         for checkout in checkouts.iter().filter(is_below).filter(|checkout| !checkout.repository.is_submodule) {
             self.known.add(Member { within: PathBuf::new(), ..Member::of(checkout) });
+        }
+    }
+
+    /// A folder of a repository may be renamed by a commit from anywhere, and only git knows.
+    fn follow_renames(&mut self, Checkout { repository, identity, within }: &Checkout) {
+        let is_of_it = |member: &&Member| !member.keys.is_disjoint(&(&identity.keys | &identity.remotes));
+        let own: Vec<Member> = self.known.members.iter().filter(is_of_it).cloned().collect();
+        if within.as_os_str().is_empty() || own.iter().any(|member| repository.top.join(&member.within).is_dir()) {
+            return;
+        }
+        for member in own {
+            if let Some(within) = repository.renamed_to(self.config, &member.within) {
+                self.known.add(Member { within, ..member });
+            }
         }
     }
 

@@ -8,6 +8,7 @@ use super::marking;
 use super::names::{self, Names};
 use super::spot::{Checkout, Spot};
 use crate::config::Config;
+use crate::files::disk;
 use crate::pad::claims::Claim;
 use crate::text::markdown::projects::Project;
 
@@ -53,7 +54,7 @@ pub fn given_name(config: &Config, folder: &Path) -> Option<Project> {
 pub fn name_in_mark(config: &Config, folder: &Path) -> Option<Project> {
     let (spot, marks) = (Spot::of(config, folder), marking::in_force(config));
     let Checkout { repository, identity, .. } = spot.checkouts.first()?;
-    let marked = marking::of_spot(&marks, &spot);
+    let marked = marking::of_spot(config, &marks, &spot);
     let given = identity.name.as_deref().and_then(Project::named);
     let mut guesses = given.into_iter().chain(names::candidates(repository, &repository.main).take(4));
     let in_mark = guesses.find(|name| marked.iter().any(|(mark, _)| mark.names(name)));
@@ -62,7 +63,24 @@ pub fn name_in_mark(config: &Config, folder: &Path) -> Option<Project> {
 
 /// Whether some repository has this name, here or on another machine.
 pub fn is_a_repositorys_name(config: &Config, project: &Project) -> bool {
-    let has_it = |identity: &Identity| identity.name.as_deref().and_then(Project::named).as_ref() == Some(project);
     Claim::all(config).unwrap_or_default().iter().any(|claim| claim.names(project))
-        || Identity::all(config).iter().any(has_it)
+        || Identity::all(config).iter().any(|identity| identity.is_named(project))
+}
+
+/// Whether a repository here other than the one around `folder` has this name.
+pub fn is_also_anothers_name(config: &Config, folder: &Path, project: &Project) -> bool {
+    let spot = Spot::of(config, folder);
+    spot.checkouts.first().is_some_and(|checkout| Names::read(config, &checkout.identity).is_also_anothers(project))
+}
+
+/// Meets the repositories in `folder`, down to `depth` folders below it.
+pub fn meet_repositories_in(config: &Config, folder: &Path, depth: usize) {
+    if folder.join(".git").exists() {
+        Spot::of(config, folder);
+    } else if depth > 0 {
+        let is_folder = |path: &&PathBuf| path.symlink_metadata().is_ok_and(|metadata| metadata.is_dir());
+        for inner in disk::entries(folder).unwrap_or_default().iter().filter(is_folder) {
+            meet_repositories_in(config, inner, depth - 1);
+        }
+    }
 }

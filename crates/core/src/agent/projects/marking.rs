@@ -10,6 +10,7 @@ use super::listed::Listed;
 use super::spot::Spot;
 use super::state;
 use crate::config::{Config, ProjectSettings};
+use crate::files::real_path::real_path;
 use crate::pad::folder::Pad;
 use crate::pad::marks::{Apart, Mark};
 
@@ -28,16 +29,24 @@ pub fn in_force(config: &Config) -> Vec<Mark> {
 }
 
 /// The marks that hold for `spot`, each with the folder that it stands for.
-pub fn of_spot<'a>(marks: &'a [Mark], spot: &Spot) -> Vec<(&'a Mark, PathBuf)> {
+pub fn of_spot<'a>(config: &Config, marks: &'a [Mark], spot: &Spot) -> Vec<(&'a Mark, PathBuf)> {
     let mut found = Vec::new();
+    if marks.is_empty() {
+        return found;
+    }
     for checkout in &spot.checkouts {
         for key in checkout.identity.keys.union(&checkout.identity.remotes) {
             for within in checkout.within.ancestors() {
                 let folder: PathBuf = checkout.repository.top.components().chain(within.components()).collect();
-                let place = place(key, within);
+                let place = place(&key.text(), within);
                 found.extend(marks.iter().filter(|mark| mark.is_for(&place)).map(|mark| (mark, folder.clone())));
             }
         }
+    }
+    let home = real_path(&config.home);
+    for folder in spot.folder.ancestors() {
+        let Some(place) = place_below_home(&home, folder) else { break };
+        found.extend(marks.iter().filter(|mark| mark.is_for(&place)).map(|mark| (mark, folder.to_owned())));
     }
     found
 }
@@ -86,9 +95,11 @@ fn wanted(config: &Config, listed: &Listed) -> Vec<Mark> {
     // One that stands for no place still tells other machines whose lines to move.
     let mut places = vec![String::new()];
     for member in listed.members() {
-        let portable = member.keys.iter().filter(|key| !matches!(key, Key::GitFolder(_))).cloned();
-        let keys = portable.chain(member.first_commit.clone().map(Key::FirstCommit));
-        places.extend(keys.map(|key| place(&key, &member.within)));
+        let portable = member.keys.iter().filter(|key| !matches!(key, Key::GitFolder(_)));
+        places.extend(portable.map(|key| place(&key.text(), &member.within)));
+    }
+    if listed.is_plain_folder() {
+        places.extend(listed.path.as_ref().and_then(|path| place_below_home(&real_path(&config.home), path)));
     }
     places.iter().map(|place| Mark::new(place, listed.project, kind_of(table))).collect()
 }
@@ -98,9 +109,14 @@ fn is_lifted(config: &Config, written: &BTreeSet<String>, mark: &Mark) -> bool {
     written.contains(&mark.file_name()) && shared_tables.any(|(project, _)| mark.names(project))
 }
 
-fn place(key: &Key, within: &Path) -> String {
+/// A folder that is no repository is known to other machines only by its path from HOME.
+fn place_below_home(home: &Path, folder: &Path) -> Option<String> {
+    Some(place("home", folder.strip_prefix(home).ok()?))
+}
+
+fn place(key: &str, within: &Path) -> String {
     let folders: Vec<_> = within.iter().map(|name| name.to_string_lossy()).collect();
-    format!("{}\n{}", key.text(), folders.join("/"))
+    format!("{key}\n{}", folders.join("/"))
 }
 
 /// The file names of the marks that this machine has written.

@@ -64,14 +64,34 @@ impl<'a> Names<'a> {
         self.own_claims().iter().any(|claim| claim.names(project)) && self.unclaimed_keys().next().is_none()
     }
 
+    /// What to say while the pad still has the name that another machine gave to another repository first.
+    pub fn lost_name_warning(&self, project: &Project) -> Option<String> {
+        let old = self.own_claims().first().filter(|claim| !claim.names(project))?.project(self.config)?;
+        self.is_claimed_by_another(&old).then(|| {
+            format!(
+                "another machine gave the name {old} to another repository, so this one is now {project}. Its earlier \
+                 lines are among those of {old}; `scratchpad edit DATE` lets the user move them"
+            )
+        })
+    }
+
+    /// Whether this machine has given `project` to an unrelated repository too.
+    pub fn is_also_anothers(&self, project: &Project) -> bool {
+        Identity::all(self.config)
+            .iter()
+            .any(|other| other.is_named(project) && !other.is_same_repository(self.identity))
+    }
+
     /// Writes the name to the pad, in place of any that it had. Call with the pad's lock held.
     pub fn claim(&self, project: &Project) -> Result<()> {
         let own = self.own_claims();
         let of_name = self.claims.iter().filter(|claim| claim.names(project));
         let Some(owner) = of_name.map(|claim| claim.owner).min().or(self.keys.first().copied()) else { return Ok(()) };
-        // Its keys on other machines go along.
         if let Some(first) = own.first().filter(|first| !first.names(project)) {
-            for old in self.claims.iter().filter(|claim| claim.has_name_and_owner_of(first)) {
+            // Its keys on other machines go along, unless they may be another repository's.
+            let is_alone = first.project(self.config).is_some_and(|old| !self.is_also_anothers(&old));
+            let goes = |claim: &&Claim| claim.has_name_and_owner_of(first) && (is_alone || own.contains(claim));
+            for old in self.claims.iter().filter(goes) {
                 Claim::write(self.config, old.key, project, owner)?;
                 old.remove(self.config)?;
             }
@@ -84,6 +104,14 @@ impl<'a> Names<'a> {
         let checkout = claims::hash(&Key::GitFolder(self.identity.id.clone()).text());
         let mut own: Vec<Claim> = self.claims.iter().filter(|claim| self.keys.contains(&claim.key)).copied().collect();
         own.sort_by_key(|claim| (claim.key != checkout, self.keys.iter().position(|key| *key == claim.key)));
+        // Another machine has renamed the repository, and did not know of this checkout yet.
+        if let [first, second, ..] = own.as_slice()
+            && first.key == checkout
+            && first.owner == second.owner
+            && !first.has_name_and_owner_of(second)
+        {
+            own.remove(0);
+        }
         own
     }
 
@@ -116,8 +144,8 @@ impl<'a> Names<'a> {
     fn is_used_here(&self, project: &Project, others: &[Identity]) -> bool {
         for other in others {
             if !other.id.is_empty() {
-                let has_name = other.name.as_deref().and_then(Project::named).as_ref() == Some(project);
-                if has_name && !other.is_same_repository(self.identity) && other.is_in_place(self.config) {
+                if other.is_named(project) && !other.is_same_repository(self.identity) && other.is_in_place(self.config)
+                {
                     return true;
                 }
             } else if let Ok(Some(repository)) = Repository::named_by(self.config, &other.main)

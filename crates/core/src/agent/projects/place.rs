@@ -108,7 +108,7 @@ impl Place {
 
     fn look_at(&mut self, spot: &Spot, marks: &[Mark], has_apart: bool) {
         let config = &self.config;
-        let (holding, lookalike) = holding_tables(config, spot);
+        let (holding, unclear) = holding_tables(config, spot, marks);
         for listed in &holding {
             if !self.tables.contains(listed.project) {
                 self.tables.push(listed.project.clone());
@@ -126,25 +126,26 @@ impl Place {
 
         let cause = spot.error.as_ref().map(|error| format!("{error:#}"));
         self.warning = cause.as_ref().map(|cause| format!("{cause}; so that repository is passed over"));
-        let marked =
-            marking::of_spot(marks, spot).pop().map(|(mark, folder)| Doubt::Marked { kind: mark.kind, folder });
-        self.doubt = lookalike.or(marked);
-        if has_apart && self.doubt.is_none() {
-            self.doubt = cause.map(Doubt::Unreadable);
-        }
+        self.doubt = match cause {
+            Some(cause) if has_apart => Some(Doubt::Unreadable(cause)),
+            _ => unclear,
+        };
 
         if let (None, None, Some(checkout)) = (&self.project, &self.doubt, spot.checkouts.first()) {
             let names = Names::read(config, &checkout.identity);
             let project = names.project(&checkout.repository, marks);
             self.is_unrecorded =
                 config.by_project && project.as_ref().is_some_and(|project| !names.is_claimed(project));
+            if let Some(project) = &project {
+                self.warning = self.warning.take().or_else(|| names.lost_name_warning(project));
+            }
             self.project = project.map(|project| (project, Basis::Repository));
         }
     }
 }
 
-/// The listed folders that hold for `spot`, the closest first, and the doubt if another may.
-fn holding_tables<'a>(config: &'a Config, spot: &Spot) -> (Vec<Listed<'a>>, Option<Doubt>) {
+/// The listed folders that hold for `spot`, the closest first, and the doubt if another may, or a mark does.
+fn holding_tables<'a>(config: &'a Config, spot: &Spot, marks: &[Mark]) -> (Vec<Listed<'a>>, Option<Doubt>) {
     let (mut holding, mut unclear) = (Vec::new(), Vec::new());
     for mut listed in Listed::all(config) {
         // Without `paths`, a table that is neither private nor off says nothing.
@@ -155,6 +156,14 @@ fn holding_tables<'a>(config: &'a Config, spot: &Spot) -> (Vec<Listed<'a>>, Opti
             Verdict::Holds => holding.push(listed),
             Verdict::Unclear(folder) => unclear.push((listed.project, folder)),
             Verdict::Unrelated => {}
+        }
+    }
+    let mut marked = None;
+    for (mark, folder) in marking::of_spot(config, marks, spot) {
+        match config.projects.iter().find(|(project, table)| table.is_apart() && mark.names(project)) {
+            // Another machine counts this folder to a project that is private or off here too.
+            Some((project, _)) => unclear.push((project, folder)),
+            None => marked = Some(Doubt::Marked { kind: mark.kind, folder }),
         }
     }
     // Of two tables for one path, the plain one is there to give it another name.
@@ -170,7 +179,7 @@ fn holding_tables<'a>(config: &'a Config, spot: &Spot) -> (Vec<Listed<'a>>, Opti
         table: table.clone(),
         folder,
     });
-    (holding, doubt)
+    (holding, doubt.or(marked))
 }
 
 /// A sync script runs `merge` in the pad's own folder.

@@ -49,6 +49,13 @@ pub fn name_repository(shared: &Pad, folder: &Path, project: &Project) -> Result
     Ok(())
 }
 
+/// Makes the repository around `folder` a stranger to the checkouts that have the origin which it had before.
+pub fn part_from_old_origin(config: &Config, folder: &Path) {
+    if let Some(checkout) = Spot::of(config, folder).checkouts.first() {
+        Identity::part_from_old_origin(config, &checkout.repository);
+    }
+}
+
 /// Takes what stands in `folder` now for what the table of `project` lists there.
 pub fn accept_folder(config: &Config, project: &Project, folder: &Path) {
     for checkout in Spot::of(config, folder).checkouts {
@@ -81,8 +88,13 @@ pub fn mark_all(shared: &Pad, private: &[Project]) -> Result<()> {
 pub fn remove_marks(shared: &Pad, projects: &[Project], folder: Option<&Path>) -> Result<()> {
     let config = &shared.config;
     let marks = Mark::all(config)?;
-    let here = folder.map(|folder| marking::of_spot(&marks, &Spot::of(config, folder))).unwrap_or_default();
+    let here = folder.map(|folder| marking::of_spot(config, &marks, &Spot::of(config, folder))).unwrap_or_default();
     let goes = |mark: &&Mark| {
+        let mut apart =
+            config.projects.iter().filter(|(project, table)| table.is_apart() && !projects.contains(project));
+        if apart.any(|(project, _)| mark.names(project)) {
+            return false;
+        }
         projects.iter().any(|project| mark.names(project)) || here.iter().any(|(other, _)| mark.has_name_of(other))
     };
     marks.iter().filter(goes).try_for_each(|mark| mark.remove(config))

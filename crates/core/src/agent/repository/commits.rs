@@ -1,5 +1,6 @@
 //! What a repository has checked out, and where its history comes from. Git itself answers what `gix` cannot.
 
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use gix_ref::file::Store;
@@ -25,6 +26,26 @@ impl Repository {
 
     pub fn has_commit(&self, config: &Config, commit: &str) -> bool {
         self.ask(config, &["cat-file", "-e", "--end-of-options", commit], QUICK).is_some()
+    }
+
+    /// What `folder`, a path within the repository that this checkout lacks, was renamed to.
+    pub fn renamed_to(&self, config: &Config, folder: &Path) -> Option<PathBuf> {
+        let ask = |arguments: &[&str]| git::ask(config.git(), &self.top, arguments, QUICK);
+        let path = folder.to_str()?;
+        let renames = ["--find-renames", "--diff-filter=R", "--name-status", "-z"];
+        let in_listing = |listing: String| {
+            // Each rename is three fields: its kind, the old path and the new one.
+            let fields: Vec<&str> = listing.split('\0').collect();
+            fields.chunks_exact(3).find_map(|rename| {
+                let (file, new) = (Path::new(rename[1]).strip_prefix(folder).ok()?, Path::new(rename[2]));
+                let renamed = new.ancestors().nth(file.iter().count())?;
+                (new.ends_with(file) && !renamed.as_os_str().is_empty()).then(|| renamed.to_owned())
+            })
+        };
+        ask(&[&["diff-index", "--cached"], &renames[..], &["HEAD", "--"]].concat()).and_then(in_listing).or_else(|| {
+            let commit = ask(&["rev-list", "-1", "HEAD", "--", path])?;
+            in_listing(ask(&[&["diff-tree", "-r", "--no-commit-id"], &renames[..], &[commit.trim(), "--"]].concat())?)
+        })
     }
 
     /// Whether nothing has been committed on the branch yet.
