@@ -89,7 +89,7 @@ fn sectioned_day(age: u64) -> String {
     format!("{}{}## General\n\n{}", section(0), section(1), day(age * 3 + 2, 4))
 }
 
-fn repository(home: &Home, name: &str) -> Result<PathBuf> {
+pub fn repository(home: &Home, name: &str) -> Result<PathBuf> {
     let folder = home.path().join("code").join(name);
     fs::create_dir_all(&folder)?;
     output(home.command("git").args(["-c", "init.defaultBranch=main", "init", "-q"]).current_dir(&folder), "")?;

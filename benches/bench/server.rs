@@ -11,6 +11,7 @@ use serde_json::json;
 
 use crate::client::Server;
 use crate::home::{self, Home, MCP};
+use crate::hook_in_project::repository;
 use crate::peers;
 use crate::report::{Report, Target};
 use crate::timing::{peak_memory, side_by_side, time};
@@ -68,17 +69,22 @@ pub fn append(report: &mut Report) -> Result<()> {
         *rounds += 1;
         home::day(0, 20) + &format!("\n{LINE}\n").repeat(*rounds)
     };
+    let by_project = Home::with_days(365)?;
+    by_project.set_config("by_project = true\n")?;
+    let mut in_project = Server::start(by_project.command(MCP).current_dir(repository(&by_project, "ledger")?));
     let (mut bare_rounds, mut synced_rounds) = (0, 0);
-    let [ours, bare, synced] = side_by_side(
+    let [filed, ours, bare, synced] = side_by_side(
         300,
         [
+            &mut || timed_append(&mut in_project),
             &mut || timed_append(&mut server),
             &mut || bare_write(&floor.day_path(0), &text(&mut bare_rounds), false),
             &mut || bare_write(&floor.day_path(1), &text(&mut synced_rounds), true),
         ],
     )?;
     report.ratio("Append over MCP / lock, write, fsync, rename", ours, bare, Target::AtMost(2.0));
-    report.ratio("Append over MCP / the same with the folder synced, as ours is", ours, synced, Target::None);
+    report.ratio("Append over MCP / the same with the folder synced, as ours is", ours, synced, Target::AtMost(2.0));
+    report.ratio("Append in a project / the same", filed, synced, Target::AtMost(2.0));
 
     let with_day_of = |bytes: usize| -> Result<(Server, Home)> {
         let home = Home::with_days(0)?;
