@@ -137,3 +137,69 @@ fn a_mask_that_a_person_pasted_is_ordinary_text() {
     home.repository("shop").server().replace("- kept: [masked GitHub token]").unwrap();
     has(&home.day(TODAY), &["- kept: [masked GitHub token]"]);
 }
+
+#[test]
+fn an_edit_matches_only_what_was_shown() {
+    let home = home_with(TODAY, "- DB_PASSWORD=hunter2xyz9\n- ship v2\n");
+    home.put_day("2026-05-01", "## Project: shop\n\n- OLD_PASSWORD=swordfish\n");
+    let (shop, before) = (home.repository("shop"), home.day(TODAY));
+    let mut server = shop.server();
+    let wrong_guess = server.edit("=abc", "x ").unwrap_err();
+    for old in ["DB_PASSWORD=h", "xyz", "=hun", "DB_PASSWORD=hunter2xyz9", "[masked", "swordf", "\u{F0000}"] {
+        assert_eq!(server.edit(old, "x ").unwrap_err(), wrong_guess, "{old}");
+    }
+    has(&server.edit("DB_PASSWORD=", "hunter2xyz9 ").unwrap_err(), &["no longer be masked"]);
+    has(&server.edit("OLD_PASSWORD", "x").unwrap_err(), &["2026-05-01 has it"]);
+    assert_eq!(home.day(TODAY), before);
+    server.edit("2", "3").unwrap();
+    assert_eq!(home.day(TODAY), before.replace("v2", "v3"));
+}
+
+#[test]
+fn an_edit_under_a_heading_keeps_the_credentials_and_the_rest_of_the_file() {
+    for day in [
+        "## Diary\n\nv2\n\n## Notes\n\n### Use A_PASSWORD=x2y\n\n- ship v2\n\n## Later\n",
+        "- diary v2\n- ## Notes\n\t- A_PASSWORD=x2y\n\t  id:: abc\n\t- ship v2\n- later\n",
+    ] {
+        let home = Home::with_config("only_under = \"Notes\"\n");
+        home.put_day(TODAY, day);
+        let mut server = home.server();
+        let error = server.write(json!({"mode": "edit", "heading": "None", "old": "2", "content": "3"})).unwrap_err();
+        lacks(&error, &["x2y", "\u{F0000}"]);
+        server.edit("2", "3").unwrap();
+        assert_eq!(home.day(TODAY), day.replace("ship v2", "ship v3"));
+    }
+}
+
+#[test]
+fn passwords_in_markdown_and_commands_are_masked() {
+    for line in [
+        "**Password:** aaSecret111",
+        "**password**: bbSecret222",
+        "`DB_PASSWORD`: `ccSecret333`",
+        "password:: ddSecret444",
+        "**DB_PASSWORD**=eeSecret555",
+        "postgres://app:ff/Secret666@db/x",
+        "Authorization: Basic ggSecret777",
+        "curl -u admin:hhSecret888 localhost",
+    ] {
+        let home = home_with(TODAY, &format!("- {line}\n- [ ] try {line}\n"));
+        let shop = home.repository("shop");
+        for text in [shop.block(), shop.ok(&["report"]), shop.ok(&["report", "--json"]), shop.ok(&["open"])] {
+            has(&text, &["[masked"]);
+            lacks(&text, &["Secret"]);
+        }
+    }
+}
+
+#[test]
+fn history_and_undo_quote_no_credential() {
+    let home = home_with(TODAY, &format!("- {KEY}\n{}", notes()));
+    let shop = home.repository("shop");
+    shop.server().replace("- short").unwrap();
+    for text in [shop.ok(&["history"]), shop.ok(&["history", "--json"]), shop.cli(&["undo"]).stderr] {
+        has(&text, &["[masked private key"]);
+        lacks(&text, &PIECES);
+    }
+    has(&home.day(TODAY), &[&notes()]);
+}

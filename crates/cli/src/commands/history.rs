@@ -1,6 +1,7 @@
 use anyhow::Result;
-use scratchpad_core::Day;
-use scratchpad_core::pad::history::{History, Kind, VersionId};
+use scratchpad_core::pad::history::{History, Kind, Version, VersionId};
+use scratchpad_core::pad::masks;
+use scratchpad_core::{Day, Pad};
 use serde::Serialize;
 
 use crate::date_argument::DateArgument;
@@ -33,8 +34,8 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     let (mut rows, mut errors) = (Vec::new(), Vec::new());
     for version in History::of(&pad).versions(day)? {
         match version {
-            Ok(version) => rows.push(Row {
-                diff: version.diff(),
+            Ok(mut version) => rows.push(Row {
+                diff: masked_diff(&pad, &mut version),
                 time: version.time.to_rfc3339(),
                 local_time: pad.config.clock.local(version.time).format("%F %T").to_string(),
                 version: version.version,
@@ -51,4 +52,10 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
         format!("version {}  {}  {}\n{}\n", row.version, row.local_time, row.kind, row.diff)
     })?;
     output::fail_on(&errors)
+}
+
+/// Whole texts are masked, because a diff may hold half a private key. The numbers show that a credential changed.
+fn masked_diff(pad: &Pad, version: &mut Version) -> String {
+    version.rewrite(|text| masks::mask(pad, text).into());
+    version.diff()
 }

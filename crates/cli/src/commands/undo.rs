@@ -1,6 +1,7 @@
 use anyhow::Result;
 use scratchpad_core::Scope;
 use scratchpad_core::pad::history::History;
+use scratchpad_core::pad::masks;
 use scratchpad_core::pad::undo::{self, Target, Undone};
 use scratchpad_core::text::lines;
 use scratchpad_core::text::markdown::sections;
@@ -53,8 +54,10 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
         "Reverted the {} {} of {place}{later}; {kept} stay. `scratchpad undo {redo}` reverts this.",
         reverted.kind, reverted.version
     ));
-    quote("Removed", &lines::gone(change.before.text(), &change.after));
-    quote("Brought back", &lines::gone(&change.after, change.before.text()));
+    // Whole texts are masked, because one line of a private key is not recognised.
+    let [before, after] = [change.before.text(), &change.after].map(|text| masks::mask(&pad, text));
+    quote("Removed", &lines::gone(&before, &after));
+    quote("Brought back", &lines::gone(&after, &before));
     Ok(())
 }
 

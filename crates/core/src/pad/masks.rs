@@ -4,22 +4,27 @@
 //! talking, and it never stands for another credential after the day has changed.
 
 use std::borrow::Cow;
+use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Error, Result, bail, ensure};
 
 use super::folder::Pad;
 use super::page::Page;
-use crate::failure::refused;
+use crate::failure::{Kind, refused};
 use crate::text::markdown::projects::Scope;
 use crate::text::secrets;
 
 const OPENING: &str = "[masked ";
 const NUMBERS: u64 = 100_000_000;
 const LONGEST_MASK: usize = 48;
+/// Unicode's planes for private use.
+const STAND_INS: RangeInclusive<char> = '\u{F0000}'..='\u{10FFFD}';
+const EXPOSED: &str = "not written: a credential would no longer be masked. Keep its mask with what stands around it, \
+                       such as `NAME=` or the rest of its URL, or leave both out";
 
 /// `text` with a numbered mask in place of each credential.
 pub fn mask<'a>(pad: &Pad, text: &'a str) -> Cow<'a, str> {
@@ -87,19 +92,24 @@ impl<'a> Originals<'a> {
 
     /// `text` with the credentials back in place of their masks. A mask that stands for none of them is refused.
     pub fn restore(&self, text: &str) -> Result<String> {
+        self.replace_masks(text, str::to_owned)
+    }
+
+    /// `text` with what `replacement` makes of each mask's credential.
+    fn replace_masks(&self, text: &str, replacement: impl Fn(&str) -> String) -> Result<String> {
         let (mut restored, mut copied) = (String::new(), 0);
         for range in masks_in(text) {
             let mask = &text[range.clone()];
             let original = match self.by_mask.get(mask) {
-                Some(Some(original)) => original,
+                Some(Some(original)) => replacement(original),
                 // Someone pasted a masked text into the day.
-                None if self.day_text.contains(mask) => mask,
+                None if self.day_text.contains(mask) => mask.to_owned(),
                 _ => bail!(refused!(
                     "not written: {mask} stands for no credential that this day has now. Read the day again and copy \
                      its masks exactly, give the `date` that this one came from, or leave it out"
                 )),
             };
-            restored.extend([&text[copied..range.start], original]);
+            restored.extend([&text[copied..range.start], original.as_str()]);
             copied = range.end;
         }
         Ok(restored + &text[copied..])
@@ -112,14 +122,77 @@ impl<'a> Originals<'a> {
         let is_exposed = |original: &str| {
             shown_after.contains(original) && !shown_before.contains(original) && !content.contains(original)
         };
-        ensure!(
-            !self.by_mask.values().flatten().any(|original| is_exposed(original)),
-            refused!(
-                "not written: a credential would no longer be masked. Keep its mask with what stands around it, \
-                 such as `NAME=` or the rest of its URL, or leave both out"
-            )
-        );
+        ensure!(!self.by_mask.values().flatten().any(|original| is_exposed(original)), refused!("{EXPOSED}"));
         Ok(())
+    }
+}
+
+/// A day with one character standing in for each credential, for an edit to work on.
+/// A mask would not do: `old` could match a piece of it, such as a digit of its number.
+pub struct Hidden<'a> {
+    pub text: Cow<'a, str>,
+    originals: Originals<'a>,
+    stand_ins: HashMap<&'a str, char>,
+    by_stand_in: HashMap<char, (&'a str, &'static str)>,
+}
+
+impl<'a> Hidden<'a> {
+    /// No character of the day or of the edit's `arguments` becomes a stand-in.
+    pub fn of(pad: &Pad, day_text: &'a str, arguments: &[&str]) -> Result<Self> {
+        let all_chars = arguments.iter().flat_map(|text| text.chars()).chain(day_text.chars());
+        let taken: HashSet<char> = all_chars.filter(|c| STAND_INS.contains(c)).collect();
+        let mut free = STAND_INS.filter(|c| !taken.contains(c));
+        let (mut stand_ins, mut by_stand_in) = (HashMap::new(), HashMap::new());
+        let found = secrets::find_all(day_text);
+        for secret in &found {
+            let original = &day_text[secret.range.clone()];
+            if let Entry::Vacant(entry) = stand_ins.entry(original) {
+                let Some(stand_in) = free.next() else {
+                    bail!(refused!("not written: the day has too many credentials for an edit; use an editor"));
+                };
+                entry.insert(stand_in);
+                by_stand_in.insert(stand_in, (original, secret.kind));
+            }
+        }
+        let text = secrets::replace(day_text, found, |_, original| stand_ins[original].to_string());
+        Ok(Self { text, originals: Originals::of(pad, day_text), stand_ins, by_stand_in })
+    }
+
+    /// An argument with stand-ins in place of its masks. A mask that stands for no credential of the day is refused.
+    pub fn hide(&self, argument: &str) -> Result<String> {
+        self.originals.replace_masks(argument, |original| self.stand_ins[original].to_string())
+    }
+
+    /// The edited text with the credentials back. Refused if any part of one would be shown from now on.
+    pub fn restore(&self, edited: &str) -> Result<String> {
+        let (mut text, mut restored) = (String::with_capacity(edited.len()), Vec::new());
+        for c in edited.chars() {
+            match self.by_stand_in.get(&c) {
+                Some((original, _)) => {
+                    restored.push(text.len()..text.len() + original.len());
+                    text.push_str(original);
+                }
+                None => text.push(c),
+            }
+        }
+        let masked = secrets::find_all(&text);
+        for range in restored {
+            let next = masked.get(masked.partition_point(|secret| secret.range.end < range.end));
+            ensure!(next.is_some_and(|secret| secret.range.start <= range.start), refused!("{EXPOSED}"));
+        }
+        Ok(text)
+    }
+
+    /// `error` with masks in place of stand-ins, because it may quote the day's headings.
+    pub fn with_masks(&self, error: &Error) -> Error {
+        let mut message = String::new();
+        for c in format!("{error:#}").chars() {
+            match self.by_stand_in.get(&c) {
+                Some((_, kind)) => message.extend([OPENING, kind, "]"]),
+                None => message.push(c),
+            }
+        }
+        Kind::of(error).error(message)
     }
 }
 

@@ -5,6 +5,7 @@ use anyhow::{Result, ensure};
 use super::change::Change;
 use super::folder::Pad;
 use super::history::Kind;
+use super::masks::Hidden;
 use super::page::Page;
 use super::revision::{Revision, Target};
 use super::{filing, masks, repeats};
@@ -113,6 +114,7 @@ impl Write {
                 Some(content) => {
                     Self { revision: Revision { content, ..self.revision.clone() }, ..self.clone() }.revise(page)?
                 }
+                None if self.mode() == Mode::Edit => self.edit_as_shown(pad, page)?,
                 None => self.revise(page)?,
             };
             ensure_no_new_secret(pad, page, &text)?;
@@ -121,6 +123,28 @@ impl Write {
             check(page)?;
             Ok(text)
         })
+    }
+
+    /// The day's text after an edit, which sees no more of the credentials than its writer was shown.
+    fn edit_as_shown(&self, pad: &Pad, page: &Page) -> Result<String> {
+        let hidden = self.hidden(pad, page)?;
+        let mut edit = self.clone();
+        edit.revision.content = hidden.hide(&self.revision.content)?;
+        edit.revision.old = hidden.hide(&self.revision.old)?;
+        if let Some(title) = &mut edit.revision.heading {
+            title.text = hidden.hide(&title.text)?;
+        }
+        if hidden.text == page.text() {
+            return edit.revise(page);
+        }
+        page.ensure_editable()?;
+        let edited = edit.revise(&page.with_text(&hidden.text)?).map_err(|error| hidden.with_masks(&error))?;
+        hidden.restore(&edited)
+    }
+
+    fn hidden<'a>(&self, pad: &Pad, page: &'a Page) -> Result<Hidden<'a>> {
+        let heading = self.revision.heading.as_ref().map_or("", |title| &title.text);
+        Hidden::of(pad, page.text(), &[&self.revision.content, &self.revision.old, heading])
     }
 
     /// What is left of an append that starts with all that is already there.
@@ -153,9 +177,13 @@ impl Write {
         })
     }
 
-    /// Whether the day has the text that an edit looks for.
-    pub fn finds_old_in(&self, page: &Page) -> bool {
-        self.mode() == Mode::Edit && page.text().contains(self.revision.old.trim_end())
+    /// Whether the day has the text that an edit looks for, outside its credentials.
+    pub fn finds_old_in(&self, pad: &Pad, page: &Page) -> bool {
+        if self.mode() != Mode::Edit {
+            return false;
+        }
+        let Ok(hidden) = self.hidden(pad, page) else { return false };
+        hidden.hide(self.revision.old.trim_end()).is_ok_and(|old| hidden.text.contains(&old))
     }
 
     /// What the writer should know of where its lines go. `how_to_name` tells it how to name another part.

@@ -141,7 +141,8 @@ impl Conversation {
         let day = Day::parse(&arguments.date, today)?;
         let file = |write: Write| write.filed(pad, caller.project.as_ref(), offered(pad, &arguments.project)?);
         let mut write = file(Write::new(mode, &arguments.content, &arguments.heading, &arguments.old)?)?;
-        if mode != Mode::Append {
+        // An edit keeps its masks: it is made in a text without the credentials.
+        if mode == Mode::Replace {
             write = file(arguments.unmasked(mode, &Originals::of(pad, pad.page(day)?.text()))?)?;
         }
         let new_projects = known::check_write(pad, caller.project.as_ref(), write.scope(), &arguments.content, day)?;
@@ -150,8 +151,10 @@ impl Conversation {
         let mut others_wrote = false;
         let change = write.apply(pad, day, |page| {
             others_wrote |= self.seen.observe(pad, page, scope);
-            if mode != Mode::Append {
+            if mode == Mode::Replace {
                 arguments.check_masks(pad, &write, page)?;
+            }
+            if mode != Mode::Append {
                 self.seen.note_left_out(day, scope, |part| block::left_out(pad, caller, page, part, today));
             }
             match mode {
@@ -227,7 +230,7 @@ fn day_meant(pad: &Pad, write: &Write, day: Day, today: Day, error: &Error) -> O
         return None;
     }
     let (pages, _unreadable) = open_items::window(pad, &pad.list().ok()?, today);
-    let holding: Vec<Day> = pages.iter().filter(|page| write.finds_old_in(page)).map(|page| page.day).collect();
+    let holding: Vec<Day> = pages.iter().filter(|page| write.finds_old_in(pad, page)).map(|page| page.day).collect();
     let other = holding.last().filter(|_| !holding.contains(&day))?;
     Some(missing!("`old` was not found in {day}, but {other} has it; to change it there, give that `date`"))
 }
