@@ -22,7 +22,7 @@ pub const HISTORY: &str = "history.sqlite";
 const SCHEMA: &str = include_str!("schema.sql");
 
 /// Raise it when lines are split, masked or stemmed differently. A new release or schema rebuilds anyway.
-const REVISION: u32 = 8;
+const REVISION: u32 = 9;
 
 /// A part of an id or path that is in more lines than this, as `src` may be, is not worth its time.
 const MOST_HOLDERS_OF_A_PART: usize = 2000;
