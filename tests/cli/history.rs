@@ -192,7 +192,9 @@ fn forget_reaches_the_history_from_before_a_move_but_not_another_pads() {
     }
     std::fs::rename(home.pad(), home.path().join("moved")).unwrap();
     home.set_variable("DAILY_SCRATCHPAD_DIR", "~/moved");
-    home.ok(&["forget", "--yes", "hunter2"]);
+    let run = home.cli(&["forget", "--yes", "hunter2"]);
+    assert_eq!(run.code, Some(1));
+    has(&home.redact(&run.stderr), &["Erased.", "pad in ~/other may still have that text"]);
     assert_eq!(home.files_with("hunter2"), home.files_with("hunter2 in other"));
     assert_eq!(home.files_with("hunter2").len(), 1);
 }

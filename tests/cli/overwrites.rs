@@ -180,3 +180,87 @@ fn a_command_that_keeps_writing_loses_nothing_and_a_hard_linked_backup_keeps_its
     agent.append("- last").unwrap();
     assert_eq!(fs::read_to_string(backup).unwrap(), day);
 }
+
+#[test]
+fn a_like_line_in_another_part_or_place_is_no_rewording() {
+    for (ours, typed) in
+        [("- [ ] deploy api to staging", "- [ ] deploy api to production"), ("- review PR 412", "- review PR 398")]
+    {
+        for is_at_the_end in [true, false] {
+            let home = new_user();
+            let shop = home.repository("shop");
+            shop.ok(&["add", "- one"]);
+            let buffer = home.day(TODAY);
+            shop.ok(&["add", ours]);
+            let above = buffer.replace("- one", &format!("{typed}\n- one"));
+            home.put_day(TODAY, if is_at_the_end { format!("{buffer}{typed}\n") } else { above });
+            follow(&home, &shop.cli(&["show"]).stderr);
+            has(&home.day(TODAY), &[ours, typed]);
+        }
+    }
+}
+
+#[test]
+fn the_same_words_in_another_project_do_not_stand_for_a_line() {
+    for other_day in [TODAY, "2026-05-05"] {
+        let home = new_user();
+        let (shop, ledger) = (home.repository("shop"), home.repository("ledger"));
+        shop.ok(&["add", "- one"]);
+        ledger.ok(&["add", "--date", other_day, "- run the tests"]);
+        let buffer = home.day(TODAY);
+        shop.ok(&["add", "- run the tests"]);
+        let whole = home.day(TODAY);
+        ledger.ok(&["add", "--date", "2026-05-05", "- later"]);
+        home.put_day(TODAY, buffer);
+        follow(&home, &shop.cli(&["show"]).stderr);
+        assert_eq!(home.day(TODAY), whole);
+    }
+}
+
+#[test]
+fn in_an_outline_lines_come_back_in_their_own_project() {
+    let flat = "\t- ### Project: shop\n\t- s1\n\t- ### General\n";
+    let nested = "\t- ### Project: shop\n\t\t- s1\n\t- dentist\n";
+    let with_ledger = "\t- ### Project: shop\n\t\t- s1\n\t- ### Project: ledger\n\t\t- l1\n\t- dentist\n";
+    for (start, buffer) in [(flat, flat), (nested, nested), (with_ledger, nested), (with_ledger, with_ledger)] {
+        let home = new_user();
+        home.put("graph/logseq/config.edn", "{}");
+        home.ok(&["setup", "--logseq", "graph"]);
+        let journal = "graph/journals/2026_05_04.md";
+        home.put(journal, format!("- ## Scratchpad\n{start}"));
+        home.repository("ledger").ok(&["add", "- TODO ledger task"]);
+        home.put(journal, format!("- ## Scratchpad\n{buffer}\t- TODO typed\n"));
+        follow(&home, &home.cli(&["show"]).stderr);
+        let (open, day) = (home.json(&["open", "--json"]), home.ok(&["show"]));
+        let project_of = |text: &str| {
+            open.as_array().unwrap().iter().find(|task| task.to_string().contains(text)).expect(&day)["project"].clone()
+        };
+        assert_eq!([project_of("ledger task"), project_of("typed")], [json!("ledger"), json!(null)], "{day}");
+        assert_eq!(day.matches("dentist").count(), buffer.matches("dentist").count(), "{day}");
+        lacks(&day, &["\0"]);
+    }
+}
+
+#[test]
+fn a_tick_or_an_edit_that_a_stale_save_took_back_is_made_again() {
+    let changes: [fn(&Home); 2] = [
+        |home| drop(home.repository("shop").ok(&["done", "ship"])),
+        |home| {
+            let mut agent = home.repository("shop").server();
+            agent.edit("30 s", "60 s").unwrap();
+            agent.edit("60 s", "90 s").unwrap();
+        },
+    ];
+    for change in changes {
+        let home = new_user();
+        home.put_day(TODAY, "## Project: shop\n\n- [ ] ship\n- the timeout is 30 s\n- last\n\n## General\n");
+        let buffer = home.day(TODAY);
+        change(&home);
+        let ours = home.day(TODAY);
+        home.put_day(TODAY, buffer + "- typed\n");
+        let notice = home.cli(&["show"]).stderr;
+        has(&notice, &[TOLD, "1 line "]);
+        follow(&home, &notice);
+        assert_eq!(home.day(TODAY), ours + "- typed\n");
+    }
+}

@@ -178,3 +178,29 @@ fn a_day_that_cannot_come_along_stops_it_before_any_change() {
         assert_eq!(home.files(), before);
     }
 }
+
+#[test]
+fn history_comes_along_and_forget_names_the_old_folder() {
+    for flags in [["--obsidian", "vault"], ["--logseq", "graph"]] {
+        let home = home();
+        let shop = home.repository("shop");
+        shop.ok(&["add", "- [ ] keep this"]);
+        shop.server().edit("[ ] keep this", "quokka").unwrap();
+        has(&shop.ok(&["search", "keep", "--source", "history"]), &["keep this"]);
+        assert_eq!(adopt(&home, &flags).contains("at the end of a note"), flags[1] == "vault");
+        assert_eq!(home.files_with("keep this").len(), 1);
+        has(&shop.ok(&["search", "keep", "--source", "history"]), &["keep this"]);
+        shop.ok(&["undo"]);
+        let day = shop.cli(&["show"]);
+        has(&day.stdout, &["keep this"]);
+        lacks(&(day.stdout + &day.stderr), &["quokka", "Another program"]);
+        assert_eq!(shop.json(&["open", "--json"])[0]["project"], "shop");
+
+        let run = home.cli(&["forget", "--yes", "quokka"]);
+        assert_eq!(run.code, Some(1));
+        has(&home.redact(&run.stderr), &["Erased.", "the earlier pad in ~/scratchpad"]);
+        std::fs::remove_file(home.day_path(TODAY)).unwrap();
+        home.ok(&["forget", "--yes", "quokka"]);
+        assert_eq!(home.files_with("quokka"), Vec::<PathBuf>::new());
+    }
+}

@@ -1,12 +1,18 @@
 //! Erasing a text from the days and all that was made from them, in an order that lets none of it back in.
 
-use std::path::PathBuf;
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use scratchpad_conversations::copies;
+use scratchpad_core::files::disk;
+use scratchpad_core::files::real_path::real_path;
+use scratchpad_core::files::text_file::TextFile;
 use scratchpad_core::pad::claims::Claim;
 use scratchpad_core::pad::forget::{Forget, Matches};
 use scratchpad_core::pad::forgotten::record;
+use scratchpad_core::pad::history::History;
 use scratchpad_core::tasks::old_days;
 use scratchpad_core::{Config, Pad, refused};
 
@@ -47,7 +53,7 @@ pub fn run(
 }
 
 /// The folders of this machine's other pads that hold `text`, or that cannot be checked. Their lines are not for
-/// whoever asks here, which may be an agent.
+/// whoever asks here, which may be an agent. Fails if a pad that is no longer in use has it, since `forget` cannot be run there.
 pub fn other_pads_with(pad: &Pad, text: &str) -> Result<Vec<PathBuf>> {
     let is_free_of_it = |config: &Config| {
         let other = Pad::open(config.clone())?;
@@ -55,8 +61,73 @@ pub fn other_pads_with(pad: &Pad, text: &str) -> Result<Vec<PathBuf>> {
         anyhow::Ok(matches.is_empty() && matches.errors.is_empty())
     };
     let mut others = Config::load(pad.config.environment())?.of_every_pad();
+    let in_use: Vec<PathBuf> = others.iter().chain([&pad.config]).map(|config| real_path(&config.dir)).collect();
     others.retain(|other| other.dir != pad.config.dir && !is_free_of_it(other).unwrap_or(false));
-    Ok(others.into_iter().map(|other| other.dir).collect())
+    let others: Vec<PathBuf> = others.into_iter().map(|other| other.dir).collect();
+
+    let (forget, mut complaints) = (Forget::new(pad, text)?, Vec::new());
+    for dir in pads_ever_used(&pad.config)?.into_iter().filter(|dir| dir.is_dir() && !in_use.contains(dir)) {
+        let mut files = files_with(&dir, forget.text(), &in_use);
+        files.extend(history_with(pad.config.of_own_pad(&dir), forget.text()).unwrap_or_else(|_| vec![dir.clone()]));
+        if !files.is_empty() {
+            let files: Vec<String> = files.iter().map(|file| file.display().to_string()).collect();
+            complaints.push(format!(
+                "the earlier pad in {} may still have that text. Remove it from these files, or delete them: {}",
+                dir.display(),
+                files.join(", ")
+            ));
+        }
+    }
+    if complaints.is_empty() {
+        return Ok(others);
+    }
+    complaints.extend(others.iter().map(|dir| format!("another pad may too. Run this again in {}", dir.display())));
+    Err(anyhow!(complaints.join("; ")))
+}
+
+/// By their real paths.
+fn pads_ever_used(config: &Config) -> Result<BTreeSet<PathBuf>> {
+    let records = disk::entries(&config.state_dir.join("pads"))?;
+    let dirs = records.iter().filter_map(|record| fs::read_to_string(record).ok()).map(PathBuf::from);
+    Ok(dirs.filter(|dir| dir.is_absolute()).map(|dir| real_path(&dir)).collect())
+}
+
+/// What below `dir` has `text` or cannot be read. Nothing tells how an earlier pad named its days, so any text file counts.
+fn files_with(dir: &Path, text: &str, in_use: &[PathBuf]) -> Vec<PathBuf> {
+    let Ok(entries) = disk::entries(dir) else { return vec![dir.into()] };
+    let mut found = Vec::new();
+    for path in entries {
+        let is_hidden =
+            path.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b".") && it != ".scratchpad");
+        if is_hidden || in_use.contains(&path) {
+            continue;
+        }
+        let is_text = path
+            .extension()
+            .is_some_and(|it| ["md", "markdown", "txt", "json", "jsonl"].iter().any(|known| it == *known));
+        if path.is_dir() && !path.is_symlink() {
+            found.extend(files_with(&path, text, in_use));
+        } else if is_text && path.is_file() {
+            let is_free = TextFile::read(&path).is_ok_and(|file| file.is_none_or(|file| !file.text().contains(text)));
+            if !is_free {
+                found.push(path);
+            }
+        }
+    }
+    found
+}
+
+fn history_with(config: Config, text: &str) -> Result<Vec<PathBuf>> {
+    let pad = Pad::open_even_if_gone(config)?;
+    let mut found = Vec::new();
+    for file in History::of(&pad).files()? {
+        let mut has_text = false;
+        file.visit(|texts| has_text |= texts.iter().any(|stored| stored.contains(text)))?;
+        if has_text {
+            found.push(file.path);
+        }
+    }
+    Ok(found)
 }
 
 /// What this machine keeps only to be fast, and makes again by itself.

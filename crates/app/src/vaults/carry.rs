@@ -1,6 +1,7 @@
 //! Bringing a pad's days and memory along when a vault's settings take the place of its own.
 //!
-//! Nothing is removed, and what has already arrived is not added again. So after a failure it can simply be run again.
+//! Nothing is removed from the old folder, and what has already arrived is not added again. So after a failure it can
+//! simply be run again.
 
 use std::path::{Path, PathBuf};
 
@@ -9,12 +10,13 @@ use scratchpad_core::files::disk;
 use scratchpad_core::files::real_path::real_path;
 use scratchpad_core::files::rewrite::Replacement;
 use scratchpad_core::files::text_file::TextFile;
-use scratchpad_core::pad::history::Kind;
+use scratchpad_core::pad::history::{History, Kind};
 use scratchpad_core::pad::{conflicts, filing};
 use scratchpad_core::text::phrase::count;
 use scratchpad_core::{Config, Pad, Page, refused};
 
 use super::editor::Vault;
+use crate::forget::erase_caches;
 
 /// What in a pad's own folder says something about that folder alone.
 const NOT_CARRIED: [&str; 3] = ["format", ".gitignore", "schedule"];
@@ -24,6 +26,7 @@ pub struct Carry {
     old: Pad,
     new: Pad,
     days: Vec<Page>,
+    moves_history: bool,
     /// Why nothing comes along, if the person should know.
     remark: Option<String>,
 }
@@ -34,7 +37,7 @@ impl Carry {
         // A private project keeps its folder, but takes the new `filename` and `only_under`.
         let new = if old.is_own_pad { shared.of_own_pad(&old.dir) } else { shared.clone() };
         let (old, new) = (Pad::open_even_if_gone(old)?, Pad::open_even_if_gone(new)?);
-        let mut carry = Self { old, new, days: Vec::new(), remark: None };
+        let mut carry = Self { old, new, days: Vec::new(), moves_history: false, remark: None };
         let dir = carry.old.config.dir.display().to_string();
         if carry.old.ensure_present().is_err() {
             carry.remark = Some(format!("Warning: the pad in {dir} is not there, so none of its days came along."));
@@ -54,6 +57,8 @@ impl Carry {
             }
             return Ok(carry);
         }
+        // In the same folder, history follows the new settings by itself.
+        carry.moves_history = !may_hold_diary && !carry.stays_in_folder();
         let outcome = carry.find_days(may_hold_diary);
         outcome.map_err(|error| {
             refused!(
@@ -120,6 +125,9 @@ impl Carry {
         if !dry_run {
             self.days.iter().try_for_each(|page| self.carry_day(page))?;
             remarks.extend(self.carry_files(&files)?);
+            if self.moves_history {
+                self.move_history()?;
+            }
         }
         let has_memory = files.iter().any(|file| file.starts_with(self.old.memory_dir()));
         if self.days.is_empty() && !has_memory {
@@ -150,6 +158,27 @@ impl Carry {
         let is_written = Replacement::new(&page.path, page.file.stamp(), &bytes)?.publish()?;
         ensure!(is_written, "{} has just changed; run this again", page.path.display());
         Ok(())
+    }
+
+    /// The old pad's history and index are emptied, because `forget` would no longer reach them.
+    fn move_history(&self) -> Result<()> {
+        let old = History::of(&self.old);
+        for day in old.days()? {
+            let (old_lock, new_lock) = (self.old.lock()?, self.new.lock()?);
+            let read: Vec<_> = old.versions(day)?.collect();
+            let is_complete = read.iter().all(Result::is_ok) && !old.has_hidden_changes(day)?;
+            let mut versions: Vec<_> = read.into_iter().flatten().rev().collect();
+            let blank = self.new.page_from(day, TextFile::default());
+            for version in &mut versions {
+                version.rewrite(|text| as_carried(&blank, text));
+            }
+            History::of(&self.new).add(&new_lock, day, versions)?;
+            // What could not come along has no other copy.
+            if is_complete {
+                old.rewrite(&old_lock, day, |_| String::new())?;
+            }
+        }
+        erase_caches(&self.old)
     }
 
     /// Memory, and the records that belong to it: the log of the notes, what was forgotten, which projects are private.
@@ -184,6 +213,14 @@ impl Carry {
         drop(lock);
         let errors = if has_copies { scratchpad_memory::merge::merge(&self.new).1 } else { Vec::new() };
         Ok(errors.iter().map(|error| format!("Warning: {error:#}. Then run `scratchpad merge`.")).collect())
+    }
+}
+
+/// An earlier text of a day, with the headings and blocks that the day itself gets, so that an undo fits.
+fn as_carried(blank: &Page, text: &str) -> String {
+    match filing::with_day(blank, text).and_then(|filed| blank.with_text(&filed)) {
+        Ok(page) => page.text().to_owned(),
+        Err(_) => blank.fit(text),
     }
 }
 

@@ -15,7 +15,7 @@ pub enum Editor {
 }
 
 pub struct Vault {
-    editor: Editor,
+    pub(super) editor: Editor,
     root: PathBuf,
     pub(super) notes: DailyNotes,
 }

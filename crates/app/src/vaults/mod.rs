@@ -90,6 +90,13 @@ pub fn adopt(environment: &Environment, vault: &Vault, whole_note: bool, dry_run
         Some(heading) => format!("Agents see and change only what is under the heading {heading:?} of each note."),
         None => "Agents see and can change the whole of each note.".into(),
     });
+    if pad.config.only_under.is_some() && vault.editor == Editor::Obsidian {
+        findings.push(
+            "What you type at the end of a note, below that section, is in it too, unless a new heading of the same \
+             level or above comes first."
+                .into(),
+        );
+    }
     if !dry_run {
         edited.save()?;
     }

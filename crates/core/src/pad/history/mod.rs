@@ -7,6 +7,7 @@ mod entry;
 mod log;
 mod overwrite;
 mod owner;
+mod passage;
 mod recorder;
 mod released;
 mod splice;
@@ -22,7 +23,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use self::log::Log;
-pub(super) use self::overwrite::missing_lines;
+pub(super) use self::passage::missing_lines;
 pub(super) use self::recorder::{Pending, Recorder};
 pub use self::stored::StoredFile;
 pub use self::version::{ConflictCopy, Kind, Reason, Version, VersionId};

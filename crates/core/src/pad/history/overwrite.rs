@@ -1,11 +1,11 @@
 //! Finding the lines of ours that another program's save has dropped.
 
-use std::collections::{HashMap, HashSet};
-use std::ops::Range;
+use std::collections::HashSet;
 
 use similar::TextDiff;
 
 use super::log::Log;
+use super::passage::{self, Passage, passages};
 use super::version::Kind;
 use crate::calendar::day::Day;
 use crate::files::disk::Stamp;
@@ -14,7 +14,7 @@ use crate::pad::forgotten::record;
 use crate::pad::marks::Mark;
 use crate::text::lines;
 use crate::text::markdown::item::wording;
-use crate::text::markdown::{fold, outline, projects, three_way};
+use crate::text::markdown::{projects, three_way};
 
 /// A line is looked for in this many days before and after its own, in case someone moved it there.
 const NEARBY_DAYS: i64 = 7;
@@ -22,41 +22,58 @@ const NEARBY_DAYS: i64 = 7;
 const MOST_COMPARISONS: usize = 20_000;
 /// Longer lines are compared only word by word.
 const SHORT_LINE_BYTES: usize = 80;
+/// Holds the place of a line during a merge. No day has it.
+const STAND_IN: &str = "- \0\n";
 
-/// A line, or a whole code fence, and where it stands.
-struct Passage<'a> {
-    text: &'a str,
-    range: Range<usize>,
-}
-
-/// `current` with the dropped lines back under their headings; `None` if there are none. `last` is what `log` ends in.
+/// `current` with the dropped lines back under their headings, in place of those that they had replaced. `None` if none
+/// were dropped. `last` is what `log` ends in.
 pub fn restored(pad: &Pad, day: Day, log: &Log, last: &str, current: &str) -> Option<String> {
     if lines::gone(last, current).is_empty() {
         return None;
     }
     let (written, replaced) = our_lines(log);
-    let mut dropped = missing(last, current);
-    let mut new = missing(current, last);
-    // A stale buffer brings back what we replaced, which is nobody's rewording.
-    new.retain(|passage| !replaced.contains(passage.text.trim()));
-    remove_reworded(&mut dropped, new);
+    let (old, new) = (passages(last), passages(current));
+    let reopened = passage::reopened(&old, &new, |line| replaced.contains(line));
+    let mut dropped = passage::in_order([missing_and_not_reworded(&old, &new, &replaced), reopened].concat());
     dropped.retain(|passage| passage.text.lines().all(|it| it.trim().is_empty() || written.contains(&wording(it))));
     if !dropped.is_empty() {
-        remove_explained(pad, day, log, last, &mut dropped);
+        remove_explained(pad, day, log, &mut dropped);
     }
     if dropped.is_empty() {
         return None;
     }
-    let mut without = last.to_owned();
-    for passage in dropped.into_iter().rev() {
-        without.replace_range(passage.range, "");
-    }
-    Some(three_way::merge(&without, last, current))
+    let superseded = superseded_by(log, &dropped);
+    let parts: HashSet<_> = dropped.iter().map(|passage| &passage.project).collect();
+    let mut stale = passage::changed(&new, &old);
+    stale.retain(|it| parts.contains(&it.project) && it.text.lines().all(|line| superseded.contains(line.trim())));
+    let merged = three_way::merge(&without(last, &dropped), last, &without(current, &stale));
+    Some(merged.split_inclusive('\n').filter(|line| line.trim_start() != STAND_IN).collect())
 }
 
-/// The lines of `text`, apart from its headings, that `other` lacks.
-pub fn missing_lines<'a>(text: &'a str, other: &str) -> Vec<&'a str> {
-    missing(text, other).into_iter().flat_map(|passage| passage.text.lines()).collect()
+/// In an outline, a project's heading keeps a first child: without any, it would take in the blocks after it.
+fn without(text: &str, passages: &[Passage]) -> String {
+    let stretches = projects::stretches(text);
+    let mut rest = text.to_owned();
+    for passage in passages.iter().rev() {
+        let opened = stretches.iter().find(|stretch| stretch.body_start == passage.range.start);
+        let stand_in = opened.and_then(|stretch| stretch.child_indent(text)).map(|indent| [indent, STAND_IN].concat());
+        rest.replace_range(passage.range.clone(), &stand_in.unwrap_or_default());
+    }
+    rest
+}
+
+/// The lines that our changes took out when they wrote the `dropped` ones, and those that these had replaced in turn.
+fn superseded_by<'a>(log: &'a Log, dropped: &[Passage]) -> HashSet<&'a str> {
+    let dropped: HashSet<&str> = dropped.iter().flat_map(|passage| passage.text.lines()).map(str::trim).collect();
+    let entries: Vec<_> = log.entries().filter(|entry| entry.kind.displaces()).collect();
+    let mut superseded = HashSet::new();
+    for entry in entries.into_iter().rev() {
+        let mut added = entry.splices.iter().flat_map(|splice| splice.added.lines()).map(str::trim);
+        if added.any(|line| !line.is_empty() && (dropped.contains(line) || superseded.contains(line))) {
+            superseded.extend(entry.splices.iter().flat_map(|splice| splice.removed.lines()).map(str::trim));
+        }
+    }
+    superseded
 }
 
 /// The wording of each line that our changes put in, and the lines that they took out.
@@ -69,47 +86,23 @@ fn our_lines(log: &Log) -> (HashSet<String>, HashSet<&str>) {
     (written, replaced)
 }
 
-/// All of `text` but its headings.
-fn passages(text: &str) -> Vec<Passage<'_>> {
-    let (mut passages, mut end) = (Vec::new(), 0);
-    for unit in fold::units(text).into_iter().skip(1) {
-        let Some(offset) = text[end..].find(unit.text) else { continue };
-        let start = end + offset;
-        end = (start + unit.text.len() + 1).min(text.len());
-        if outline::atx(unit.text).or(outline::item_heading(unit.text)).is_none() {
-            passages.push(Passage { text: unit.text, range: start..end });
+/// Each passage that only `new` has can be the rewording of one that stood in its place.
+fn missing_and_not_reworded<'a>(old: &[Passage<'a>], new: &[Passage], replaced: &HashSet<&str>) -> Vec<Passage<'a>> {
+    let (missing, added) = (passage::missing(old, new), passage::missing(new, old));
+    let mut added: Vec<_> = passage::places(new, &added).into_iter().zip(added).collect();
+    // A stale buffer brings back what we replaced, which is nobody's rewording.
+    added.retain(|(_, passage)| !replaced.contains(passage.text.trim()));
+    if missing.len().saturating_mul(added.len()) > MOST_COMPARISONS {
+        return missing;
+    }
+    let mut dropped = Vec::new();
+    for (place, lost) in passage::places(old, &missing).into_iter().zip(missing) {
+        match added.iter().position(|(at, passage)| *at == place && is_rewording(&lost.wording, &passage.wording)) {
+            Some(index) => drop(added.swap_remove(index)),
+            None => dropped.push(lost),
         }
     }
-    passages
-}
-
-/// The passages of `text` that stand nowhere in `other`, or not as often.
-fn missing<'a>(text: &'a str, other: &str) -> Vec<Passage<'a>> {
-    let mut remaining: HashMap<String, usize> = HashMap::new();
-    for passage in passages(other) {
-        *remaining.entry(wording(passage.text)).or_default() += 1;
-    }
-    let mut missing = Vec::new();
-    for passage in passages(text) {
-        match remaining.get_mut(&wording(passage.text)) {
-            Some(count) if *count > 0 => *count -= 1,
-            _ => missing.push(passage),
-        }
-    }
-    missing
-}
-
-/// Each `new` passage can be the rewording of one that is missing.
-fn remove_reworded(missing: &mut Vec<Passage>, new: Vec<Passage>) {
-    if missing.len().saturating_mul(new.len()) > MOST_COMPARISONS {
-        return;
-    }
-    let mut new: Vec<String> = new.into_iter().map(|passage| wording(passage.text)).collect();
-    missing.retain(|passage| {
-        let old = wording(passage.text);
-        let rewording = new.iter().position(|new| is_rewording(&old, new));
-        rewording.map(|index| new.swap_remove(index)).is_none()
-    });
+    dropped
 }
 
 /// Whether it only gained words, kept most of them, or differs in a few letters.
@@ -123,22 +116,23 @@ fn is_rewording(old: &str, new: &str) -> bool {
     old.len().max(new.len()) <= SHORT_LINE_BYTES && TextDiff::from_chars(old, new).ratio() >= 0.85
 }
 
-/// Takes out what was forgotten, what left with a private project, and what another day or a conflict copy has.
-fn remove_explained(pad: &Pad, day: Day, log: &Log, last: &str, dropped: &mut Vec<Passage>) {
+/// Takes out what was forgotten, what left with a private project, and what another day or a conflict copy has in
+/// the same project.
+fn remove_explained(pad: &Pad, day: Day, log: &Log, dropped: &mut Vec<Passage>) {
     for forgetting in record::read_for(pad, day).0 {
         if let Some(traces) = forgetting.days.get(&day) {
             dropped.retain(|passage| !passage.text.lines().any(|line| traces.has(line)));
         }
     }
-    let (marks, stretches) = (Mark::all(&pad.config).unwrap_or_default(), projects::stretches(last));
-    dropped.retain(|passage| match projects::project_at(&stretches, passage.range.start) {
+    let marks = Mark::all(&pad.config).unwrap_or_default();
+    dropped.retain(|passage| match &passage.project {
         Some(project) => !marks.iter().any(|mark| mark.names(project)),
         None => true,
     });
     let copies = pad.list().unwrap_or_default().conflict_copies.into_iter().filter(|(of, _)| *of == day);
     let mut elsewhere = HashSet::new();
     for page in copies.filter_map(|(_, path)| pad.page_at(day, path).ok()) {
-        elsewhere.extend(passages(page.text()).iter().map(|passage| wording(passage.text)));
+        elsewhere.extend(passages(page.text()).into_iter().map(|passage| (passage.project, passage.wording)));
     }
     // An older file had its line before the save, so nothing was moved to it.
     let written = Stamp::of(&log.path).and_then(|stamp| stamp.modified);
@@ -146,8 +140,8 @@ fn remove_explained(pad: &Pad, day: Day, log: &Log, last: &str, dropped: &mut Ve
         if let Ok(page) = pad.page(other)
             && page.file.stamp().and_then(|stamp| stamp.modified) >= written
         {
-            elsewhere.extend(passages(page.text()).iter().map(|passage| wording(passage.text)));
+            elsewhere.extend(passages(page.text()).into_iter().map(|passage| (passage.project, passage.wording)));
         }
     }
-    dropped.retain(|passage| !elsewhere.contains(&wording(passage.text)));
+    dropped.retain(|passage| !elsewhere.contains(&(passage.project.clone(), passage.wording.clone())));
 }

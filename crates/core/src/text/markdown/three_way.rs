@@ -4,11 +4,12 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use super::item::Task;
-use super::projects::{GENERAL, Project};
-use super::{fold, markers, outline};
+use super::projects::{self, GENERAL, Project};
+use super::{fold, markers, nesting, outline};
 use crate::text::lines;
 
-/// A heading with its own lines and its subsections. The root has no heading.
+/// A heading with its own lines and its subsections. The root has no heading. Nor have the blocks of an outline that
+/// follow a project's children, and so are outside that project.
 #[derive(Default)]
 struct Section<'a> {
     level: usize,
@@ -18,6 +19,8 @@ struct Section<'a> {
     heading: &'a str,
     /// Up to the first subheading, without the blank lines before that.
     body: &'a str,
+    /// How far the body is indented, if it is the children of a project's heading in an outline.
+    indent: &'a str,
     children: Vec<Section<'a>>,
 }
 
@@ -83,20 +86,30 @@ impl<'a> Section<'a> {
     fn parse(text: &'a str) -> Self {
         let mut open = vec![Self::default()];
         let mut body_start = 0;
-        for heading in outline::headings(text) {
+        let mut headings = outline::headings_with_items(text).into_iter().peekable();
+        while let Some(heading) = headings.next() {
             if heading.range.start < body_start || fold::is_day_title(text, &heading) {
                 continue;
             }
             let (body, gap) = split_off_gap(&text[body_start..heading.range.start]);
             Self::close(&mut open, body, heading.level);
             body_start = heading.range.end;
+            let is_project = Project::headed(heading.title).is_some();
+            let indent = if is_project { nesting::child_indent(text, &heading) } else { None };
             open.push(Self {
                 level: heading.level,
                 title: heading.title,
                 gap: (heading.range.start > 0).then_some(gap),
-                heading: &text[heading.range],
+                heading: &text[heading.range.clone()],
+                indent: indent.unwrap_or_default(),
                 ..Self::default()
             });
+            let limit = headings.peek().map_or(text.len(), |next| next.range.start);
+            if is_project && let Some(next_block) = nesting::next_block(text, &heading, limit) {
+                Self::close(&mut open, split_off_gap(&text[body_start..next_block]).0, heading.level);
+                body_start = next_block;
+                open.push(Self { level: heading.level, ..Self::default() });
+            }
         }
         Self::close(&mut open, split_off_gap(&text[body_start..]).0, 1);
         open.pop().unwrap_or_default()
@@ -121,6 +134,20 @@ fn split_off_gap(text: &str) -> (&str, &str) {
 
 fn bodies<'a>(versions: Versions<'_, 'a>) -> [&'a str; 3] {
     versions.map(|section| section.map_or("", |section| section.body))
+}
+
+/// Where the versions indent a project's lines differently, all get one indent: a line with another would leave it.
+fn merged_body(versions: Versions) -> String {
+    let [base, wanted, current] = versions.map(|it| it.filter(|it| !it.body.is_empty()).map(|it| it.indent));
+    let indent = if base == wanted { current.or(wanted) } else { wanted.or(current) }.unwrap_or_default();
+    let [base, wanted, current] = versions.map(|section| match section {
+        Some(section) if section.indent != indent => {
+            super::children::indented(&super::children::outdented(section.body, section.indent), indent)
+        }
+        Some(section) => section.body.to_owned(),
+        None => String::new(),
+    });
+    lines::merge(&base, &wanted, &current)
 }
 
 /// The version to take the heading from: the current one, unless the change rewrote or restores it.
@@ -171,15 +198,20 @@ fn write(versions: Versions, follows_project: bool, merged: &mut String) -> bool
         let is_underlined = section.heading.trim_end().contains('\n');
         match section.gap {
             _ if merged.is_empty() => {}
+            gap if section.heading.starts_with("- ") => merged.push_str(gap.unwrap_or_default()),
             Some(gap) if !is_underlined => merged.push_str(gap),
             _ => merged.push_str(lines::gap_after(merged)),
         }
         push_lines(merged, section.heading);
     }
-    let [base, wanted, current] = bodies(versions);
-    let body = lines::merge(base, wanted, current);
+    let body = merged_body(versions);
     let filled = lines::filled(&body);
     push_lines(merged, &body[if merged.is_empty() { filled.start } else { 0 }..filled.end]);
+    // Blocks that were outside any project may now follow one that has no children, and would become its own.
+    let is_after_project = section.heading.is_empty() && section.level > 0 && !filled.is_empty();
+    if is_after_project && projects::project_at(&projects::stretches(merged), start).is_some() {
+        merged.insert_str(start, &format!("- {}\n", outline::heading_line(section.level, GENERAL)));
+    }
 
     let (mut has_lines, mut has_project) = (!filled.is_empty(), false);
     for child in children(versions) {
