@@ -87,15 +87,20 @@ impl Source {
     }
 
     /// Like [`Self::hash`], but the same whether tasks are ticked or not.
-    pub fn hash_without_ticks(&self) -> u64 {
+    fn hash_without_ticks(&self) -> u64 {
         self.hash_by(|line| {
             Task::parse(line).map_or_else(|| line.into(), |task| format!("{}[]{}", item::indent(line), task.key()))
         })
     }
 
-    /// Whether it differs only in ticks from the text that had this [`Self::hash_without_ticks`].
+    /// Whether it differs only in ticks from the text that an entry with this hash was made from.
     pub fn differs_only_in_ticks(&self, unticked: u64) -> bool {
-        unticked == self.hash_without_ticks() || unticked == self.older_hash_without_ticks()
+        self.stored_hashes_without_ticks().any(|hash| hash == unticked)
+    }
+
+    /// Each hash that an entry made from these words may store, today's first.
+    pub fn stored_hashes_without_ticks(&self) -> impl Iterator<Item = u64> {
+        std::iter::once(self.hash_without_ticks()).chain(std::iter::once_with(|| self.older_hash_without_ticks()))
     }
 
     /// As entries of version 0.1.0 store it, which knew fewer markers and stamps.

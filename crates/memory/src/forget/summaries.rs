@@ -20,7 +20,7 @@ pub fn bears_on(forgetting: &Forgetting, day: Day) -> bool {
 /// Whether the entry was made from the words that its day has now.
 pub fn is_up_to_date(pad: &Pad, entry: &Entry) -> Result<bool> {
     let source = Source::read(pad, entry.day, Episodes::list(pad)?.on(entry.day))?;
-    Ok(entry.intact().is_some_and(|record| record.unticked == source.hash_without_ticks()))
+    Ok(entry.intact().is_some_and(|record| source.differs_only_in_ticks(record.unticked)))
 }
 
 pub fn spare(forgetting: &mut Forgetting, entry: &Entry) {

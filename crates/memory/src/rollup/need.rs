@@ -107,7 +107,7 @@ pub fn assess(source: &Source, entry: Option<&Entry>, terms: Terms) -> Need {
 
 /// Whether the day gets a new entry because no entry was made from its words.
 pub fn is_made_anew(source: &Source, entry: Option<&Entry>) -> bool {
-    let is_of_other_words = |entry: &Entry| entry.intact().is_some_and(|it| it.unticked != source.hash_without_ticks());
+    let is_of_other_words = |entry: &Entry| entry.intact().is_some_and(|it| !source.differs_only_in_ticks(it.unticked));
     !source.is_empty() && entry.is_none_or(is_of_other_words)
 }
 

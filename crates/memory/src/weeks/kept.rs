@@ -37,7 +37,8 @@ pub fn keep_displaced(pad: &Pad, old: &Entry, new: Option<&Entry>) -> Result<()>
 
 /// The kept summary of these very words, ticks aside.
 pub fn summary_of(pad: &Pad, source: &Source) -> Result<Option<Entry>> {
-    let Some(text) = TextFile::read(&path(pad, source.day, source.hash_without_ticks()))? else { return Ok(None) };
+    let mut files = source.stored_hashes_without_ticks().map(|hash| TextFile::read(&path(pad, source.day, hash)));
+    let Some(text) = files.find_map(Result::transpose).transpose()? else { return Ok(None) };
     let entry =
         WeekFile::parse(Week::of(source.day), text.text()).and_then(|mut file| file.entries.remove(&source.day));
     Ok(entry.filter(|entry| entry.is_by_model() && !Summary::parse(&entry.body).lines.is_empty()))
