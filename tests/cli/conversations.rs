@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::harness::{Home, MCP, Server, TODAY, has, lacks};
+use crate::harness::{Home, TODAY, has, lacks};
 use crate::transcripts::{HOSTS, Talk, UNSAID, repository, worktree};
 
 const ON: &str = "[memory]\ntranscripts = true\n";
@@ -200,12 +200,4 @@ fn codex_is_also_read_where_it_stores_plain_events() {
     let text = imported(&home);
     has(&text, &["09:05 Person", "> why a cent?", "09:05 Agent", "> It rounds."]);
     lacks(&text, &[UNSAID]);
-}
-
-#[test]
-fn a_server_that_codex_starts_in_the_plugin_says_that_it_has_no_folder() {
-    let home = Home::with_config(APART);
-    let plugin = home.folder(".codex/plugins/cache/daily-scratchpad/daily-scratchpad/0.1.0");
-    let mut server = Server::start(home.command(MCP).args(["--host", "codex"]).current_dir(&plugin.path));
-    has(&server.append("- a line").unwrap_err(), &["did not say which folder"]);
 }

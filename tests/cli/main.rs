@@ -42,7 +42,6 @@ mod project_block;
 mod project_roots;
 mod project_writes;
 mod protocol;
-mod released;
 mod replace;
 mod report;
 mod rollup;

@@ -1,18 +1,12 @@
 //! A pad that is unmounted or renamed is never taken for an empty one.
 
 use std::fs;
-use std::path::PathBuf;
 
 use serde_json::json;
 
 use crate::harness::{CLI, Home, TODAY, has, run};
 
 const GONE: [&str; 2] = ["is gone", "To start a new pad there, create the folder"];
-
-fn records(home: &Home) -> PathBuf {
-    let records = home.files().into_iter().find(|(path, _)| path.parent().unwrap().ends_with("pads"));
-    home.path().join(records.unwrap().0.parent().unwrap())
-}
 
 fn unmount(home: &Home, leaves_mount_point: bool) {
     fs::rename(home.pad(), home.path().join("elsewhere")).unwrap();
@@ -56,25 +50,6 @@ fn a_pad_that_another_machine_made_is_in_use_once_the_hook_has_read_it() {
     has(&home.block(), &GONE);
 }
 
-#[test]
-fn history_a_rollup_or_an_index_shows_use_without_a_record() {
-    let uses: [fn(&Home); 3] = [
-        |home| drop(home.server().replace("- b").unwrap()),
-        |home| drop(home.ok(&["rollup"])),
-        |home| drop(home.ok(&["search", "earlier"])),
-    ];
-    for make_use in uses {
-        let home = Home::new();
-        home.ok(&["add", "--date", "-1", "--", "- earlier"]);
-        make_use(&home);
-        fs::remove_dir_all(records(&home)).unwrap();
-        unmount(&home, false);
-        has(&home.cli(&["add", "- b"]).stderr, &GONE);
-    }
-}
-
-/// It rests on the time when a folder was made, which Wine does not give.
-#[cfg(unix)]
 #[test]
 fn a_first_start_another_pad_and_days_deleted_by_hand_are_no_error() {
     let mut home = Home::new();

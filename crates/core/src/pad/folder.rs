@@ -72,7 +72,7 @@ impl Pad {
             return Ok(());
         }
         ensure!(
-            !presence::is_gone(&self.config, &self.folder_key())?,
+            !presence::is_gone(&self.config)?,
             "the pad in {} is gone, though this machine has used it. Mount it or move it back, or set `dir` in the \
              config to where it is now. To start a new pad there, create the folder {}",
             self.config.dir.display(),

@@ -36,11 +36,12 @@ pub fn note_in_use(config: &Config) {
 }
 
 /// Whether the folder is missing or empty, although this machine has used a pad there.
-pub fn is_gone(config: &Config, folder_key: &str) -> Result<bool> {
+pub fn is_gone(config: &Config) -> Result<bool> {
+    let record = record(config);
     // Listing a full folder, even for one name, is the slower of the two questions.
-    match was_used(config, folder_key) {
-        Ok(false) => Ok(false),
-        was_used => Ok(is_empty(&config.dir)? && was_used?),
+    match disk::if_present(&record, fs::metadata(&record)) {
+        Ok(None) => Ok(false),
+        was_used => Ok(is_empty(&config.dir)? && was_used?.is_some()),
     }
 }
 
@@ -51,25 +52,4 @@ fn is_empty(dir: &Path) -> Result<bool> {
         Ok(is_empty)
     })?;
     Ok(is_empty)
-}
-
-fn was_used(config: &Config, key: &str) -> Result<bool> {
-    // Version 0.1.0 kept no record, but it made these only for a pad that it had written to.
-    let (history, rollup) = (config.state_dir.join("history").join(key), config.state_dir.join("rollup").join(key));
-    for sign in [record(config), history, rollup.join("last-good-run.json"), rollup.join("transcripts.json")] {
-        if disk::if_present(&sign, fs::metadata(&sign))?.is_some() {
-            return Ok(true);
-        }
-    }
-    // A pad that was only searched has no folder of ours, so deleting its days leaves it empty.
-    let index = config.cache_dir.join("index").join(key);
-    Ok(fs::metadata(index).is_ok_and(|index| !was_emptied_since(&config.dir, &index)))
-}
-
-/// A mount point is older than the index and unchanged since; a folder made in a pad's place is newer.
-fn was_emptied_since(dir: &Path, index: &fs::Metadata) -> bool {
-    let (Ok(dir), Ok(indexed)) = (fs::metadata(dir), index.created().or_else(|_| index.modified())) else {
-        return false;
-    };
-    dir.modified().is_ok_and(|modified| modified >= indexed) && !dir.created().is_ok_and(|created| created > indexed)
 }

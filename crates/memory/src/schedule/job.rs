@@ -29,9 +29,9 @@ const FOLLOWS_CONFIG: &str = "DAILY_SCRATCHPAD_JOB_FOLLOWS_CONFIG";
 /// Set for every job.
 const JOB: &str = "DAILY_SCRATCHPAD_JOB";
 
-/// Whether the schedule started this process. A job that version 0.1.0 installed has only the other variable.
+/// Whether the schedule started this process.
 pub fn is_job(environment: &Environment) -> bool {
-    [JOB, FOLLOWS_CONFIG].iter().any(|name| environment.variable(name).is_some())
+    environment.variable(JOB).is_some()
 }
 
 /// Once the config names another folder, its `filename` and `only_under` are not meant for the job's:

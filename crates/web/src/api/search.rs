@@ -18,11 +18,11 @@ pub const MOST_HITS: usize = 1000;
 #[schemars(extend("required" = ["q"]))]
 pub struct Query {
     /// Words, a question, an id or a "quoted phrase".
-    #[serde(default, alias = "query")]
+    #[serde(default)]
     #[schemars(length(min = 1))]
     pub q: String,
     /// May be repeated.
-    #[serde(default, alias = "sources")]
+    #[serde(default)]
     #[schemars(extend("items" = {"enum": Source::NAMES}))]
     pub source: Vec<String>,
     /// A date, or an offset such as -7.

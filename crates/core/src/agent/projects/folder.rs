@@ -7,20 +7,14 @@ use crate::config::{Environment, Host};
 /// Claude Code's start folder. A `cd` moves the folder of its later hooks, but not that of its server.
 const CLAUDE_START_FOLDER: &str = "CLAUDE_PROJECT_DIR";
 
-/// Codex's copy of our plugin. The checked-in manifest of version 0.1.0 starts the server there.
-const CODEX_PLUGIN: &str = "plugins/cache/daily-scratchpad";
-
 /// `environment` with the agent's folder as its working folder. `given` is what the host's event or call names.
 pub fn in_agents_folder(environment: &Environment, host: Option<Host>, given: Option<&Path>) -> Environment {
     // Another host that was started from Claude Code inherits the variable.
     let start_folder = environment.variable(CLAUDE_START_FOLDER).filter(|_| host == Some(Host::Claude)).map(Path::new);
     let told = start_folder.or(given).filter(|folder| folder.is_absolute());
     // A client that knows no project, such as a desktop app, starts its servers at the root or at HOME.
-    let is_stand_in = |folder: &Path| {
-        folder.parent().is_none()
-            || (host.is_none() && environment.home().is_ok_and(|home| home == folder))
-            || (host == Some(Host::Codex) && folder.ancestors().any(|place| place.ends_with(CODEX_PLUGIN)))
-    };
+    let is_home = |folder: &Path| environment.home().is_ok_and(|home| home == folder);
+    let is_stand_in = |folder: &Path| folder.parent().is_none() || (host.is_none() && is_home(folder));
     let own = environment.working_dir.as_deref().filter(|folder| !is_stand_in(folder));
     let mut moved = environment.clone();
     moved.working_dir = told.or(own).map(Path::to_owned);
