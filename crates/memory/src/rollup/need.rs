@@ -194,6 +194,7 @@ mod tests {
         let stored = Basis { source: 0x1749_0d42_6e6f_c036, unticked: 0x1648_ca59_e2f3_c513, ..source(text).basis() };
         let entry = Entry::new(stored, "gemma", 1, "");
         assert_eq!(need(text, Some(&entry), WITH_MODEL), "nothing");
+        assert!(!is_made_anew(&source(text), Some(&entry)));
         assert_eq!(need(&text.replace("[ ] y", "[x] y (done 2026-05-06)"), Some(&entry), WITH_MODEL), "by gemma");
     }
 
