@@ -375,3 +375,22 @@ fn setup_moves_what_version_0_2_left_of_a_private_project() {
     lacks(&home.block(), &[SECRET]);
     assert_apart(&home, &acme, "private");
 }
+
+#[test]
+fn the_mark_keeps_nothing_from_the_projects_own_pad() {
+    let home = Home::with_config("by_project = true\n[memory]\ntranscripts = true\n");
+    let acme = home.project("acme", ORIGIN);
+    set_apart(&acme, "private");
+    let day = format!("scratchpad-api/{}.md", crate::harness::TODAY);
+    let buffer = fs::read(home.path().join(&day)).unwrap();
+    acme.ok(&["add", "- [ ] send the estimate"]);
+    home.put(&day, buffer);
+    has(&acme.block(), &["without 1 line"]);
+
+    let said = json!({"role": "user", "content": "what about the takeover?"});
+    let record = json!({
+        "type": "user", "uuid": "1", "sessionId": "a", "timestamp": "2026-05-04T09:00:00Z", "cwd": acme.path, "message": said,
+    });
+    home.put(".claude/projects/acme/a.jsonl", format!("{record}\n"));
+    has(&acme.ok(&["search", "--source", "episodes", "takeover"]), &["what about the takeover?"]);
+}

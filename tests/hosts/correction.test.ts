@@ -15,6 +15,8 @@ const CORRECTED = "The staging cluster is in Dublin";
 class Visitor {
   private constructor(
     private readonly origin: string,
+    /** The path under which the cookie counts. */
+    private readonly root: string,
     private readonly cookie: string,
   ) {}
 
@@ -23,12 +25,17 @@ class Visitor {
     const { value } = await server.stdout.getReader().read();
     const link = new TextDecoder().decode(value).trim();
     const { headers } = await fetch(link, { redirect: "manual" });
-    return new Visitor(new URL(link).origin, headers.get("set-cookie")?.split(";")[0] ?? "");
+    const root = headers.get("location")?.replace(/\/$/, "") ?? "";
+    return new Visitor(new URL(link).origin, root, headers.get("set-cookie")?.split(";")[0] ?? "");
+  }
+
+  private url(path: string): string {
+    return this.origin + (path.startsWith(this.root) ? path : this.root + path);
   }
 
   /** That attribute, or else the text, of each element of the page that `selector` matches. */
   async read(path: string, selector: string, attribute?: string): Promise<string[]> {
-    const page = await fetch(this.origin + path, { headers: { cookie: this.cookie } });
+    const page = await fetch(this.url(path), { headers: { cookie: this.cookie } });
     expect(page.status).toBe(200);
     const found: string[] = [];
     const reader = new HTMLRewriter().on(selector, {
@@ -40,9 +47,9 @@ class Visitor {
   }
 
   async submit(path: string, form: string, fields: object): Promise<void> {
-    const [action] = await this.read(path, form, "action");
+    const [action = ""] = await this.read(path, form, "action");
     const [fixed = ""] = await this.read(path, form, "data-fixed");
-    const answer = await fetch(this.origin + action, {
+    const answer = await fetch(this.url(action), {
       method: "POST",
       headers: { cookie: this.cookie, origin: this.origin },
       body: JSON.stringify({ ...JSON.parse(fixed), ...fields }),

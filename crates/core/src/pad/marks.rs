@@ -41,8 +41,11 @@ impl Mark {
         Self { place: hash(place), name: hash(project.key()), kind }
     }
 
-    /// Those in the shared pad.
+    /// Those of the pad of `config`. A project's own pad has none: it is where the marked lines belong.
     pub fn all(config: &Config) -> Result<Vec<Self>> {
+        if config.is_own_pad {
+            return Ok(Vec::new());
+        }
         let files = disk::entries(&dir(config))?;
         Ok(files.iter().filter_map(|file| Self::parse(file.file_name()?.to_str()?)).collect())
     }
