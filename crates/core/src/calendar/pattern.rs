@@ -55,6 +55,10 @@ impl NamePattern {
 
     /// The day's path inside the pad folder.
     pub fn relative_path(&self, day: Day) -> PathBuf {
+        // The hook asks for every day of the pad.
+        if self.is_default() {
+            return format!("{day}.md").into();
+        }
         let file = self.stem.spell(day).map(|stem| stem + &self.extension);
         self.folders.iter().filter_map(|folder| folder.spell(day)).chain(file).collect()
     }

@@ -129,6 +129,10 @@ impl TextFile {
         if let Some(added) = new.strip_prefix(&self.text) {
             return Ok([self.bytes.as_slice(), &self.encode_lines(added)].concat());
         }
+        // Plain UTF-8 with `\n` has no bytes of its own to keep.
+        if self.bytes == self.text.as_bytes() && self.line_end == LineEnd::Lf {
+            return Ok(new.into());
+        }
         let (bom, body) = self.bytes.split_at(Encoding::for_bom(&self.bytes).map_or(0, |(_, length)| length));
         let raw_lines = split_after(body, &newline);
         let old_lines: Vec<&str> = self.text.split_terminator('\n').collect();

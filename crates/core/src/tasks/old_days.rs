@@ -8,6 +8,7 @@ use std::fs::{self, File};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Error, Result, anyhow};
@@ -31,6 +32,8 @@ pub const LAST_DAYS: usize = 5;
 const REVISION: u32 = 1;
 /// This few days are quicker to read than to cache.
 const FEW_DAYS: usize = 20;
+/// From this many on, looking at them takes far longer than starting a thread.
+const MANY_DAYS: usize = 1_000;
 /// Well within the hook's own limit. The next start goes on from where this one stopped.
 const READING_TIME: Duration = Duration::from_millis(400);
 
@@ -74,8 +77,8 @@ impl OldDays {
         let mut days: Vec<Day> = listing.days.iter().copied().filter(|day| *day < first).collect();
         days.sort_unstable();
         days.dedup();
-        let (folder, now) = (Folder::open(pad), SystemTime::now());
-        let stamps: Vec<(Day, Option<u64>)> = days.into_iter().map(|day| (day, folder.stamp(day))).collect();
+        let now = SystemTime::now();
+        let stamps = stamps_of(pad, &days);
         let lines = days::each_line(pad, window.iter().map(|page| (page.day, page.text())));
         let recent: Vec<(Day, LineKey)> = lines.map(|line| (line.day, line.key)).collect();
 
@@ -185,6 +188,23 @@ impl Entry {
             tasks: days::each_line(pad, [(page.day, page.text())]).map(|line| (line.found.index, line.key)).collect(),
         }
     }
+}
+
+/// Over years of days this is most of the hook's time, all of it in the kernel, so a second thread takes half.
+fn stamps_of(pad: &Pad, days: &[Day]) -> Vec<(Day, Option<u64>)> {
+    let stamp_each = |days: &[Day]| -> Vec<(Day, Option<u64>)> {
+        let folder = Folder::open(pad);
+        days.iter().map(|&day| (day, folder.stamp(day))).collect()
+    };
+    if days.len() < MANY_DAYS {
+        return stamp_each(days);
+    }
+    let (older, newer) = days.split_at(days.len() / 2);
+    thread::scope(|scope| {
+        let helper = thread::Builder::new().spawn_scoped(scope, || stamp_each(newer));
+        let older = stamp_each(older);
+        [older, helper.ok().and_then(|helper| helper.join().ok()).unwrap_or_else(|| stamp_each(newer))].concat()
+    })
 }
 
 /// The pad's folder, held open where that makes looking at thousands of its files faster.

@@ -46,6 +46,9 @@ fn capital_or_digit(byte: u8) -> bool {
 /// That of a file. Without a limit, each prefix in one endless name would be followed to its end.
 const LONGEST_NAME: usize = 255;
 
+/// With its prefix: an AWS access key.
+const SHORTEST_TOKEN: usize = 20;
+
 const TOKENS: [Token; 14] = [
     token("GitHub token", &["ghp_", "gho_", "ghu_", "ghs_", "ghr_"], 36, alphanumeric),
     token("GitHub token", &["github_pat_"], 40, url_safe),
@@ -157,6 +160,10 @@ pub fn ensure_none_new(added: &str, before: &str) -> Result<()> {
 }
 
 fn token_at(text: &str) -> Option<(usize, &'static str)> {
+    // Nearly every word is too short for any of them.
+    if text.as_bytes().get(..SHORTEST_TOKEN)?.iter().any(u8::is_ascii_whitespace) {
+        return None;
+    }
     TOKENS.iter().find_map(|token| {
         let rest = token.prefixes.iter().find_map(|prefix| text.strip_prefix(prefix))?;
         let length = rest.bytes().take_while(|&byte| (token.allows)(byte)).count();
@@ -209,6 +216,12 @@ fn unended_key(body: &str) -> &str {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn no_token_is_shorter_than_the_shortest() {
+        let lengths = TOKENS.iter().flat_map(|token| token.prefixes.iter().map(|prefix| prefix.len() + token.length));
+        assert_eq!(lengths.min(), Some(SHORTEST_TOKEN));
+    }
 
     #[test]
     fn every_prefix_is_found_whole_and_only_at_its_length() {

@@ -78,6 +78,10 @@ fn plain_headings(text: &str) -> Option<Vec<Heading<'_>>> {
     }
     let mut found = Vec::new();
     for (start, line) in lines::with_offsets(text) {
+        // Most lines are blank or plain items, and a write reads the day's headings many times.
+        if matches!(line.as_bytes(), [b'\n'] | [b'-', b' ', b'!'..=b'~', ..]) {
+            continue;
+        }
         let words = line.trim();
         let is_underline = !words.is_empty() && words.bytes().all(|byte| matches!(byte, b'-' | b'='));
         if is_underline || words.starts_with('<') || ["```", "~~~"].iter().any(|fence| words.starts_with(fence)) {
