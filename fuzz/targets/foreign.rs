@@ -5,7 +5,7 @@
 
 use std::path::Path;
 
-use scratchpad_app::vaults::{self, Editor};
+use scratchpad_app::vaults::{self, Editor, Vault};
 use scratchpad_core::agent::repository::Remote;
 use scratchpad_core::calendar::pattern::NamePattern;
 use scratchpad_core::pad::template::Template;
@@ -39,7 +39,7 @@ fn logseq(machine: &TempPad, text: &str) {
     let graph = machine.home.path().join("graph");
     let adopt = |config: &str| {
         put(&graph.join("logseq/config.edn"), config);
-        vaults::adopt(&machine.environment, Editor::Logseq, &graph, true)
+        vaults::adopt(&machine.environment, &Vault::open(Editor::Logseq, &graph)?, false, true)
     };
     drop(adopt(text));
     drop(adopt(&format!("{{:journal/file-name-format {}}}", json!(text))));
