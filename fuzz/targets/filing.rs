@@ -34,7 +34,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         if mode == Mode::Append {
             let kept = filled_lines(&after);
             assert!(filled_lines(before).iter().all(|line| kept.contains(line)), "an append lost a line: {after:?}");
-        } else if undo::undo(&pad, monday(), Target::Last, None).is_ok() {
+        } else if undo::undo(&pad, monday(), Target::Last(None), None).is_ok() {
             assert_eq!(filled_lines(pad.page(monday()).unwrap().text()), filled_lines(before), "undoing {mode:?}");
         } else {
             let kept = filled_lines(&after);

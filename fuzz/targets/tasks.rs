@@ -37,7 +37,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         assert!(open_ids(&pad).len() < open.len(), "the task is still open in {after:?}");
         assert_eq!(after.lines().count(), before.lines().count());
         assert_eq!(before.lines().zip(after.lines()).filter(|(was, is)| was != is).count(), 1, "{after:?}");
-        undo::undo(&pad, monday(), Target::Last, None).unwrap();
+        undo::undo(&pad, monday(), Target::Last(None), None).unwrap();
         assert_eq!(filled_lines(pad.page(monday()).unwrap().text()), filled_lines(&before));
     }
 });
