@@ -99,12 +99,13 @@ fn no_files_of_core_import_each_other_in_a_circle() {
 }
 
 #[test]
-fn the_environment_is_read_and_programs_are_run_in_one_place_each() {
+fn the_environment_is_read_programs_are_run_and_folders_are_listed_in_one_place_each() {
     let adapters = ["cli/src/invocation.rs", "inject/src/lib.rs", "mcp/src/lib.rs"];
-    let rules: [(&[&str], &[&str]); 3] = [
+    let rules: [(&[&str], &[&str]); 4] = [
         (&["env::var", "env::current_dir", "dirs::"], &["core/src/config/environment.rs"]),
         (&["Environment::of_this_process"], &adapters),
         (&[".spawn()", ".output()", "command.status()"], &["core/src/files/process.rs"]),
+        (&["read_dir", "RawDir"], &["core/src/files/disk.rs"]),
     ];
     for (calls, homes) in rules {
         let mut files = sources(&crates());

@@ -9,6 +9,7 @@ use scratchpad_conversations::copies;
 use scratchpad_core::files::disk;
 use scratchpad_core::files::real_path::real_path;
 use scratchpad_core::files::text_file::TextFile;
+use scratchpad_core::files::tree::Tree;
 use scratchpad_core::pad::claims::Claim;
 use scratchpad_core::pad::forget::{Forget, Matches};
 use scratchpad_core::pad::forgotten::record;
@@ -87,34 +88,24 @@ pub fn other_pads_with(pad: &Pad, text: &str) -> Result<Vec<PathBuf>> {
 
 /// By their real paths.
 fn pads_ever_used(config: &Config) -> Result<BTreeSet<PathBuf>> {
-    let records = disk::entries(&config.state_dir.join("pads"))?;
+    let records = disk::entries(&config.state_dir.used_pads())?;
     let dirs = records.iter().filter_map(|record| fs::read_to_string(record).ok()).map(PathBuf::from);
     Ok(dirs.filter(|dir| dir.is_absolute()).map(|dir| real_path(&dir)).collect())
 }
 
 /// What below `dir` has `text` or cannot be read. Nothing tells how an earlier pad named its days, so any text file counts.
 fn files_with(dir: &Path, text: &str, in_use: &[PathBuf]) -> Vec<PathBuf> {
-    let Ok(entries) = disk::entries(dir) else { return vec![dir.into()] };
-    let mut found = Vec::new();
-    for path in entries {
-        let is_hidden =
-            path.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b".") && it != ".scratchpad");
-        if is_hidden || in_use.contains(&path) {
-            continue;
-        }
-        let is_text = path
-            .extension()
-            .is_some_and(|it| ["md", "markdown", "txt", "json", "jsonl"].iter().any(|known| it == *known));
-        if path.is_dir() && !path.is_symlink() {
-            found.extend(files_with(&path, text, in_use));
-        } else if is_text && path.is_file() {
-            let is_free = TextFile::read(&path).is_ok_and(|file| file.is_none_or(|file| !file.text().contains(text)));
-            if !is_free {
-                found.push(path);
-            }
-        }
-    }
-    found
+    let skip =
+        |path: &Path| (disk::is_hidden(path) && !path.ends_with(".scratchpad")) || in_use.iter().any(|it| it == path);
+    let Tree { mut files, unreadable } = Tree::below(dir, skip);
+    let is_text = |path: &Path| {
+        path.extension().is_some_and(|it| ["md", "markdown", "txt", "json", "jsonl"].iter().any(|known| it == *known))
+    };
+    let is_free =
+        |path: &Path| TextFile::read(path).is_ok_and(|file| file.is_none_or(|file| !file.text().contains(text)));
+    files.retain(|path| is_text(path) && !is_free(path));
+    files.extend(unreadable.into_iter().map(|(folder, _)| folder));
+    files
 }
 
 fn history_with(config: Config, text: &str) -> Result<Vec<PathBuf>> {

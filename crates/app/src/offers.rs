@@ -1,7 +1,5 @@
 //! What `setup` and `doctor` offer about conversations. Both settings pass text on, so only the person turns them on.
 
-use std::path::PathBuf;
-
 use anyhow::Result;
 use scratchpad_conversations::Transcript;
 use scratchpad_core::config::edit::Edited;
@@ -15,14 +13,14 @@ pub const HANDOVER_COMMAND: &str = "scratchpad config set context.handover true"
 
 /// Whether the handover is off, and the person was never asked about it.
 pub fn is_handover_open(config: &Config) -> bool {
-    !config.context.handover && !asked_path(config).exists()
+    !config.context.handover && !config.state_dir.asked_about_handover().exists()
 }
 
 pub fn answer_handover(environment: &Environment, config: &Config, is_wanted: bool) -> Result<()> {
     if is_wanted {
         Edited::with(environment, [("context.handover", true.into())])?.save()?;
     }
-    disk::write(&asked_path(config), b"")
+    disk::write(&config.state_dir.asked_about_handover(), b"")
 }
 
 /// Names the hosts that `transcripts = true` leaves out, of those that are `linked` or have conversations here.
@@ -44,8 +42,4 @@ pub fn more_transcript_hosts(environment: &Environment, config: &Config, linked:
          scratchpad config set memory.transcript_hosts '{names:?}'",
         titles.join(", ")
     ))
-}
-
-fn asked_path(config: &Config) -> PathBuf {
-    config.state_dir.join("asked-about-handover")
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use scratchpad_core::config::Provider;
-use scratchpad_core::{Config, Environment, Pad, Place, config};
+use scratchpad_core::{Config, Environment, Pad, Place, Warning, config};
 use scratchpad_memory::Machine;
 use scratchpad_memory::rollup::{self, Hooks, Options, Outcome, Progress, Report};
 use serde::Serialize;
@@ -79,8 +79,8 @@ fn roll_up(pad: &Pad, environment: &Environment, options: Options, progress: &dy
     }
     let mut report = rollup::run(pad, &Machine::new(environment)?, options, &hooks)?;
     // Only now, because the run that is saved with the shared pad must not name the project.
-    report.warnings.extend(moved);
-    report.warnings.extend(not_moved.iter().map(|error| format!("{error:#}")));
+    report.warnings.extend(moved.iter().map(Warning::new));
+    report.warnings.extend(not_moved.iter().map(Warning::new));
     if !options.dry_run {
         report.warnings.extend(scratchpad_search::refresh(pad));
     }

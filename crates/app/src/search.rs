@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use scratchpad_core::text::markdown::projects::{Project, Scope};
 use scratchpad_core::text::phrase::count;
-use scratchpad_core::{Day, Environment, Pad, wrong_call};
+use scratchpad_core::{Day, Environment, Pad, Warning, wrong_call};
 use scratchpad_search::{DEFAULT_LIMIT, Progress, Report, Request, Results, Searcher};
 
 /// A search as it was typed. An empty filter is none: models and forms leave one out that way.
@@ -45,7 +45,7 @@ pub fn run(
     };
     let unimported = crate::catch_up::before_search(pad, environment);
     let mut results = searcher.search(pad, &request)?;
-    results.warnings.extend(unimported);
+    results.warnings.extend(unimported.iter().map(Warning::new));
     Ok(results)
 }
 

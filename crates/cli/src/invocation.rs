@@ -19,7 +19,7 @@ impl Invocation {
     pub fn open(&self) -> Result<(Pad, Caller)> {
         let (pad, caller) = Place::find(&self.environment)?.open(&self.environment, None)?;
         if let Some(warning) = &caller.warning {
-            output::message(&format!("scratchpad: warning: {warning}"));
+            output::warn(warning);
         }
         for notice in notices::take(&pad, Audience::Person, usize::MAX) {
             output::message(&format!("scratchpad: {notice}"));

@@ -32,6 +32,10 @@ pub fn message(text: &str) {
     let _ = writeln!(io::stderr(), "{}", printable(text));
 }
 
+pub fn warn(warning: impl Display) {
+    message(&format!("scratchpad: warning: {warning:#}"));
+}
+
 /// Says how to revert a change to the notes, or that there was none. `done` is a participle, such as "Confirmed".
 pub fn version(done: &str, version: Option<&str>) -> Result<()> {
     match version {

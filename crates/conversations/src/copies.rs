@@ -11,7 +11,6 @@ use scratchpad_core::{Host, Pad};
 use serde_json::Value;
 
 use crate::placement::Placement;
-use crate::readers::opencode;
 use crate::transcript::Transcript;
 
 /// A message that holds the text.
@@ -50,7 +49,7 @@ pub fn erase(pad: &Pad, forget: &Forget) -> Vec<anyhow::Error> {
 
 /// Gives the errors of the copies that could not be dealt with.
 fn visit(pad: &Pad, forget: &Forget, mut act: impl FnMut(&Path, Holding) -> Result<()>) -> Vec<anyhow::Error> {
-    let paths = match disk::entries(&opencode::folder(&pad.config.state_dir)) {
+    let paths = match disk::entries(&pad.config.state_dir.opencode_copies()) {
         Ok(paths) => paths,
         Err(error) => return vec![error],
     };

@@ -16,9 +16,6 @@ use crate::lines::Backwards;
 use crate::readers::content::holds;
 use crate::readers::copilot::{self, Context, Event};
 
-/// Copilot CLI starts a server for each session, and names the session in this variable.
-pub(crate) const SESSION_ID: &str = "COPILOT_AGENT_SESSION_ID";
-
 /// Copilot CLI writes its transcript in batches, so a model that answers at once can call before there is one.
 const FIRST_WRITE: Duration = Duration::from_secs(5);
 const PAUSE: Duration = Duration::from_millis(50);
@@ -42,8 +39,11 @@ struct Data {
 
 /// The folder of the session that this server belongs to. `None` if no Copilot CLI session started the server.
 pub fn servers_folder(environment: &Environment, host: Option<Host>) -> Result<Option<PathBuf>> {
-    let Some(id) = environment.variable(SESSION_ID).filter(|_| host == Some(Host::Copilot)) else { return Ok(None) };
-    let path = copilot::path(environment, &id.to_string_lossy())?;
+    if host != Some(Host::Copilot) {
+        return Ok(None);
+    }
+    let Some(id) = Host::Copilot.session(environment) else { return Ok(None) };
+    let path = copilot::path(environment, &id)?;
     let folder = find_backwards(&path, |step| match step {
         Step::Started(folder) => Some(folder),
         Step::Moved(folder) => Some(Some(folder)),

@@ -18,11 +18,6 @@ use crate::lines::Forwards;
 use crate::record::{Record, Start};
 use crate::transcript::Transcript;
 
-/// Claude Code's process, as it tells its hooks.
-const CLAUDE_PROCESS: &str = "CLAUDE_PID";
-/// The conversation that Claude Code had when it started the server.
-const CLAUDE_SESSION: &str = "CLAUDE_CODE_SESSION_ID";
-
 /// Claude Code writes a transcript a moment late, so a model that answers at once can call before there is one.
 const FIRST_WRITE: Duration = Duration::from_secs(5);
 const PAUSE: Duration = Duration::from_millis(50);
@@ -57,28 +52,26 @@ pub fn ensure_may_write(
     Ok(())
 }
 
-/// Notes which conversation a Claude Code process has now. Its server outlives `/clear` and `/resume`, and is not told.
+/// Records which conversation the host's process has now. Claude Code's server outlives `/clear` and `/resume`, and is not told.
 pub fn note_process(start: &Start, environment: &Environment, config: &Config) -> Result<()> {
-    let process = environment.variable(CLAUDE_PROCESS).and_then(|process| process.to_str()?.parse().ok());
-    match process {
-        Some(process) if start.host == Host::Claude && config.has_apart_projects() => {
-            disk::write(&by_process(config, process), start.id.as_bytes())
+    let process = start.host.profile().process_variable.and_then(|name| environment.variable(name));
+    match process.and_then(|process| process.to_str()?.parse().ok()) {
+        Some(process) if config.has_apart_projects() => {
+            disk::write(&config.state_dir.conversation_of_process(process), start.id.as_bytes())
         }
         _ => Ok(()),
     }
 }
 
+/// `None` for a host that names the conversation in each call, or that keeps a conversation in its project.
 fn servers_conversation(environment: &Environment, config: &Config, host: Host) -> Result<Option<String>> {
-    let variable = |name| environment.variable(name).map(|id| id.to_string_lossy().into_owned());
-    match host {
-        Host::Copilot => Ok(variable(copilot_session::SESSION_ID)),
-        Host::Claude => {
-            let noted = parent_process().map(|process| TextFile::read(&by_process(config, process))).transpose()?;
-            Ok(noted.flatten().map(|file| file.text().to_owned()).or(variable(CLAUDE_SESSION)))
-        }
-        // Codex and our extension name it in each call. The other two keep a conversation in its project.
-        Host::Codex | Host::Omp | Host::Pi | Host::Gemini | Host::OpenCode => Ok(None),
+    if host.profile().process_variable.is_some()
+        && let Some(process) = parent_process()
+        && let Some(file) = TextFile::read(&config.state_dir.conversation_of_process(process))?
+    {
+        return Ok(Some(file.text().to_owned()));
     }
+    Ok(host.session(environment))
 }
 
 fn parent_process() -> Option<u32> {
@@ -86,10 +79,6 @@ fn parent_process() -> Option<u32> {
         unix => Some(std::os::unix::process::parent_id()),
         _ => None,
     }
-}
-
-fn by_process(config: &Config, process: u32) -> PathBuf {
-    config.state_dir.join("conversations").join("by-process").join(process.to_string())
 }
 
 /// Where one conversation has been.

@@ -11,7 +11,6 @@ use scratchpad_core::{Environment, Host, Pad, Place, Project, Scope};
 
 use crate::ending::Ending;
 use crate::placement::{Placement, Whereabouts};
-use crate::readers;
 use crate::record::{self, Record};
 use crate::transcript::Transcript;
 
@@ -72,7 +71,7 @@ impl Conversation {
 
     /// The program and its arguments. It is to be run in the conversation's folder.
     pub fn resume_command(&self) -> (&str, [&str; 2]) {
-        (self.host.name(), [readers::of(self.host).resume, &self.id])
+        (self.host.name(), [self.host.profile().resume_argument, &self.id])
     }
 }
 

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use scratchpad_core::agent::projects::Basis;
+use scratchpad_core::config::StateDir;
 use scratchpad_core::files::disk;
 use scratchpad_core::files::real_path::{key_bytes, real_path};
 use scratchpad_core::{Config, Environment, Host, Place};
@@ -114,7 +115,7 @@ impl Record {
 
     /// [`Self::visit_in`], for every repository and folder in turn.
     pub(crate) fn visit_everywhere(config: &Config, mut visit: impl FnMut(Self) -> bool) -> Result<()> {
-        let files = disk::entries(&by_place_dir(&config.state_dir))?;
+        let files = disk::entries(&config.state_dir.conversations_by_place())?;
         files.iter().try_for_each(|path| Self::visit_file(path, &mut visit))
     }
 
@@ -167,14 +168,10 @@ fn is_configured_shared_pad(config: &Config) -> bool {
 }
 
 /// By a hash, because an id may hold anything.
-fn by_id(state_dir: &Path, host: Host, id: &str) -> PathBuf {
-    state_dir.join("conversations").join("by-id").join(format!("{}-{:016x}.jsonl", host.name(), xxh3_64(id.as_bytes())))
+fn by_id(state_dir: &StateDir, host: Host, id: &str) -> PathBuf {
+    state_dir.conversations_by_id().join(format!("{}-{:016x}.jsonl", host.name(), xxh3_64(id.as_bytes())))
 }
 
-fn by_place(state_dir: &Path, root: &Path) -> PathBuf {
-    by_place_dir(state_dir).join(format!("{:016x}.jsonl", xxh3_64(&key_bytes(root))))
-}
-
-fn by_place_dir(state_dir: &Path) -> PathBuf {
-    state_dir.join("conversations").join("by-place")
+fn by_place(state_dir: &StateDir, root: &Path) -> PathBuf {
+    state_dir.conversations_by_place().join(format!("{:016x}.jsonl", xxh3_64(&key_bytes(root))))
 }

@@ -24,6 +24,7 @@ pub use config::{Config, Environment, Host};
 pub use pad::folder::Pad;
 pub use pad::page::Page;
 pub use text::markdown::projects::{Project, Scope};
+pub use text::warning::Warning;
 
 #[cfg(test)]
 fn seeded() -> proptest::test_runner::Config {

@@ -76,7 +76,7 @@ impl Integration for Claude {
     }
 
     fn cached_copy(&self, environment: &Environment) -> Option<PathBuf> {
-        plugin_cache(environment, "CLAUDE_CONFIG_DIR", ".claude")
+        plugin_cache(environment, Host::Claude)
     }
 
     fn how_to_enable(&self) -> &'static str {

@@ -101,7 +101,7 @@ impl Integration for Codex {
     }
 
     fn cached_copy(&self, environment: &Environment) -> Option<PathBuf> {
-        plugin_cache(environment, "CODEX_HOME", ".codex")
+        plugin_cache(environment, Host::Codex)
     }
 
     /// Only the app server tells: trust is tied to a hash that Codex computes.

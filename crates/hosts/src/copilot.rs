@@ -65,7 +65,7 @@ impl Integration for Copilot {
 
     /// It runs the plugin in place, but makes it a data folder, in which we keep nothing.
     fn cached_copy(&self, environment: &Environment) -> Option<PathBuf> {
-        Some(marketplace::settings_folder(environment, "COPILOT_HOME", ".copilot")?.join("plugin-data").join(NAME))
+        Some(Host::Copilot.home(environment).ok()?.join("plugin-data").join(NAME))
     }
 
     fn how_to_enable(&self) -> &'static str {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use scratchpad_core::Environment;
+use scratchpad_core::{Environment, Host};
 use serde::Deserialize;
 
 use super::binaries::as_text;
@@ -38,14 +38,7 @@ pub fn expand_plugin_root(command: &str, folder: &Path) -> Result<String> {
     Ok(command.replace("${CLAUDE_PLUGIN_ROOT}", as_text(folder)?))
 }
 
-/// Where a host copies our marketplace's plugins, given how it finds its own settings.
-pub fn plugin_cache(environment: &Environment, variable: &str, folder_in_home: &str) -> Option<PathBuf> {
-    Some(settings_folder(environment, variable, folder_in_home)?.join("plugins").join("cache").join(NAME))
-}
-
-pub fn settings_folder(environment: &Environment, variable: &str, folder_in_home: &str) -> Option<PathBuf> {
-    match environment.variable(variable) {
-        Some(folder) => Some(PathBuf::from(folder)),
-        None => Some(environment.home().ok()?.join(folder_in_home)),
-    }
+/// Where a host copies our marketplace's plugins.
+pub fn plugin_cache(environment: &Environment, host: Host) -> Option<PathBuf> {
+    Some(host.home(environment).ok()?.join("plugins").join("cache").join(NAME))
 }

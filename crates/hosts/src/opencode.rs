@@ -62,10 +62,8 @@ impl Integration for OpenCode {
     }
 }
 
-/// OpenCode uses `~/.config` on every system.
 fn loader_path(environment: &Environment) -> Result<PathBuf> {
-    let settings = environment.path_variable("XDG_CONFIG_HOME")?.unwrap_or(environment.home()?.join(".config"));
-    Ok(settings.join("opencode").join("plugins").join(format!("{NAME}.ts")))
+    Ok(Host::OpenCode.home(environment)?.join("opencode").join("plugins").join(format!("{NAME}.ts")))
 }
 
 /// A file of that name with anything else in it is the user's, and is neither replaced nor removed.

@@ -14,7 +14,7 @@ use scratchpad_core::formats::nights;
 use scratchpad_core::pad::notices::{self, Audience, NOTICE_CHARS};
 use scratchpad_core::text::cut;
 use scratchpad_core::text::phrase::excerpt;
-use scratchpad_core::{Caller, Config, Environment, Host, Pad, Place};
+use scratchpad_core::{Caller, Config, Environment, Host, Pad, Place, Warning};
 use serde::Deserialize;
 
 use crate::answer::Answer;
@@ -26,8 +26,6 @@ const PROMPT: &str = "UserPromptSubmit";
 const GEMINI_PROMPT: &str = "BeforeAgent";
 /// From our OpenCode plugin.
 const SESSION_DELETED: &str = "SessionDeleted";
-/// `0` when Claude Code runs headless.
-const CLAUDE_ATTENDED: &str = "CLAUDE_CODE_SESSION_ATTENDED";
 
 /// The default is a start-up.
 #[derive(Default, Deserialize)]
@@ -72,7 +70,8 @@ impl Event {
         let place = Place::find(environment);
         let start = self.start(environment, host);
         let recorded = start.as_ref().map_or(Ok(()), |start| record(start, environment, place.as_ref().ok()));
-        let keeps_block = matches!(self.source.as_deref(), Some("resume" | "fork")) && host.keeps_block_on_resume();
+        let keeps_block =
+            matches!(self.source.as_deref(), Some("resume" | "fork")) && host.profile().keeps_block_on_resume;
         let is_off = environment.is_off() || place.as_ref().is_ok_and(|place| place.is_off);
         if keeps_block || is_off || self.is_prompt_after_block()? {
             if keeps_block
@@ -93,8 +92,10 @@ impl Event {
         }
         let (text, notices) = with_notices(&pad, text, start.as_ref().is_some_and(|start| start.is_headless));
         // These are for the person alone: the block stays the same for the same files and date.
-        let warnings = warning.into_iter().chain(nights::warning(&pad)).chain(recorded.err().as_ref().map(unrecorded));
-        let warning = warnings.reduce(|first, next| format!("{first} Also, {next}"));
+        let mut warnings = Vec::from_iter(warning.map(Warning::new));
+        warnings.extend(nights::warning(&pad));
+        warnings.extend(recorded.err().as_ref().map(unrecorded));
+        let warning = Warning::joined(warnings).map(|warning| warning.to_string());
         let warning = notices.into_iter().chain(warning).reduce(|first, next| format!("{first}\n{next}"));
         Ok(Some(Answer {
             host,
@@ -129,9 +130,8 @@ impl Event {
     /// `None` unless a conversation with an id starts, or goes on with a new block.
     fn start(&self, environment: &Environment, host: Host) -> Option<Start<'_>> {
         let id = self.session_id.as_deref().filter(|_| self.name() != SLASH_COMMAND)?;
-        let is_unattended =
-            host == Host::Claude && environment.variable(CLAUDE_ATTENDED).is_some_and(|value| value == "0");
-        let is_headless = is_unattended || self.headless == Some(true);
+        let attended = host.profile().attended_variable.and_then(|name| environment.variable(name));
+        let is_headless = attended.is_some_and(|value| value == "0") || self.headless == Some(true);
         let transcript = self.transcript(environment, host).or_else(|| self.transcript_path.clone());
         let is_continued = matches!(self.source.as_deref(), Some("resume" | "fork"));
         Some(Start { host, id, transcript, is_headless, is_continued })
@@ -167,6 +167,8 @@ fn is_copied(config: &Config, host: Host) -> bool {
     host == Host::OpenCode && (config.context.handover || is_imported)
 }
 
-fn unrecorded(error: &anyhow::Error) -> String {
-    format!("this conversation could not be recorded, so an import will go by its folder alone: {error:#}")
+fn unrecorded(error: &anyhow::Error) -> Warning {
+    Warning::new(format!(
+        "this conversation could not be recorded, so an import will go by its folder alone: {error:#}"
+    ))
 }

@@ -12,16 +12,13 @@ use scratchpad_core::formats::nights::{self, Schedule};
 use scratchpad_core::formats::notes::given;
 use scratchpad_core::formats::week_file::entry::{Entry, Marker};
 use scratchpad_core::text::phrase::{count, grouped};
-use scratchpad_core::{Day, Pad, Week};
+use scratchpad_core::{Day, Pad, Warning, Week};
 use serde::{Deserialize, Serialize};
 
 use crate::model::{ModelClient, Usage};
 use crate::rollup::{self, Report};
 use crate::weeks::store::{self, Stored};
 use crate::{Machine, schedule};
-
-const LAST_RUN: &str = "last-run.json";
-const LAST_GOOD_RUN: &str = "last-good-run.json";
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Status {
@@ -37,7 +34,7 @@ pub struct Status {
     /// The last run that rolled a day up, and in which nothing failed.
     pub last_good_run: Option<Run>,
     pub last_run: Option<Run>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -63,7 +60,7 @@ pub fn read(pad: &Pad, machine: &Machine, since: Option<Day>) -> Result<Status> 
     let mut warnings = Vec::from_iter(nights::warning(pad));
     let mut installed = Schedule::read(&pad.config)?;
     if let Some(other) = installed.take_if(|schedule| !schedule.is_for(pad)) {
-        warnings.push(format!("this machine's one schedule is for {}", other.dir.display()));
+        warnings.push(Warning::new(format!("this machine's one schedule is for {}", other.dir.display())));
     }
     let scheduled_on = match &installed {
         Some(_) if pad.config.is_own_pad => Some(machine.name.clone()),
@@ -71,18 +68,19 @@ pub fn read(pad: &Pad, machine: &Machine, since: Option<Day>) -> Result<Status> 
     };
     if let Some(Schedule { at, .. }) = &installed {
         if *at != pad.config.rollup.at(clock) {
-            warnings
-                .push("the rollup's time has changed in the config; run `scratchpad schedule install` again".into());
+            warnings.push(Warning::new(
+                "the rollup's time has changed in the config; run `scratchpad schedule install` again",
+            ));
         }
         if let Some(other) = scheduled_on.as_ref().filter(|&owner| *owner != machine.name) {
-            warnings.push(format!(
+            warnings.push(Warning::new(format!(
                 "the machine {other} has taken the schedule over; run `scratchpad schedule remove` here"
-            ));
+            )));
         }
     }
     let (mut failed_days, mut of_whole_days) = (Vec::new(), Vec::new());
     for (week, copies) in store::list(pad)?.into_iter().filter(|(week, _)| Some(*week) >= since.map(Week::of)) {
-        let stored = Stored::read(pad, week, &copies).map_err(|error| warnings.push(format!("{error:#}")));
+        let stored = Warning::on_error(Stored::read(pad, week, &copies), &mut warnings);
         let entries = || stored.iter().flat_map(|stored| stored.file.entries.values());
         if pad.config.only_under.is_some() {
             of_whole_days.extend(entries().filter(|entry| is_of_whole_day(entry)).map(|entry| entry.day));
@@ -93,15 +91,14 @@ pub fn read(pad: &Pad, machine: &Machine, since: Option<Day>) -> Result<Status> 
         }));
     }
     if let Some(newest) = of_whole_days.last() {
-        warnings.push(format!(
+        warnings.push(Warning::new(format!(
             "the summaries of {} (the newest: {newest}) were made before `only_under` was set, and may show agents lines \
              from outside that section. The next rollup makes them anew; delete any that you have edited",
             count(of_whole_days.len(), "day")
-        ));
+        )));
     }
-    let [last_run, last_good_run] =
-        files(pad).map(|path| Run::read(&path).map_err(|error| warnings.push(format!("{error:#}"))).ok().flatten());
-    let facts = given::read_facts(pad).map_err(|error| warnings.push(format!("{error:#}"))).unwrap_or_default();
+    let [last_run, last_good_run] = files(pad).map(|path| Warning::on_error(Run::read(&path), &mut warnings).flatten());
+    let facts = Warning::on_error(given::read_facts(pad), &mut warnings).unwrap_or_default();
     let now = clock.local(clock.now()?);
     Ok(Status {
         model: ModelClient::new(&pad.config.model, machine, 0).map(|client| client.destination()),
@@ -132,14 +129,14 @@ impl Status {
 
 /// The saved runs: the last one, and the last good one.
 pub(crate) fn files(pad: &Pad) -> [PathBuf; 2] {
-    [LAST_RUN, LAST_GOOD_RUN].map(|name| nights::state_dir(pad).join(name))
+    [pad.rollup_dir().last_run(), pad.rollup_dir().last_good_run()]
 }
 
 /// Whoever writes the saved runs holds this.
 pub(crate) fn lock(pad: &Pad) -> Result<Lock> {
-    let dir = nights::state_dir(pad);
-    disk::create_dir(&dir)?;
-    Lock::acquire(&dir.join("lock"), LOCK_WAIT)
+    let dir = pad.rollup_dir();
+    disk::create_dir(dir.path())?;
+    Lock::acquire(&dir.runs_lock(), LOCK_WAIT)
 }
 
 pub(crate) fn record(pad: &Pad, run: &Run) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Error, Result, ensure};
+use anyhow::{Context, Result, ensure};
 use scratchpad_core::files::disk;
 use scratchpad_core::files::text_file::TextFile;
 use scratchpad_core::formats::memory_files::{Area, Content, MemoryFile};
@@ -10,7 +10,7 @@ use scratchpad_core::formats::week_file;
 use scratchpad_core::pad::naming::Listing;
 use scratchpad_core::pad::side_files;
 use scratchpad_core::text::{lines, secrets};
-use scratchpad_core::{Day, Pad, Week};
+use scratchpad_core::{Day, Pad, Warning, Week};
 
 use crate::Source;
 
@@ -43,14 +43,14 @@ impl Document {
     }
 
     /// The files of the memory folder. A folder that cannot be listed is added to `warnings`.
-    pub fn in_memory(pad: &Pad, warnings: &mut Vec<Error>) -> Vec<Self> {
+    pub fn in_memory(pad: &Pad, warnings: &mut Vec<Warning>) -> Vec<Self> {
         let mut documents = Vec::new();
         for area in [Area::Episodes, Area::Playbook, Area::Knowledge, Area::Weeks, Area::Facts] {
             match area.current_files(pad) {
                 Ok(files) => {
                     documents.extend(files.filter(|file| file.path != pad.config.template).map(Self::of_memory))
                 }
-                Err(error) => warnings.push(error),
+                Err(error) => warnings.push(Warning::new(error)),
             }
         }
         documents

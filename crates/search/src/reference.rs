@@ -1,6 +1,6 @@
 //! The text that a ref stands for. A ref is only ever compared with the names of listed files, never opened as a path.
 
-use anyhow::{Context, Error, Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use scratchpad_core::agent::limits::ReadLimit;
 use scratchpad_core::formats::citation::Citation;
 use scratchpad_core::formats::{episode, week_file};
@@ -9,7 +9,7 @@ use scratchpad_core::text::lines;
 use scratchpad_core::text::markdown::outline;
 use scratchpad_core::text::markdown::part::Title;
 use scratchpad_core::text::phrase::excerpt;
-use scratchpad_core::{Day, Pad, Week, missing, wrong_call};
+use scratchpad_core::{Day, Pad, Warning, Week, missing, wrong_call};
 
 use crate::document::{Document, Text};
 use crate::{Source, history};
@@ -159,7 +159,7 @@ fn exchange(file: Passage, citation: &Citation, limit: ReadLimit) -> String {
     text
 }
 
-fn day_and_summary(pad: &Pad, day: Day, memory: &[Document], warnings: &mut Vec<Error>) -> Result<Vec<Passage>> {
+fn day_and_summary(pad: &Pad, day: Day, memory: &[Document], warnings: &mut Vec<Warning>) -> Result<Vec<Passage>> {
     let week = Week::of(day);
     let files = readable(pad, memory.iter().filter(|document| document.week() == Some(week)), warnings);
     let summaries = files.iter().flat_map(|(_, file)| {
@@ -188,7 +188,7 @@ fn file(pad: &Pad, name: &str, memory: &[Document]) -> Result<Option<Document>> 
 }
 
 /// The knowledge topics and the playbook's patterns with that title, or the file of that name among them.
-fn topics(pad: &Pad, title: &str, memory: &[Document], warnings: &mut Vec<Error>) -> Vec<Passage> {
+fn topics(pad: &Pad, title: &str, memory: &[Document], warnings: &mut Vec<Warning>) -> Vec<Passage> {
     let titled = memory.iter().filter(|document| matches!(document.source, Source::Knowledge | Source::Playbook));
     let mut found = Vec::new();
     for (document, passage) in readable(pad, titled, warnings) {
@@ -206,11 +206,9 @@ fn topics(pad: &Pad, title: &str, memory: &[Document], warnings: &mut Vec<Error>
 fn readable<'a>(
     pad: &Pad,
     documents: impl Iterator<Item = &'a Document>,
-    warnings: &mut Vec<Error>,
+    warnings: &mut Vec<Warning>,
 ) -> Vec<(&'a Document, Passage)> {
-    documents
-        .filter_map(|document| Some((document, whole(pad, document).map_err(|error| warnings.push(error)).ok()?)))
-        .collect()
+    documents.filter_map(|document| Some((document, Warning::on_error(whole(pad, document), warnings)?))).collect()
 }
 
 /// Each part of `passage` under a heading with that title, the heading included.

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::panic::resume_unwind;
 use std::thread;
 
-use anyhow::{Error, Result};
-use scratchpad_core::Pad;
+use anyhow::Result;
 use scratchpad_core::text::markdown::projects::Project;
+use scratchpad_core::{Pad, Warning};
 
 use crate::checked::{Checked, State};
 use crate::index::catalog::Catalog;
@@ -24,7 +24,7 @@ pub struct Results {
     /// Best first.
     pub hits: Vec<Hit>,
     /// What was not searched, and why.
-    pub warnings: Vec<Error>,
+    pub warnings: Vec<Warning>,
     /// If there are no hits: how many the source `history` has.
     pub in_history: usize,
 }
@@ -36,7 +36,7 @@ struct Answer {
     /// Those beyond the limit too.
     total: usize,
     projects: BTreeSet<Project>,
-    warnings: Vec<Error>,
+    warnings: Vec<Warning>,
 }
 
 /// A process that searches more than once keeps one, and with it the embedding model.
@@ -62,7 +62,7 @@ impl Searcher {
         let (changes, mut checked) = (self.changes.take(), self.checked.take());
         let model = if is_only_history { Ok(None) } else { self.model(pad, &query) };
         let model = model.unwrap_or_else(|error| {
-            warnings.push(error.context(KEYWORDS_ONLY));
+            warnings.push(Warning::new(error.context(KEYWORDS_ONLY)));
             None
         });
         let Answer { mut hits, mut projects, warnings: unread, .. } =
@@ -86,7 +86,7 @@ impl Searcher {
                         in_history = answer.total;
                     }
                 }
-                Err(error) => warnings.push(error.context("history was not searched")),
+                Err(error) => warnings.push(Warning::new(error.context("history was not searched"))),
             }
         }
         request.check_project(pad, projects)?;
@@ -178,13 +178,13 @@ impl Search<'_> {
         let answer = |folder: Option<&Folder>, index: &mut Index| {
             let unread = index.catch_up(self.pad, files, &mut |_, _, _| {})?;
             let mut answer = self.answer(folder, index)?;
-            answer.warnings.extend(unread);
+            answer.warnings.extend(unread.iter().map(Warning::new));
             Ok(answer)
         };
         let indexed = folder.and_then(|folder| Index::work(&folder, name, |index| answer(Some(&folder), index)));
         indexed.or_else(|error| {
             let mut answer = answer(None, &mut Index::in_memory()?)?;
-            answer.warnings.push(error.context("searched without the index, which is slower"));
+            answer.warnings.push(Warning::new(error.context("searched without the index, which is slower")));
             Ok(answer)
         })
     }
@@ -204,7 +204,7 @@ impl Search<'_> {
         if let (Some(model), Some(folder)) = (model, folder) {
             match model.similar(folder, index, &query.sought, &wanted) {
                 Ok(similar) => postings.similar = similar,
-                Err(error) => warnings.push(error.context(KEYWORDS_ONLY)),
+                Err(error) => warnings.push(Warning::new(error.context(KEYWORDS_ONLY))),
             }
         }
         let (best, total) = shortlist(index, query, &postings, &wanted, request.limit)?;

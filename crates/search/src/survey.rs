@@ -4,10 +4,10 @@ use std::cell::Cell;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::time::SystemTime;
 
-use anyhow::{Error, Result};
+use anyhow::Result;
 use scratchpad_core::files::disk::Stamp;
 use scratchpad_core::text::markdown::role::Role;
-use scratchpad_core::{Day, Pad};
+use scratchpad_core::{Day, Pad, Warning};
 
 use crate::document::Document;
 use crate::segment::{Line, Segment, segments};
@@ -58,7 +58,7 @@ impl File {
 }
 
 /// Memory's files and those beside days, then the days, oldest first.
-pub fn survey(pad: &Pad, warnings: &mut Vec<Error>) -> Result<Survey> {
+pub fn survey(pad: &Pad, warnings: &mut Vec<Warning>) -> Result<Survey> {
     let listing = pad.list()?;
     // File times come from the system's clock, whatever clock the pad was handed.
     let now = SystemTime::now();

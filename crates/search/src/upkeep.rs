@@ -1,8 +1,8 @@
 //! Refreshing, rebuilding and erasing the index, apart from any query.
 
-use anyhow::{Error, Result};
+use anyhow::Result;
 use chrono::{Datelike, Weekday};
-use scratchpad_core::Pad;
+use scratchpad_core::{Pad, Warning};
 
 use crate::index::{CURRENT, Folder, Index};
 use crate::semantic::Model;
@@ -26,15 +26,15 @@ pub struct Report {
     /// How many lines were given a vector just now.
     pub embedded: usize,
     /// What was left out, and why.
-    pub warnings: Vec<Error>,
+    pub warnings: Vec<Warning>,
 }
 
 /// The nightly care: catches up with the files, so that the next search need not, and on Sundays rebuilds.
 /// Gives what went wrong. Neither this nor [`rebuild`] downloads anything.
-pub fn refresh(pad: &Pad) -> Vec<String> {
+pub fn refresh(pad: &Pad) -> Vec<Warning> {
     let report = pad.today().and_then(|today| update(pad, today.date().weekday() == Weekday::Sun, &mut |_, _, _| {}));
-    let faults = report.map_or_else(|error| vec![error], |report| report.warnings);
-    faults.iter().map(|fault| format!("the search index: {fault:#}")).collect()
+    let faults = report.map_or_else(|error| vec![Warning::new(error)], |report| report.warnings);
+    faults.iter().map(|fault| Warning::new(format!("the search index: {fault}"))).collect()
 }
 
 /// Builds the index anew and vacuums it. Sound vectors are kept, because they take minutes to make.
@@ -66,14 +66,14 @@ fn update(pad: &Pad, anew: bool, progress: Progress) -> Result<Report> {
             files: files.len() - unread.len(),
             lines: index.catalog.shapes.len(),
             embedded: 0,
-            warnings: unread,
+            warnings: unread.iter().map(Warning::new).collect(),
         })
     })?;
     drop(folder);
     if pad.config.memory.semantic {
         match Model::load(pad).and_then(|model| model.embed_all(pad, anew, progress)) {
             Ok(embedded) => report.embedded = embedded,
-            Err(error) => warnings.push(error.context("indexed by keyword only")),
+            Err(error) => warnings.push(Warning::new(error.context("indexed by keyword only"))),
         }
     }
     report.warnings.append(&mut warnings);

@@ -27,9 +27,9 @@ impl Token {
             Some(secret) => (secret, format!("the variable {}", config::TOKEN)),
             None => {
                 let state_dir = environment.state_dir()?;
-                let path = state_dir.join("web-token");
-                disk::create_dir(&state_dir)?;
-                let _lock = Lock::acquire(&path.with_extension("lock"), LOCK_WAIT)?;
+                let path = state_dir.web_token();
+                disk::create_dir(state_dir.path())?;
+                let _lock = Lock::acquire(&state_dir.web_token_lock(), LOCK_WAIT)?;
                 let mut secret = TextFile::read(&path)?.unwrap_or_default().text().trim().to_owned();
                 if secret.is_empty() {
                     secret = random()?;

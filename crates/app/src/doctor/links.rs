@@ -93,7 +93,7 @@ fn linked(environment: &Environment, cli: &HostCli, link: &Link, binaries: &Bina
 fn has_pad_problem(environment: &Environment, host: Host) -> bool {
     let warning =
         Place::find(environment).and_then(|place| place.open(environment, Some(host))).and_then(|(pad, caller)| {
-            Ok(handover::block_for_date(&pad, &caller, "")?.warning.or_else(|| nights::warning(&pad)))
+            Ok(handover::block_for_date(&pad, &caller, "")?.warning.is_some() || nights::warning(&pad).is_some())
         });
-    !matches!(warning, Ok(None))
+    !matches!(warning, Ok(false))
 }

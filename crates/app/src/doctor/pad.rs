@@ -25,7 +25,7 @@ pub fn check(environment: &Environment) -> Vec<Finding> {
     let mut findings = vec![
         Finding::ok("config", format!("{}{absence}", config.path.display())),
         pad_folder("folder", &config),
-        folder("history", &config.state_dir, "make it a folder that you can write to"),
+        folder("history", config.state_dir.path(), "make it a folder that you can write to"),
         zone(environment, &config.clock).unwrap_or_else(|error| {
             Finding::fault("zone", error, "name a zone such as Europe/Berlin in TZ, or as `timezone` in the config")
         }),

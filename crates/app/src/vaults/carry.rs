@@ -3,13 +3,14 @@
 //! Nothing is removed from the old folder, and what has already arrived is not added again. So after a failure it can
 //! simply be run again.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use scratchpad_core::files::disk;
 use scratchpad_core::files::real_path::real_path;
 use scratchpad_core::files::rewrite::Replacement;
 use scratchpad_core::files::text_file::TextFile;
+use scratchpad_core::files::tree::Tree;
 use scratchpad_core::pad::history::{History, Kind};
 use scratchpad_core::pad::{conflicts, filing};
 use scratchpad_core::text::phrase::count;
@@ -183,9 +184,9 @@ impl Carry {
 
     /// Memory, and the records that belong to it: the log of the notes, what was forgotten, which projects are private.
     fn memory_files(&self) -> Result<Vec<PathBuf>> {
-        let mut files = files_below(&self.old.own_dir())?;
+        let mut files = Tree::below(&self.old.own_dir(), |_| false).all_files()?;
         files.retain(|file| !NOT_CARRIED.iter().any(|name| file.ends_with(name)));
-        files.extend(files_below(&self.old.memory_dir())?);
+        files.extend(Tree::below(&self.old.memory_dir(), |_| false).all_files()?);
         files.retain(|file| !disk::is_staged(file) && !file.to_string_lossy().ends_with("lock"));
         Ok(files)
     }
@@ -222,16 +223,4 @@ fn as_carried(blank: &Page, text: &str) -> String {
         Ok(page) => page.text().to_owned(),
         Err(_) => blank.fit(text),
     }
-}
-
-fn files_below(dir: &Path) -> Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    for path in disk::entries(dir)? {
-        if path.is_file() {
-            files.push(path);
-        } else if path.is_dir() && !path.is_symlink() {
-            files.extend(files_below(&path)?);
-        }
-    }
-    Ok(files)
 }

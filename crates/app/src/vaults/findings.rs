@@ -1,17 +1,16 @@
 //! What the settings that were taken over find in the vault.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use scratchpad_core::files::disk;
+use scratchpad_core::files::tree::Tree;
 use scratchpad_core::pad::naming::Listing;
 use scratchpad_core::pad::side_files;
 use scratchpad_core::text::phrase::{count, excerpt, single_spaced};
 use scratchpad_core::{Day, Pad, refused};
 
-/// Folders of days are seldom deeper, and links may lead in a circle.
-const DEEPEST: usize = 4;
 const RECENT_DAYS: usize = 14;
 const MOST_QUOTED: usize = 8;
 /// The parts of a `filename` that are words.
@@ -73,7 +72,9 @@ pub fn ensure_english_names(pad: &Pad) -> Result<()> {
 /// The names of the notes that are neither a day nor the template.
 fn other_notes(pad: &Pad, listing: &Listing) -> Vec<String> {
     let days: HashSet<PathBuf> = listing.days.iter().map(|&day| pad.path(day)).collect();
-    let mut others = notes_in(pad, &pad.config.dir, DEEPEST);
+    // A folder that cannot be listed holds no day that could be read either.
+    let mut others = Tree::below(&pad.config.dir, |path| disk::is_hidden(path) || path == pad.memory_dir()).files;
+    others.retain(|path| path.extension().is_some_and(|extension| extension == "md"));
     others.retain(|path| !days.contains(path) && *path != pad.config.template);
     others.iter().map(|path| side_files::name(pad, path)).collect()
 }
@@ -107,22 +108,6 @@ pub fn of_template(pad: &Pad, is_set: bool) -> Vec<String> {
         findings.push(format!("  and {} more", unfilled.len() - MOST_QUOTED));
     }
     findings
-}
-
-/// A folder that cannot be listed holds no day that could be read either.
-fn notes_in(pad: &Pad, dir: &Path, depth: usize) -> Vec<PathBuf> {
-    let mut notes = Vec::new();
-    for path in disk::entries(dir).unwrap_or_default() {
-        let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-        if is_hidden || path == pad.memory_dir() {
-            continue;
-        } else if path.extension().is_some_and(|extension| extension == "md") {
-            notes.push(path);
-        } else if depth > 0 && path.is_dir() {
-            notes.extend(notes_in(pad, &path, depth - 1));
-        }
-    }
-    notes
 }
 
 /// What a day's name keeps in any language: its number of folders, and which of its runs of figures are years.

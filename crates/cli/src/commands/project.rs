@@ -129,7 +129,7 @@ fn show(Here { place, .. }: &Here, json: bool) -> Result<()> {
     };
     let warnings = Vec::from_iter(place.warning.clone());
     let (pad, branch) = (&place.config, place.repository.as_ref().and_then(|repository| repository.branch.as_ref()));
-    warnings.iter().for_each(|warning| output::message(&format!("scratchpad: warning: {warning}")));
+    warnings.iter().for_each(output::warn);
     if json {
         let fields = json!({
             "project": project, "why": why, "branch": branch, "pad": pad.dir.to_string_lossy(), "private": pad.is_own_pad,

@@ -32,8 +32,10 @@ pub fn run(invocation: &Invocation) -> Result<()> {
     }
     // A model that could not be had is missed by the indexing too.
     let failure = fetched.as_ref().err().map(|error| error.root_cause().to_string());
-    for warning in report.warnings.iter().filter(|warning| Some(warning.root_cause().to_string()) != failure) {
-        output::message(&format!("scratchpad: warning: {warning:#}"));
+    for warning in &report.warnings {
+        if !failure.as_ref().is_some_and(|cause| warning.to_string().ends_with(cause)) {
+            output::warn(warning);
+        }
     }
     fetched
 }

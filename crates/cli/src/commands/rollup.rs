@@ -50,7 +50,7 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     let own = reports.own_pads.iter().map(|own| (format!("{}: ", own.dir.display()), &own.report));
     let named: Vec<(String, &Report)> = std::iter::once((String::new(), &reports.first)).chain(own).collect();
     for (name, report) in &named {
-        report.warnings.iter().for_each(|warning| output::message(&format!("scratchpad: warning: {name}{warning}")));
+        report.warnings.iter().for_each(|warning| output::warn(format!("{name}{warning}")));
     }
     if args.json || !io::stdout().is_terminal() {
         output::data(&serde_json::to_string(&reports)?)?;

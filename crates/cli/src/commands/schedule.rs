@@ -85,7 +85,7 @@ fn install(pad: &Pad, machine: &Machine, scheduler: Scheduler, take_over: bool) 
     }
     match installed.model {
         Some(Ok(destination)) => output::message(&format!("The job can reach {destination}.")),
-        Some(Err(error)) => output::message(&format!("scratchpad: warning: the job cannot use the model: {error:#}")),
+        Some(Err(error)) => output::warn(format!("the job cannot use the model: {error:#}")),
         None => {}
     }
     installed.started.context(

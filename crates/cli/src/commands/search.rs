@@ -45,9 +45,7 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
         limit: Some(args.limit),
     };
     let results = search::run(&mut Searcher::default(), &pad, &invocation.environment, &question, usize::MAX)?;
-    for warning in &results.warnings {
-        output::message(&format!("scratchpad: warning: {warning:#}"));
-    }
+    results.warnings.iter().for_each(output::warn);
     if results.hits.is_empty() && (!args.json || results.in_history > 0) {
         output::message(&search::no_hits(&results, "`--source history`"));
     }

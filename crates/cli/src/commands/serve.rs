@@ -30,7 +30,7 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     if args.open
         && let Err(error) = open::that_detached(server.link_for_one_use()?)
     {
-        output::message(&format!("scratchpad: warning: cannot open a browser: {error}"));
+        output::warn(format!("cannot open a browser: {error}"));
     }
     server.run(&invocation.environment)
 }

@@ -72,7 +72,7 @@ fn set_up(environment: &Environment, args: &Args, pad: Pad, binaries: &Binaries)
         // What version 0.2.0 left of a private project.
         let (moved, errors) = scratchpad_app::relocate::marked::move_out(&pad);
         moved.iter().for_each(|remark| output::message(remark));
-        errors.iter().for_each(|error| output::message(&format!("scratchpad: warning: {error:#}")));
+        errors.iter().for_each(output::warn);
     }
     if args.template.is_some() {
         install_template(&pad, args.dry_run)?;

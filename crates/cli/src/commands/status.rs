@@ -42,7 +42,7 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
         [&status.last_good_run, &status.last_run].map(|run| run.as_ref().map(|run| describe_run(&pad, run)));
     rows.push(("Last good run", good.clone().unwrap_or_else(|| "none yet".into())));
     rows.extend(last.filter(|last| Some(last) != good.as_ref()).map(|last| ("Last run", last)));
-    rows.extend(status.warnings.into_iter().map(|warning| ("Warning", warning)));
+    rows.extend(status.warnings.into_iter().map(|warning| ("Warning", warning.to_string())));
     let indent = format!("\n{:15}", "");
     rows.iter().try_for_each(|(label, text)| output::data(&format!("{label:15}{}", text.replace('\n', &indent))))
 }

@@ -3,18 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use chrono::{DateTime, Utc};
+use scratchpad_core::Host;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::content::{self, holds};
-use super::{Reader, folders_under, named_or_at_home};
+use super::{Reader, folders_under};
 use crate::message::{Head, Message};
 
 pub const READER: Reader = Reader {
-    resume: "--resume",
-    folders: |environment| {
-        folders_under(named_or_at_home(environment, "CLAUDE_CONFIG_DIR", ".claude")?.join("projects"), 1)
-    },
+    folders: |environment| folders_under(Host::Claude.home(environment)?.join("projects"), 1),
     read_head,
     message,
 };

@@ -4,16 +4,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use chrono::{DateTime, Utc};
-use scratchpad_core::Environment;
+use scratchpad_core::{Environment, Host};
 use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::content::{self, holds};
-use super::{Reader, folders_under, named_or_at_home};
+use super::{Reader, folders_under};
 use crate::message::{Head, Message};
 
-pub const READER: Reader = Reader { resume: "resume", folders, read_head, message };
+pub const READER: Reader = Reader { folders, read_head, message };
 
 #[derive(Deserialize)]
 struct Record<'a, Payload> {
@@ -58,7 +58,7 @@ struct Item<'a> {
 }
 
 fn folders(environment: &Environment) -> Result<Vec<PathBuf>> {
-    folders_under(named_or_at_home(environment, "CODEX_HOME", ".codex")?.join("sessions"), 3)
+    folders_under(Host::Codex.home(environment)?.join("sessions"), 3)
 }
 
 fn read_head(head: &mut Head, _: &Path, line: &[u8]) -> bool {

@@ -4,16 +4,16 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use chrono::{DateTime, Utc};
-use scratchpad_core::Environment;
+use scratchpad_core::{Environment, Host};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::content::{self, holds};
-use super::{Reader, folders_under, named_or_at_home};
+use super::{Reader, folders_under};
 use crate::message::{Head, Message};
 
 pub const READER: Reader =
-    Reader { resume: "--resume", folders: |environment| folders_under(sessions(environment)?, 1), read_head, message };
+    Reader { folders: |environment| folders_under(sessions(environment)?, 1), read_head, message };
 
 /// Only the system prompt tells of `copilot -p`.
 const HEADLESS_PROMPT: &str = "You are running in non-interactive mode";
@@ -61,7 +61,7 @@ pub fn path(environment: &Environment, id: &str) -> Result<PathBuf> {
 }
 
 fn sessions(environment: &Environment) -> Result<PathBuf> {
-    Ok(named_or_at_home(environment, "COPILOT_HOME", ".copilot")?.join("session-state"))
+    Ok(Host::Copilot.home(environment)?.join("session-state"))
 }
 
 /// The head ends with the system prompt, which follows the first request.

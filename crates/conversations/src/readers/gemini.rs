@@ -4,15 +4,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use chrono::{DateTime, Utc};
-use scratchpad_core::Environment;
 use scratchpad_core::files::text_file::TextFile;
+use scratchpad_core::{Environment, Host};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::{Reader, content, folders_under, named_or_at_home};
+use super::{Reader, content, folders_under};
 use crate::message::{Head, Message};
 
-pub const READER: Reader = Reader { resume: "--resume", folders, read_head, message };
+pub const READER: Reader = Reader { folders, read_head, message };
 
 /// What Gemini CLI itself writes in the person's name.
 const WRAPPERS: [&str; 3] = ["<session_context>", "<state_snapshot>", "System: Please continue."];
@@ -40,7 +40,7 @@ struct Record<'a> {
 }
 
 fn folders(environment: &Environment) -> Result<Vec<PathBuf>> {
-    let projects = folders_under(named_or_at_home(environment, "GEMINI_CLI_HOME", "")?.join(".gemini").join("tmp"), 1)?;
+    let projects = folders_under(Host::Gemini.home(environment)?.join(".gemini").join("tmp"), 1)?;
     Ok(projects.iter().map(|project| project.join("chats")).collect())
 }
 

@@ -12,14 +12,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use scratchpad_core::files::disk;
-use scratchpad_core::files::real_path::native;
 use scratchpad_core::{Environment, Host};
 
 use crate::message::{Head, Message};
 
 pub struct Reader {
-    /// The argument before a conversation's id, to resume it.
-    pub resume: &'static str,
     /// The folders that hold transcripts.
     pub folders: fn(&Environment) -> Result<Vec<PathBuf>>,
     /// Fills in the head from one of the first records, and gives whether it is complete.
@@ -37,11 +34,6 @@ pub fn of(host: Host) -> &'static Reader {
         Host::OpenCode => &opencode::READER,
         Host::Copilot => &copilot::READER,
     }
-}
-
-/// The folder that `variable` names, or else this one in HOME.
-fn named_or_at_home(environment: &Environment, variable: &str, default: &str) -> Result<PathBuf> {
-    Ok(environment.path_variable(variable)?.unwrap_or(native(environment.home()?.join(default))))
 }
 
 /// The folders that lie `depth` levels under `root`.

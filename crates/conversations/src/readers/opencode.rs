@@ -4,6 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use chrono::{DateTime, Utc};
+use scratchpad_core::config::StateDir;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use xxhash_rust::xxh3::xxh3_64;
@@ -11,12 +12,8 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::{Reader, content};
 use crate::message::{Head, Message};
 
-pub const READER: Reader = Reader {
-    resume: "--session",
-    folders: |environment| Ok(vec![folder(&environment.state_dir()?)]),
-    read_head,
-    message,
-};
+pub const READER: Reader =
+    Reader { folders: |environment| Ok(vec![environment.state_dir()?.opencode_copies()]), read_head, message };
 
 #[derive(Deserialize)]
 struct Opening {
@@ -33,12 +30,8 @@ struct Record<'a> {
 }
 
 /// By a hash, because an id may hold anything.
-pub fn path(state_dir: &Path, id: &str) -> PathBuf {
-    folder(state_dir).join(format!("{:016x}.jsonl", xxh3_64(id.as_bytes())))
-}
-
-pub fn folder(state_dir: &Path) -> PathBuf {
-    state_dir.join("conversations").join("opencode")
+pub fn path(state_dir: &StateDir, id: &str) -> PathBuf {
+    state_dir.opencode_copies().join(format!("{:016x}.jsonl", xxh3_64(id.as_bytes())))
 }
 
 fn read_head(head: &mut Head, _: &Path, line: &[u8]) -> bool {

@@ -4,22 +4,21 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use chrono::{DateTime, Utc};
-use scratchpad_core::Environment;
+use scratchpad_core::{Environment, Host};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::content::{self, holds};
-use super::{Reader, folders_under, named_or_at_home};
+use super::{Reader, folders_under};
 use crate::message::{Head, Message};
 
 pub const READER: Reader = Reader {
-    resume: "--session",
-    folders: |environment| folders_under(agent_folder(environment, ".pi/agent")?.join("sessions"), 1),
+    folders: |environment| folders_under(Host::Pi.home(environment)?.join("sessions"), 1),
     read_head: |head, _, line| read_session(head, line).is_some(),
     message,
 };
 
-pub const OMP_READER: Reader = Reader { resume: "--resume", folders: omp_folders, read_head: read_omp_head, message };
+pub const OMP_READER: Reader = Reader { folders: omp_folders, read_head: read_omp_head, message };
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -49,12 +48,8 @@ struct Body<'a> {
     attribution: Option<&'a str>,
 }
 
-fn agent_folder(environment: &Environment, default: &str) -> Result<PathBuf> {
-    named_or_at_home(environment, "PI_CODING_AGENT_DIR", default)
-}
-
 fn omp_folders(environment: &Environment) -> Result<Vec<PathBuf>> {
-    let mut folders = folders_under(agent_folder(environment, ".omp/agent")?.join("sessions"), 1)?;
+    let mut folders = folders_under(Host::Omp.home(environment)?.join("sessions"), 1)?;
     if let Some(data) = environment.path_variable("XDG_DATA_HOME")? {
         folders.extend(folders_under(data.join("omp").join("sessions"), 1)?);
     }

@@ -12,16 +12,6 @@ pub const BLOCK_UNITS: usize = 9_500;
 /// One read result. Claude Code swaps a result above 50,000 code units for a file path.
 pub const READ: Room = Room { chars: 40_000, units: 46_000 };
 
-/// With some models Codex passes on about 12,000 bytes of a result, and cuts out the middle of a longer one.
-const CODEX_READ_BYTES: usize = 10_000;
-
-/// Copilot CLI swaps a result above 20,480 bytes for a file path.
-const COPILOT_READ_BYTES: usize = 19_000;
-
-/// OpenCode cuts a result at 51,200 bytes or 2,000 lines.
-const OPENCODE_READ_BYTES: usize = 49_000;
-const OPENCODE_READ_LINES: usize = 1_900;
-
 /// What is left of one read for one host.
 #[derive(Clone, Copy, Debug)]
 pub struct ReadLimit {
@@ -33,12 +23,8 @@ pub struct ReadLimit {
 
 impl ReadLimit {
     pub fn of(host: Option<Host>) -> Self {
-        let (bytes, lines) = match host {
-            Some(Host::Codex) => (Some(CODEX_READ_BYTES), None),
-            Some(Host::Copilot) => (Some(COPILOT_READ_BYTES), None),
-            Some(Host::OpenCode) => (Some(OPENCODE_READ_BYTES), Some(OPENCODE_READ_LINES)),
-            _ => (None, None),
-        };
+        let bytes = host.and_then(|host| host.profile().result_bytes);
+        let lines = host.and_then(|host| host.profile().result_lines);
         Self { room: READ, bytes, lines }
     }
 

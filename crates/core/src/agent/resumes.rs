@@ -10,7 +10,6 @@ use anyhow::Result;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::caller::Caller;
-use crate::config::Host;
 use crate::files::disk::{self, Stamp};
 use crate::pad::folder::Pad;
 
@@ -19,11 +18,11 @@ const BEGUN: &str = "begun";
 
 /// Most hosts start the hook and the server together.
 const SERVER_DELAY: Duration = Duration::from_secs(60);
-/// Codex may start a server only at the first tool call.
-const CODEX_SERVER_DELAY: Duration = Duration::from_secs(3600);
+/// Others may start a server only at the first tool call.
+const LATE_SERVER_DELAY: Duration = Duration::from_secs(3600);
 
 pub fn note_resumed(pad: &Pad, caller: &Caller) -> Result<()> {
-    disk::create_dir(&dir(pad))?;
+    disk::create_dir(&pad.config.state_dir.resumes())?;
     touch(&path(pad, caller, RESUMED))
 }
 
@@ -39,8 +38,8 @@ pub(super) fn last(pad: &Pad, caller: &Caller, start: SystemTime) -> Option<Syst
     // A running server can be handed another conversation.
     let Ok(delay) = start.duration_since(resumed) else { return Some(resumed) };
     let begun = time(BEGUN).filter(|&begun| begun > resumed);
-    let may_be_ours = if caller.host == Some(Host::Codex) {
-        delay < CODEX_SERVER_DELAY || begun.is_none()
+    let may_be_ours = if caller.host.is_some_and(|host| host.profile().starts_server_late) {
+        delay < LATE_SERVER_DELAY || begun.is_none()
     } else {
         let distance = |time: SystemTime| start.duration_since(time).unwrap_or_else(|ahead| ahead.duration());
         delay < SERVER_DELAY && begun.is_none_or(|begun| distance(begun) > delay)
@@ -48,13 +47,9 @@ pub(super) fn last(pad: &Pad, caller: &Caller, start: SystemTime) -> Option<Syst
     may_be_ours.then_some(resumed)
 }
 
-fn dir(pad: &Pad) -> PathBuf {
-    pad.config.state_dir.join("resumes")
-}
-
 fn path(pad: &Pad, caller: &Caller, event: &str) -> PathBuf {
     let project = caller.project.as_ref().map_or("", |project| project.key());
-    dir(pad).join(format!("{}-{:016x}.{event}", pad.folder_key(), xxh3_64(project.as_bytes())))
+    pad.config.state_dir.resumes().join(format!("{}-{:016x}.{event}", pad.folder_key(), xxh3_64(project.as_bytes())))
 }
 
 fn touch(path: &Path) -> Result<()> {

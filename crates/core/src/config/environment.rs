@@ -8,6 +8,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
+use super::state_dir::StateDir;
 use crate::files::real_path::native;
 
 pub const DIR: &str = "DAILY_SCRATCHPAD_DIR";
@@ -96,8 +97,8 @@ impl Environment {
         self.home.as_deref().context("cannot find the home folder; set HOME")
     }
 
-    pub fn state_dir(&self) -> Result<PathBuf> {
-        our_folder(self.state_home.as_deref(), "state")
+    pub fn state_dir(&self) -> Result<StateDir> {
+        our_folder(self.state_home.as_deref(), "state").map(StateDir)
     }
 
     pub fn cache_dir(&self) -> Result<PathBuf> {
@@ -118,8 +119,8 @@ impl Environment {
 
     /// Whether agents are to get nothing. It does not depend on the config, which may be broken.
     pub fn is_off(&self) -> bool {
-        let means_on = |value: &str| ["", "0", "false", "no"].iter().any(|no| value.eq_ignore_ascii_case(no));
-        self.variable(OFF).is_some_and(|value| !means_on(value.to_string_lossy().trim()))
+        let is_false = |value: &str| ["", "0", "false", "no"].iter().any(|no| value.eq_ignore_ascii_case(no));
+        self.variable(OFF).is_some_and(|value| !is_false(value.to_string_lossy().trim()))
     }
 
     /// The program of that name on the PATH.

@@ -1,12 +1,15 @@
-//! How the agent hosts differ.
+//! The agent hosts, and one table of how they differ.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use anyhow::{Error, Result};
 use serde::{Deserialize, Serialize};
 
+use super::environment::Environment;
 use crate::failure::wrong_call;
+use crate::files::real_path::native;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -21,50 +24,161 @@ pub enum Host {
     Copilot,
 }
 
+/// One host's row. What takes code is in its files in the crates `hosts` and `conversations`.
+pub struct Profile {
+    /// Its program, and its name in our config and commands.
+    pub name: &'static str,
+    /// As its makers write it.
+    pub title: &'static str,
+    /// What it puts before our tools' names.
+    pub tool_prefix: &'static str,
+    /// How much of one tool result we let it have, where it cuts longer ones. Bytes are those of the text as JSON.
+    pub result_bytes: Option<usize>,
+    pub result_lines: Option<usize>,
+    /// The argument before a conversation's id, to resume it.
+    pub resume_argument: &'static str,
+    /// Whether a resumed conversation still holds the block it started with.
+    pub keeps_block_on_resume: bool,
+    /// Whether it may start the server only at the first tool call.
+    pub starts_server_late: bool,
+    /// Names the folder of its settings and transcripts.
+    pub home_variable: &'static str,
+    /// That folder by default, relative to HOME.
+    pub default_home: &'static str,
+    /// Names the folder that it was started in.
+    pub start_folder_variable: Option<&'static str>,
+    /// Names the conversation that it had when it started the server.
+    pub session_variable: Option<&'static str>,
+    /// Gives its process id to the hook.
+    pub process_variable: Option<&'static str>,
+    /// Is `0` when it runs headless.
+    pub attended_variable: Option<&'static str>,
+}
+
+/// What holds for a host whose row does not say otherwise.
+const USUAL: Profile = Profile {
+    name: "",
+    title: "",
+    tool_prefix: "",
+    result_bytes: None,
+    result_lines: None,
+    resume_argument: "--resume",
+    keeps_block_on_resume: true,
+    starts_server_late: false,
+    home_variable: "",
+    default_home: "",
+    start_folder_variable: None,
+    session_variable: None,
+    process_variable: None,
+    attended_variable: None,
+};
+
 impl Host {
     pub const ALL: [Self; 7] =
         [Self::Claude, Self::Codex, Self::Gemini, Self::Omp, Self::Pi, Self::OpenCode, Self::Copilot];
 
+    pub fn profile(self) -> &'static Profile {
+        match self {
+            Self::Claude => &Profile {
+                name: "claude",
+                title: "Claude Code",
+                tool_prefix: "mcp__plugin_daily-scratchpad_daily-scratchpad__",
+                home_variable: "CLAUDE_CONFIG_DIR",
+                default_home: ".claude",
+                // A `cd` moves the folder of its later hooks, but not that of its server.
+                start_folder_variable: Some("CLAUDE_PROJECT_DIR"),
+                session_variable: Some("CLAUDE_CODE_SESSION_ID"),
+                process_variable: Some("CLAUDE_PID"),
+                attended_variable: Some("CLAUDE_CODE_SESSION_ATTENDED"),
+                ..USUAL
+            },
+            Self::Codex => &Profile {
+                name: "codex",
+                title: "Codex",
+                tool_prefix: "mcp__daily_scratchpad__",
+                // With some models it passes on about 12,000 bytes, and cuts out the middle of a longer result.
+                result_bytes: Some(10_000),
+                resume_argument: "resume",
+                starts_server_late: true,
+                home_variable: "CODEX_HOME",
+                default_home: ".codex",
+                ..USUAL
+            },
+            Self::Gemini => &Profile {
+                name: "gemini",
+                title: "Gemini CLI",
+                tool_prefix: "mcp_daily-scratchpad_",
+                home_variable: "GEMINI_CLI_HOME",
+                ..USUAL
+            },
+            Self::Omp => &Profile {
+                name: "omp",
+                title: "omp",
+                home_variable: "PI_CODING_AGENT_DIR",
+                default_home: ".omp/agent",
+                ..USUAL
+            },
+            Self::Pi => &Profile {
+                name: "pi",
+                title: "pi",
+                resume_argument: "--session",
+                home_variable: "PI_CODING_AGENT_DIR",
+                default_home: ".pi/agent",
+                ..USUAL
+            },
+            Self::OpenCode => &Profile {
+                name: "opencode",
+                title: "OpenCode",
+                tool_prefix: "daily-scratchpad_",
+                // It cuts a result at 51,200 bytes or 2,000 lines.
+                result_bytes: Some(49_000),
+                result_lines: Some(1_900),
+                resume_argument: "--session",
+                keeps_block_on_resume: false,
+                // It uses `~/.config` on every system.
+                home_variable: "XDG_CONFIG_HOME",
+                default_home: ".config",
+                ..USUAL
+            },
+            Self::Copilot => &Profile {
+                name: "copilot",
+                title: "Copilot CLI",
+                tool_prefix: "daily-scratchpad-",
+                // It swaps a result above 20,480 bytes for a file path.
+                result_bytes: Some(19_000),
+                keeps_block_on_resume: false,
+                home_variable: "COPILOT_HOME",
+                default_home: ".copilot",
+                session_variable: Some("COPILOT_AGENT_SESSION_ID"),
+                ..USUAL
+            },
+        }
+    }
+
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Claude => "claude",
-            Self::Codex => "codex",
-            Self::Gemini => "gemini",
-            Self::Omp => "omp",
-            Self::Pi => "pi",
-            Self::OpenCode => "opencode",
-            Self::Copilot => "copilot",
-        }
+        self.profile().name
     }
 
-    /// As its makers write it.
     pub fn title(self) -> &'static str {
-        match self {
-            Self::Claude => "Claude Code",
-            Self::Codex => "Codex",
-            Self::Gemini => "Gemini CLI",
-            Self::Omp => "omp",
-            Self::Pi => "pi",
-            Self::OpenCode => "OpenCode",
-            Self::Copilot => "Copilot CLI",
-        }
+        self.profile().title
     }
 
-    /// What the host puts before our tools' names.
     pub fn tool_prefix(self) -> &'static str {
-        match self {
-            Self::Claude => "mcp__plugin_daily-scratchpad_daily-scratchpad__",
-            Self::Codex => "mcp__daily_scratchpad__",
-            Self::Gemini => "mcp_daily-scratchpad_",
-            Self::Omp | Self::Pi => "",
-            Self::OpenCode => "daily-scratchpad_",
-            Self::Copilot => "daily-scratchpad-",
+        self.profile().tool_prefix
+    }
+
+    /// The folder under which it keeps its settings and transcripts.
+    pub fn home(self, environment: &Environment) -> Result<PathBuf> {
+        match environment.path_variable(self.profile().home_variable)? {
+            Some(folder) => Ok(folder),
+            None => Ok(native(environment.home()?.join(self.profile().default_home))),
         }
     }
 
-    /// Whether a resumed conversation still holds the block it started with.
-    pub fn keeps_block_on_resume(self) -> bool {
-        !matches!(self, Self::OpenCode | Self::Copilot)
+    /// The id of the conversation that started this server, if the host tells it.
+    pub fn session(self, environment: &Environment) -> Option<String> {
+        let id = environment.variable(self.profile().session_variable?)?;
+        Some(id.to_string_lossy().into_owned())
     }
 
     /// Reads the only arguments that the hook and the server take: an optional `--host NAME`.

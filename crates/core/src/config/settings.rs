@@ -13,6 +13,7 @@ use super::memory::Memory;
 use super::model::Model;
 use super::projects::{ProjectSettings, Projects};
 use super::rollup::Rollup;
+use super::state_dir::StateDir;
 use crate::calendar::clock::Clock;
 use crate::calendar::pattern::NamePattern;
 use crate::files::real_path::{canonical, native, real_path};
@@ -29,7 +30,7 @@ pub struct Config {
     /// `dir`, unless that is a project's own pad.
     pub shared_dir: PathBuf,
     pub home: PathBuf,
-    pub state_dir: PathBuf,
+    pub state_dir: StateDir,
     pub cache_dir: PathBuf,
     pub filename: NamePattern,
     pub template: PathBuf,

@@ -219,10 +219,13 @@ pub fn remove(path: &Path) -> Result<()> {
     }
 }
 
+pub fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
 /// Whether it is named as a write names its temporary file.
 pub fn is_staged(path: &Path) -> bool {
-    let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-    is_hidden && path.extension().is_some_and(|extension| extension == STAGED)
+    is_hidden(path) && path.extension().is_some_and(|extension| extension == STAGED)
 }
 
 /// The one error of a write after which the new contents stand.

@@ -13,3 +13,4 @@ pub mod process;
 pub mod real_path;
 pub mod rewrite;
 pub mod text_file;
+pub mod tree;

@@ -11,6 +11,7 @@ use crate::config::{Config, Provider};
 use crate::files::text_file::TextFile;
 use crate::files::{disk, json_file};
 use crate::pad::folder::Pad;
+use crate::text::warning::Warning;
 
 const MISSED_BEFORE_WARNING: i64 = 2;
 
@@ -26,13 +27,9 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    pub fn path(config: &Config) -> PathBuf {
-        config.state_dir.join("schedule.json")
-    }
-
     /// The user's one schedule, whichever folder it is for.
     pub fn read(config: &Config) -> Result<Option<Self>> {
-        json_file::read(&Self::path(config), "run `scratchpad schedule install` again")
+        json_file::read(&config.state_dir.schedule(), "run `scratchpad schedule install` again")
     }
 
     /// The schedule, if it is for this pad.
@@ -55,18 +52,9 @@ impl Schedule {
     }
 }
 
-/// Where this machine keeps what it knows about the pad's rollups.
-pub fn state_dir(pad: &Pad) -> PathBuf {
-    pad.config.state_dir.join("rollup").join(pad.folder_key())
-}
-
-fn last_run_path(pad: &Pad) -> PathBuf {
-    state_dir(pad).join("last-night")
-}
-
 /// Notes a run that ended without an error.
 pub fn record_run(pad: &Pad, time: DateTime<Utc>) -> Result<()> {
-    disk::write(&last_run_path(pad), time.to_rfc3339().as_bytes())
+    disk::write(&pad.rollup_dir().last_night(), time.to_rfc3339().as_bytes())
 }
 
 /// The nights in a row on which no run reached the model.
@@ -77,13 +65,9 @@ struct Absence {
 }
 
 impl Absence {
-    fn path(pad: &Pad) -> PathBuf {
-        state_dir(pad).join("model-absent.json")
-    }
-
     /// A damaged file only starts the count again.
     fn read(pad: &Pad) -> Option<Self> {
-        json_file::read(&Self::path(pad), "a later rollup rewrites it").ok()?
+        json_file::read(&pad.rollup_dir().model_absent(), "a later rollup rewrites it").ok()?
     }
 }
 
@@ -91,30 +75,34 @@ impl Absence {
 pub fn record_absence(pad: &Pad, is_absent: bool) -> Result<()> {
     let (today, known) = (pad.today()?, Absence::read(pad));
     if !is_absent {
-        return known.map_or(Ok(()), |_| disk::remove(&Absence::path(pad)));
+        return if known.is_some() { disk::remove(&pad.rollup_dir().model_absent()) } else { Ok(()) };
     }
     let nights = known.map_or(1, |known| known.nights.saturating_add(i64::from(known.last != today)));
-    json_file::write(&Absence::path(pad), &Absence { nights, last: today })
+    json_file::write(&pad.rollup_dir().model_absent(), &Absence { nights, last: today })
 }
 
 /// One line for the person, after two nights without a run or without the model. It never fails: the notes matter more.
-pub fn warning(pad: &Pad) -> Option<String> {
+pub fn warning(pad: &Pad) -> Option<Warning> {
     missed_nights(pad).or_else(|| absent_model(pad))
 }
 
-fn absent_model(pad: &Pad) -> Option<String> {
+fn absent_model(pad: &Pad) -> Option<Warning> {
     if pad.config.model.provider == Provider::None {
         return None;
     }
     let nights = Absence::read(pad)?.nights;
-    (nights >= MISSED_BEFORE_WARNING).then(|| {
-        format!("the rollup has not reached its model for {nights} nights; run `scratchpad rollup`, which says why")
-    })
+    if nights < MISSED_BEFORE_WARNING {
+        return None;
+    }
+    Some(Warning::new(format!(
+        "the rollup has not reached its model for {nights} nights; run `scratchpad rollup`, which says why"
+    )))
 }
 
-fn missed_nights(pad: &Pad) -> Option<String> {
+fn missed_nights(pad: &Pad) -> Option<Warning> {
     let schedule = Schedule::of(pad).ok()??;
-    let last_run = TextFile::read(&last_run_path(pad)).ok().flatten().and_then(|file| file.text().parse().ok());
+    let last_run =
+        TextFile::read(&pad.rollup_dir().last_night()).ok().flatten().and_then(|file| file.text().parse().ok());
     // It may be far younger than the schedule.
     if pad.config.is_own_pad && last_run.is_none() {
         return None;
@@ -122,6 +110,10 @@ fn missed_nights(pad: &Pad) -> Option<String> {
     let clock = &pad.config.clock;
     let since = clock.local(schedule.installed.max(last_run.unwrap_or(schedule.installed)));
     let missed = (schedule.next_after(clock.local(clock.now().ok()?)) - schedule.next_after(since)).num_days();
-    (missed >= MISSED_BEFORE_WARNING)
-        .then(|| format!("the rollup has missed {missed} nights; run `scratchpad rollup`, and see `scratchpad status`"))
+    if missed < MISSED_BEFORE_WARNING {
+        return None;
+    }
+    Some(Warning::new(format!(
+        "the rollup has missed {missed} nights; run `scratchpad rollup`, and see `scratchpad status`"
+    )))
 }

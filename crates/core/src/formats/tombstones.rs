@@ -8,7 +8,6 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::files::json_file;
 use crate::files::lock::Lock;
-use crate::formats::nights;
 use crate::pad::folder::Pad;
 
 /// Kept per machine and never in the synced folder, because a short text can be guessed from its hash.
@@ -26,7 +25,7 @@ struct Tombstone {
 
 impl Tombstones {
     fn path(pad: &Pad) -> PathBuf {
-        nights::state_dir(pad).join("forgotten.json")
+        pad.rollup_dir().tombstones()
     }
 
     pub fn read(pad: &Pad) -> Result<Self> {

@@ -1,6 +1,7 @@
 //! The folder of days: where each is, reading it, and the lock.
 
 use std::collections::BinaryHeap;
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -12,7 +13,7 @@ use super::page::Page;
 use super::presence;
 use super::template::Template;
 use crate::calendar::day::Day;
-use crate::config::{Config, Environment};
+use crate::config::{Config, Environment, RollupDir};
 use crate::failure::refused;
 use crate::files::disk;
 use crate::files::lock::{LOCK_WAIT, Lock};
@@ -95,6 +96,10 @@ impl Pad {
     pub fn folder_key(&self) -> String {
         // A folder that is gone keeps its name for as long as the links that led to it are there.
         self.folder_key.get_or_init(|| presence::key(&key_bytes(&real_path(&self.config.dir)))).clone()
+    }
+
+    pub fn rollup_dir(&self) -> RollupDir {
+        self.config.state_dir.rollup(&self.folder_key())
     }
 
     /// A name for the settings that decide what in the folder is a day's text.
@@ -206,7 +211,7 @@ impl Pad {
     }
 
     /// An error as an agent may see it: with `only_under`, it does not say where the files are.
-    pub fn describe(&self, error: &anyhow::Error) -> String {
+    pub fn describe(&self, error: &impl Display) -> String {
         let message = format!("{error:#}");
         match self.only_under {
             Some(_) => message.replace(&self.config.dir.join("").display().to_string(), ""),

@@ -20,7 +20,7 @@ pub fn key(path: &[u8]) -> String {
 
 /// By the path as the config spells it, because a link cannot be followed once it is gone.
 fn record(config: &Config) -> PathBuf {
-    config.state_dir.join("pads").join(key(config.dir.components().collect::<PathBuf>().as_os_str().as_encoded_bytes()))
+    config.state_dir.used_pads().join(key(config.dir.components().collect::<PathBuf>().as_os_str().as_encoded_bytes()))
 }
 
 /// Remembers that this machine uses the pad. A state folder that cannot be written must not stop a read or an append.

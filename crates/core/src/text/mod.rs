@@ -7,3 +7,4 @@ pub mod markdown;
 mod passwords;
 pub mod phrase;
 pub mod secrets;
+pub mod warning;

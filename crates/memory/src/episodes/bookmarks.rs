@@ -11,7 +11,6 @@ use anyhow::Result;
 use scratchpad_conversations::{Bookmark, Transcript};
 use scratchpad_core::Pad;
 use scratchpad_core::files::{disk, json_file};
-use scratchpad_core::formats::nights;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -39,7 +38,7 @@ struct Entry {
 impl Bookmarks {
     /// Damaged ones count as none: everything is read again, and the messages' ids keep out repeats.
     pub fn read(pad: &Pad) -> Result<Self> {
-        let path = nights::state_dir(pad).join("transcripts.json");
+        let path = pad.rollup_dir().bookmarks();
         let entries = disk::read(&path, Ok)?.and_then(|(bytes, _)| serde_json::from_slice(&bytes).ok());
         Ok(Self { path, entries: entries.unwrap_or_default(), is_changed: false })
     }

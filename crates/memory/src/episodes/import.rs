@@ -10,7 +10,6 @@ use scratchpad_core::failure::Kind;
 use scratchpad_core::files::disk;
 use scratchpad_core::files::lock::Lock;
 use scratchpad_core::formats::episode::{ConversationId, Heading, MessageId};
-use scratchpad_core::formats::nights;
 use scratchpad_core::pad::marks::Mark;
 use scratchpad_core::text::phrase::count;
 use scratchpad_core::{Pad, Project};
@@ -139,10 +138,10 @@ pub(crate) fn import_turn(pad: &Pad) -> Result<Lock> {
 
 /// One import at a time, so that each finds the bookmarks and the episodes as it left them.
 fn take_turn(pad: &Pad, deadline: Option<Instant>) -> Result<Lock> {
-    let dir = nights::state_dir(pad);
-    disk::create_dir(&dir)?;
+    let dir = pad.rollup_dir();
+    disk::create_dir(dir.path())?;
     let wait = deadline.map_or(TURN_WAIT, |deadline| deadline.saturating_duration_since(Instant::now()));
-    Lock::acquire(&dir.join("import.lock"), wait)
+    Lock::acquire(&dir.import_lock(), wait)
 }
 
 struct Importer<'a> {

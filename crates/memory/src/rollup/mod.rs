@@ -11,7 +11,7 @@ use anyhow::{Result, ensure};
 use scratchpad_core::failure::Kind;
 use scratchpad_core::files::lock::Lock;
 use scratchpad_core::formats::nights::Schedule;
-use scratchpad_core::{Day, Pad};
+use scratchpad_core::{Day, Pad, Warning};
 
 pub(crate) use self::need::entry_without_model;
 use self::pass::Pass;
@@ -66,7 +66,7 @@ pub fn run(pad: &Pad, machine: &Machine, options: Options, hooks: &Hooks) -> Res
     let (mut report, usage) = outcome.unwrap_or_else(|report| (report, Usage::default()));
     let run = status::Run { time, seconds: start.elapsed().as_secs_f64(), usage, output: report.clone() };
     if let Err(error) = status::record(pad, &run) {
-        report.warnings.push(format!("the run is not in `scratchpad status`: {error:#}"));
+        report.warnings.push(Warning::new(format!("the run is not in `scratchpad status`: {error:#}")));
     }
     Ok(report)
 }

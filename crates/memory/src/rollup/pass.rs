@@ -8,7 +8,7 @@ use scratchpad_core::formats::week_file::entry::{Entry, Marker};
 use scratchpad_core::pad::forgotten::record::Forgetting;
 use scratchpad_core::pad::leftovers;
 use scratchpad_core::text::phrase::count;
-use scratchpad_core::{Day, Pad, Week};
+use scratchpad_core::{Day, Pad, Warning, Week};
 
 use super::need::{self, Effect, Need, Terms};
 use super::report::{DayReport, Outcome, Report, Request, Tally};
@@ -283,7 +283,9 @@ impl<'a> Pass<'a> {
                 edit(Some(entry), Outcome::RolledUp, left_out(summary.refused, proposals_refused))
             }
             Err(failure) if failure.outlook == Outlook::Unavailable => {
-                self.tally.warnings.extend((!was_absent).then(|| format!("{}: {}", source.day, failure.explained())));
+                if !was_absent {
+                    self.tally.warnings.push(Warning::new(format!("{}: {}", source.day, failure.explained())));
+                }
                 self.put_off += 1;
                 let entry =
                     if is_retry { before.cloned() } else { Some(self.entry_until_model_returns(source, before)) };
@@ -295,7 +297,7 @@ impl<'a> Pass<'a> {
                 None
             }
             Err(failure) => {
-                self.tally.warnings.push(format!("{}: {}", source.day, failure.explained()));
+                self.tally.warnings.push(Warning::new(format!("{}: {}", source.day, failure.explained())));
                 let entry =
                     Entry::failed(source.basis(), attempts, &failure.reason, &computed::summarise(source).to_string());
                 edit(Some(entry), Outcome::RolledUpUnfolded, Some(failure.reason))
@@ -351,7 +353,7 @@ impl<'a> Pass<'a> {
                 self.note_marker(date, after.as_ref());
             }
             if let Some(after) = after.filter(|_| !self.options.dry_run && !overtaken.contains(&date)) {
-                self.tally.warnings.extend(kept::release(self.pad, &after).err().map(|error| format!("{error:#}")));
+                Warning::on_error(kept::release(self.pad, &after), &mut self.tally.warnings);
             }
             match outcome {
                 _ if overtaken.contains(&date) => {

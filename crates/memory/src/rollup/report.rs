@@ -1,9 +1,9 @@
 //! What a run did.
 
 use schemars::JsonSchema;
-use scratchpad_core::Day;
 use scratchpad_core::failure::Kind;
 use scratchpad_core::text::phrase::count;
+use scratchpad_core::{Day, Warning};
 use serde::{Deserialize, Serialize};
 
 use crate::model::Prompt;
@@ -37,7 +37,7 @@ pub struct Report {
     pub is_model_absent: bool,
     /// For the person's eyes. They may repeat a provider's words, and so are never saved.
     #[serde(skip)]
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -83,7 +83,7 @@ pub(super) struct Tally {
     pub remarks: Vec<String>,
     /// Failures that belong to no one day.
     pub errors: Vec<anyhow::Error>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
     pub requests: Vec<Request>,
     pub is_model_absent: bool,
     pub yesterday_has_entry: bool,

@@ -146,7 +146,7 @@ fn write_and_start(
     let replaced = Schedule::read(&pad.config).ok().flatten().filter(|old| !old.is_for(pad)).map(|old| old.dir);
     let schedule =
         Schedule { dir: pad.config.dir.clone(), at: job.at, installed: pad.config.clock.now()?, is_refused: false };
-    json_file::write(&Schedule::path(&pad.config), &schedule)?;
+    json_file::write(&pad.config.state_dir.schedule(), &schedule)?;
     disk::write(&owner_path(pad), format!("{}\n", machine.name).as_bytes())?;
     drop(lock);
 
@@ -156,7 +156,7 @@ fn write_and_start(
         Scheduler::Schtasks => Ok(()),
     };
     if started.is_err() {
-        json_file::write(&Schedule::path(&pad.config), &Schedule { is_refused: true, ..schedule })?;
+        json_file::write(&pad.config.state_dir.schedule(), &Schedule { is_refused: true, ..schedule })?;
     }
     let caveat = match scheduler {
         Scheduler::Systemd => Some(systemd::CAVEAT.into()),
@@ -197,7 +197,7 @@ pub fn remove(pad: &Pad, machine: &Machine, scheduler: Scheduler) -> Result<Vec<
         }
     }
     files.iter().try_for_each(|path| disk::remove(path))?;
-    disk::remove(&Schedule::path(&pad.config))?;
+    disk::remove(&pad.config.state_dir.schedule())?;
     if owner(pad)?.is_some_and(|owner| owner == machine.name) {
         disk::remove(&owner_path(pad))?;
     }

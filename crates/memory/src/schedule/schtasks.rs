@@ -4,7 +4,7 @@
 //! `scratchpad schedule run`, which reads them from a file.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use scratchpad_core::Environment;
@@ -43,7 +43,7 @@ impl StoredJob {
 /// The job, then the task.
 pub fn paths(environment: &Environment) -> Result<[PathBuf; 2]> {
     let dir = environment.state_dir()?;
-    Ok(["json", "xml"].map(|extension| dir.join(Path::new(TASK).with_extension(extension))))
+    Ok([dir.windows_job(), dir.windows_task()])
 }
 
 /// The contents of [`paths`].

@@ -4,10 +4,10 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use scratchpad_core::config::RollupDir;
 use scratchpad_core::files::disk;
 use scratchpad_core::files::text_file::TextFile;
 use scratchpad_core::formats::memory_files::{Area, Content, MemoryFile, Role};
-use scratchpad_core::formats::nights;
 use scratchpad_core::formats::week_file::entry::Entry;
 use scratchpad_core::formats::week_file::file::WeekFile;
 use scratchpad_core::formats::week_file::summary::Summary;
@@ -15,12 +15,8 @@ use scratchpad_core::{Day, Pad, Week};
 
 use crate::source::Source;
 
-const SUMMARIES: &str = "summaries";
-/// Holds the pad folder's real path.
-const OWNER: &str = "folder";
-
 fn path(pad: &Pad, day: Day, words: u64) -> PathBuf {
-    nights::state_dir(pad).join(SUMMARIES).join(format!("{day}.{words:016x}.md"))
+    pad.rollup_dir().kept_summaries().join(format!("{day}.{words:016x}.md"))
 }
 
 /// Keeps `old` if a model wrote it, and `new`, which takes its place, is not of the same words.
@@ -31,7 +27,7 @@ pub fn keep_displaced(pad: &Pad, old: &Entry, new: Option<&Entry>) -> Result<()>
     }
     let mut file = WeekFile::new(Week::of(old.day));
     file.entries.insert(old.day, old.clone());
-    disk::write(&nights::state_dir(pad).join(OWNER), pad.config.dir.canonicalize()?.as_os_str().as_encoded_bytes())?;
+    disk::write(&pad.rollup_dir().owner(), pad.config.dir.canonicalize()?.as_os_str().as_encoded_bytes())?;
     disk::write(&path(pad, old.day, record.unticked), file.to_string().as_bytes())
 }
 
@@ -54,16 +50,15 @@ pub fn release(pad: &Pad, entry: &Entry) -> Result<()> {
 
 /// Those of this folder, and of any that is gone: it may be this one, before a move.
 pub fn files(pad: &Pad) -> Result<Vec<MemoryFile>> {
-    let own = nights::state_dir(pad);
+    let own = pad.rollup_dir();
     let mut files = Vec::new();
-    for folder in disk::entries(own.parent().unwrap_or(&own))? {
-        let is_gone = || {
-            std::fs::read_to_string(folder.join(OWNER)).is_ok_and(|dir| pad.config.may_have_moved_from(dir.as_ref()))
-        };
+    for folder in disk::entries(&pad.config.state_dir.rollups())?.into_iter().map(RollupDir) {
+        let is_gone =
+            || std::fs::read_to_string(folder.owner()).is_ok_and(|dir| pad.config.may_have_moved_from(dir.as_ref()));
         if folder != own && !is_gone() {
             continue;
         }
-        for path in disk::entries(&folder.join(SUMMARIES))? {
+        for path in disk::entries(&folder.kept_summaries())? {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             let Some(day) = name.split('.').find_map(Day::from_iso) else { continue };
             let role = if name.ends_with(disk::STAGED) { Role::Staged } else { Role::Stray };

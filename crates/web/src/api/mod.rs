@@ -12,9 +12,9 @@ mod tasks;
 
 use axum::http::Method;
 use schemars::JsonSchema;
-use scratchpad_core::Day;
 use scratchpad_core::formats::notes::id::NoteId;
 use scratchpad_core::text::phrase::excerpt;
+use scratchpad_core::{Day, Warning};
 use scratchpad_memory::notes::Version;
 use serde::{Deserialize, Serialize};
 
@@ -85,12 +85,12 @@ pub fn add_to(routes: Routes) -> Routes {
 pub struct List<T> {
     pub items: Vec<T>,
     /// What was left out, and why.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
 }
 
 impl<T> List<T> {
     fn new(items: impl IntoIterator<Item = T>, errors: &[anyhow::Error]) -> Self {
-        Self { items: items.into_iter().collect(), warnings: errors.iter().map(|error| format!("{error:#}")).collect() }
+        Self { items: items.into_iter().collect(), warnings: errors.iter().map(Warning::new).collect() }
     }
 }
 

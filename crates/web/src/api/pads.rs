@@ -6,7 +6,7 @@ use chrono::{DateTime, Utc};
 use schemars::JsonSchema;
 use scratchpad_core::text::markdown::blank;
 use scratchpad_core::text::phrase::{excerpt, printable};
-use scratchpad_core::{Day, Pad, Week};
+use scratchpad_core::{Day, Pad, Warning, Week};
 use scratchpad_memory::rollup::{Options, Outcome, Report};
 use scratchpad_memory::weeks::view::view;
 use serde::{Deserialize, Serialize};
@@ -99,7 +99,7 @@ pub struct Ran {
     report: Report,
     /// What the command prints to stderr, such as why a provider refused.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    warnings: Vec<String>,
+    warnings: Vec<Warning>,
 }
 
 impl Output for Ran {
@@ -111,7 +111,7 @@ pub fn rollup(app: &App, _: Nothing, Run { dry_run, backfill, retry }: Run) -> A
     let report = scratchpad_app::rollup::run(app.environment(), options, &|_| {});
     for warning in &report.warnings {
         // They go where the command puts them. With stderr closed, the report still counts.
-        let _ = writeln!(io::stderr(), "scratchpad: warning: {}", printable(warning));
+        let _ = writeln!(io::stderr(), "scratchpad: warning: {}", printable(&warning.to_string()));
     }
     Ok(Ran { warnings: report.warnings.clone(), report })
 }

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use scratchpad_app::report::{self, Report, Request};
-use scratchpad_core::{Day, Pad, Scope};
+use scratchpad_core::{Day, Pad, Scope, Warning};
 use serde::{Deserialize, Serialize};
 
 use crate::app::App;
@@ -35,7 +35,7 @@ pub struct Reported {
     /// As the command prints it.
     markdown: String,
     /// The days that could not be read.
-    warnings: Vec<String>,
+    warnings: Vec<Warning>,
 }
 
 impl Output for Reported {}
@@ -43,6 +43,6 @@ impl Output for Reported {}
 pub fn report(app: &App, _: Nothing, range: Range) -> Answer<Reported> {
     let (pad, scope) = super::tasks::scoped(app, &range.project)?;
     let report = range.report(&pad, scope, None)?;
-    let warnings = report.errors.iter().map(|error| format!("{error:#}")).collect();
+    let warnings = report.errors.iter().map(Warning::new).collect();
     Ok(Reported { markdown: report.to_string(), warnings, report })
 }

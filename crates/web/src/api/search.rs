@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use scratchpad_app::search::{Question, no_hits};
-use scratchpad_core::Pad;
+use scratchpad_core::{Pad, Warning};
 use scratchpad_search::{Hit, Results, Source};
 use serde::{Deserialize, Serialize};
 
@@ -53,8 +53,9 @@ pub fn search(app: &App, _: Nothing, query: Query) -> Answer<List<Hit>> {
         return Err(Failure::bad("give the words to search for, as `q`"));
     }
     let results = query.run(app, &app.pad()?)?;
-    let pointer = (results.in_history > 0).then(|| no_hits(&results, "source=history"));
-    let mut list = List::new(results.hits, &results.warnings);
-    list.warnings.extend(pointer);
-    Ok(list)
+    let mut warnings = results.warnings.clone();
+    if results.in_history > 0 {
+        warnings.push(Warning::new(no_hits(&results, "source=history")));
+    }
+    Ok(List { items: results.hits, warnings })
 }

@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 
 use chrono::format::Parsed;
 use scratchpad_core::calendar::pattern::NamePattern;
-use scratchpad_core::files::disk::Stamp;
+use scratchpad_core::files::disk::{self, Stamp};
 use scratchpad_core::files::real_path::real_path;
-use scratchpad_core::formats::nights::{self, Schedule};
 use scratchpad_core::{Environment, Pad};
 
 /// Memory's deepest files are two folders down. The limit also ends a circle of links.
@@ -36,9 +35,9 @@ impl Places {
             places.add_day_folders(&config.filename, &config.dir, 0, &Parsed::new());
             places.add_tree(&pad.memory_dir(), DEEPEST);
             places.add_tree(&pad.own_dir(), DEEPEST);
-            places.add_tree(&nights::state_dir(pad), 0);
+            places.add_tree(pad.rollup_dir().path(), 0);
             places.add_file(&config.template);
-            places.add_file(&Schedule::path(config));
+            places.add_file(&config.state_dir.schedule());
         }
         let wanted = places.folders.iter().chain(&places.files);
         places.watched = wanted.filter_map(|path| path.ancestors().find(|it| it.is_dir())).map(Into::into).collect();
@@ -86,8 +85,7 @@ impl Places {
 
     /// Of every file.
     pub fn all_stamps(&self) -> HashMap<PathBuf, Stamp> {
-        let entries = self.folders.iter().flat_map(fs::read_dir).flatten().flatten();
-        let paths = entries.map(|entry| entry.path()).filter(|path| !is_scratch(path));
+        let paths = self.folders.iter().flat_map(|folder| entries(folder)).filter(|path| !is_scratch(path));
         paths.chain(self.files.iter().cloned()).filter_map(|path| file_stamp(&path).map(|it| (path, it))).collect()
     }
 }
@@ -97,10 +95,13 @@ pub fn file_stamp(path: &Path) -> Option<Stamp> {
     fs::metadata(path).ok().filter(|metadata| !metadata.is_dir()).as_ref().map(Stamp::new)
 }
 
+/// A folder that cannot be listed is still watched itself, and the page that needs it shows the error.
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    disk::entries(folder).unwrap_or_default()
+}
+
 fn subfolders(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let not_files = entries.filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_file()));
-    not_files.map(|entry| entry.path()).filter(|path| path.is_dir())
+    entries(folder).into_iter().filter(|path| path.is_dir())
 }
 
 /// A lock, a write that is not yet in place, or an editor's swap file.

@@ -4,13 +4,11 @@ use std::path::Path;
 
 use crate::config::{Environment, Host};
 
-/// Claude Code's start folder. A `cd` moves the folder of its later hooks, but not that of its server.
-const CLAUDE_START_FOLDER: &str = "CLAUDE_PROJECT_DIR";
-
 /// `environment` with the agent's folder as its working folder. `given` is what the host's event or call names.
 pub fn in_agents_folder(environment: &Environment, host: Option<Host>, given: Option<&Path>) -> Environment {
-    // Another host that was started from Claude Code inherits the variable.
-    let start_folder = environment.variable(CLAUDE_START_FOLDER).filter(|_| host == Some(Host::Claude)).map(Path::new);
+    // Only its own variable counts: a host that was started from another inherits that one's.
+    let variable = host.and_then(|host| host.profile().start_folder_variable);
+    let start_folder = variable.and_then(|name| environment.variable(name)).map(Path::new);
     let told = start_folder.or(given).filter(|folder| folder.is_absolute());
     // A client that knows no project, such as a desktop app, starts its servers at the root or at HOME.
     let is_home = |folder: &Path| environment.home().is_ok_and(|home| home == folder);

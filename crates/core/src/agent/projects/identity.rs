@@ -81,7 +81,7 @@ impl Identity {
 
     /// Every one that this machine remembers, the longest unchanged first.
     pub fn all(config: &Config) -> Vec<Self> {
-        state::read_all(&state::repositories(config))
+        state::read_all(&config.state_dir.repositories())
     }
 
     /// Looks for the first commit without a hurry, for a command that a person waits for.
@@ -267,5 +267,5 @@ fn id_of(repository: &Repository) -> String {
 }
 
 fn path(config: &Config, id: &str) -> PathBuf {
-    state::repositories(config).join(format!("{id}.json"))
+    config.state_dir.repositories().join(format!("{id}.json"))
 }

@@ -65,7 +65,7 @@ impl<'a> Listed<'a> {
             };
             for path in paths {
                 let name = claims::hash(&format!("{}\n{}", project.key(), path.cloned().unwrap_or_default().display()));
-                let file = state::listed_folders(config).join(format!("{name:016x}.json"));
+                let file = config.state_dir.listed_folders().join(format!("{name:016x}.json"));
                 let (path, known) = (path.map(|path| real_path(path)), state::read(&file).unwrap_or_default());
                 all.push(Self { config, project, path, is_apart: table.is_apart(), file, known });
             }

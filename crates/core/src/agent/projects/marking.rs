@@ -126,5 +126,5 @@ fn written_here(config: &Config) -> BTreeSet<String> {
 
 fn written_path(config: &Config) -> PathBuf {
     let pad = crate::pad::claims::hash(&config.shared_dir.to_string_lossy());
-    state::repositories(config).join(format!("{pad:016x}.marks"))
+    config.state_dir.repositories().join(format!("{pad:016x}.marks"))
 }

@@ -1,6 +1,6 @@
 //! The small files in which this machine remembers repositories. A failure here must never stop a block or a write.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use serde::Serialize;
@@ -12,16 +12,6 @@ use crate::files::json_file;
 use crate::files::lock::Lock;
 
 const LOCK_WAIT: Duration = Duration::from_millis(300);
-
-/// One file for each repository that was met.
-pub fn repositories(config: &Config) -> PathBuf {
-    config.state_dir.join("repositories")
-}
-
-/// One file for each path that a table of the config lists.
-pub fn listed_folders(config: &Config) -> PathBuf {
-    repositories(config).join("listed")
-}
 
 pub fn read<T: DeserializeOwned>(path: &Path) -> Option<T> {
     json_file::read(path, "").ok().flatten()
@@ -38,8 +28,8 @@ pub fn read_all<T: DeserializeOwned>(dir: &Path) -> Vec<T> {
 /// Changes a file, taking turns with the agents that start at the same time.
 pub fn update<T: Default + Serialize + DeserializeOwned>(config: &Config, path: &Path, change: impl FnOnce(&mut T)) {
     let write = || {
-        disk::create_dir(&repositories(config))?;
-        let _lock = Lock::acquire(&repositories(config).join("lock"), LOCK_WAIT)?;
+        disk::create_dir(&config.state_dir.repositories())?;
+        let _lock = Lock::acquire(&config.state_dir.repositories_lock(), LOCK_WAIT)?;
         let mut value = read(path).unwrap_or_default();
         change(&mut value);
         json_file::write(path, &value)

@@ -118,7 +118,7 @@ fn done_path(pad: &Pad, id: &str) -> PathBuf {
 
 /// What only this machine knows about the records.
 pub(super) fn state_dir(pad: &Pad) -> PathBuf {
-    pad.config.state_dir.join("forgotten").join(pad.folder_key())
+    pad.config.state_dir.forgotten(&pad.folder_key())
 }
 
 fn again_name(id: &str, hash: &str) -> String {

@@ -18,7 +18,7 @@ const OWNER: &str = "folder";
 const DAYS_COMPARED: usize = 8;
 
 fn root(pad: &Pad) -> PathBuf {
-    pad.config.state_dir.join("history")
+    pad.config.state_dir.histories()
 }
 
 pub fn folder(pad: &Pad) -> PathBuf {

@@ -1,0 +1,172 @@
+//! The names of all that this machine keeps in its state folder. docs/formats.md gives the formats.
+//!
+//! Nothing here is synced, and no other file joins a name to the folder. `pad_key` is `Pad::folder_key`.
+
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Debug)]
+pub struct StateDir(pub(super) PathBuf);
+
+impl StateDir {
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    /// A folder for each pad, with a log of changes for each day.
+    pub fn histories(&self) -> PathBuf {
+        self.0.join("history")
+    }
+
+    /// How far this machine has got with erasing each text that was forgotten in a pad.
+    pub fn forgotten(&self, pad_key: &str) -> PathBuf {
+        self.0.join("forgotten").join(pad_key)
+    }
+
+    /// A file for each pad that this machine has used, holding its path.
+    pub fn used_pads(&self) -> PathBuf {
+        self.0.join("pads")
+    }
+
+    /// A file for each repository that this machine has seen, and one for the marks that it wrote to each pad.
+    pub fn repositories(&self) -> PathBuf {
+        self.0.join("repositories")
+    }
+
+    /// Held while changing any file under [`Self::repositories`].
+    pub fn repositories_lock(&self) -> PathBuf {
+        self.repositories().join("lock")
+    }
+
+    /// A file for each path that a project's table lists, with the folders that belong to it.
+    pub fn listed_folders(&self) -> PathBuf {
+        self.repositories().join("listed")
+    }
+
+    /// Empty files, whose times say when a conversation in a project was last resumed and last begun.
+    pub fn resumes(&self) -> PathBuf {
+        self.0.join("resumes")
+    }
+
+    /// A file for each conversation, with a line for each time that the hook saw it start.
+    pub fn conversations_by_id(&self) -> PathBuf {
+        self.conversations().join("by-id")
+    }
+
+    /// The same lines, in a file for each repository.
+    pub fn conversations_by_place(&self) -> PathBuf {
+        self.conversations().join("by-place")
+    }
+
+    /// The id of the conversation that a host's process has now.
+    pub fn conversation_of_process(&self, process: u32) -> PathBuf {
+        self.conversations().join("by-process").join(process.to_string())
+    }
+
+    /// A copy of each OpenCode conversation, which our plugin writes.
+    pub fn opencode_copies(&self) -> PathBuf {
+        self.conversations().join("opencode")
+    }
+
+    fn conversations(&self) -> PathBuf {
+        self.0.join("conversations")
+    }
+
+    /// Exists once `setup` has asked whether to turn the handover on.
+    pub fn asked_about_handover(&self) -> PathBuf {
+        self.0.join("asked-about-handover")
+    }
+
+    /// The secret that signs a browser in.
+    pub fn web_token(&self) -> PathBuf {
+        self.0.join("web-token")
+    }
+
+    /// Held while making [`Self::web_token`].
+    pub fn web_token_lock(&self) -> PathBuf {
+        self.0.join("web-token.lock")
+    }
+
+    /// The folder and time of the installed schedule.
+    pub fn schedule(&self) -> PathBuf {
+        self.0.join("schedule.json")
+    }
+
+    /// The definition that was given to Windows' Task Scheduler.
+    pub fn windows_task(&self) -> PathBuf {
+        self.0.join("daily-scratchpad-rollup.xml")
+    }
+
+    /// The program and variables of that task's job.
+    pub fn windows_job(&self) -> PathBuf {
+        self.0.join("daily-scratchpad-rollup.json")
+    }
+
+    /// A [`RollupDir`] for each pad.
+    pub fn rollups(&self) -> PathBuf {
+        self.0.join("rollup")
+    }
+
+    pub fn rollup(&self, pad_key: &str) -> RollupDir {
+        RollupDir(self.rollups().join(pad_key))
+    }
+}
+
+/// What this machine knows about one pad's rollups and imports.
+#[derive(Debug, PartialEq, Eq)]
+pub struct RollupDir(pub PathBuf);
+
+impl RollupDir {
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    /// The pad folder's real path.
+    pub fn owner(&self) -> PathBuf {
+        self.0.join("folder")
+    }
+
+    /// The report of the last run.
+    pub fn last_run(&self) -> PathBuf {
+        self.0.join("last-run.json")
+    }
+
+    /// The report of the last run that rolled a day up without a failure.
+    pub fn last_good_run(&self) -> PathBuf {
+        self.0.join("last-good-run.json")
+    }
+
+    /// Held while writing either report.
+    pub fn runs_lock(&self) -> PathBuf {
+        self.0.join("lock")
+    }
+
+    /// The time of the last run that ended without an error.
+    pub fn last_night(&self) -> PathBuf {
+        self.0.join("last-night")
+    }
+
+    /// For how many nights in a row no run has reached the model.
+    pub fn model_absent(&self) -> PathBuf {
+        self.0.join("model-absent.json")
+    }
+
+    /// A model's summaries of days that were emptied or changed since.
+    pub fn kept_summaries(&self) -> PathBuf {
+        self.0.join("summaries")
+    }
+
+    /// How far each transcript has been imported.
+    pub fn bookmarks(&self) -> PathBuf {
+        self.0.join("transcripts.json")
+    }
+
+    /// Held during an import.
+    pub fn import_lock(&self) -> PathBuf {
+        self.0.join("import.lock")
+    }
+
+    /// Hashes of forgotten texts, which keep them out of imports and the handover.
+    pub fn tombstones(&self) -> PathBuf {
+        self.0.join("forgotten.json")
+    }
+}
