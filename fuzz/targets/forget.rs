@@ -20,7 +20,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         put_saved(&machine.pad.path(monday()), format!("{start}{SECRET}{end}"));
     }
     let before = text_on(&desk);
-    let (_, errors) = erase(&desk.pad, &Forget::new(&desk.pad, SECRET).unwrap()).unwrap();
+    let (_, errors) = erase(&desk.pad, &Forget::new(SECRET).unwrap()).unwrap();
     assert!(errors.is_empty(), "{errors:?}");
     let [path] = disk::entries(&record::dir(&desk.pad)).unwrap().try_into().unwrap();
     let (saved, arrived) =
@@ -28,7 +28,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     assert!(!saved.contains(SECRET), "the record holds the text");
 
     put(&arrived, &saved);
-    let errors = catch_up(&laptop.pad, &[], &|| Ok(())).errors;
+    let errors = catch_up(&laptop.pad, &|| Ok(())).errors;
     assert!(errors.is_empty(), "{errors:?}");
     let [here, there] = [&desk, &laptop].map(text_on);
     assert!(!here.contains(SECRET) && !there.contains(SECRET), "{here:?} and {there:?}");
@@ -40,6 +40,6 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     // Whatever a record's cuts are made to say, only the lines that it names can change.
     put(&arrived, saved.replace("\"end\": ", &format!("\"end\": {damage}")));
     put_saved(&laptop.pad.path(monday()), format!("{before}\n- a wombat\n"));
-    catch_up(&laptop.pad, &[monday()], &|| Ok(()));
+    catch_up(&laptop.pad, &|| Ok(()));
     assert!(text_on(&laptop).contains("- a wombat\n"));
 });

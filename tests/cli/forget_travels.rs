@@ -1,5 +1,6 @@
 //! What one machine forgets, the others erase; and what is written again on purpose stays.
 
+use std::collections::HashSet;
 use std::fs;
 
 use serde_json::json;
@@ -169,11 +170,8 @@ fn a_stale_third_machine_brings_nothing_back() {
 #[cfg(unix)]
 #[test]
 fn the_same_words_written_again_stay_on_every_machine() {
-    let ways: [fn(&Home); 3] = [
-        |home| drop(home.ok(&["add", "- quokka"])),
-        |home| replace(home, TODAY, "- first\n- quokka\n- last\n"),
-        |home| home.put_day(TODAY, home.day(TODAY) + "\n- quokka\n"),
-    ];
+    let ways: [fn(&Home); 2] =
+        [|home| drop(home.ok(&["add", "- quokka"])), |home| replace(home, TODAY, "- first\n- quokka\n- last\n")];
     for (write_again, is_on_desk) in ways.into_iter().flat_map(|way| [(way, true), (way, false)]) {
         let clones = Clones::new();
         let Clones { desk, laptop, .. } = &clones;
@@ -284,10 +282,10 @@ fn several_forgettings_in_one_line_are_erased_at_once() {
 #[test]
 fn two_machines_that_forget_different_words_of_one_line_lose_them_all() {
     for (line, on_desk, on_laptop, left) in [
-        ("- user zebra pin quokka ok", &["zebra"][..], "quokka", "- user  pin  ok\n"),
-        ("- [ ] zebra wombat quokka ok", &["zebra", "wombat"], "quokka", "- [ ]    ok\n"),
-        ("- zebra quokka", &["zebra"], "quokka", ""),
-        ("- zebra quokka", &["zebra"], "zebra quokka", ""),
+        ("- user zebra pin quokka ok", "zebra", "quokka", "- user  pin  ok\n"),
+        ("- [ ] zebra quokka ok", "zebra", "quokka", "- [ ]   ok\n"),
+        ("- zebra quokka", "zebra", "quokka", ""),
+        ("- zebra quokka", "zebra", "zebra quokka", ""),
     ] {
         let clones = Clones::new();
         let Clones { desk, laptop, .. } = &clones;
@@ -295,12 +293,10 @@ fn two_machines_that_forget_different_words_of_one_line_lose_them_all() {
         replace(desk, TODAY, &format!("- base\n{line}\n"));
         add(desk, "about", &format!("Says {line}"));
         clones.sync();
-        for word in on_desk {
-            desk.ok(&["forget", "--yes", word]);
-        }
+        desk.ok(&["forget", "--yes", on_desk]);
         laptop.ok(&["forget", "--yes", on_laptop]);
         clones.sync();
-        for word in ["zebra", "wombat", "quokka"] {
+        for word in ["zebra", "quokka"] {
             is_nowhere(word, &[desk, laptop]);
         }
         for home in [desk, laptop] {
@@ -326,29 +322,65 @@ fn a_note_that_went_whole_keeps_its_rewording_from_elsewhere() {
 }
 
 #[test]
-fn the_very_day_that_was_erased_from_is_not_typed_again() {
-    let home = Home::new();
-    home.put_day(TODAY, "- base\n- quokka\n");
-    home.ok(&["forget", "--yes", "quokka"]);
-    for (later, left) in [(None, "- base\n"), (Some("- more"), "- base\n\n- more\n")] {
-        home.put_day(TODAY, "- base\n- quokka\n");
-        if let Some(line) = later {
-            home.ok(&["add", line]);
-        }
-        home.ok(&["merge"]);
-        assert_eq!(home.day(TODAY), left);
-    }
-}
-
-#[test]
-fn a_line_that_a_write_took_for_typed_again_is_told_of_once() {
+fn a_line_that_is_typed_again_in_an_editor_is_erased_with_a_word_on_how_to_keep_it() {
     let home = Home::new();
     home.put_day(TODAY, "- base\n- quokka\n");
     home.ok(&["forget", "--yes", "quokka"]);
     home.put_day(TODAY, "- base\n- above\n- quokka\n");
     home.ok(&["add", "- more"]);
-    has(&home.cli(&["merge"]).stderr, &["Kept a line of 2026-05-04 (line 3", "seems typed again"]);
+    has(&home.cli(&["merge"]).stderr, &["2026-05-04.md (line 3)", "`scratchpad add --date DATE`"]);
+    is_nowhere("quokka", &[&home]);
+    home.ok(&["add", "--date", TODAY, "- quokka"]);
     has(&home.cli(&["merge"]).stderr, &["Nothing to merge"]);
+    has(&home.day(TODAY), &["- above\n", "- quokka\n"]);
+}
+
+/// Someone who can read the synced folder tries every PIN, and sees which of the guesses `merge` erases.
+#[test]
+fn a_record_confirms_no_guess_at_a_pin() {
+    let sentences = ["- the door code is", "- [ ] try"];
+    let lines_with = |pin: &str| String::from_iter(sentences.map(|words| format!("{words} {pin}\n")));
+    for texts in [&["4711"][..], &["the door code is 4711", "try 4711"]] {
+        let (desk, guesser) = (Home::new(), Home::new());
+        desk.put_day(TODAY, lines_with("4711"));
+        for text in texts {
+            desk.ok(&["forget", "--yes", text]);
+        }
+        send(&desk, &guesser, RECORDS);
+        let mut pins: Vec<String> = (0..10_000).map(|pin| format!("{pin:04}")).collect();
+        guesser.put_day(TODAY, String::from_iter(pins.iter().map(|pin| lines_with(pin))));
+        guesser.ok(&["merge"]);
+        let day = guesser.day(TODAY);
+        let kept: HashSet<&str> = day.lines().collect();
+        pins.retain(|pin| lines_with(pin).lines().all(|line| !kept.contains(line)));
+        assert!(pins.contains(&"4711".into()) && (30..50).contains(&pins.len()), "{pins:?}");
+
+        // A new code stays. So does one with the same hash, if it was there when the other was forgotten.
+        let twin = lines_with(pins.iter().find(|pin| *pin != "4711").unwrap());
+        let home = Home::new();
+        home.put_day(TODAY, lines_with("4711") + &twin);
+        home.ok(&["forget", "--yes", "4711"]);
+        home.put_day(TODAY, twin.clone() + &lines_with("4712"));
+        home.ok(&["merge"]);
+        assert_eq!(home.day(TODAY), twin + &lines_with("4712"));
+    }
+}
+
+#[test]
+fn the_record_of_a_note_is_the_same_for_two_pins() {
+    let record_after_forgetting = |pin: &str| {
+        let home = Home::new();
+        add(&home, "about", "In Oslo");
+        retype(&home, FACTS, "## Rules\n", &format!("## Rules\n- The door code is {pin}\n"));
+        home.ok(&["forget", "--yes", pin]);
+        let (_, bytes) = home.files().into_iter().find(|(path, _)| path.starts_with(RECORDS)).unwrap();
+        let mut record: serde_json::Value = serde_json::from_slice(&bytes).unwrap();
+        record["id"].take();
+        record
+    };
+    let record = record_after_forgetting("4711");
+    assert_eq!(record, record_after_forgetting("0207"));
+    assert_ne!(record, record_after_forgetting("4712"));
 }
 
 #[cfg(unix)]
@@ -386,26 +418,22 @@ fn a_conflict_copy_of_a_backup_does_not_keep_a_forgotten_note() {
 
 #[cfg(unix)]
 #[test]
-fn a_line_that_git_brings_from_a_machine_without_the_record_is_not_typed_again() {
-    for (is_typed_here, has_other_conflict) in [(false, false), (false, true), (true, false)] {
+fn a_line_that_git_brings_back_is_erased() {
+    for has_other_conflict in [false, true] {
         let clones = Clones::new();
         let Clones { desk, laptop, .. } = &clones;
         desk.put_day(TODAY, "- a\n- quokka\n- b\n- c\n- d\n");
         clones.sync();
         desk.ok(&["forget", "--yes", "quokka"]);
-        let writer = if is_typed_here { desk } else { laptop };
-        if is_typed_here {
-            clones.sync();
-        }
-        writer.put_day(TODAY, writer.day(TODAY) + "- quokka\n");
+        laptop.put_day(TODAY, laptop.day(TODAY) + "- quokka\n");
         if has_other_conflict {
             desk.put_day(YESTERDAY, "- one\n");
             laptop.put_day(YESTERDAY, "- other\n");
         }
         // As a plugin does that commits every few minutes.
-        assert!(Clones::run(writer, "cd scratchpad; git add -A; git commit -qm typed; git push -q"));
+        assert!(Clones::run(laptop, "cd scratchpad; git add -A; git commit -qm typed; git push -q"));
         clones.sync();
-        assert_eq!(laptop.day(TODAY).matches("quokka").count(), usize::from(is_typed_here));
+        is_nowhere("quokka", &[desk, laptop]);
     }
 }
 
@@ -440,4 +468,26 @@ fn a_line_that_a_sync_brought_and_took_away_again_leaves_the_index() {
     let before = home.files();
     home.ok(&["merge"]);
     assert!(home.files() == before);
+}
+
+#[test]
+fn a_fact_or_a_summary_that_a_sync_brought_and_took_away_again_leaves_the_index() {
+    let mock = Mock::start(|_, _| Response::summary(&[("decided", 2, "keep the old cache", "A quokka keeps it")]));
+    let week_file = format!("scratchpad/memory/weeks/{WEEK}.md");
+    for (file, text) in [(FACTS, "quokka"), (FACTS, "Keeps a quokka"), (&week_file, "keep the old cache")] {
+        let home = mock.home("");
+        if file == FACTS {
+            add(&home, "about", "Keeps a quokka");
+        } else {
+            roll(&home, &[]);
+        }
+        let stale = read(&home, file);
+        home.ok(&["forget", "--yes", text]);
+        let erased = read(&home, file);
+        home.put(file, stale);
+        has(&home.ok(&["search", "quokka"]), &["quokka"]);
+        home.put(file, erased);
+        home.ok(&["merge"]);
+        is_nowhere("quokka", &[&home]);
+    }
 }

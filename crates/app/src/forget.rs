@@ -12,10 +12,10 @@ use scratchpad_core::files::text_file::TextFile;
 use scratchpad_core::files::tree::Tree;
 use scratchpad_core::pad::claims::Claim;
 use scratchpad_core::pad::forget::{Forget, Matches};
-use scratchpad_core::pad::forgotten::record;
 use scratchpad_core::pad::history::History;
 use scratchpad_core::tasks::old_days;
 use scratchpad_core::{Config, Pad, refused};
+use scratchpad_memory::forget::{CaughtUp, catch_up};
 
 pub enum Outcome {
     NotFound,
@@ -28,7 +28,7 @@ pub fn run(
     text: &str,
     confirm: impl FnOnce(&Matches) -> Result<bool>,
 ) -> Result<(Outcome, Vec<anyhow::Error>)> {
-    let forget = Forget::new(pad, text)?;
+    let forget = Forget::new(text)?;
     let mut matches = scratchpad_memory::forget::find(pad, &forget)?;
     copies::find(pad, &forget, &mut matches);
     // A transcript that is still to be imported or handed over may hold it.
@@ -47,10 +47,15 @@ pub fn run(
     if !pad.config.is_own_pad {
         errors.extend(Claim::remove_all(&pad.config, |project| project.name().contains(forget.text())).err());
     }
-    if let Some(id) = record.filter(|_| errors.is_empty()) {
-        errors.extend(record::mark_done_here(pad, &id).err());
+    if !record.is_empty() && errors.is_empty() {
+        errors.extend(record.mark_done_here(pad).err());
     }
     Ok((Outcome::Erased, errors))
+}
+
+/// Erases the lines that were forgotten on any machine, wherever they have turned up again.
+pub fn erase_recorded(pad: &Pad) -> CaughtUp {
+    catch_up(pad, &|| erase_caches(pad))
 }
 
 /// The folders of this machine's other pads that hold `text`, or that cannot be checked. Their lines are not for
@@ -58,7 +63,7 @@ pub fn run(
 pub fn other_pads_with(pad: &Pad, text: &str) -> Result<Vec<PathBuf>> {
     let is_free_of_it = |config: &Config| {
         let other = Pad::open(config.clone())?;
-        let matches = scratchpad_memory::forget::find(&other, &Forget::new(&other, text)?)?;
+        let matches = scratchpad_memory::forget::find(&other, &Forget::new(text)?)?;
         anyhow::Ok(matches.is_empty() && matches.errors.is_empty())
     };
     let mut others = Config::load(pad.config.environment())?.of_every_pad();
@@ -66,7 +71,7 @@ pub fn other_pads_with(pad: &Pad, text: &str) -> Result<Vec<PathBuf>> {
     others.retain(|other| other.dir != pad.config.dir && !is_free_of_it(other).unwrap_or(false));
     let others: Vec<PathBuf> = others.into_iter().map(|other| other.dir).collect();
 
-    let (forget, mut complaints) = (Forget::new(pad, text)?, Vec::new());
+    let (forget, mut complaints) = (Forget::new(text)?, Vec::new());
     for dir in pads_ever_used(&pad.config)?.into_iter().filter(|dir| dir.is_dir() && !in_use.contains(dir)) {
         let mut files = files_with(&dir, forget.text(), &in_use);
         files.extend(history_with(pad.config.of_own_pad(&dir), forget.text()).unwrap_or_else(|_| vec![dir.clone()]));

@@ -7,10 +7,9 @@ use anyhow::Result;
 use scratchpad_core::pad::conflicts::{self, Merged};
 use scratchpad_core::pad::{leftovers, side_files};
 use scratchpad_core::{Day, Environment, Pad};
-use scratchpad_memory::forget::catch_up;
 use scratchpad_memory::weeks;
 
-use crate::relocate;
+use crate::{forget, relocate};
 
 pub struct Report {
     pub days: Vec<(Day, Merged)>,
@@ -27,9 +26,8 @@ pub fn run(pad: &Pad, environment: &Environment, named: &[PathBuf]) -> Result<Re
     let mut errors = Vec::new();
     let mut memory_files = weeks::git::unmix(pad).map_err(|error| errors.push(error)).unwrap_or_default();
     // Before the merging, so that no forgotten line is folded in, or kept as part of an original.
-    let erase_index = || crate::forget::erase_caches(pad);
-    let caught = catch_up(pad, &[], &erase_index);
-    let mut remarks = caught.remarks(pad);
+    let caught = forget::erase_recorded(pad);
+    let mut remarks = caught.remarks;
     errors.extend(caught.errors);
     // Before the merging too, which would take a private project's lines for removed ones, and leave them out.
     let (moved, move_errors) = relocate::marked::move_out(pad);
@@ -51,8 +49,8 @@ pub fn run(pad: &Pad, environment: &Environment, named: &[PathBuf]) -> Result<Re
     }
     // Git's own versions of a day still had the lines.
     if !days.is_empty() {
-        let caught = catch_up(pad, &Vec::from_iter(days.iter().map(|(day, _)| *day)), &erase_index);
-        remarks.extend(caught.remarks(pad));
+        let caught = forget::erase_recorded(pad);
+        remarks.extend(caught.remarks);
         errors.extend(caught.errors);
     }
     let mut causes = HashSet::new();

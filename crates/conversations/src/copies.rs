@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use scratchpad_core::files::disk;
-use scratchpad_core::pad::forget::{Forget, Line, Matches};
+use scratchpad_core::pad::forget::{Forget, MatchedLine, Matches};
 use scratchpad_core::{Host, Pad};
 use serde_json::Value;
 
@@ -27,7 +27,7 @@ pub fn find(pad: &Pad, forget: &Forget, matches: &mut Matches) {
     let errors = visit(pad, forget, |path, holding| {
         let said = holding.record["content"].as_str().unwrap_or_default();
         let text = said.lines().find(|line| line.contains(forget.text())).unwrap_or(forget.text());
-        matches.lines.push(Line { path: path.into(), number: holding.number, text: text.into() });
+        matches.lines.push(MatchedLine { path: path.into(), number: holding.number, text: text.into() });
         Ok(())
     });
     matches.errors.extend(errors);

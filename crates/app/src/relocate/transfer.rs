@@ -6,13 +6,12 @@ use anyhow::{Context, Result};
 use scratchpad_core::files::real_path::real_path;
 use scratchpad_core::pad::leftovers;
 use scratchpad_core::{Day, Pad, Project};
-use scratchpad_memory::forget::catch_up;
 use scratchpad_memory::relocate as memory;
 
 use super::days;
 use super::holdings::Holdings;
 use super::moved::Moved;
-use crate::forget::erase_caches;
+use crate::forget::{erase_caches, erase_recorded};
 
 /// A write that read the config before it changed can land behind the first pass.
 const MOST_PASSES: usize = 3;
@@ -30,7 +29,7 @@ fn move_all(shared: &Pad, own: &Pad, project: &Project) -> Result<Moved> {
     let _paused = memory::pause(shared)?;
     let mut moved = Moved::to_pad(own);
     // The shared pad's records of forgetting do not reach the other pad.
-    erase_forgotten(shared, &[], &mut moved)?;
+    erase_forgotten(shared, &mut moved)?;
     leftovers::remove(shared)?;
     // Now as well as last: after a kill at the very end, nothing would be left to say that the index is out of date.
     erase_caches(shared)?;
@@ -53,7 +52,7 @@ fn move_all(shared: &Pad, own: &Pad, project: &Project) -> Result<Moved> {
     }
     erase_caches(shared)?;
     // A stale copy may have brought back what was forgotten there.
-    erase_forgotten(own, &Vec::from_iter(moved.days.iter().copied()), &mut moved)?;
+    erase_forgotten(own, &mut moved)?;
     if !moved.is_empty() && real_path(&shared.config.dir).ancestors().any(|folder| folder.join(".git").exists()) {
         moved.remarks.push(
             "The shared pad is in git: what was committed of this project stays in git's history, in every clone and on \
@@ -64,9 +63,9 @@ fn move_all(shared: &Pad, own: &Pad, project: &Project) -> Result<Moved> {
     holdings.ensure_all_read(moved)
 }
 
-fn erase_forgotten(pad: &Pad, just_arrived: &[Day], moved: &mut Moved) -> Result<()> {
-    let caught = catch_up(pad, just_arrived, &|| erase_caches(pad));
-    moved.remarks.extend(caught.remarks(pad));
+fn erase_forgotten(pad: &Pad, moved: &mut Moved) -> Result<()> {
+    let caught = erase_recorded(pad);
+    moved.remarks.extend(caught.remarks);
     caught.errors.into_iter().next().map_or(Ok(()), Err)
 }
 

@@ -1,4 +1,4 @@
-//! What git knows about a file: the sides of its conflict, and where a line came from.
+//! What git knows about a file: the sides of its conflict.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -49,29 +49,6 @@ impl<'a> Tracked<'a> {
     pub fn in_revision(&self, revision: &str) -> Option<TextFile> {
         let text = self.ask(&["cat-file", "--filters", &format!("{revision}:{}", self.name)])?;
         Some(TextFile::decode(text.into_bytes()))
-    }
-
-    /// The commit that added the file.
-    pub fn added_by(&self) -> Option<String> {
-        self.ask_for_commit(&["log", "-1", "--format=%H", "--diff-filter=A", "--", &self.name])
-    }
-
-    /// The commit that wrote the line with this number, also during a merge. `None` if the file has changes
-    /// that git was not given.
-    pub fn line_written_by(&self, number: usize) -> Option<String> {
-        self.ask(&["diff", "--quiet", "--no-ext-diff", "--", &self.name])?;
-        self.ask_for_commit(&["blame", "--porcelain", &format!("-L{number},{number}"), "--", &self.name])
-    }
-
-    /// The last commit that both of these build on, which may be one of them.
-    pub fn shared_by(&self, one: &str, other: &str) -> Option<String> {
-        self.ask_for_commit(&["merge-base", one, other])
-    }
-
-    fn ask_for_commit(&self, arguments: &[&str]) -> Option<String> {
-        let answer = self.ask(arguments)?;
-        let first = answer.split_whitespace().next()?.to_owned();
-        first.bytes().all(|byte| byte.is_ascii_hexdigit()).then_some(first)
     }
 
     fn ask(&self, arguments: &[&str]) -> Option<String> {

@@ -3,7 +3,7 @@
 use anyhow::{Result, anyhow};
 
 use super::folder::Pad;
-use super::forgotten::again;
+use super::forgotten::record;
 use super::history::{History, Pending, Reason, Recorder, VersionId};
 use super::page::Page;
 use crate::calendar::day::Day;
@@ -43,7 +43,7 @@ impl Pad {
             }
             before.bytes_with(&after)?;
         }
-        let revise = |page: &Page| again::note_write(self, page, revise(page)?);
+        let revise = |page: &Page| record::note_write(self, page, revise(page)?);
         self.change_locked(&self.lock()?, || self.page_to_write(day), reason, revise)
     }
 

@@ -1,11 +1,11 @@
 //! Taking text out of the days, their conflict copies and their history, with nothing kept of it.
 
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::folder::Pad;
-use super::forgotten::again;
 use super::history::History;
 use crate::calendar::day::Day;
 use crate::files::disk;
@@ -15,11 +15,22 @@ use crate::text::markdown::projects;
 /// What an erasing did.
 #[derive(Debug, Default)]
 pub struct Erased {
-    pub files: Vec<PathBuf>,
+    /// The files that changed, with the numbers that the changed lines had.
+    pub files: BTreeMap<PathBuf, BTreeSet<usize>>,
     /// How many versions in history lost a line.
     pub versions: usize,
     /// Of the places that could not be reached.
     pub errors: Vec<anyhow::Error>,
+}
+
+impl Erased {
+    pub fn note(&mut self, path: &Path, before: &str, after: &str, first_line: usize) {
+        if before != after {
+            let kept: HashSet<&str> = after.lines().collect();
+            let changed = (first_line..).zip(before.lines()).filter(|(_, line)| !kept.contains(line));
+            self.files.entry(path.into()).or_default().extend(changed.map(|(number, _)| number));
+        }
+    }
 }
 
 /// Gives each text of the days that are `wanted`, of their conflict copies and of their history what `without` leaves of it.
@@ -40,11 +51,7 @@ pub fn erase_in_days(
         let change = disk::remove_staged(&path)
             .and_then(|()| pad.change_locked(lock, read, None, |page| Ok(without(day, page.text()))));
         match change {
-            Ok(change) if change.after == change.before.text() => {}
-            Ok(change) => {
-                again::note_erased(pad, day, change.before.text());
-                erased.files.push(path);
-            }
+            Ok(change) => erased.note(&path, change.before.text(), &change.after, change.before.first_line()),
             Err(error) => erased.errors.push(error.context(path.display().to_string())),
         }
     }

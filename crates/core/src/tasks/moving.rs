@@ -13,7 +13,7 @@ use super::{days, tick};
 use crate::calendar::day::Day;
 use crate::failure::{outdated, refused};
 use crate::pad::folder::Pad;
-use crate::pad::forgotten::again;
+use crate::pad::forgotten::record;
 use crate::pad::history::{Kind, VersionId};
 use crate::pad::page::Page;
 use crate::pad::write::{Mode, Write};
@@ -73,7 +73,7 @@ pub fn move_to(pad: &Pad, tasks: &[Target], to: Day, today: Day) -> Result<Vec<(
         }
         afterwards.insert(to, &text);
         ensure_still_open(&tracked::track(days::lines(pad, afterwards)), &parcels, to)?;
-        again::note_write(pad, page, text)
+        record::note_write(pad, page, text)
     };
     let arrival = pad.change_locked(&lock, || pad.page_to_write(to), Some(Kind::Edit.into()), arrive)?;
     let mut changes = Vec::new();

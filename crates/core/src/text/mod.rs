@@ -1,5 +1,6 @@
 //! Lines, cutting, secrets and the structure of markdown. Nothing here knows a file or a date.
 
+pub mod blur;
 pub mod cut;
 pub mod id;
 pub mod lines;

@@ -1,25 +1,25 @@
-//! Erasing a text from memory's files: episodes, weeks, a person's own, and all their copies.
+//! Forgetting in memory's files: episodes, weeks, a person's own, and all their copies.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::path::PathBuf;
+use std::collections::HashSet;
 
+use anyhow::Result;
 use scratchpad_core::Pad;
 use scratchpad_core::files::lock::Lock;
 use scratchpad_core::files::text_file::TextFile;
 use scratchpad_core::files::{disk, rewrite};
 use scratchpad_core::formats::citation::Cited;
 use scratchpad_core::formats::memory_files::{Area, Content, MemoryFile, Role};
-use scratchpad_core::formats::week_file::entry::Entry;
 use scratchpad_core::formats::week_file::file::{entries_in, is_structure};
 use scratchpad_core::formats::week_file::summary::is_own_remark;
-use scratchpad_core::pad::forget::{Forget, Line, Matches};
+use scratchpad_core::pad::erase::Erased;
+use scratchpad_core::pad::forget::{Forget, MatchedLine, Matches};
 use scratchpad_core::pad::forgotten::record::Forgetting;
 
 use super::summaries;
 use crate::weeks::kept;
 
 /// Every file of memory, episodes before the weeks that cite them. A folder that cannot be listed is among the `errors`.
-pub fn all(pad: &Pad, errors: &mut Vec<anyhow::Error>) -> Vec<MemoryFile> {
+fn all(pad: &Pad, errors: &mut Vec<anyhow::Error>) -> Vec<MemoryFile> {
     let areas = Area::ALL.iter().map(|area| area.files(pad).map(Vec::from_iter));
     let mut files = Vec::new();
     for listed in areas.chain([kept::files(pad)]) {
@@ -32,148 +32,134 @@ pub fn all(pad: &Pad, errors: &mut Vec<anyhow::Error>) -> Vec<MemoryFile> {
     files
 }
 
-/// The notes' own files follow from their log.
-fn is_rendered(file: &MemoryFile) -> bool {
-    matches!(file.content, Content::Notes(_)) && matches!(file.role, Role::Current | Role::ConflictCopy)
+/// Adds to the `matches` of the days. The notes' files are searched with their log.
+pub fn search(pad: &Pad, forget: &Forget, matches: &mut Matches) {
+    for file in all(pad, &mut matches.errors) {
+        if file.role == Role::Staged || matches!(file.content, Content::Notes(_)) {
+            continue;
+        }
+        match TextFile::read(&file.path) {
+            Ok(text) => search_in(pad, forget, &file, text.unwrap_or_default().text(), matches),
+            Err(error) => matches.errors.push(error),
+        }
+    }
 }
 
-pub struct Eraser<'a> {
-    pad: &'a Pad,
-    forget: &'a Forget<'a>,
-    /// The lines that held the text before anything was erased, by file.
-    held: BTreeMap<PathBuf, BTreeSet<usize>>,
-}
+fn search_in(pad: &Pad, forget: &Forget, file: &MemoryFile, text: &str, matches: &mut Matches) {
+    let mut entries = if let Content::Week(week) = file.content { entries_in(week, text) } else { Vec::new() };
+    entries.retain(|entry| entry.intact().is_some());
+    let generated: HashSet<&str> = entries.iter().flat_map(|entry| entry.said_lines().map(str::trim_end)).collect();
+    // A model's summary of an earlier text cites other line numbers, so any of its lines may say it.
+    let (outdated, spared): (Vec<_>, Vec<_>) = entries
+        .iter()
+        .filter(|entry| matches.forgetting.touches(entry.day))
+        .partition(|entry| entry.is_by_model() && !summaries::is_up_to_date(pad, entry).unwrap_or(false));
+    let outdated: HashSet<&str> = outdated.iter().flat_map(|entry| entry.said_lines().map(str::trim_end)).collect();
 
-impl<'a> Eraser<'a> {
-    /// Adds to the `matches` of the days.
-    pub fn search(pad: &'a Pad, forget: &'a Forget, matches: &mut Matches) -> Self {
-        let mut eraser = Self { pad, forget, held: BTreeMap::new() };
-        matches.lines.iter().for_each(|line| eraser.note(line));
-        for file in all(pad, &mut matches.errors).iter().filter(|file| file.role != Role::Staged && !is_rendered(file))
-        {
-            match TextFile::read(&file.path) {
-                Ok(text) => eraser.search_in(file, text.unwrap_or_default().text(), matches),
-                Err(error) => matches.errors.push(error),
-            }
+    for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !is_ours(file, line)) {
+        let cited = if file.content == Content::Own { None } else { Cited::parse(line) };
+        let words = cited.as_ref().map_or(line.trim_end(), |cited| &line[..cited.text.len()]);
+        let mut cuts = forget.cuts_in_quote(words);
+        // A summary may say it in other words, or with only a part of it.
+        if cuts.is_none() && generated.contains(line.trim_end()) && cited.is_some_and(|it| cites(pad, &it, matches)) {
+            cuts = Some(Vec::new());
         }
-        eraser
-    }
-
-    fn search_in(&mut self, file: &MemoryFile, text: &str, matches: &mut Matches) {
-        let entries = intact_entries(file, text);
-        let generated = lines_of(&entries);
-        let mut untraceable = HashSet::new();
-        for entry in entries.iter().filter(|entry| matches.forgetting.touches(entry.day)).collect::<Vec<_>>() {
-            // A model's summary of an earlier text cites other line numbers, so any of its lines may say it.
-            if entry.is_by_model() && !summaries::is_up_to_date(self.pad, entry).unwrap_or(false) {
-                untraceable.extend(entry.said_lines().filter(|line| !is_structure(line)).map(str::trim_end));
-            } else {
-                summaries::spare(
-                    &mut matches.forgetting,
-                    &entry.reworded(&self.without(file, &entry.body, &generated)),
-                );
-            }
-        }
-        for (number, text) in (1..).zip(text.lines()) {
-            let rest = self.line_without(file, text, &generated);
-            if let Some(rest) = &rest {
-                let cuts = if rest.is_empty() { Vec::new() } else { self.forget.cuts(words_of(text)) };
-                let traces = match &file.content {
-                    Content::Episode(day, _) => matches.forgetting.episodes.entry(*day).or_default(),
-                    _ => matches.forgetting.files.entry(file.place()).or_default(),
-                };
-                traces.add(text, &cuts).numbers.insert(number);
-            }
-            if rest.is_some() || untraceable.contains(text.trim_end()) {
-                let line = Line { path: file.path.clone(), number, text: text.into() };
-                self.note(&line);
-                matches.lines.push(line);
-            }
-        }
-    }
-
-    fn note(&mut self, line: &Line) {
-        self.held.entry(line.path.clone()).or_default().insert(line.number);
-    }
-
-    /// Gives the errors of the files that it could not change.
-    pub fn erase(&self, _lock: &Lock, forgetting: &Forgetting) -> Vec<anyhow::Error> {
-        let mut errors = Vec::new();
-        for file in all(self.pad, &mut errors).iter().filter(|file| !is_rendered(file)) {
-            let erased = match (file.role, &file.content) {
-                (Role::Staged, _) => disk::remove(&file.path),
-                (_, Content::Week(week)) => rewrite::text(&file.path, |old| {
-                    summaries::week_without(self.pad, *week, &self.erased(file, old), forgetting, false)
-                }),
-                _ => rewrite::text(&file.path, |old| Ok(self.erased(file, old))),
+        if let Some(cuts) = &cuts {
+            let traces = match &file.content {
+                Content::Episode(day, _) => matches.forgetting.episodes.entry(*day).or_default(),
+                _ => matches.forgetting.files.entry(file.place()).or_default(),
             };
-            errors.extend(erased.err());
+            traces.add(line, cuts).numbers.insert(number);
         }
-        errors
+        if cuts.is_some() || outdated.contains(line.trim_end()) {
+            matches.lines.push(MatchedLine { path: file.path.clone(), number, text: line.into() });
+        }
     }
+    let traces = match &file.content {
+        Content::Episode(day, _) => matches.forgetting.episodes.get_mut(day),
+        _ => matches.forgetting.files.get_mut(&file.place()),
+    };
+    if let Some(traces) = traces {
+        traces.spare_others(text);
+    }
+    for entry in spared {
+        let rest = summaries::entry_without(entry, &matches.forgetting);
+        matches.forgetting.spare(entry.day, &rest.said());
+    }
+}
 
-    /// What is to stand in `file`, which holds `old`.
-    fn erased(&self, file: &MemoryFile, old: &str) -> String {
-        let entries = intact_entries(file, old);
-        let generated = lines_of(&entries);
-        let mut text = self.without(file, old, &generated);
-        // A new hash for each entry that was ours, so that it is not taken for hand-edited.
-        for entry in &entries {
-            let reworded = entry.reworded(&self.without(file, &entry.body, &generated));
-            if let (Some(old), Some(new)) = (&entry.record, &reworded.record) {
-                text = text.replace(&old.to_string(), &new.to_string());
+/// Erasing "05" must break no header, heading or comment.
+fn is_ours(file: &MemoryFile, line: &str) -> bool {
+    match &file.content {
+        Content::Week(week) if line.starts_with("# Week ") => line.trim_end() == format!("# {}", week.title()),
+        Content::Week(_) | Content::Episode(..) => is_structure(line),
+        Content::Notes(_) | Content::Own => false,
+    }
+}
+
+/// Whether it cites one of the lines that were found so far.
+fn cites(pad: &Pad, cited: &Cited, matches: &Matches) -> bool {
+    !is_own_remark(&cited.text)
+        && cited.citations.iter().filter(|citation| matches.forgetting.touches(citation.day)).any(|citation| {
+            let path = citation.path(pad);
+            matches
+                .lines
+                .iter()
+                .any(|line| (citation.first..=citation.last).contains(&line.number) && line.path == path)
+        })
+}
+
+/// Erases what the records name. Call once the days are rid of it.
+pub fn erase(pad: &Pad, _lock: &Lock, forgettings: &[Forgetting], erased: &mut Erased) {
+    for file in all(pad, &mut erased.errors) {
+        if file.role == Role::Staged {
+            erased.errors.extend(disk::remove(&file.path).err());
+            continue;
+        }
+        let relevant: Vec<&Forgetting> = forgettings.iter().filter(|it| affects(it, &file)).collect();
+        if relevant.is_empty() {
+            continue;
+        }
+        let outcome = rewrite::text(&file.path, |old| {
+            let (mut text, mut length) = (old.to_owned(), usize::MAX);
+            // Until none fits: one record may name what another leaves of a line.
+            while text.len() < length {
+                length = text.len();
+                for forgetting in &relevant {
+                    text = file_without(pad, &file, &text, forgetting)?;
+                }
             }
-        }
-        text
-    }
-
-    fn without(&self, file: &MemoryFile, text: &str, generated: &HashSet<&str>) -> String {
-        let lines = text.split_inclusive('\n');
-        lines.map(|line| self.line_without(file, line, generated).unwrap_or_else(|| line.into())).collect()
-    }
-
-    /// `None` if the line stays as it is. Erasing "05" must break no header, heading or citation.
-    fn line_without(&self, file: &MemoryFile, line: &str, generated: &HashSet<&str>) -> Option<String> {
-        let is_ours = match &file.content {
-            Content::Week(week) if line.starts_with("# Week ") => line.trim_end() == format!("# {}", week.title()),
-            Content::Week(_) | Content::Episode(..) => is_structure(line),
-            Content::Notes(_) | Content::Own => false,
-        };
-        if is_ours {
-            return None;
-        }
-        let words = if file.content == Content::Own { line.trim_end() } else { words_of(line) };
-        match self.forget.line_without(words) {
-            Some(rest) if rest.contains(char::is_alphanumeric) => Some(rest + &line[words.len()..]),
-            Some(_) => Some(String::new()),
-            // A summary may say it in other words, or with only a part of it.
-            None if generated.contains(line.trim_end()) => {
-                Cited::parse(line).filter(|cited| self.rests_on_it(cited)).map(|_| String::new())
-            }
-            None => None,
-        }
-    }
-
-    fn rests_on_it(&self, cited: &Cited) -> bool {
-        !is_own_remark(&cited.text)
-            && cited.citations.iter().any(|citation| {
-                let held = self.held.get(&citation.path(self.pad));
-                held.is_some_and(|lines| lines.range(citation.first..=citation.last).next().is_some())
-            })
+            erased.note(&file.path, old, &text, 1);
+            Ok(text)
+        });
+        erased.errors.extend(outcome.err());
     }
 }
 
-/// `line` without the citations at its end.
-fn words_of(line: &str) -> &str {
-    Cited::parse(line).map_or(line.trim_end(), |cited| &line[..cited.text.len()])
+fn affects(forgetting: &Forgetting, file: &MemoryFile) -> bool {
+    match &file.content {
+        Content::Episode(day, _) => forgetting.touches(*day),
+        // A task that is ticked later is also cited by that later day's entry.
+        Content::Week(week) => {
+            let first = forgetting.days.keys().chain(forgetting.episodes.keys()).min();
+            first.is_some_and(|first| first.date() <= week.end()) || forgetting.files.contains_key(&file.place())
+        }
+        Content::Notes(_) | Content::Own => forgetting.files.contains_key(&file.place()),
+    }
 }
 
-/// The entries that no person has edited, if `file` is a week's file or a copy of one.
-fn intact_entries(file: &MemoryFile, text: &str) -> Vec<Entry> {
-    let Content::Week(week) = file.content else { return Vec::new() };
-    entries_in(week, text).into_iter().filter(|entry| entry.intact().is_some()).collect()
-}
-
-fn lines_of(entries: &[Entry]) -> HashSet<&str> {
-    entries.iter().flat_map(|entry| entry.body.lines().map(str::trim_end)).collect()
+fn file_without(pad: &Pad, file: &MemoryFile, text: &str, forgetting: &Forgetting) -> Result<String> {
+    match &file.content {
+        Content::Week(week) => summaries::week_without(pad, *week, text, forgetting),
+        Content::Episode(day, _) => {
+            let text = forgetting.episodes.get(day).map_or_else(|| text.into(), |traces| traces.erase_from(text));
+            // An agent may have said the day's line word for word.
+            let quote_without = |line: &str| {
+                let rest = forgetting.days.get(day)?.line_without(line.strip_prefix("> ")?)?;
+                Some(if rest.is_empty() { rest } else { format!("> {rest}") })
+            };
+            Ok(text.split_inclusive('\n').map(|line| quote_without(line).unwrap_or_else(|| line.into())).collect())
+        }
+        Content::Notes(_) | Content::Own => Ok(forgetting.file_without(&file.place(), text)),
+    }
 }

@@ -23,18 +23,10 @@ pub fn is_up_to_date(pad: &Pad, entry: &Entry) -> Result<bool> {
     Ok(entry.intact().is_some_and(|record| source.differs_only_in_ticks(record.unticked)))
 }
 
-pub fn spare(forgetting: &mut Forgetting, entry: &Entry) {
-    forgetting.spare(entry.day, &said(entry));
-}
-
-fn said(entry: &Entry) -> String {
-    entry.said_lines().map(str::trim_end).collect::<Vec<_>>().join("\n")
-}
-
 /// Call once the days are rid of the lines. Git's conflicts are joined if either side had anything to erase.
-pub fn week_without(pad: &Pad, week: Week, text: &str, forgetting: &Forgetting, with_preface: bool) -> Result<String> {
+pub fn week_without(pad: &Pad, week: Week, text: &str, forgetting: &Forgetting) -> Result<String> {
     let versions = markers::resolved(text);
-    let erase = |version: &String| version_without(pad, week, version, forgetting, with_preface);
+    let erase = |version: &String| version_without(pad, week, version, forgetting);
     let erased = versions.iter().map(erase).collect::<Result<Vec<_>>>()?;
     if erased == versions {
         return Ok(text.into());
@@ -44,40 +36,30 @@ pub fn week_without(pad: &Pad, week: Week, text: &str, forgetting: &Forgetting, 
     Ok(joined.map_or_else(|| erased.concat(), |file| file.to_string()))
 }
 
-fn version_without(pad: &Pad, week: Week, text: &str, forgetting: &Forgetting, with_preface: bool) -> Result<String> {
+fn version_without(pad: &Pad, week: Week, text: &str, forgetting: &Forgetting) -> Result<String> {
     let spans = week_file::entries(week, text);
     let preface = &text[..spans.first().map_or(text.len(), |first| first.start)];
-    let mut rest = match forgetting.files.get(&week.to_string()) {
-        Some(traces) if with_preface => traces.erase_from(preface),
-        _ => preface.into(),
-    };
+    let mut rest = forgetting.file_without(&week.to_string(), preface);
     for span in &spans {
         let entry = Entry::parse(span, text);
-        if may_paraphrase(pad, &entry, forgetting)? {
+        let left = entry_without(&entry, forgetting);
+        // Such an entry is out of date as well, so the next rollup would replace it anyway.
+        if left.may_paraphrase(forgetting) && !is_up_to_date(pad, &entry)? {
             continue;
         }
-        let body = body_without(&entry, forgetting);
-        if body == entry.body {
+        if left.body == entry.body {
             rest += &text[span.start..span.body.end];
         } else {
-            rest += &entry.reworded(&body).to_string();
+            rest += &left.to_string();
             rest += if span.body.end < text.len() { "\n" } else { "" };
         }
     }
     Ok(rest)
 }
 
-/// Such an entry is out of date as well, so the next rollup would replace it anyway.
-fn may_paraphrase(pad: &Pad, entry: &Entry, forgetting: &Forgetting) -> Result<bool> {
-    if entry.intact().is_none() || !forgetting.touches(entry.day) || entry.is_made_after(&forgetting.id) {
-        return Ok(false);
-    }
-    Ok(!forgetting.spares(entry.day, &said(entry)) && !is_up_to_date(pad, entry)?)
-}
-
-fn body_without(entry: &Entry, forgetting: &Forgetting) -> String {
+pub fn entry_without(entry: &Entry, forgetting: &Forgetting) -> Entry {
     if entry.is_made_after(&forgetting.id) {
-        return entry.body.clone();
+        return entry.clone();
     }
     let quotes_it = |line: &str| {
         let Some(cited) = Cited::parse(line) else { return false };
@@ -86,9 +68,6 @@ fn body_without(entry: &Entry, forgetting: &Forgetting) -> String {
         let mut traces = days.filter(|day| *day != entry.day || entry.intact().is_none());
         traces.any(|day| forgetting.days.get(&day).is_some_and(|traces| traces.is_quoted_by(&cited.text)))
     };
-    let body = match forgetting.files.get(&Week::of(entry.day).to_string()) {
-        Some(traces) => traces.erase_from(&entry.body),
-        None => entry.body.clone(),
-    };
-    body.split_inclusive('\n').filter(|line| !quotes_it(line)).collect()
+    let body = forgetting.file_without(&Week::of(entry.day).to_string(), &entry.body);
+    entry.reworded(&body.split_inclusive('\n').filter(|line| !quotes_it(line)).collect::<String>())
 }

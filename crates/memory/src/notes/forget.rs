@@ -1,7 +1,6 @@
 //! Erasing a text from the notes, all their versions, and the files rendered from them.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -10,9 +9,9 @@ use scratchpad_core::files::{disk, rewrite};
 use scratchpad_core::formats::memory_files::{Area, Content, MemoryFile, Role};
 use scratchpad_core::formats::notes::id::NoteId;
 use scratchpad_core::formats::notes::{Section, file};
-use scratchpad_core::pad::forget::{Forget, Line, Matches};
+use scratchpad_core::pad::forget::{Forget, MatchedLine, Matches};
 use scratchpad_core::pad::forgotten::record::Forgetting;
-use scratchpad_core::pad::forgotten::traces;
+use scratchpad_core::pad::forgotten::traces::{Traces, rest_of};
 use scratchpad_core::text::phrase::single_spaced;
 use scratchpad_core::{Day, Pad};
 
@@ -29,7 +28,7 @@ pub struct InLog {
     files: HashSet<PathBuf>,
     /// Those that hold the text, oldest first.
     holding: Vec<PathBuf>,
-    lines: Vec<Line>,
+    lines: Vec<MatchedLine>,
     /// Only its notes and topics are filled in.
     traced: Forgetting,
     /// The quotes that stay, with their days.
@@ -52,13 +51,14 @@ impl InLog {
                     let reasons = change.reasons.iter().filter(|reason| is_in_reason(reason, forget));
                     let texts = Vec::from_iter(reasons.map(|it| &it.text).chain(changed.map(|note| &note.text)));
                     found.holding.extend((!texts.is_empty()).then(|| path.clone()));
-                    let line = |text: &String| Line { path: path.clone(), number: 1, text: text.clone() };
+                    let line = |text: &String| MatchedLine { path: path.clone(), number: 1, text: text.clone() };
                     found.lines.extend(texts.into_iter().map(line));
                     notes.into_iter().for_each(|note| versions.entry(note.id.clone()).or_default().push(note));
                 }
                 Ok(Stored::Damaged(text)) => {
                     let holding = (1..).zip(text.lines()).filter(|(_, line)| json_without(line, forget) != *line);
-                    let line = |(number, text): (usize, &str)| Line { path: path.clone(), number, text: text.into() };
+                    let line =
+                        |(number, text): (usize, &str)| MatchedLine { path: path.clone(), number, text: text.into() };
                     found.lines.extend(holding.map(line));
                     found.holding.extend((json_without(&text, forget) != text).then(|| path.clone()));
                 }
@@ -111,17 +111,18 @@ fn trace(forgetting: &mut Forgetting, id: &NoteId, versions: &[Note], left: &[Op
         forgetting.erased_notes.insert(id.to_string());
     }
     let forms = [forget, &forget.single_spaced()];
+    let record = |traces: &mut Traces, text: &str| {
+        for (line, cuts) in forms.iter().flat_map(|form| form.cuts_by_line(text)).filter(|(_, cuts)| !cuts.is_empty()) {
+            traces.add(line, &cuts);
+        }
+    };
     for (note, rest) in versions.iter().zip(left).filter(|(note, rest)| Some(*note) != rest.as_ref()) {
         let has_heading = note.section.file().is_some() && note.section != Section::Playbook;
-        if let Some(form) = forms.iter().find(|form| has_heading && note.topic.contains(form.text())) {
-            forgetting.topics.entry(note.section.to_string()).or_default().add(&note.topic, &form.cuts(&note.topic));
+        if has_heading && forms.iter().any(|form| note.topic.contains(form.text())) {
+            record(forgetting.topics.entry(note.section.to_string()).or_default(), &note.topic);
         }
         let traces = forgetting.notes.entry(id.to_string()).or_default();
-        for line in texts_of(&mut note.clone()).flat_map(|text| text.lines()) {
-            if let Some(form) = forms.iter().find(|form| line.contains(form.text())) {
-                traces.add(line, &cuts_in_note(line, form));
-            }
-        }
+        texts_of(&mut note.clone()).for_each(|text| record(traces, text));
         if rest.is_none() && !texts_left.contains(note.text.as_str()) {
             for line in note.text.lines() {
                 traces.add(line, &[]);
@@ -130,28 +131,23 @@ fn trace(forgetting: &mut Forgetting, id: &NoteId, versions: &[Note], left: &[Op
     }
 }
 
-/// Also of a line that has no other words, so that a rewording on another machine can lose the same ones.
-fn cuts_in_note(line: &str, forget: &Forget) -> Vec<Range<usize>> {
-    let found: Vec<_> = line.match_indices(forget.text()).map(|(start, text)| start..start + text.len()).collect();
-    if traces::cut(line, &found).is_some_and(|rest| traces::is_bare(&rest)) { found } else { forget.cuts(line) }
-}
-
 fn search_file(listed: &MemoryFile, forget: &Forget, matches: &mut Matches) -> Result<()> {
     let (Content::Notes(kind), Some(source)) = (&listed.content, TextFile::read(&listed.path)?) else { return Ok(()) };
     let parsed = file::parse(*kind, source.text());
     for (number, line) in (1..).zip(source.text().lines()) {
-        // A backup's lines that hold the text itself are found with those of the other copies.
-        let holds_it = listed.role != Role::Backup && forget.line_without(line).is_some();
+        let cuts = forget.cuts_in_quote(words_of(line));
         let is_named = file::id_in(line).is_some_and(|id| match listed.role {
-            Role::Backup => matches.forgetting.names_note(id) && forget.line_without(line).is_none(),
+            Role::Backup => matches.forgetting.names_note(id),
             _ => matches.forgetting.erased_notes.contains(id),
         });
-        if holds_it || is_named {
-            matches.lines.push(Line { path: listed.path.clone(), number, text: line.into() });
+        if cuts.is_some() || is_named {
+            matches.lines.push(MatchedLine { path: listed.path.clone(), number, text: line.into() });
         }
         // Such a line is in no note, and so has no id to go by.
-        if holds_it && (!parsed.was_rendered() || parsed.head.lines().any(|own| own == line)) {
-            matches.forgetting.files.entry(listed.place()).or_default().add(line, &forget.cuts(line));
+        if let Some(cuts) = cuts
+            && (!parsed.was_rendered() || parsed.head.lines().any(|own| own == line))
+        {
+            matches.forgetting.files.entry(listed.place()).or_default().add(line, &cuts);
         }
     }
     Ok(())
@@ -181,14 +177,11 @@ pub fn erase(pad: &Pad, forget: &Forget) -> Result<Vec<anyhow::Error>> {
     let _lock = pad.lock()?;
     let forgotten = Forgotten::read(pad);
     let is_erased = |id: &str| forgotten.names(id) && !staying.contains(id);
-    for MemoryFile { path, content, role, .. } in note_files(pad, &mut errors) {
-        let Content::Notes(kind) = content else { continue };
+    for MemoryFile { path, role, .. } in note_files(pad, &mut errors) {
+        if is_rendered && role == Role::Current {
+            continue;
+        }
         let erased = rewrite::text(&path, |text| {
-            if is_rendered && role == Role::Current {
-                // A title or frontmatter is the person's own, and in no version.
-                let head = file::parse(kind, text).head;
-                return Ok(text.replacen(&head, &forget.without(&head), 1));
-            }
             let lines = text.split_inclusive('\n').filter(|line| !file::id_in(line).is_some_and(is_erased));
             Ok(lines.map(|line| line_without(line, forget)).collect())
         });
@@ -199,12 +192,15 @@ pub fn erase(pad: &Pad, forget: &Forget) -> Result<Vec<anyhow::Error>> {
 
 /// For a file that cannot be rendered. Our comments stay whole.
 fn line_without(line: &str, forget: &Forget) -> String {
-    let (words, comment) = line.split_at(file::comment_start(line).unwrap_or(line.trim_end().len()));
-    match forget.line_without(words) {
-        Some(rest) if rest.contains(char::is_alphanumeric) => rest + comment,
-        Some(_) => String::new(),
+    match forget.cuts_in_quote(words_of(line)) {
+        Some(cuts) => rest_of(line, &cuts),
         None => line.into(),
     }
+}
+
+/// `line` up to our comment.
+fn words_of(line: &str) -> &str {
+    &line[..file::comment_start(line).unwrap_or(line.trim_end().len())]
 }
 
 fn erase_in_log(path: &Path, forget: &Forget) -> Result<()> {
@@ -256,21 +252,18 @@ fn rules_files_of<'a>(pad: &Pad, notes: impl Iterator<Item = &'a Note>) -> BTree
     notes.filter(|note| note.section == Section::StandingOrder).map(|order| rules_file::path_of(pad, order)).collect()
 }
 
-fn rules_with_it(path: &Path, forget: &Forget) -> Result<Vec<Line>> {
+fn rules_with_it(path: &Path, forget: &Forget) -> Result<Vec<MatchedLine>> {
     let holding = rules_file::lines(path)?.into_iter().filter(|(_, line)| text_without(line, forget) != *line);
-    Ok(holding.map(|(number, text)| Line { path: path.into(), number, text }).collect())
+    Ok(holding.map(|(number, text)| MatchedLine { path: path.into(), number, text }).collect())
 }
 
-/// The files that notes are rendered to, with their conflict copies and backups.
+/// The files that notes are rendered to, with all their copies.
 fn note_files(pad: &Pad, errors: &mut Vec<anyhow::Error>) -> Vec<MemoryFile> {
     let mut files = Vec::new();
     for area in [Area::Facts, Area::Knowledge, Area::Playbook] {
         files.extend(area.files(pad).map_err(|error| errors.push(error)).into_iter().flatten());
     }
-    files.retain(|file| {
-        matches!(file.content, Content::Notes(_))
-            && matches!(file.role, Role::Current | Role::ConflictCopy | Role::Backup)
-    });
+    files.retain(|file| matches!(file.content, Content::Notes(_)) && file.role != Role::Staged && !file.path.is_dir());
     files
 }
 

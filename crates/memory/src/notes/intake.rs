@@ -6,6 +6,7 @@ use scratchpad_core::Day;
 use scratchpad_core::formats::notes::file::{BY_AGENT, HELD_BACK, NoteLine, Parsed, STALE};
 use scratchpad_core::formats::notes::id::NoteId;
 use scratchpad_core::formats::notes::{File, Section};
+use scratchpad_core::text::blur;
 use scratchpad_core::text::phrase::single_spaced;
 
 use super::state::State;
@@ -61,7 +62,8 @@ pub fn find(state: &State, versions: &[(File, Parsed)], today: Day) -> Intake {
             continue;
         }
         let new = || {
-            let mut id = id.map_or_else(|| NoteId::derived(&format!("{:?}", words(entry))), Clone::clone);
+            // The id outlasts a `forget`, so it must not confirm a guess at the words.
+            let mut id = id.map_or_else(|| NoteId::derived(&blur::hash(&format!("{:?}", words(entry)))), Clone::clone);
             while state.notes.contains_key(&id) {
                 id = NoteId::derived(&id);
             }

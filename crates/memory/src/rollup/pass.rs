@@ -77,8 +77,8 @@ impl<'a> Pass<'a> {
         if !options.dry_run && !tally.is_locked_out() {
             tally.errors.extend(leftovers::remove(pad).err());
             tally.errors.extend(git::unmix(pad).err());
-            let caught = forget::catch_up(pad, &[], hooks.erase_index);
-            tally.remarks.extend(caught.remarks(pad));
+            let caught = forget::catch_up(pad, hooks.erase_index);
+            tally.remarks.extend(caught.remarks);
             tally.errors.extend(caught.errors);
             forgotten = caught.done;
         }

@@ -2,6 +2,7 @@
 
 pub mod catalog;
 mod folder;
+mod forgotten;
 mod line_projects;
 mod update;
 

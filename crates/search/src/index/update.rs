@@ -6,13 +6,12 @@ use anyhow::{Error, Result};
 use rusqlite::{Connection, params};
 use scratchpad_core::Pad;
 use scratchpad_core::files::disk;
-use scratchpad_core::formats::citation::Cited;
-use scratchpad_core::pad::forgotten::record::{self, Forgetting};
+use scratchpad_core::pad::forgotten::record;
 use scratchpad_core::text::phrase::excerpt;
 
-use super::Index;
 use super::catalog::{Catalog, Listed, PLACE_BITS, Shape};
 use super::line_projects::LineProjects;
+use super::{Index, forgotten};
 use crate::segment::{Line, Segment};
 use crate::survey::SurveyedFile;
 use crate::{Progress, Stage, words};
@@ -55,7 +54,7 @@ impl Index {
         for (done, SurveyedFile { file, fingerprint }) in (1..).zip(&new) {
             match file.segments(pad) {
                 Ok(segments) => {
-                    if segments.iter().any(|segment| has_forgotten_line(segment, &forgettings)) {
+                    if forgotten::is_in(pad, &segments, &forgettings) {
                         // A search must work with a state folder that cannot be written.
                         let _ = disk::write(&record::indexed_mark(pad), b"");
                     }
@@ -69,16 +68,6 @@ impl Index {
         self.catalog = super::load_catalog(&self.db)?;
         Ok(unread)
     }
-}
-
-/// A summary's quote of one counts too.
-fn has_forgotten_line(segment: &Segment, forgettings: &[Forgetting]) -> bool {
-    let Some(day) = segment.day else { return false };
-    let mut of_its_day = forgettings.iter().flat_map(|it| it.days.get(&day).into_iter().chain(it.episodes.get(&day)));
-    of_its_day.any(|traces| {
-        let is_quote = |line: &str| Cited::parse(line).is_some_and(|cited| traces.is_quoted_by(&cited.text));
-        segment.lines.iter().any(|line| traces.has(&line.text) || is_quote(&line.text))
-    })
 }
 
 fn remove(db: &Connection, entry: i64, lines: usize) -> Result<()> {

@@ -9,6 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::layout::{HEADING, Span};
 use crate::calendar::day::Day;
+use crate::pad::forgotten::record::Forgetting;
 use crate::text::lines;
 
 pub const COMPUTED: &str = "computed";
@@ -113,6 +114,19 @@ impl Entry {
     /// What it says, without blank lines and comments.
     pub fn said_lines(&self) -> impl Iterator<Item = &str> {
         self.body.lines().filter(|line| !line.trim().is_empty() && !line.starts_with("<!--"))
+    }
+
+    /// [`Self::said_lines`] as one text.
+    pub fn said(&self) -> String {
+        self.said_lines().map(str::trim_end).collect::<Vec<_>>().join("\n")
+    }
+
+    /// Whether it may have been generated from a line that is forgotten, and `forget` has not looked at it.
+    pub fn may_paraphrase(&self, forgetting: &Forgetting) -> bool {
+        self.intact().is_some()
+            && forgetting.touches(self.day)
+            && !self.is_made_after(&forgetting.id)
+            && !forgetting.spares(self.day, &self.said())
     }
 
     /// The record, unless a person has edited the entry.

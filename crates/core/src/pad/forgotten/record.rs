@@ -7,12 +7,13 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::halves;
 use super::traces::Traces;
 use crate::calendar::day::Day;
 use crate::files::lock::Lock;
 use crate::files::{disk, json_file};
 use crate::pad::folder::Pad;
+use crate::pad::page::Page;
+use crate::text::{blur, lines};
 
 /// The extension of the empty file that says of one line that it was written again.
 const AGAIN: &str = "again";
@@ -40,9 +41,6 @@ pub struct Forgetting {
     /// Hashes of the summaries and quotes of those days that were looked at and may stay.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     spared: BTreeSet<String>,
-    /// The file that it was read from.
-    #[serde(skip)]
-    pub(super) path: PathBuf,
 }
 
 impl Forgetting {
@@ -71,16 +69,19 @@ impl Forgetting {
         self.notes.contains_key(id) || self.erased_notes.contains(id)
     }
 
+    /// `text` without the lines that are recorded for this week or folder of memory.
+    pub fn file_without(&self, place: &str, text: &str) -> String {
+        self.files.get(place).map_or_else(|| text.into(), |traces| traces.erase_from(text))
+    }
+
     pub fn spare(&mut self, day: Day, text: &str) {
-        self.spared.insert(self.spared_hash(day, text));
+        self.spared.insert(blur::hash(&format!("{day}\n{}", text.trim())));
     }
 
     pub fn spares(&self, day: Day, text: &str) -> bool {
-        self.spared.contains(&self.spared_hash(day, text))
-    }
-
-    fn spared_hash(&self, day: Day, text: &str) -> String {
-        format!("{:016x}", xxh3_64(format!("{}\n{day}\n{}", self.id, text.trim()).as_bytes()))
+        let text = format!("{day}\n{}", text.trim());
+        let in_version_0_2 = format!("{:016x}", xxh3_64(format!("{}\n{text}", self.id).as_bytes()));
+        self.spared.contains(&blur::hash(&text)) || self.spared.contains(&in_version_0_2)
     }
 
     /// Its name starts with its first and last day, so that a write to any other day need not open it.
@@ -91,20 +92,52 @@ impl Forgetting {
         disk::write(&dir(pad).join(format!("{span}{}.json", self.id)), text.as_bytes())
     }
 
-    /// From now on no machine erases the line with this hash for this forgetting.
-    pub(super) fn mark_written_again(&self, pad: &Pad, hash: &str) -> Result<()> {
-        disk::write(&dir(pad).join(again_name(&self.id, hash)), b"")
-    }
-
     /// Whether this machine has once erased all of it.
     pub fn is_done_here(&self, pad: &Pad) -> bool {
-        // In doubt it has, because then a line that seems typed again is kept.
-        done_path(pad, &self.id).try_exists().unwrap_or(true)
+        state_dir(pad).join(&self.id).exists()
+    }
+
+    pub fn mark_done_here(&self, pad: &Pad) -> Result<()> {
+        disk::write(&state_dir(pad).join(&self.id), b"")
     }
 }
 
-pub fn mark_done_here(pad: &Pad, id: &str) -> Result<()> {
-    disk::write(&done_path(pad, id), b"")
+/// `text` without the lines that are recorded for that day.
+pub fn day_without(forgettings: &[Forgetting], day: Day, text: &str) -> String {
+    let (mut text, mut length) = (text.to_owned(), usize::MAX);
+    // Until none fits: one record may name what another leaves of a line.
+    while text.len() < length {
+        length = text.len();
+        for traces in forgettings.iter().filter_map(|forgetting| forgetting.days.get(&day)) {
+            text = traces.erase_from(&text);
+        }
+    }
+    text
+}
+
+/// Marks the recorded lines that a write adds, so that no machine erases them. Gives the text to write.
+/// Call before the day becomes `after`: were the line on disk first, a merge could erase it.
+pub(crate) fn note_write(pad: &Pad, before: &Page, after: String) -> Result<String> {
+    // A record that cannot be read stops no write; `merge` reports it.
+    let (forgettings, _) = read_for(pad, before.day);
+    let mut has_marked = false;
+    for forgetting in &forgettings {
+        let Some(traces) = forgetting.days.get(&before.day) else { continue };
+        let hashes_of = |lines: Vec<&str>| Vec::from_iter(lines.iter().filter_map(|it| Some(traces.find(it)?.0)));
+        let added = hashes_of(lines::gone(&after, before.text()));
+        let removed = hashes_of(lines::gone(before.text(), &after));
+        for hash in &added {
+            // Ticking a line that is still to be erased takes one away and adds one.
+            let count_in = |hashes: &[&str]| hashes.iter().filter(|other| *other == hash).count();
+            if count_in(&added) > count_in(&removed) {
+                disk::write(&dir(pad).join(again_name(&forgetting.id, hash)), b"")?;
+                has_marked = true;
+            }
+        }
+    }
+    // The day must not read as it did before any erasing. A sync tool would see no change in it, and put another
+    // machine's erased day in its place.
+    Ok(if has_marked { after + &"\n".repeat(forgettings.len()) } else { after })
 }
 
 /// Is there while the search index may hold a forgotten line. A sync can bring one and take it away again between two merges.
@@ -112,12 +145,8 @@ pub fn indexed_mark(pad: &Pad) -> PathBuf {
     state_dir(pad).join("indexed")
 }
 
-fn done_path(pad: &Pad, id: &str) -> PathBuf {
-    state_dir(pad).join(id)
-}
-
 /// What only this machine knows about the records.
-pub(super) fn state_dir(pad: &Pad) -> PathBuf {
+fn state_dir(pad: &Pad) -> PathBuf {
     pad.config.state_dir.forgotten(&pad.folder_key())
 }
 
@@ -171,23 +200,29 @@ fn read(pad: &Pad, is_wanted: impl Fn(&str) -> bool) -> (Vec<Forgetting>, Vec<an
     link(&mut forgettings, |it| &mut it.files);
     link(&mut forgettings, |it| &mut it.notes);
     link(&mut forgettings, |it| &mut it.topics);
-    // A half of a line may have been written again too.
+    // The rest of a line may have been written again too.
     forgettings.iter_mut().for_each(|forgetting| lift(forgetting, &again));
     (forgettings, errors)
 }
 
+/// Two machines may each have erased different words from one line. Neither rest is the line that the other recorded.
 fn link<Place: Ord>(forgettings: &mut [Forgetting], places: fn(&mut Forgetting) -> &mut BTreeMap<Place, Traces>) {
     let mut by_place: BTreeMap<&Place, Vec<&mut Traces>> = BTreeMap::new();
     for (place, traces) in forgettings.iter_mut().flat_map(places) {
         by_place.entry(place).or_default().push(traces);
     }
-    by_place.values_mut().for_each(|records| halves::link(records));
+    for records in by_place.values_mut().filter(|records| records.len() > 1) {
+        let originals: Vec<Traces> = records.iter().map(|traces| (**traces).clone()).collect();
+        for traces in records {
+            originals.iter().for_each(|other| traces.add_rests_of(other));
+        }
+    }
 }
 
 /// Takes out the lines that were written `again`.
 fn lift(forgetting: &mut Forgetting, again: &HashSet<String>) {
     for traces in forgetting.days.values_mut() {
-        traces.retain(|hash| !again.contains(&again_name(&forgetting.id, hash)));
+        traces.lines.retain(|hash, _| !again.contains(&again_name(&forgetting.id, hash)));
     }
     forgetting.days.retain(|_, traces| !traces.is_empty());
 }
@@ -197,10 +232,9 @@ fn read_one(path: &Path, again: &HashSet<String>) -> Result<Option<Forgetting>> 
     let Some(mut forgetting) = json_file::read::<Forgetting>(path, ADVICE)? else { return Ok(None) };
     // Both become parts of file names.
     let is_hex = |text: &String| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_hexdigit());
-    let mut hashes = forgetting.days.values().flat_map(Traces::all).map(|(hash, _)| hash);
+    let mut hashes = forgetting.days.values().flat_map(|traces| traces.lines.keys());
     anyhow::ensure!(is_hex(&forgetting.id) && hashes.all(is_hex), "{} is damaged; {ADVICE}", path.display());
     drop(hashes);
-    forgetting.path = path.into();
     lift(&mut forgetting, again);
     Ok(Some(forgetting))
 }

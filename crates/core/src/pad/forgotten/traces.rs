@@ -1,58 +1,47 @@
 //! Recognising forgotten lines by their hashes.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+use crate::text::blur;
 use crate::text::markdown::item::{self, Task};
 
 /// How many words at the end of a task may be stamps and plugins' metadata.
 const MOST_STAMP_WORDS: usize = 12;
 
+/// The bytes of a line that are erased, in order. With none, the whole line is.
+pub type Cuts = Vec<Range<usize>>;
+
 /// The forgotten lines of one place, such as a day.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Traces {
-    salt: String,
-    lines: BTreeMap<String, Trace>,
-    /// The hashes of the whole files that they stood in.
-    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
-    texts: BTreeSet<String>,
-    /// What other records left of these lines, by [`common_hash`], and the bytes of that which go.
+    /// Only in records of version 0.2, whose hashes are exact.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    salt: Option<String>,
+    pub(super) lines: BTreeMap<String, Trace>,
+    /// The lines themselves, while the record is being made.
     #[serde(skip)]
-    pub(super) halves: BTreeMap<String, Vec<Range<usize>>>,
+    added: HashSet<String>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Trace {
-    /// The bytes that go, counted from the start of what was hashed. With none, the whole line goes.
+    /// Counted from the start of what was hashed.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(super) cuts: Vec<Range<usize>>,
-    /// The [`common_hash`] of the line, and that of what is left of it.
+    cuts: Cuts,
+    /// The hash of what is left of the line, and the bytes of space before that.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) line: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) left: Option<String>,
-    /// The bytes of space that the cuts leave at the start, and that are not hashed.
-    #[serde(skip_serializing_if = "is_zero")]
-    pub(super) indent: usize,
+    rest: Option<(String, usize)>,
+    /// The [`blur::tie_breaker`] of each other line there that happens to have the same hash.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    except: BTreeSet<u32>,
     /// The line numbers that it had, which is how summaries and notes cite it.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub numbers: BTreeSet<usize>,
-    /// If it stood in the day itself: the hash of the exact line, and that of the line before it.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) stood: Option<[String; 2]>,
-}
-
-fn is_zero(number: &usize) -> bool {
-    *number == 0
-}
-
-/// The same in every record, so that two of them can be seen to name one line.
-fn common_hash(text: &str) -> String {
-    format!("{:016x}", xxh3_64(text.as_bytes()))
 }
 
 /// What a line is recognised by.
@@ -83,6 +72,10 @@ impl Form {
         // No line holds a line end, so this is no exact form.
         Some(Self { text: format!("task\n{words}"), span: start..start + words.len() })
     }
+
+    fn all(line: &str) -> impl Iterator<Item = Self> {
+        std::iter::once(Self::exact(line)).chain(Self::of_task(line))
+    }
 }
 
 impl Traces {
@@ -90,73 +83,69 @@ impl Traces {
         self.lines.is_empty()
     }
 
-    /// Remembers that these ordered bytes of `line` go; with no `cuts`, that all of it does.
     pub fn add(&mut self, line: &str, cuts: &[Range<usize>]) -> &mut Trace {
-        if self.salt.is_empty() {
-            self.salt = format!("{:016x}", fastrand::u64(..));
-        }
         let holds_cuts = |form: &Form| cuts.iter().all(|cut| form.span.start <= cut.start && cut.end <= form.span.end);
         let form = Form::of_task(line).filter(holds_cuts).unwrap_or_else(|| Form::exact(line));
         let from_start = |at: usize| at.clamp(form.span.start, form.span.end) - form.span.start;
-        let cuts: Vec<_> = cuts.iter().map(|cut| from_start(cut.start)..from_start(cut.end)).collect();
+        let cuts: Cuts = cuts.iter().map(|cut| from_start(cut.start)..from_start(cut.end)).collect();
         let (label, words) = form.text.split_at(form.text.len() - form.span.len());
-        let rest = cut(words, &cuts).filter(|rest| !cuts.is_empty() && !rest.trim().is_empty());
-        let trace = Trace {
-            cuts,
-            line: Some(common_hash(&form.text)),
-            left: rest.as_ref().map(|rest| common_hash(&format!("{label}{}", rest.trim()))),
-            indent: rest.map_or(0, |rest| rest.len() - rest.trim_start().len()),
-            ..Trace::default()
-        };
-        self.lines.entry(self.hash(&form.text)).or_insert(trace)
+        let left = rest_of(words, &cuts);
+        let mut trace = Trace { cuts, ..Trace::default() };
+        if !left.is_empty() {
+            trace.rest = Some((self.hash(&format!("{label}{}", left.trim())), left.len() - left.trim_start().len()));
+        }
+        let hash = self.hash(&form.text);
+        self.added.insert(form.text);
+        self.lines.entry(hash).or_insert(trace)
     }
 
-    /// Remembers the whole text of a file, once its lines are added.
-    pub fn add_text(&mut self, text: &str) {
-        self.texts.insert(self.hash(text));
+    /// Keeps the lines of `text` that were not added from being taken for ones that were.
+    pub fn spare_others(&mut self, text: &str) {
+        for form in text.lines().flat_map(Form::all) {
+            if !self.added.contains(&form.text)
+                && let Some(trace) = self.lines.get_mut(&blur::hash(&form.text))
+            {
+                trace.except.insert(blur::tie_breaker(&form.text));
+            }
+        }
     }
 
-    pub(super) fn were_erased_from(&self, text: &str) -> bool {
-        self.texts.contains(&self.hash(text))
+    /// Where `other` erased different words from one of our lines, also recognises what it left of that line.
+    pub(super) fn add_rests_of(&mut self, other: &Self) {
+        for (hash, theirs) in &other.lines {
+            let (Some(ours), Some((rest, indent))) = (self.lines.get(hash), &theirs.rest) else { continue };
+            let in_rest = |at: usize| {
+                let erased_before = theirs.cuts.iter().map(|cut| cut.end.min(at).saturating_sub(cut.start));
+                erased_before.fold(at, usize::saturating_sub).saturating_sub(*indent)
+            };
+            let mut cuts: Cuts = ours.cuts.iter().map(|cut| in_rest(cut.start)..in_rest(cut.end)).collect();
+            cuts.retain(|cut| !cut.is_empty());
+            if ours.cuts.is_empty() || !cuts.is_empty() {
+                self.lines.entry(rest.clone()).or_insert(Trace { cuts, ..Trace::default() });
+            }
+        }
     }
 
-    /// Like [`Self::add`], for a line of the day itself, which followed `previous`.
-    pub fn add_standing(&mut self, line: &str, cuts: &[Range<usize>], previous: &str) -> &mut Trace {
-        self.add(line, cuts);
-        let stood = [line, previous].map(|line| self.hash(line.trim()));
-        let trace = self.add(line, cuts);
-        trace.stood = Some(stood);
-        trace
-    }
-
-    pub(super) fn hash(&self, text: &str) -> String {
-        format!("{:016x}", xxh3_64_with_seed(text.as_bytes(), xxh3_64(self.salt.as_bytes())))
-    }
-
-    pub(super) fn all(&self) -> impl Iterator<Item = (&String, &Trace)> {
-        self.lines.iter()
-    }
-
-    pub(super) fn retain(&mut self, keeps: impl Fn(&str) -> bool) {
-        self.lines.retain(|hash, _| keeps(hash));
-        self.halves.retain(|hash, _| keeps(hash));
+    fn hash(&self, text: &str) -> String {
+        match &self.salt {
+            Some(salt) => format!("{:016x}", xxh3_64_with_seed(text.as_bytes(), xxh3_64(salt.as_bytes()))),
+            None => blur::hash(text),
+        }
     }
 
     /// The hash under which `line` is forgotten, and the bytes of it that go.
-    pub(super) fn find(&self, line: &str) -> Option<(&str, Vec<Range<usize>>)> {
+    pub(super) fn find(&self, line: &str) -> Option<(&str, Cuts)> {
         if self.is_empty() || line.trim().is_empty() {
             return None;
         }
-        let by = |form: Form| {
-            let own = self.lines.get_key_value(&self.hash(&form.text)).map(|(hash, trace)| (hash, &trace.cuts));
-            let (hash, cuts) = match own {
-                None if !self.halves.is_empty() => self.halves.get_key_value(&common_hash(&form.text))?,
-                own => own?,
-            };
-            let in_line = |at: usize| form.span.start.saturating_add(at).min(form.span.end);
-            Some((hash.as_str(), cuts.iter().map(|cut| in_line(cut.start)..in_line(cut.end)).collect()))
-        };
-        by(Form::exact(line)).or_else(|| by(Form::of_task(line)?))
+        for form in Form::all(line) {
+            let Some((hash, trace)) = self.lines.get_key_value(&self.hash(&form.text)) else { continue };
+            if !trace.except.contains(&blur::tie_breaker(&form.text)) {
+                let in_line = |at: usize| form.span.start.saturating_add(at).min(form.span.end);
+                return Some((hash, trace.cuts.iter().map(|cut| in_line(cut.start)..in_line(cut.end)).collect()));
+            }
+        }
+        None
     }
 
     pub fn has(&self, line: &str) -> bool {
@@ -177,8 +166,7 @@ impl Traces {
 
     /// What is left of `line`, which is empty if it goes whole; `None` if it is not forgotten.
     pub fn line_without(&self, line: &str) -> Option<String> {
-        let (_, cuts) = self.find(line)?;
-        Some(cut(line, &cuts).filter(|rest| !cuts.is_empty() && !is_bare(rest)).unwrap_or_default())
+        self.find(line).map(|(_, cuts)| rest_of(line, &cuts))
     }
 
     pub fn erase_from(&self, text: &str) -> String {
@@ -196,20 +184,17 @@ impl Traces {
     }
 }
 
-/// Whether it has no more than a list marker or a box.
-pub fn is_bare(line: &str) -> bool {
-    item::item_words(line).unwrap_or(line).trim().is_empty()
-}
-
-/// `line` without the ordered `cuts`; `None` if they do not fit it.
-pub fn cut(line: &str, cuts: &[Range<usize>]) -> Option<String> {
+/// `line` without the `cuts`. Empty if they leave only a list marker or a box, or if they do not fit the line.
+pub fn rest_of(line: &str, cuts: &[Range<usize>]) -> String {
     let mut rest = String::new();
     let mut from = 0;
-    for cut in cuts {
-        rest += line.get(from..cut.start)?;
+    for cut in cuts.iter().chain([&(line.len()..line.len())]) {
+        let Some(kept) = line.get(from..cut.start) else { return String::new() };
+        rest += kept;
         from = cut.end;
     }
-    Some(rest + line.get(from..)?)
+    let is_bare = item::item_words(&rest).unwrap_or(&rest).trim().is_empty();
+    if cuts.is_empty() || is_bare { String::new() } else { rest }
 }
 
 #[cfg(test)]
