@@ -17,6 +17,7 @@ mod rollup;
 mod search;
 mod search_conversations;
 mod search_quality;
+mod search_sets;
 mod server;
 #[allow(dead_code, reason = "shared with the tests, which use all of it")]
 #[path = "../../tests/cli/harness/site.rs"]

@@ -12,7 +12,8 @@ use crate::client::Server;
 use crate::home::{CLI, Home, MCP};
 use crate::peers;
 use crate::report::{Report, Target};
-use crate::search_quality::{model_settings, reindex};
+use crate::search_quality::model_settings;
+use crate::search_sets::reindex;
 use crate::timing::{output, peak_memory, side_by_side, time};
 
 /// The last release that runs on Node 20.

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use crate::client::Server;
 use crate::home::{CLI, Home, MCP};
-use crate::search_quality::{json_lines, reindex};
+use crate::search_sets::{json_lines, reindex};
 use crate::timing::output;
 
 pub const FILE: &str = "conversations.jsonl";

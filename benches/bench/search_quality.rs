@@ -15,6 +15,7 @@ use crate::client::Server;
 use crate::home::{CLI, Home, MCP};
 use crate::report::{Report, Target};
 use crate::search_conversations;
+use crate::search_sets::{json_lines, reindex};
 use crate::timing::output;
 
 /// A figure's name, and its targets by keywords and with `semantic`.
@@ -73,15 +74,6 @@ pub fn model_settings() -> Result<String> {
     let network = NETWORK_VARIABLES.into_iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
     output(home.command(CLI).env("XDG_CACHE_HOME", &cache).envs(network).arg("reindex"), "")?;
     Ok(format!("semantic = true\nmodel_dir = '{}'", cache.join("daily-scratchpad/models/all-MiniLM-L6-v2").display()))
-}
-
-pub fn reindex(cli: &mut Command) -> Result<()> {
-    output(cli.arg("reindex"), "").map(drop)
-}
-
-pub fn json_lines(path: &Path) -> Result<Vec<Value>> {
-    let text = fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
-    Ok(text.lines().map(serde_json::from_str).collect::<Result<_, _>>()?)
 }
 
 fn of_days(home: &Home, set: &Path) -> Result<Vec<Vec<f64>>> {

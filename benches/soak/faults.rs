@@ -12,11 +12,10 @@ use std::{fs, thread};
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use crate::WORKERS;
 use crate::cases::{self, CASES, Case, LATE_LINE, Nature};
 use crate::harness::{Home, TODAY};
 use crate::strace::{Call, FAULTS, Report};
-use crate::violations::Violations;
+use crate::violations::{Violations, WORKERS};
 
 /// The words by which a failure says that the change stands all the same.
 const SAYS_IT_IS_MADE: [&str; 3] = ["was made", "was written", "was saved"];

@@ -4,9 +4,8 @@ use std::sync::Mutex;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::WORKERS;
 use crate::model::{Counts, Outcome, Plan, Transport};
-use crate::violations::Violations;
+use crate::violations::{Violations, WORKERS};
 
 #[derive(Default)]
 struct Totals {

@@ -26,9 +26,6 @@ use anyhow::{Context, Result, bail};
 use self::model::Plan;
 use self::violations::Violations;
 
-/// How many histories or commands run at a time.
-const WORKERS: usize = 2;
-
 fn main() -> Result<ExitCode> {
     let (mut sections, mut operations, mut first_seed, mut seed, mut only) = (Vec::new(), 100_000, 1, None, Vec::new());
     let mut left_out = Vec::new();

@@ -4,6 +4,9 @@ use std::collections::BTreeMap;
 use std::process::ExitCode;
 use std::sync::Mutex;
 
+/// How many histories or commands run at a time, and report here.
+pub const WORKERS: usize = 2;
+
 #[derive(Default)]
 pub struct Violations(Mutex<BTreeMap<String, (usize, String)>>);
 

@@ -1,6 +1,6 @@
 //! The rules of docs/architecture.md that the compiler does not check.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -27,56 +27,102 @@ fn crates() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("crates")
 }
 
-/// The paths that `code` names from `crate`, `super` or `self`, each made whole.
-fn named_paths(module: &Module, code: &str) -> Vec<Module> {
-    let starts = ["crate::", "super::", "self::"].into_iter().flat_map(|start| code.match_indices(start));
+/// The paths that `code` names from `crate`, `super`, `self` or one of its `children`, each made whole.
+fn named_paths(module: &Module, children: &[&str], code: &str) -> Vec<Module> {
+    let is_in_path = |c: char| c.is_alphanumeric() || "_:$".contains(c);
     let mut paths = Vec::new();
-    for (at, _) in starts.filter(|(at, _)| !code[..*at].ends_with([':', '$'])) {
-        let rest = &code[at..];
-        let (stem, after) = rest.split_at(rest.find(|c: char| !c.is_alphanumeric() && !"_:".contains(c)).unwrap());
-        let group = after.strip_prefix('{').filter(|_| stem.ends_with("::"));
-        for leaf in group.map_or("", |group| group.split('}').next().unwrap()).split(',') {
-            let mut path = module.clone();
-            for name in stem.split("::").chain(leaf.trim().split("::")) {
-                match name {
-                    "crate" => path.clear(),
-                    "super" => drop(path.pop()),
-                    "self" | "" => {}
-                    name => path.push(name.into()),
-                }
+    for start in ["crate", "super", "self"].iter().chain(children) {
+        for (at, _) in code.match_indices(&format!("{start}::")) {
+            if code[..at].ends_with(is_in_path) {
+                continue;
             }
-            paths.push(path);
+            let (stem, after) = code[at..].split_at(code[at..].find(|c| !is_in_path(c)).unwrap());
+            let leaves = match after.strip_prefix('{') {
+                Some(group) if stem.ends_with("::") => {
+                    group.split('}').next().unwrap().trim_end().trim_end_matches(',')
+                }
+                _ => "",
+            };
+            for leaf in leaves.split(',') {
+                let mut path = module.clone();
+                for name in stem.split("::").chain(leaf.split_whitespace().next().unwrap_or("").split("::")) {
+                    match name {
+                        "crate" => path.clear(),
+                        "super" => drop(path.pop()),
+                        "self" | "" => {}
+                        name => path.push(name.into()),
+                    }
+                }
+                paths.push(path);
+            }
         }
     }
     paths
 }
 
-/// For each file of `core`, the others that it imports.
-fn imports() -> BTreeMap<Module, Vec<Module>> {
-    let root = crates().join("core/src");
+/// The code of each module of the crate whose sources are in `root`.
+fn modules(root: &Path) -> BTreeMap<Module, String> {
     let module_of = |path: &Path| -> Module {
-        let names = path.strip_prefix(&root).unwrap().with_extension("");
-        names.iter().map(|name| name.to_str().unwrap().into()).filter(|name| name != "mod" && name != "lib").collect()
+        let names = path.strip_prefix(root).unwrap().with_extension("");
+        let names = names.iter().map(|name| name.to_str().unwrap());
+        names.filter(|name| !["mod", "lib", "main"].contains(name)).map(String::from).collect()
     };
-    let files: BTreeMap<Module, String> =
-        sources(&root).into_iter().map(|(path, code)| (module_of(&path), code)).collect();
-    let file_of = |mut path: Module| {
-        while !files.contains_key(&path) {
-            path.pop();
+    let files = sources(root).into_iter().filter(|(path, _)| !path.ends_with("tests.rs"));
+    files.map(|(path, code)| (module_of(&path), code)).collect()
+}
+
+/// For each module, the others that it imports. A re-exported name counts as an import of the module that defines it.
+fn imports(modules: &BTreeMap<Module, String>) -> BTreeMap<Module, BTreeSet<Module>> {
+    let named = |module: &Module, code: &str| {
+        let children = modules.keys().filter(|other| other.split_last().is_some_and(|(_, parent)| parent == module));
+        named_paths(module, &Vec::from_iter(children.map(|child| child.last().unwrap().as_str())), code)
+    };
+    let mut exports = BTreeMap::new();
+    for (module, code) in modules {
+        for (at, _) in code.match_indices("pub use ").chain(code.match_indices(") use ")) {
+            for target in named(module, code[at..].split_inclusive(';').next().unwrap()) {
+                exports.insert([module.as_slice(), &target[target.len() - 1..]].concat(), target);
+            }
         }
-        path
+    }
+    // `None` for a module that `#[path]` brings in from elsewhere.
+    let owner = |mut path: Module| {
+        while !modules.contains_key(&path) {
+            if let Some(target) = exports.get(&path) {
+                path = target.clone();
+                continue;
+            }
+            let name = path.pop().unwrap();
+            if modules.get(&path).is_some_and(|code| code.contains(&format!("mod {name};"))) {
+                return None;
+            }
+        }
+        Some(path)
     };
     let imported = |(module, code): (&Module, &String)| {
-        (module.clone(), named_paths(module, code).into_iter().map(file_of).filter(|other| other != module).collect())
+        (module.clone(), named(module, code).into_iter().filter_map(owner).filter(|other| other != module).collect())
     };
-    files.iter().map(imported).collect()
+    modules.iter().map(imported).collect()
+}
+
+/// The modules that are in a circle of imports, or between two.
+fn in_circles(modules: &BTreeMap<Module, String>) -> Vec<String> {
+    let mut left = imports(modules);
+    loop {
+        let imports_any = |module: &Module| left[module].iter().any(|other| left.contains_key(other));
+        let is_imported = |module: &Module| left.values().any(|imported| imported.contains(module));
+        match left.keys().find(|module| !imports_any(module) || !is_imported(module)).cloned() {
+            Some(outside) => drop(left.remove(&outside)),
+            None => return left.keys().map(|module| format!("crate::{}", module.join("::"))).collect(),
+        }
+    }
 }
 
 #[test]
 fn a_folder_of_core_uses_only_those_above_it() {
     let layer =
         |module: &Module| module.first().map_or(LAYERS.len(), |name| LAYERS.iter().position(|it| it == name).unwrap());
-    let imports = imports();
+    let imports = imports(&modules(&crates().join("core/src")));
     assert!(
         imports[&vec!["pad".to_owned(), "folder".to_owned()]].contains(&vec!["files".to_owned(), "disk".to_owned()])
     );
@@ -88,14 +134,26 @@ fn a_folder_of_core_uses_only_those_above_it() {
 }
 
 #[test]
-fn no_files_of_core_import_each_other_in_a_circle() {
-    let mut left = imports();
-    while let Some(leaf) =
-        left.keys().find(|module| !left[*module].iter().any(|other| left.contains_key(other))).cloned()
-    {
-        left.remove(&leaf);
-    }
-    assert!(left.is_empty(), "these are in a circle, or lead to one: {:?}", left.keys());
+fn no_files_of_any_crate_or_benchmark_import_each_other_in_a_circle() {
+    let folders = |dir: PathBuf| fs::read_dir(dir).unwrap().map(|entry| entry.unwrap().path());
+    let libraries = folders(crates()).map(|folder| folder.join("src"));
+    let roots = Vec::from_iter(libraries.chain(folders(crates().join("../benches"))).filter(|root| root.is_dir()));
+    assert!(roots.len() >= 12, "{roots:?}");
+    let mut circles = BTreeMap::from_iter(roots.iter().map(|root| (root, in_circles(&modules(root)))));
+    circles.retain(|_, circle| !circle.is_empty());
+    assert!(circles.is_empty(), "{circles:#?}");
+}
+
+#[test]
+fn a_circle_is_found_however_its_imports_are_spelled() {
+    let circle = |lib: &str, a: &str, b: &str| {
+        let files = [(vec![], lib), (vec!["a".to_owned()], a), (vec!["b".to_owned()], b)];
+        in_circles(&files.into_iter().map(|(module, code)| (module, code.to_owned())).collect())
+    };
+    assert_eq!(circle("", "use crate::b::B;", "fn f() { super::a::g() }"), ["crate::a", "crate::b"]);
+    assert_eq!(circle("pub use a::{A, Z};", "use crate::{a, b};", "use crate::A;"), ["crate::a", "crate::b"]);
+    assert_eq!(circle("fn f() { a::g() }", "use super::Shared;", ""), ["crate::", "crate::a"]);
+    assert!(circle("pub use a::A; pub use b::B;", "", "use crate::A;").is_empty());
 }
 
 #[test]

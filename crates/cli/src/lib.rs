@@ -17,22 +17,12 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::error::{ContextKind, ErrorKind};
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Subcommand};
 use scratchpad_core::Day;
 use scratchpad_core::failure::Kind;
 
-use self::commands::{Command, show};
+use self::commands::{Cli, Command};
 use self::invocation::Invocation;
-
-/// Working memory for coding agents: one markdown file per day
-#[derive(Parser)]
-#[command(name = "scratchpad", bin_name = "scratchpad", version, args_conflicts_with_subcommands = true)]
-struct Cli {
-    #[command(subcommand)]
-    command: Option<Command>,
-    #[command(flatten)]
-    show: show::Args,
-}
 
 /// A first word that is no command is taken for a date, so clap would never suggest the command that was meant.
 fn mistyped_command(words: &[OsString]) -> Option<clap::Error> {

@@ -7,11 +7,14 @@ use scratchpad_core::{Environment, Host};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::binaries::Program;
-use super::files::embedded;
+use super::binaries::{Binaries, Program};
+use super::files::{Files, embedded};
+use super::host_cli::HostCli;
+use super::integration::{Call, Integration, Link, call};
+use super::manifest;
 use super::marketplace::{PLUGIN_ID, expand_plugin_root, marketplace_file, plugin_cache};
+use super::probe::Launch;
 use super::shell::Shell;
-use super::{Binaries, Call, Files, HostCli, Integration, Launch, Link, call, manifest};
 
 const POWERSHELL: &str = "powershell";
 

@@ -7,11 +7,14 @@ use scratchpad_core::{Environment, Host};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::binaries::{Program, as_text};
-use super::files::embedded;
+use super::binaries::{Binaries, Program, as_text};
+use super::files::{Files, embedded};
+use super::host_cli::HostCli;
+use super::integration::{Call, Integration, Link, call};
+use super::manifest::{self, NAME};
 use super::marketplace::{PLUGIN_ID, expand_plugin_root, marketplace_file, plugin_cache};
+use super::probe::Launch;
 use super::shell::Shell;
-use super::{Binaries, Call, Files, HostCli, Integration, Launch, Link, NAME, call, manifest};
 
 /// What a server gets from Codex besides its `env_vars`.
 const INHERITED: &[&str] = if cfg!(windows) {

@@ -6,10 +6,14 @@ use anyhow::Result;
 use scratchpad_core::{Environment, Host};
 use serde::Deserialize;
 
-use super::files::embedded;
+use super::binaries::Binaries;
+use super::files::{Files, embedded};
+use super::host_cli::HostCli;
+use super::integration::{Call, Integration, Link, call};
+use super::manifest::{self, NAME};
 use super::marketplace::{self, PLUGIN_ID, marketplace_file};
+use super::probe::Launch;
 use super::shell::Shell;
-use super::{Binaries, Call, Files, HostCli, Integration, Launch, Link, NAME, call, manifest};
 
 pub struct Copilot;
 

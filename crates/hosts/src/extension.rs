@@ -6,8 +6,10 @@ use anyhow::Result;
 use scratchpad_core::Host;
 use serde_json::json;
 
-use super::files::embedded;
-use super::{Binaries, Files, Launch, manifest};
+use super::binaries::Binaries;
+use super::files::{Files, embedded};
+use super::manifest;
+use super::probe::Launch;
 
 const PROGRAMS: &str = "programs.json";
 

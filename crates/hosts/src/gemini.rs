@@ -6,9 +6,13 @@ use anyhow::Result;
 use scratchpad_core::Host;
 use serde::Deserialize;
 
-use super::files::embedded;
+use super::binaries::Binaries;
+use super::files::{Files, embedded};
+use super::host_cli::HostCli;
+use super::integration::{Call, Integration, Link, call};
+use super::manifest::{self, NAME};
+use super::probe::Launch;
 use super::shell::Shell;
-use super::{Binaries, Call, Files, HostCli, Integration, Launch, Link, NAME, call, manifest};
 
 pub struct Gemini;
 
@@ -56,12 +60,6 @@ impl Integration for Gemini {
     fn unlink_calls(&self, cli: &HostCli) -> Result<Vec<Call>> {
         let uninstall = self.link(cli)?.map(|_| call(["extensions", "uninstall", NAME]));
         Ok(uninstall.into_iter().collect())
-    }
-
-    /// In an untrusted folder, `--consent` also records that folder as trusted for good.
-    /// This variable lasts for the one call, and nothing is recorded.
-    fn cli_environment(&self) -> &'static [(&'static str, &'static str)] {
-        &[("GEMINI_CLI_TRUST_WORKSPACE", "true")]
     }
 
     fn how_to_enable(&self) -> &'static str {

@@ -9,7 +9,6 @@ use scratchpad_core::files::process::{self, Finished, Limits};
 use scratchpad_core::{Environment, Host};
 use serde::de::DeserializeOwned;
 
-use super::integration;
 use super::rpc::Peer;
 
 /// Generous: some hosts take seconds to start, and none is asked to download anything.
@@ -45,9 +44,7 @@ impl HostCli {
 
     pub fn run(&self, arguments: &[impl AsRef<str>]) -> Result<Finished> {
         let mut command = self.command();
-        command
-            .args(arguments.iter().map(AsRef::as_ref))
-            .envs(integration(self.host).cli_environment().iter().copied());
+        command.args(arguments.iter().map(AsRef::as_ref)).envs(self.host.profile().cli_variables.iter().copied());
         finish(&mut command, "").with_context(|| format!("`{}` failed", self.describe(arguments)))
     }
 

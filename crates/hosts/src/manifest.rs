@@ -9,8 +9,10 @@ use scratchpad_core::files::real_path::native;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::NAME;
 use super::binaries::Program;
+
+/// The name of the plugin, marketplace, extension and MCP server, in every host.
+pub const NAME: &str = "daily-scratchpad";
 
 /// `template` with our version, and its MCP server started as `server`.
 pub fn with_server(template: &str, server: &Program) -> Result<String> {

@@ -8,7 +8,9 @@ use serde::Deserialize;
 
 use super::binaries::as_text;
 use super::files::embedded;
-use super::{Call, HostCli, NAME, call};
+use super::host_cli::HostCli;
+use super::integration::{Call, call};
+use super::manifest::NAME;
 
 /// The plugin's name, then the marketplace's.
 pub const PLUGIN_ID: &str = "daily-scratchpad@daily-scratchpad";

@@ -6,7 +6,13 @@ use anyhow::Result;
 use scratchpad_core::Host;
 use serde::Deserialize;
 
-use super::{Binaries, Call, Files, HostCli, Integration, Launch, Link, NAME, call, extension};
+use super::binaries::Binaries;
+use super::extension;
+use super::files::Files;
+use super::host_cli::HostCli;
+use super::integration::{Call, Integration, Link, call};
+use super::manifest::NAME;
+use super::probe::Launch;
 
 pub struct Omp;
 

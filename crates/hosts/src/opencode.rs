@@ -8,8 +8,13 @@ use anyhow::{Context, Result};
 use scratchpad_core::files::text_file::TextFile;
 use scratchpad_core::{Environment, Host};
 
-use super::files::embedded;
-use super::{Binaries, Call, Files, HostCli, Integration, Launch, Link, Loader, NAME, as_text, extension};
+use super::binaries::{Binaries, as_text};
+use super::extension;
+use super::files::{Files, embedded};
+use super::host_cli::HostCli;
+use super::integration::{Call, Integration, Link, Loader};
+use super::manifest::NAME;
+use super::probe::Launch;
 
 const ENTRY: &str = "index.ts";
 const COMMENT: &str = "// Written by `scratchpad setup`. `scratchpad unlink opencode` removes it.";

@@ -5,8 +5,13 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use scratchpad_core::Host;
 
-use super::binaries::as_text;
-use super::{Binaries, Call, Files, HostCli, Integration, Launch, Link, NAME, call, extension, manifest};
+use super::binaries::{Binaries, as_text};
+use super::extension;
+use super::files::Files;
+use super::host_cli::HostCli;
+use super::integration::{Call, Integration, Link, call};
+use super::manifest::{self, NAME};
+use super::probe::Launch;
 
 pub struct Pi;
 
@@ -38,11 +43,6 @@ impl Integration for Pi {
             Some(link) => vec![call(["remove", as_text(&link.folder)?])],
             None => Vec::new(),
         })
-    }
-
-    /// Colour codes would end up in the listed paths.
-    fn cli_environment(&self) -> &'static [(&'static str, &'static str)] {
-        &[("FORCE_COLOR", "0")]
     }
 
     fn how_to_enable(&self) -> &'static str {

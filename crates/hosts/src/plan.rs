@@ -6,8 +6,11 @@ use anyhow::Result;
 use scratchpad_core::files::disk;
 use scratchpad_core::{Environment, Host};
 
-use super::binaries::as_text;
-use super::{Binaries, Call, Files, HostCli, Loader, files, folder_for, integration};
+use super::binaries::{Binaries, as_text};
+use super::files::{self, Files, folder_for};
+use super::host_cli::HostCli;
+use super::integration::{Call, Loader};
+use super::registry::integration;
 
 pub struct Plan<'a> {
     steps: Vec<Step<'a>>,

@@ -16,7 +16,7 @@ use scratchpad_core::{Day, Pad, Warning, Week};
 use serde::{Deserialize, Serialize};
 
 use crate::model::{ModelClient, Usage};
-use crate::rollup::{self, Report};
+use crate::rollup::{Outcome, Report};
 use crate::weeks::store::{self, Stored};
 use crate::{Machine, schedule};
 
@@ -122,7 +122,7 @@ impl Status {
     /// The days that the last run could give no entry at all, each with the cause.
     pub fn days_in_error(&self) -> impl Iterator<Item = (Day, &str)> {
         let days = self.last_run.iter().flat_map(|run| &run.output.days);
-        let days = days.filter(|day| day.status == rollup::Outcome::Error);
+        let days = days.filter(|day| day.status == Outcome::Error);
         days.map(|day| (day.date, day.detail.as_deref().unwrap_or_default()))
     }
 }
@@ -144,8 +144,8 @@ pub(crate) fn record(pad: &Pad, run: &Run) -> Result<()> {
     let [last, last_good] = files(pad);
     json_file::write(&last, run)?;
     match run.output.status {
-        rollup::Outcome::Error => return Ok(()),
-        rollup::Outcome::RolledUp => json_file::write(&last_good, run)?,
+        Outcome::Error => return Ok(()),
+        Outcome::RolledUp => json_file::write(&last_good, run)?,
         _ => {}
     }
     nights::record_absence(pad, run.output.is_model_absent)?;

@@ -2,12 +2,9 @@
 //!
 //! They have an index of their own, so that a search that does not need them never pays for them.
 
-use std::collections::{BTreeMap, HashSet};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use std::time::SystemTime;
+use std::collections::HashSet;
 
 use anyhow::Result;
-use scratchpad_core::files::disk::Stamp;
 use scratchpad_core::pad::history::{History, Kind};
 use scratchpad_core::text::markdown::item::wording;
 use scratchpad_core::text::secrets;
@@ -16,27 +13,9 @@ use scratchpad_core::{Day, Pad};
 use crate::Source;
 use crate::document::{Document, Text};
 use crate::segment::{Line, Segment, outlined};
-use crate::survey::{File, SurveyedFile};
 
 /// Stands between the day and the version in a ref: `2026-05-04@3f2a9c1e:7`.
 const AT: char = '@';
-
-/// The days that have versions. A day is read again when it or any of its versions has changed.
-pub fn survey(pad: &Pad) -> Result<Vec<SurveyedFile>> {
-    let mut by_day: BTreeMap<Day, Vec<Stamp>> = BTreeMap::new();
-    for file in History::of(pad).files()? {
-        by_day.entry(file.day).or_default().extend(Stamp::of(&file.path));
-    }
-    let now = SystemTime::now();
-    let mut files = Vec::new();
-    for (day, mut stamps) in by_day {
-        stamps.extend(Stamp::of(&pad.path(day)));
-        let is_settled = stamps.iter().all(|stamp| stamp.is_settled(now));
-        let fingerprint = BuildHasherDefault::<DefaultHasher>::new().hash_one((day, stamps)).cast_signed();
-        files.push(SurveyedFile { file: File::History(day), fingerprint: is_settled.then_some(fingerprint) });
-    }
-    Ok(files)
-}
 
 /// One for each version, with the lines that it was the last to displace.
 pub fn segments(pad: &Pad, day: Day) -> Result<Vec<Segment>> {

@@ -14,8 +14,8 @@ use crate::index::{CURRENT, Folder, HISTORY, Index};
 use crate::query::Query;
 use crate::semantic::Model;
 use crate::shortlist::{Candidate, shortlist};
-use crate::survey::{Survey, SurveyedFile, survey};
-use crate::{Hit, Request, Source, history, reference};
+use crate::survey::{Survey, SurveyedFile, survey, survey_history};
+use crate::{Hit, Request, Source, reference};
 
 const KEYWORDS_ONLY: &str = "searched by keyword only";
 
@@ -145,7 +145,7 @@ impl Search<'_> {
     }
 
     fn in_history(&self) -> Result<Answer> {
-        let days = history::survey(self.pad)?;
+        let days = survey_history(self.pad)?;
         if days.is_empty() { Ok(Answer::default()) } else { self.caught_up(Folder::lock(self.pad), HISTORY, &days) }
     }
 

@@ -1,11 +1,13 @@
 //! Which files there are to search, and in which state: the check that every query pays for.
 
 use std::cell::Cell;
+use std::collections::BTreeMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::time::SystemTime;
 
 use anyhow::Result;
 use scratchpad_core::files::disk::Stamp;
+use scratchpad_core::pad::history::History;
 use scratchpad_core::text::markdown::role::Role;
 use scratchpad_core::{Day, Pad, Warning};
 
@@ -90,4 +92,21 @@ fn fingerprint(document: &Document, stamp: Stamp, template: u64) -> i64 {
 
 fn hash(value: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
+}
+
+/// The days that have versions. A day is read again when it or any of its versions has changed.
+pub fn survey_history(pad: &Pad) -> Result<Vec<SurveyedFile>> {
+    let mut by_day: BTreeMap<Day, Vec<Stamp>> = BTreeMap::new();
+    for file in History::of(pad).files()? {
+        by_day.entry(file.day).or_default().extend(Stamp::of(&file.path));
+    }
+    let now = SystemTime::now();
+    let mut files = Vec::new();
+    for (day, mut stamps) in by_day {
+        stamps.extend(Stamp::of(&pad.path(day)));
+        let is_settled = stamps.iter().all(|stamp| stamp.is_settled(now));
+        let fingerprint = hash((day, stamps)).cast_signed();
+        files.push(SurveyedFile { file: File::History(day), fingerprint: is_settled.then_some(fingerprint) });
+    }
+    Ok(files)
 }

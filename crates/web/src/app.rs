@@ -8,7 +8,7 @@ use scratchpad_core::{Caller, Environment, Host, Pad, Place};
 use scratchpad_memory::Machine;
 use scratchpad_search::Searcher;
 
-use crate::watch::Watch;
+use crate::watch::{self, Watch};
 
 pub struct App {
     pub machine: Machine,
@@ -25,7 +25,7 @@ impl App {
         Ok(Self {
             machine: Machine::new(environment)?,
             program,
-            watch: Watch::start(environment)?,
+            watch: watch::start(environment)?,
             searcher: Mutex::default(),
             config_turn: Mutex::default(),
         })

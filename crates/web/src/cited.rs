@@ -9,10 +9,9 @@ use scratchpad_core::text::markdown::{item, stamps};
 use scratchpad_core::text::phrase::single_spaced;
 use serde::{Deserialize, Deserializer, de};
 
-use crate::{links, markdown};
+use crate::links::{self, ANCHOR};
+use crate::markdown;
 
-/// The id of the first of the lines that a link points at.
-pub const ANCHOR: &str = "cited";
 const MOST_CHARACTERS: usize = 80;
 
 /// `?lines=3-5&words=fixed+the+importer`.

@@ -3,14 +3,10 @@
 use std::fmt::Display;
 
 use anyhow::Result;
-use axum::Json;
-use axum::http::{StatusCode, Uri};
-use axum::response::{Html, IntoResponse, Response};
+use axum::http::StatusCode;
 use schemars::JsonSchema;
 use scratchpad_core::failure::Kind;
 use serde::Serialize;
-
-use crate::{api, pages};
 
 pub type Answer<T> = Result<T, Failure>;
 
@@ -74,15 +70,6 @@ impl Failure {
 
     pub fn missing(cause: impl Display) -> Self {
         Self::new(Code::NotFound, cause)
-    }
-
-    /// JSON for the API, and a page for anything else.
-    pub fn response_to(self, uri: &Uri) -> Response {
-        if uri.path().starts_with(api::PREFIX) {
-            (self.code.status(), Json(self)).into_response()
-        } else {
-            (self.code.status(), Html(pages::failure(&self, uri).into_string())).into_response()
-        }
     }
 }
 

@@ -7,7 +7,7 @@ use maud::{Markup, PreEscaped};
 use scratchpad_core::text::markdown::projects;
 use scratchpad_core::{Project, Scope};
 
-use crate::{api, assets, links};
+use crate::{assets, links};
 
 const KEY: &str = "project";
 /// They name a place in a list or a text, which another project's page does not have.
@@ -31,7 +31,7 @@ impl Filter {
 
     /// As a `project` argument, if it leaves anything out.
     pub fn argument(&self) -> Option<&str> {
-        (self.scope != Scope::All).then(|| argument(&self.scope))
+        (self.scope != Scope::All).then(|| links::project_argument(&self.scope))
     }
 
     /// Whether a line of `project`, or of the general part, is shown.
@@ -51,7 +51,7 @@ impl Filter {
     /// This page with another filter.
     pub fn link_to(&self, scope: &Scope) -> String {
         let mut query = self.query.clone();
-        query.push((KEY.into(), argument(scope).into()));
+        query.push((KEY.into(), links::project_argument(scope).into()));
         format!("{}?{}", self.path, serde_html_form::to_string(query).unwrap_or_default())
     }
 
@@ -72,19 +72,12 @@ impl Filter {
     }
 }
 
-pub fn argument(scope: &Scope) -> &str {
-    match scope {
-        Scope::All => "all",
-        Scope::General => "none",
-        Scope::Project(project) => project.name(),
-    }
-}
-
 /// In what follows `<a `: where the link's query ends, and what joins a further pair to it.
 fn place_for_pair(html: &str) -> Option<(usize, &'static str)> {
     let (before, rest) = html[..html.find('>')?].split_once("href=\"")?;
     let link = rest.split(['"', '#']).next()?;
-    let is_page = link.starts_with(['/', '?']) && !link.starts_with(api::PREFIX) && !link.starts_with(assets::PREFIX);
+    let is_page =
+        link.starts_with(['/', '?']) && !link.starts_with(links::API_PREFIX) && !link.starts_with(assets::PREFIX);
     let names_project = link.split(['?', ';']).skip(1).any(|pair| pair.split('=').next() == Some(KEY));
     let joint = if link.contains('?') { "&amp;" } else { "?" };
     (is_page && !names_project).then_some((before.len() + "href=\"".len() + link.len(), joint))

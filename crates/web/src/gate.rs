@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::extract::{Request, State};
 use axum::http::header::{HOST, ORIGIN, SET_COOKIE, WWW_AUTHENTICATE};
 use axum::http::uri::Authority;
-use axum::http::{HeaderValue, Method, StatusCode, Uri};
+use axum::http::{HeaderValue, Method, StatusCode};
 use axum::middleware::Next;
 use axum::response::{AppendHeaders, IntoResponse, Redirect, Response};
 use headers::authorization::Bearer;
@@ -13,8 +13,10 @@ use headers::{Authorization, HeaderMapExt};
 use percent_encoding::percent_decode_str;
 
 use crate::failure::{Answer, Code, Failure};
-use crate::session::{self, Session};
-use crate::{Token, api, assets, body};
+use crate::pages::error;
+use crate::session::{self, Session, split_token};
+use crate::token::Token;
+use crate::{assets, body, links};
 
 const OUR_NAMES: [&str; 3] = ["127.0.0.1", "localhost", "[::1]"];
 
@@ -51,7 +53,7 @@ pub async fn guard(State(gate): State<Arc<Gate>>, mut request: Request, next: Ne
         let bytes = body::read(&mut unread).await?;
         Ok(next.run(Request::from_parts(head.clone(), bytes.into())).await)
     };
-    let mut response = response.await.unwrap_or_else(|failure: Failure| failure.response_to(&head.uri));
+    let mut response = response.await.unwrap_or_else(|failure: Failure| error::response(failure, &head.uri));
     body::discard(unread);
     let challenge = (response.status() == StatusCode::UNAUTHORIZED).then_some((WWW_AUTHENTICATE.as_str(), "Bearer"));
     for (name, value) in RESPONSE_HEADERS.into_iter().chain(challenge) {
@@ -82,14 +84,6 @@ fn ensure_ours(request: &Request) -> Answer<()> {
     Ok(())
 }
 
-/// The query's `token`, and its other pairs.
-pub fn split_token(uri: &Uri) -> (Option<String>, Vec<(String, String)>) {
-    let mut pairs: Vec<(String, String)> =
-        serde_html_form::from_str(uri.query().unwrap_or_default()).unwrap_or_default();
-    let token = pairs.extract_if(.., |(name, _)| name == "token").last();
-    (token.map(|(_, token)| token), pairs)
-}
-
 /// People paste the whole link into the field for the token.
 fn signs_in(token: &Token, given: &str) -> bool {
     let in_link = given.split_once("?token=").map(|(_, encoded)| percent_decode_str(encoded).decode_utf8_lossy());
@@ -113,7 +107,7 @@ impl Gate {
         }
         let session = Session::of(token);
         let (given, others) = split_token(uri);
-        let is_page = request.method() == Method::GET && !uri.path().starts_with(api::PREFIX);
+        let is_page = request.method() == Method::GET && !uri.path().starts_with(links::API_PREFIX);
         if given.is_some_and(|given| is_page && signs_in(token, given.trim())) {
             // A browser may still have this one, which held the token itself and went to every port.
             let expired = format!("scratchpad-{}=; Path=/; Max-Age=0", self.port);

@@ -4,6 +4,9 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use scratchpad_core::formats::episode;
 use scratchpad_core::{Day, Pad, Scope, Week};
 
+pub const API_PREFIX: &str = "/api/";
+/// The id of the first of the lines that a link points at.
+pub const ANCHOR: &str = "cited";
 const IN_SEGMENT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 
 /// `text` as one part of a path or a query. Ids come from synced files, and may hold anything.
@@ -21,7 +24,7 @@ pub fn week(week: Week) -> String {
 
 /// A project's own page, or the general part's.
 pub fn project(scope: &Scope) -> String {
-    format!("/projects?project={}", segment(crate::filter::argument(scope)))
+    format!("/projects?project={}", segment(project_argument(scope)))
 }
 
 pub fn note(id: &str) -> String {
@@ -35,4 +38,18 @@ pub fn file(pad: &Pad, path: &std::path::Path) -> String {
     }
     let parts = path.strip_prefix(&pad.config.dir).unwrap_or(path).iter();
     parts.fold("/file".into(), |link, part| format!("{link}/{}", segment(&part.to_string_lossy())))
+}
+
+/// A route of the API.
+pub fn api(path: &str) -> String {
+    format!("{API_PREFIX}v1{path}")
+}
+
+/// What `?project=` is given for a scope.
+pub fn project_argument(scope: &Scope) -> &str {
+    match scope {
+        Scope::All => "all",
+        Scope::General => "none",
+        Scope::Project(project) => project.name(),
+    }
 }

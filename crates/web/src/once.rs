@@ -14,6 +14,7 @@ use axum::response::Response;
 use tokio::sync::OnceCell;
 
 use crate::failure::{Code, Failure};
+use crate::pages::error;
 
 const HEADER: &str = "idempotency-key";
 const MOST_REMEMBERED: usize = 256;
@@ -52,5 +53,5 @@ pub async fn guard(State(answered): State<Arc<Answered>>, request: Request, next
         let (head, body) = success.get_or_try_init(carry_out).await.cloned().unwrap_or_else(|failure| *failure);
         Response::from_parts(head, Body::from(body))
     });
-    task.await.unwrap_or_else(|error| Failure::new(Code::Fault, error).response_to(&uri))
+    task.await.unwrap_or_else(|error| error::response(Failure::new(Code::Fault, error), &uri))
 }

@@ -6,7 +6,6 @@ use schemars::{JsonSchema, SchemaGenerator};
 use serde_json::{Value, json};
 
 use crate::failure::Failure;
-use crate::routes::Output;
 
 const FAILURES: &str = "Not done; `code` says why.";
 
@@ -32,7 +31,14 @@ impl Default for Document {
 }
 
 impl Document {
-    pub fn describe<P: JsonSchema, I: JsonSchema, O: Output>(&mut self, method: &Method, path: &str, summary: &str) {
+    /// `can_fail` if `O` also comes with a 500.
+    pub fn describe<P: JsonSchema, I: JsonSchema, O: JsonSchema>(
+        &mut self,
+        method: &Method,
+        path: &str,
+        summary: &str,
+        can_fail: bool,
+    ) {
         let content = |schema| json!({"application/json": {"schema": schema}});
         let mut operation = json!({
             "operationId": operation_id(method, path),
@@ -42,7 +48,7 @@ impl Document {
                 "default": {"description": FAILURES, "content": content(self.outputs.subschema_for::<Failure>())},
             },
         });
-        if O::IS_FAILURE.is_some() {
+        if can_fail {
             operation["responses"]["500"] =
                 json!({"description": "Failed.", "content": content(self.outputs.subschema_for::<O>())});
         }

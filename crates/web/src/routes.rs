@@ -17,11 +17,12 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Map;
 
-use crate::api;
 use crate::app::App;
 use crate::failure::{Answer, Code, Failure};
 use crate::filter::Filter;
+use crate::links;
 use crate::openapi::Document;
+use crate::pages::error;
 
 /// Takes what the path holds, and the query or, for a POST, the JSON body.
 pub type Handler<P, I, O> = fn(&App, P, I) -> Answer<O>;
@@ -67,8 +68,8 @@ impl Routes {
         summary: &str,
         handler: Handler<P, I, O>,
     ) -> Self {
-        let path = api::url(path);
-        self.document.describe::<P, I, O>(&method, &path, summary);
+        let path = links::api(path);
+        self.document.describe::<P, I, O>(&method, &path, summary, O::IS_FAILURE.is_some());
         let handle = move |State(app), request| answer(app, request, handler, json);
         self.add(&path, if method == Method::GET { get(handle) } else { post(handle) })
     }
@@ -78,14 +79,14 @@ impl Routes {
     }
 
     pub fn into_router(self) -> Router<Arc<App>> {
-        let (path, document) = (api::url("/openapi.json"), self.document.finish());
+        let (path, document) = (links::api("/openapi.json"), self.document.finish());
         let hint = format!("there is no such page or route; {path} lists the API's");
         self.router
             .route(&path, get(async || Json(document)))
             .method_not_allowed_fallback(async |method: Method, uri: Uri| {
-                Failure::new(Code::WrongMethod, format!("this route takes no {method}")).response_to(&uri)
+                error::response(Failure::new(Code::WrongMethod, format!("this route takes no {method}")), &uri)
             })
-            .fallback(async move |uri: Uri| Failure::missing(hint).response_to(&uri))
+            .fallback(async move |uri: Uri| error::response(Failure::missing(hint), &uri))
     }
 }
 
@@ -117,7 +118,7 @@ async fn answer<P: Input, I: Input, O: 'static>(
         });
         work.await.context("a bug stopped this request; please report it")?
     };
-    outcome.await.unwrap_or_else(|failure: Failure| failure.response_to(&uri))
+    outcome.await.unwrap_or_else(|failure: Failure| error::response(failure, &uri))
 }
 
 async fn inputs<P: Input, I: Input>(request: Request) -> Answer<(P, I)> {

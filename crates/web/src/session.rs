@@ -47,3 +47,11 @@ pub fn root_of_referrer(headers: &HeaderMap) -> Option<String> {
     let referrer = headers.get(REFERER)?.to_str().ok()?.parse().ok()?;
     split_root(&referrer).map(|(root, _)| root)
 }
+
+/// The query's `token`, and its other pairs.
+pub fn split_token(uri: &Uri) -> (Option<String>, Vec<(String, String)>) {
+    let mut pairs: Vec<(String, String)> =
+        serde_html_form::from_str(uri.query().unwrap_or_default()).unwrap_or_default();
+    let token = pairs.extract_if(.., |(name, _)| name == "token").last();
+    (token.map(|(_, token)| token), pairs)
+}

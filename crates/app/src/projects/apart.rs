@@ -12,7 +12,7 @@ use scratchpad_core::formats::memory_files::Area;
 use scratchpad_core::pad::known;
 use scratchpad_core::{Pad, Place, Project, refused};
 
-use super::Here;
+use super::here::Here;
 use super::tables::Tables;
 use crate::relocate::{self, Moved};
 

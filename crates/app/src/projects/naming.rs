@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 use scratchpad_core::agent::projects::{Basis, lookup, recording};
 use scratchpad_core::{Pad, Project, Scope, refused, wrong_call};
 
-use super::Here;
+use super::here::Here;
 use crate::relocate::{self, Moved};
 
 impl Here<'_> {

@@ -33,9 +33,20 @@ mod unlink;
 mod week;
 
 use anyhow::Result;
+use clap::{CommandFactory, Parser};
 use scratchpad_core::tasks::close::Outcome;
 
 use crate::invocation::Invocation;
+
+/// Working memory for coding agents: one markdown file per day
+#[derive(Parser)]
+#[command(name = "scratchpad", bin_name = "scratchpad", version, args_conflicts_with_subcommands = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub show: show::Args,
+}
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -136,7 +147,7 @@ impl Command {
             Self::Setup(args) => setup::run(invocation, &args),
             Self::Doctor(args) => doctor::run(invocation, &args),
             Self::Unlink(args) => unlink::run(invocation, &args),
-            Self::Completions(args) => completions::run(&args),
+            Self::Completions(args) => completions::run(&args, Cli::command()),
         }
     }
 }

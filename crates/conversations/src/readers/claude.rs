@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::content::{self, holds};
-use super::{Reader, folders_under};
+use super::reader::{Reader, folders_under};
 use crate::message::{Head, Message};
 
 pub const READER: Reader = Reader {

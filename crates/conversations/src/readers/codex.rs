@@ -10,7 +10,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::content::{self, holds};
-use super::{Reader, folders_under};
+use super::reader::{Reader, folders_under};
 use crate::message::{Head, Message};
 
 pub const READER: Reader = Reader { folders, read_head, message };

@@ -9,7 +9,8 @@ use scratchpad_core::{Environment, Host};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::{Reader, content, folders_under};
+use super::content;
+use super::reader::{Reader, folders_under};
 use crate::message::{Head, Message};
 
 pub const READER: Reader = Reader { folders, read_head, message };

@@ -7,22 +7,11 @@ pub mod copilot;
 mod gemini;
 pub mod opencode;
 mod pi;
+mod reader;
 
-use std::path::{Path, PathBuf};
+use scratchpad_core::Host;
 
-use anyhow::Result;
-use scratchpad_core::files::disk;
-use scratchpad_core::{Environment, Host};
-
-use crate::message::{Head, Message};
-
-pub struct Reader {
-    /// The folders that hold transcripts.
-    pub folders: fn(&Environment) -> Result<Vec<PathBuf>>,
-    /// Fills in the head from one of the first records, and gives whether it is complete.
-    pub read_head: fn(&mut Head, &Path, &[u8]) -> bool,
-    pub message: fn(&[u8]) -> Option<Message>,
-}
+use self::reader::Reader;
 
 pub fn of(host: Host) -> &'static Reader {
     match host {
@@ -34,17 +23,4 @@ pub fn of(host: Host) -> &'static Reader {
         Host::OpenCode => &opencode::READER,
         Host::Copilot => &copilot::READER,
     }
-}
-
-/// The folders that lie `depth` levels under `root`.
-fn folders_under(root: PathBuf, depth: usize) -> Result<Vec<PathBuf>> {
-    let mut folders = vec![root];
-    for _ in 0..depth {
-        let mut inner = Vec::new();
-        for folder in &folders {
-            inner.extend(disk::entries(folder)?.into_iter().filter(|path| path.is_dir()));
-        }
-        folders = inner;
-    }
-    Ok(folders)
 }

@@ -9,7 +9,8 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Reader, content};
+use super::content;
+use super::reader::Reader;
 use crate::message::{Head, Message};
 
 pub const READER: Reader =

@@ -53,6 +53,8 @@ pub struct Profile {
     pub process_variable: Option<&'static str>,
     /// Is `0` when it runs headless.
     pub attended_variable: Option<&'static str>,
+    /// What we set when we run its command line.
+    pub cli_variables: &'static [(&'static str, &'static str)],
 }
 
 /// What holds for a host whose row does not say otherwise.
@@ -71,6 +73,7 @@ const USUAL: Profile = Profile {
     session_variable: None,
     process_variable: None,
     attended_variable: None,
+    cli_variables: &[],
 };
 
 impl Host {
@@ -109,6 +112,8 @@ impl Host {
                 title: "Gemini CLI",
                 tool_prefix: "mcp_daily-scratchpad_",
                 home_variable: "GEMINI_CLI_HOME",
+                // Without it, linking from an untrusted folder would record that folder as trusted for good.
+                cli_variables: &[("GEMINI_CLI_TRUST_WORKSPACE", "true")],
                 ..USUAL
             },
             Self::Omp => &Profile {
@@ -124,6 +129,8 @@ impl Host {
                 resume_argument: "--session",
                 home_variable: "PI_CODING_AGENT_DIR",
                 default_home: ".pi/agent",
+                // Colour codes would end up in the listed paths.
+                cli_variables: &[("FORCE_COLOR", "0")],
                 ..USUAL
             },
             Self::OpenCode => &Profile {

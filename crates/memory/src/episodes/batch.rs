@@ -13,7 +13,7 @@ use scratchpad_core::text::phrase::{excerpt, printable};
 use scratchpad_core::text::secrets;
 use scratchpad_core::{Day, Pad, Project};
 
-use super::Episodes;
+use super::listing::Episodes;
 
 /// A day goes on in a new file from this size. Each new message rewrites its file, and has it indexed again.
 const PART_BYTES: u64 = 4 << 20;

@@ -1,11 +1,11 @@
 //! The person's own Claude Code, with everything but the model switched off.
 
-use std::time::Duration;
-
 use anyhow::Result;
 use serde_json::Value;
 
-use super::{Failure, ModelClient, Outlook, Prompt, program};
+use super::call::{Call, Usage};
+use super::failure::{Failure, Outlook};
+use super::program;
 use crate::guard::Objection;
 
 /// No hook, server, tool or transcript. `--bare` would do as much, but ignores subscription logins.
@@ -24,14 +24,10 @@ const FLAGS: [&str; 9] = [
 /// Input that was cached is counted apart.
 const INPUT_COUNTS: [&str; 3] = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"];
 
-pub fn call(
-    client: &mut ModelClient,
-    prompt: &Prompt,
-    timeout: Duration,
-) -> Result<Result<String, Objection>, Failure> {
-    let settings = client.settings;
+pub fn call(call: &Call, total: &mut Usage) -> Result<Result<String, Objection>, Failure> {
+    let Call { settings, machine, prompt, timeout } = *call;
     let words = if settings.command.is_empty() { &["claude".into()] } else { settings.command.as_slice() };
-    let mut command = program::command(client.machine, words)?;
+    let mut command = program::command(machine, words)?;
     // Without it, `@path` in a note uploads that file.
     command.env("CLAUDE_CODE_DISABLE_ATTACHMENTS", "1");
     // Its usual ten retries outlast our timeout, and no network would look like a slow model.
@@ -45,14 +41,17 @@ pub fn call(
     };
     let usage = &result["usage"];
     let tokens_in = INPUT_COUNTS.iter().filter_map(|count| usage[count].as_u64()).reduce(u64::saturating_add);
-    client.count_tokens(tokens_in, usage["output_tokens"].as_u64());
+    total.count_tokens(tokens_in, usage["output_tokens"].as_u64());
     if result["is_error"] == true {
         let said = result["result"].as_str().unwrap_or_default();
         // Claude Code has already retried whatever could pass.
         let is_absent = matches!(result["api_error_status"].as_u64(), Some(401..=404 | 429 | 502 | 503 | 529));
         let outlook = if is_absent { Outlook::Unavailable } else { Outlook::Lasting };
         let failure = Failure::new("Claude Code reported an error; see that `claude -p hello` works", outlook);
-        return Err(program::absence(said).filter(|_| !is_absent).unwrap_or_else(|| failure.saying(said)));
+        if !is_absent && let Some(absence) = program::absence(said) {
+            return Err(absence);
+        }
+        return Err(failure.saying(said));
     }
     Ok(Ok(match &result["structured_output"] {
         Value::Null => result["result"].as_str().unwrap_or_default().into(),

@@ -1,6 +1,8 @@
 //! Asking a language model for JSON, within a run's allowance of calls.
 
+mod call;
 mod claude;
+mod failure;
 mod openai;
 mod program;
 
@@ -8,98 +10,24 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use schemars::JsonSchema;
 use scratchpad_core::config::{Model, Provider};
-use scratchpad_core::text::phrase::excerpt;
-use scratchpad_core::text::secrets;
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use self::call::Call;
+pub use self::call::{Prompt, Usage};
+use self::failure::USUAL_WAIT;
+pub use self::failure::{Failure, Outlook};
 use crate::Machine;
 use crate::guard::{self, Objection, Verdict};
 
-/// No reply that the guard would pass comes near this.
-const REPLY_BYTES: u64 = 1 << 20;
-
-const USUAL_WAIT: Duration = Duration::from_secs(1);
-
 /// How long a scheduled run waits for the network, which comes up some time after a laptop wakes.
 const NETWORK_WAIT: Duration = Duration::from_secs(60);
-
-#[derive(Clone, Debug, Serialize)]
-pub struct Prompt {
-    pub instructions: String,
-    pub input: String,
-    pub schema: Value,
-}
-
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
-pub struct Usage {
-    pub model_calls: usize,
-    /// `None` unless the provider counts them.
-    pub tokens_in: Option<u64>,
-    pub tokens_out: Option<u64>,
-}
 
 #[derive(Clone, Copy)]
 pub enum Patience {
     Usual,
     /// For work that failed before: three times the timeout.
     Tripled,
-}
-
-#[derive(Debug)]
-pub struct Failure {
-    /// Our own words, and so fit to be saved.
-    pub reason: String,
-    /// What the provider said. It may be shown, but goes in no file.
-    pub said: String,
-    pub outlook: Outlook,
-}
-
-/// What asking again would bring.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outlook {
-    /// It may work after this long.
-    Passing(Duration),
-    /// The same, but no model was reached, so the day is not to blame.
-    Unreachable(Duration),
-    /// Not with this prompt, for now.
-    Lasting,
-    /// Not with any prompt, for now: no network, no key, no quota, no such program.
-    Unavailable,
-    /// The run has made all its calls.
-    OutOfCalls,
-}
-
-impl Prompt {
-    /// All its words, as a program gets them.
-    pub fn text(&self) -> String {
-        format!("{}\n\n{}", self.instructions, self.input)
-    }
-}
-
-impl Failure {
-    fn new(reason: impl Into<String>, outlook: Outlook) -> Self {
-        Self { reason: reason.into(), said: String::new(), outlook }
-    }
-
-    fn refused(objections: &[Objection]) -> Self {
-        Self::new(objections.first().map_or("the reply is empty", |first| first.reason), Outlook::Lasting)
-    }
-
-    fn timed_out(timeout: Duration) -> Self {
-        Self::new(format!("no answer within {} s", timeout.as_secs()), Outlook::Lasting)
-    }
-
-    fn saying(self, said: &str) -> Self {
-        Self { said: excerpt(&secrets::mask(said), 300), ..self }
-    }
-
-    /// The reason and the provider's words, to show to the person.
-    pub fn explained(&self) -> String {
-        if self.said.is_empty() { self.reason.clone() } else { format!("{}: {}", self.reason, self.said) }
-    }
 }
 
 /// One run's dealings with the model.
@@ -118,7 +46,10 @@ pub struct ModelClient<'a> {
 impl<'a> ModelClient<'a> {
     /// `None` if no model is set.
     pub fn new(settings: &'a Model, machine: &'a Machine, most_calls: usize) -> Option<Self> {
-        (settings.provider != Provider::None).then(|| Self {
+        if settings.provider == Provider::None {
+            return None;
+        }
+        Some(Self {
             settings,
             machine,
             most_calls,
@@ -137,9 +68,14 @@ impl<'a> ModelClient<'a> {
     /// One word for who answers, such as `openai/gemma3`.
     pub fn author(&self) -> String {
         let provider = format!("{:?}", self.settings.provider).to_lowercase();
-        let name = self.settings.name.as_deref().filter(|_| self.settings.provider != Provider::Command);
-        let name = name.map(|name| name.replace(|c: char| !c.is_ascii_alphanumeric() && !"./:-".contains(c), "_"));
-        name.map_or(provider.clone(), |name| format!("{provider}/{name}"))
+
+        match &self.settings.name {
+            Some(name) if self.settings.provider != Provider::Command => {
+                let name = name.replace(|c: char| !c.is_ascii_alphanumeric() && !"./:-".contains(c), "_");
+                format!("{provider}/{name}")
+            }
+            _ => provider,
+        }
     }
 
     /// Where the notes go, for a person to read.
@@ -185,7 +121,9 @@ impl<'a> ModelClient<'a> {
             Ok((Verdict { passed: Some(passed), objections, .. }, _)) if objections.is_empty() => return Ok(passed),
             Ok((Verdict { passed, objections, is_sound }, reply)) => {
                 again.input = format!("{}\n{}", prompt.input, guard::correction(&reply, &objections));
-                fallback = passed.filter(|_| is_sound);
+                if is_sound {
+                    fallback = passed;
+                }
                 Failure::refused(&objections)
             }
             Err(failure @ Failure { outlook: Outlook::Passing(wait), .. }) => {
@@ -242,19 +180,14 @@ impl<'a> ModelClient<'a> {
 
     /// The inner error is a reply that the provider itself marks as useless.
     fn call(&mut self, prompt: &Prompt, timeout: Duration) -> Result<Result<String, Objection>, Failure> {
+        let call = Call { settings: self.settings, machine: self.machine, prompt, timeout };
         match self.settings.provider {
-            Provider::OpenAi => openai::call(self, prompt, timeout),
-            Provider::Claude => claude::call(self, prompt, timeout),
+            Provider::OpenAi => openai::call(&call, &mut self.dialect, &mut self.usage),
+            Provider::Claude => claude::call(&call, &mut self.usage),
             Provider::Command | Provider::None => {
                 let command = program::command(self.machine, &self.settings.command)?;
                 program::reply(program::run(command, prompt.text(), timeout)?).map(Ok)
             }
-        }
-    }
-
-    fn count_tokens(&mut self, tokens_in: Option<u64>, tokens_out: Option<u64>) {
-        for (total, tokens) in [(&mut self.usage.tokens_in, tokens_in), (&mut self.usage.tokens_out, tokens_out)] {
-            *total = tokens.map(|tokens| total.unwrap_or(0).saturating_add(tokens)).or(*total);
         }
     }
 }

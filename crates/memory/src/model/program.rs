@@ -8,7 +8,8 @@ use anyhow::Result;
 use scratchpad_core::config;
 use scratchpad_core::files::process::{self, Finished, Limits};
 
-use super::{Failure, Outlook, REPLY_BYTES, USUAL_WAIT};
+use super::call::REPLY_BYTES;
+use super::failure::{Failure, Outlook, USUAL_WAIT};
 use crate::Machine;
 
 /// What programs say when they cannot get to their model.

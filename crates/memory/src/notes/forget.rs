@@ -15,10 +15,9 @@ use scratchpad_core::pad::forgotten::traces::{Traces, rest_of};
 use scratchpad_core::text::phrase::single_spaced;
 use scratchpad_core::{Day, Pad};
 
-use super::forgotten::Forgotten;
+use super::forgotten::{Forgotten, texts_of, what_is_left};
 use super::log::{self, Stored};
-use super::note::topic_in;
-use super::{Actor, Ledger, Note, Reason, Step, turns};
+use super::{Ledger, Note, Reason, Step, turns};
 use crate::lessons::rules_file;
 
 /// What the log has of a text. It is read apart from the rest, because a long log takes too long for the pad's lock.
@@ -267,13 +266,6 @@ fn note_files(pad: &Pad, errors: &mut Vec<anyhow::Error>) -> Vec<MemoryFile> {
     files
 }
 
-/// The topic of a standing order is a path, which has to stay.
-pub(super) fn texts_of(note: &mut Note) -> impl Iterator<Item = &mut String> {
-    let topic = note.section.file().map(|_| &mut note.topic);
-    let quotes = note.evidence.iter_mut().map(|evidence| &mut evidence.quote);
-    std::iter::once(&mut note.text).chain(topic).chain(&mut note.reminder).chain(quotes)
-}
-
 /// Notes are kept single-spaced, so the text is also looked for in that form.
 fn text_without(text: &str, forget: &Forget) -> String {
     forget.single_spaced().without(&forget.without(text))
@@ -287,16 +279,4 @@ fn without(original: &Note, forget: &Forget) -> Option<Note> {
         *text = text_without(text, forget).trim_matches(' ').into();
     }
     what_is_left(original, note)
-}
-
-/// `note` is `original` with something erased. `None` if it says nothing now, or if a model made it from what was erased:
-/// it may say the same in other words.
-pub(super) fn what_is_left(original: &Note, mut note: Note) -> Option<Note> {
-    if note == *original {
-        return Some(note);
-    }
-    // A pattern's title is its text cut short, which can end in half of what is forgotten.
-    note.topic = topic_in(note.section, if note.section == Section::Playbook { &note.text } else { &note.topic });
-    let is_paraphrase = note.by == Actor::Model && note.evidence != original.evidence;
-    (note.text.contains(char::is_alphanumeric) && !is_paraphrase).then_some(note)
 }

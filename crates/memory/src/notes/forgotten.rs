@@ -5,12 +5,13 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use scratchpad_core::Pad;
 use scratchpad_core::files::text_file::TextFile;
 use scratchpad_core::formats::citation::Citation;
+use scratchpad_core::formats::notes::Section;
 use scratchpad_core::formats::notes::id::NoteId;
 use scratchpad_core::pad::forgotten::record::{self, Forgetting};
 use scratchpad_core::pad::forgotten::traces::Traces;
 use scratchpad_core::text::phrase::single_spaced;
 
-use super::forget::{texts_of, what_is_left};
+use super::note::topic_in;
 use super::{Actor, Change, Evidence, Note, Origin, Reason, Step};
 
 pub struct Forgotten<'a> {
@@ -199,4 +200,23 @@ fn cited_text(pad: &Pad, citation: &Citation) -> Option<String> {
         Some(_) => Some(TextFile::read(&citation.path(pad)).ok()?.unwrap_or_default().text().into()),
         None => Some(pad.page(citation.day).ok()?.text().into()),
     }
+}
+
+/// The topic of a standing order is a path, which has to stay.
+pub(super) fn texts_of(note: &mut Note) -> impl Iterator<Item = &mut String> {
+    let topic = note.section.file().map(|_| &mut note.topic);
+    let quotes = note.evidence.iter_mut().map(|evidence| &mut evidence.quote);
+    std::iter::once(&mut note.text).chain(topic).chain(&mut note.reminder).chain(quotes)
+}
+
+/// `note` is `original` with something erased. `None` if it says nothing now, or if a model made it from what was erased:
+/// it may say the same in other words.
+pub(super) fn what_is_left(original: &Note, mut note: Note) -> Option<Note> {
+    if note == *original {
+        return Some(note);
+    }
+    // A pattern's title is its text cut short, which can end in half of what is forgotten.
+    note.topic = topic_in(note.section, if note.section == Section::Playbook { &note.text } else { &note.topic });
+    let is_paraphrase = note.by == Actor::Model && note.evidence != original.evidence;
+    (note.text.contains(char::is_alphanumeric) && !is_paraphrase).then_some(note)
 }

@@ -1,6 +1,5 @@
 //! The change log: one file per change, so that two machines' logs just add up.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -14,6 +13,7 @@ use scratchpad_core::text::markdown::markers;
 use scratchpad_core::{Pad, text_id};
 use serde::{Deserialize, Serialize};
 
+use super::actor::Actor;
 use super::{Evidence, Note};
 
 text_id!(
@@ -24,19 +24,6 @@ Version
 /// The extension of a damaged file that was set aside.
 const DAMAGED: &str = "damaged";
 const VERSION_TIME: &str = "%Y%m%dT%H%M%S%3f";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Actor {
-    Person,
-    Agent,
-    /// The night pass.
-    Model,
-    /// The rollup, by rule alone.
-    Rollup,
-    /// A rendered line whose own change has not reached this machine.
-    Sync,
-}
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Change {
@@ -183,11 +170,5 @@ pub fn version_after(last: Option<&Change>, now: DateTime<Utc>) -> Version {
 impl Change {
     pub(super) fn write(&self, path: &Path) -> Result<()> {
         disk::write(path, format!("{}\n", serde_json::to_string_pretty(self)?).as_bytes())
-    }
-}
-
-impl fmt::Display for Actor {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(formatter)
     }
 }

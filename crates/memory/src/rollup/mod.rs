@@ -1,6 +1,7 @@
 //! The nightly rollup: every past day becomes an entry in its week.
 
 mod need;
+mod options;
 mod pass;
 mod report;
 
@@ -11,43 +12,14 @@ use anyhow::{Result, ensure};
 use scratchpad_core::failure::Kind;
 use scratchpad_core::files::lock::Lock;
 use scratchpad_core::formats::nights::Schedule;
-use scratchpad_core::{Day, Pad, Warning};
+use scratchpad_core::{Pad, Warning};
 
 pub(crate) use self::need::entry_without_model;
+pub use self::options::{Hooks, Options, Progress};
 use self::pass::Pass;
 pub use self::report::{DayReport, Outcome, Report, Request};
 use crate::model::Usage;
 use crate::{Machine, schedule, status};
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Options {
-    /// Write nothing and call no model; say what a run would do.
-    pub dry_run: bool,
-    /// Use the model for days older than `catch_up_days` too, and for those that have only a computed entry.
-    pub backfill: bool,
-    /// Try every failed or abandoned day, and not only the oldest failed one.
-    pub retry: bool,
-    /// In a dry run, give the very text that would be sent.
-    pub shows_requests: bool,
-}
-
-/// How far a run has come.
-#[derive(Clone, Copy, Debug)]
-pub enum Progress {
-    /// Another rollup of this folder is under way.
-    Waiting,
-    /// It has read `done` of `total` bytes of transcripts.
-    Importing { done: u64, total: u64 },
-    /// It has reached this day, after `done` of `total`.
-    At { day: Day, done: usize, total: usize, is_asking_model: bool },
-}
-
-/// What a run needs of the crates that this one does not know.
-pub struct Hooks<'a> {
-    /// Called when the search index may hold something forgotten.
-    pub erase_index: &'a dyn Fn() -> Result<()>,
-    pub progress: &'a dyn Fn(Progress),
-}
 
 /// It waits for any other run on that folder, however long it takes: the model's timeout bounds each one.
 pub fn run(pad: &Pad, machine: &Machine, options: Options, hooks: &Hooks) -> Result<Report> {

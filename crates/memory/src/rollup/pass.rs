@@ -11,8 +11,8 @@ use scratchpad_core::text::phrase::count;
 use scratchpad_core::{Day, Pad, Warning, Week};
 
 use super::need::{self, Effect, Need, Terms};
+use super::options::{Hooks, Options, Progress};
 use super::report::{DayReport, Outcome, Report, Request, Tally};
-use super::{Hooks, Options, Progress};
 use crate::episodes::{self, Episodes};
 use crate::excerpt::{Chunks, MOST_CHUNKS};
 use crate::model::{ModelClient, Outlook, Patience, Usage};

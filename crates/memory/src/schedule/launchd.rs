@@ -6,8 +6,8 @@ use anyhow::Result;
 use chrono::Timelike;
 use scratchpad_core::config::Model;
 
+use super::control::{control, xml_text};
 use super::job::Job;
-use super::{control, xml_text};
 use crate::Machine;
 
 const LABEL: &str = "daily-scratchpad.rollup";

@@ -1,5 +1,6 @@
 //! Having the system run the rollup every night.
 
+mod control;
 mod job;
 mod launchd;
 mod schtasks;
@@ -7,10 +8,8 @@ mod systemd;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
-use scratchpad_core::files::process::{self, Limits};
+use anyhow::{Result, bail, ensure};
 use scratchpad_core::files::text_file::TextFile;
 use scratchpad_core::files::{disk, json_file};
 use scratchpad_core::formats::nights::Schedule;
@@ -18,16 +17,13 @@ use scratchpad_core::text::phrase::excerpt;
 use scratchpad_core::{Environment, Pad, refused};
 
 use self::job::Job;
+pub(crate) use self::job::ensure_not_left_behind;
+pub use self::job::is_job;
 use self::schtasks::StoredJob;
+pub use self::schtasks::TASK;
 use crate::Machine;
 use crate::model::{ModelClient, Outlook};
 use crate::summary::prompt;
-
-pub(crate) use self::job::ensure_not_left_behind;
-pub use self::job::is_job;
-pub use self::schtasks::TASK;
-
-const CONTROL_LIMITS: Limits = Limits { time: Duration::from_secs(60), bytes: 1 << 20 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scheduler {
@@ -202,17 +198,4 @@ pub fn remove(pad: &Pad, machine: &Machine, scheduler: Scheduler) -> Result<Vec<
         disk::remove(&owner_path(pad))?;
     }
     Ok(files)
-}
-
-/// The output of one of the scheduler's own commands.
-fn control(machine: &Machine, program: &str, arguments: &[&str]) -> Result<String> {
-    let call = format!("`{program} {}`", arguments.join(" "));
-    let output = process::run(machine.command(program)?.args(arguments), "", CONTROL_LIMITS);
-    let output = output.with_context(|| format!("cannot run {call}"))?;
-    ensure!(output.status.success(), "{call} failed: {}", excerpt(&output.stderr, 300));
-    Ok(output.stdout)
-}
-
-fn xml_text(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

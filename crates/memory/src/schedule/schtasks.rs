@@ -11,8 +11,8 @@ use scratchpad_core::Environment;
 use scratchpad_core::files::json_file;
 use serde::{Deserialize, Serialize};
 
+use super::control::{control, xml_text};
 use super::job::Job;
-use super::{control, xml_text};
 use crate::Machine;
 
 pub const TASK: &str = "daily-scratchpad-rollup";

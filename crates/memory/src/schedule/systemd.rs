@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use scratchpad_core::files::disk;
 
-use super::control;
+use super::control::control;
 use super::job::Job;
 use crate::Machine;
 

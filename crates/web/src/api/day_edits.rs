@@ -7,7 +7,7 @@ use scratchpad_core::pad::line_edit::{self, Line};
 use scratchpad_core::pad::write;
 use serde::{Deserialize, Serialize};
 
-use super::Date;
+use super::common::Date;
 use super::days::DayChanged;
 use crate::app::App;
 use crate::failure::Answer;

@@ -15,7 +15,7 @@ use scratchpad_core::text::phrase::excerpt;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Date, Done, List};
+use super::common::{Date, Done, List};
 use crate::app::App;
 use crate::failure::Answer;
 use crate::routes::{Nothing, Output};

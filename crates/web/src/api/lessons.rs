@@ -1,19 +1,12 @@
 //! The lesson queue.
 
-use schemars::JsonSchema;
 use scratchpad_memory::lessons::{self, Lesson};
-use serde::Deserialize;
 
+use super::common::{Done, Id, List, NoKeys};
 use super::notes::made;
-use super::{Done, Id, List};
 use crate::app::App;
 use crate::failure::Answer;
 use crate::routes::Nothing;
-
-/// A body with no keys. In particular, no request can name the file that a rule goes to.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct NoKeys {}
 
 pub fn queue(app: &App, _: Nothing, _: Nothing) -> Answer<List<Lesson>> {
     let (queue, errors) = lessons::queue(&app.pad()?, None)?;

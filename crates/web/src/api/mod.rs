@@ -1,5 +1,6 @@
 //! The JSON routes. The pages make their changes through these too.
 
+pub mod common;
 mod day_edits;
 mod days;
 mod lessons;
@@ -11,23 +12,11 @@ mod status;
 mod tasks;
 
 use axum::http::Method;
-use schemars::JsonSchema;
-use scratchpad_core::formats::notes::id::NoteId;
-use scratchpad_core::text::phrase::excerpt;
-use scratchpad_core::{Day, Warning};
-use scratchpad_memory::notes::Version;
-use serde::{Deserialize, Serialize};
 
-use crate::failure::{Answer, Failure};
-use crate::routes::{Output, Routes};
+use crate::routes::Routes;
 
-pub const PREFIX: &str = "/api/";
 const GET: Method = Method::GET;
 const POST: Method = Method::POST;
-
-pub fn url(path: &str) -> String {
-    format!("{PREFIX}v1{path}")
-}
 
 pub fn add_to(routes: Routes) -> Routes {
     routes
@@ -78,66 +67,4 @@ pub fn add_to(routes: Routes) -> Routes {
         .api(POST, "/lessons/{id}/dismiss", "Take a lesson off the queue", lessons::dismiss)
         .api(GET, "/status", "How the rollup is doing", status::status)
         .api(POST, "/settings", "Set the rollup's time or a switch in the config", status::settings)
-}
-
-#[derive(Serialize, JsonSchema)]
-#[schemars(rename = "{T}List")]
-pub struct List<T> {
-    pub items: Vec<T>,
-    /// What was left out, and why.
-    pub warnings: Vec<Warning>,
-}
-
-impl<T> List<T> {
-    fn new(items: impl IntoIterator<Item = T>, errors: &[anyhow::Error]) -> Self {
-        Self { items: items.into_iter().collect(), warnings: errors.iter().map(Warning::new).collect() }
-    }
-}
-
-impl<T: Serialize + JsonSchema + 'static> Output for List<T> {}
-
-#[derive(Serialize, JsonSchema)]
-pub struct Done {
-    pub message: String,
-    /// Of a change to the notes or lessons, for undoing it.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub version: Option<Version>,
-    /// Of the note.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub id: Option<NoteId>,
-}
-
-impl Done {
-    fn saying(message: impl Into<String>) -> Self {
-        Self { message: message.into(), version: None, id: None }
-    }
-
-    fn versioned(message: &str, version: Option<Version>) -> Self {
-        Self { message: if version.is_some() { message } else { "Nothing changed." }.into(), version, id: None }
-    }
-}
-
-impl Output for Done {}
-
-#[derive(Deserialize, JsonSchema)]
-pub struct Id {
-    pub id: String,
-}
-
-#[derive(Deserialize, JsonSchema)]
-pub struct Date {
-    /// YYYY-MM-DD.
-    #[schemars(with = "Day")]
-    date: String,
-}
-
-impl Date {
-    pub fn day(&self) -> Answer<Day> {
-        iso_day(&self.date)
-    }
-}
-
-fn iso_day(text: &str) -> Answer<Day> {
-    let cause = || format!("\"{}\" is not a date; use YYYY-MM-DD, in the years 1000-9999", excerpt(text, 24));
-    Day::from_iso(text).ok_or_else(|| Failure::bad(cause()))
 }

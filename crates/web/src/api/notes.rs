@@ -6,7 +6,7 @@ use scratchpad_memory::notes::actions::{self, Action};
 use scratchpad_memory::notes::{Change, Ledger, Made, Note, undo};
 use serde::{Deserialize, Serialize};
 
-use super::{Done, Id, List};
+use super::common::{Done, Id, List};
 use crate::app::App;
 use crate::failure::Answer;
 use crate::routes::Nothing;

@@ -5,14 +5,15 @@ use std::io::{self, Write};
 use chrono::{DateTime, Utc};
 use schemars::JsonSchema;
 use scratchpad_core::text::markdown::blank;
-use scratchpad_core::text::phrase::{excerpt, printable};
+use scratchpad_core::text::phrase::printable;
 use scratchpad_core::{Day, Pad, Warning, Week};
 use scratchpad_memory::rollup::{Options, Outcome, Report};
 use scratchpad_memory::weeks::view::view;
 use serde::{Deserialize, Serialize};
 
+use super::common::{iso_day, iso_week};
 use crate::app::App;
-use crate::failure::{Answer, Failure};
+use crate::failure::Answer;
 use crate::routes::{Nothing, Output};
 
 #[derive(Serialize, JsonSchema)]
@@ -55,14 +56,9 @@ pub fn weekly(app: &App, _: Nothing, _: Nothing) -> Answer<ScratchPad> {
 
 pub fn archive(app: &App, Period { r#type, period }: Period, _: Nothing) -> Answer<ScratchPad> {
     match r#type {
-        Kind::Daily => super::iso_day(&period).and_then(|day| of_day(&app.pad()?, day)),
+        Kind::Daily => iso_day(&period).and_then(|day| of_day(&app.pad()?, day)),
         Kind::Weekly => iso_week(&period).and_then(|week| of_week(&app.pad()?, week)),
     }
-}
-
-pub fn iso_week(text: &str) -> Answer<Week> {
-    let cause = || format!("\"{}\" is not a week; use YYYY-Www, with a week that the year has", excerpt(text, 24));
-    Week::from_iso(text).ok_or_else(|| Failure::bad(cause()))
 }
 
 fn of_day(pad: &Pad, day: Day) -> Answer<ScratchPad> {

@@ -6,7 +6,7 @@ use scratchpad_core::{Pad, Warning};
 use scratchpad_search::{Hit, Results, Source};
 use serde::{Deserialize, Serialize};
 
-use super::List;
+use super::common::List;
 use crate::app::App;
 use crate::failure::{Answer, Failure};
 use crate::routes::Nothing;

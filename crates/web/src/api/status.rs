@@ -7,7 +7,7 @@ use scratchpad_core::{Config, Host, config};
 use scratchpad_memory::status::{self, Status};
 use serde::Deserialize;
 
-use super::Done;
+use super::common::Done;
 use crate::app::App;
 use crate::failure::{Answer, Failure};
 use crate::routes::{Nothing, Output};

@@ -13,9 +13,8 @@ use scratchpad_core::text::phrase::excerpt;
 use scratchpad_core::{Day, Pad, Scope};
 use serde::{Deserialize, Serialize};
 
+use super::common::{Id, List, NoKeys};
 use super::days::Reversal;
-use super::lessons::NoKeys;
-use super::{Id, List};
 use crate::app::App;
 use crate::failure::{Answer, Failure};
 use crate::routes::{Nothing, Output, flag};

@@ -1,6 +1,7 @@
 //! Notes as HTML. What they hold stays text: no tag of theirs gets through, and nothing is loaded.
 
 mod as_typed;
+mod extras;
 mod renderer;
 
 use std::ops::{Range, RangeInclusive};
@@ -9,22 +10,11 @@ use maud::{Markup, html};
 use scratchpad_core::text::lines;
 use scratchpad_core::text::markdown::blocks;
 
+pub use self::extras::Extras;
 use self::renderer::Renderer;
 
 /// A browser takes seconds over this much.
 pub const SHOWN_BYTES: usize = 1 << 20;
-
-#[derive(Default)]
-pub struct Extras {
-    /// Our own markup, in order, each in the place of a range of the text.
-    pub inserts: Vec<(Range<usize>, Markup)>,
-    /// Our own markup, in order, each before the first words of a line. A line that shows no words gets none.
-    pub handles: Vec<(Range<usize>, Markup)>,
-    /// The bytes to highlight.
-    pub cited: Range<usize>,
-    /// Whole lines to leave out, in order.
-    pub hidden: Vec<Range<usize>>,
-}
 
 /// The bytes of those `lines`, in a text that starts on `first_line`. Empty if it has none of them.
 pub fn span_of(text: &str, first_line: usize, lines: Option<&RangeInclusive<usize>>) -> Range<usize> {

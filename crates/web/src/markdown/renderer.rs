@@ -7,8 +7,9 @@ use linkify::{LinkFinder, LinkKind};
 use maud::{Markup, PreEscaped, html};
 use pulldown_cmark::{Alignment, Event, Options, Parser, Tag, TagEnd};
 
-use super::{Extras, as_typed};
-use crate::cited::ANCHOR;
+use super::as_typed;
+use super::extras::Extras;
+use crate::links::ANCHOR;
 
 const SCHEMES: [&str; 3] = ["http://", "https://", "mailto:"];
 

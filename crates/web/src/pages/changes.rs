@@ -11,8 +11,8 @@ use scratchpad_memory::notes::{Actor, Change, Ledger, Note, Step};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::memory::{self, Shelf};
-use super::{note, widgets};
+use super::shelf::{self, Shelf};
+use super::{note_parts, widgets};
 use crate::app::App;
 use crate::failure::Answer;
 use crate::filter::Filter;
@@ -46,7 +46,7 @@ pub fn page(app: &App, _: Nothing, Position { before }: Position, filter: &Filte
             @if !older.is_empty() { a.button href={ "?before=" (links::segment(&shown[0].version)) } { "Older changes" } }
         }
     };
-    Ok(memory::around(&pad, filter, "Changes", Some("/memory/changes"), content))
+    Ok(shelf::around(&pad, filter, "Changes", Some("/memory/changes"), content))
 }
 
 /// With `only`, the steps of other notes are counted but not shown.
@@ -94,7 +94,7 @@ pub fn obstacle(pad: &Pad, name: &str, ledger: &Ledger) -> Markup {
 /// Some of the steps of `change`. Even a deleted note has its page.
 pub fn steps<'a>(pad: &Pad, change: &Change, steps: impl Iterator<Item = &'a Step>) -> Markup {
     let side = |note: &Note| {
-        html! { a href=(links::note(&note.id)) { (markdown::line(&note.text)) } (note::chips(note)) " " small { (note::place(note)) } }
+        html! { a href=(links::note(&note.id)) { (markdown::line(&note.text)) } (note_parts::chips(note)) " " small { (note_parts::place(note)) } }
     };
     html! {
         .diff {
@@ -107,7 +107,7 @@ pub fn steps<'a>(pad: &Pad, change: &Change, steps: impl Iterator<Item = &'a Ste
                     }
                 }
                 @for reason in change.reasons.iter().filter(|reason| reason.note == *step.id()) {
-                    .reason { "The model's reason: " (markdown::line(&reason.text)) (note::evidence(pad, slice::from_ref(&reason.evidence))) }
+                    .reason { "The model's reason: " (markdown::line(&reason.text)) (note_parts::evidence(pad, slice::from_ref(&reason.evidence))) }
                 }
             }
         }

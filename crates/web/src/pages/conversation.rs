@@ -9,10 +9,10 @@ use super::layout::Layout;
 use super::project_menu;
 use super::widgets::{self, day_name};
 use crate::app::App;
-use crate::cited::{ANCHOR, Lines};
+use crate::cited::Lines;
 use crate::failure::{Answer, Failure};
 use crate::filter::Filter;
-use crate::links;
+use crate::links::{self, ANCHOR};
 use crate::markdown::{self, Extras};
 use crate::routes::flag;
 

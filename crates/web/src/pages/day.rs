@@ -17,7 +17,7 @@ use serde_json::json;
 use super::layout::{Layout, Tab};
 use super::widgets::{self, day_name};
 use super::{day_text, heat_map, history, open_items};
-use crate::api::{self, Date};
+use crate::api::common::Date;
 use crate::app::App;
 use crate::cited::Lines;
 use crate::failure::Answer;
@@ -63,7 +63,7 @@ fn page(pad: &Pad, day: Day, View { lines, changes }: &View, filter: &Filter) ->
         }
         .columns {
             .card.sheet {
-                article #day data-live data-api=(api::url(&format!("/days/{day}"))) {
+                article #day data-live data-api=(links::api(&format!("/days/{day}"))) {
                     @match &page {
                         Ok(page) => (notes(pad, &listing, page, today, lines, filter)),
                         Err(error) => (widgets::notice(&format!("{error:#}"))),

@@ -11,7 +11,7 @@ use scratchpad_core::text::markdown::projects;
 use scratchpad_core::{Day, Page, Project};
 use serde_json::json;
 
-use crate::api;
+use crate::links;
 use crate::markdown::{self, Extras};
 
 pub fn render(page: &Page, cited: Range<usize>, hidden: Vec<Range<usize>>) -> Markup {
@@ -46,7 +46,7 @@ fn id_of(words: impl Hash) -> String {
 fn checkbox(id: &str, day: Day, line: usize, revision: &str, label: &str, is_done: bool) -> Markup {
     html! {
         input type="checkbox" id=(id) name="done" aria-label=(label) checked[is_done] autocomplete="off"
-            data-post=(api::url(&format!("/days/{day}/tick"))) data-fixed=(json!({"line": line, "revision": revision}));
+            data-post=(links::api(&format!("/days/{day}/tick"))) data-fixed=(json!({"line": line, "revision": revision}));
     }
 }
 

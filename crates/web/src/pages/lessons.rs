@@ -9,7 +9,8 @@ use scratchpad_core::{Pad, Scope};
 use scratchpad_memory::lessons::{self, Lesson, Tag};
 use serde_json::json;
 
-use super::{DAYS_BACK, memory, note, widgets};
+use super::widgets::{self, DAYS_BACK};
+use super::{note_parts, shelf};
 use crate::app::App;
 use crate::failure::Answer;
 use crate::filter::Filter;
@@ -32,7 +33,7 @@ pub fn page(app: &App, _: Nothing, _: Nothing, filter: &Filter) -> Answer<Markup
             p.muted { "These are the past year's. " code { "scratchpad lessons" } " lists older ones too." }
         }
     };
-    Ok(memory::around(&pad, filter, "Lessons", Some("/memory/lessons"), content))
+    Ok(shelf::around(&pad, filter, "Lessons", Some("/memory/lessons"), content))
 }
 
 fn is_learnt_in(pad: &Pad, lesson: &Lesson, filter: &Filter) -> bool {
@@ -55,7 +56,7 @@ fn lesson(pad: &Pad, lesson: &Lesson) -> Markup {
             }
             details id={ "evidence-" (lesson.id) } {
                 summary.muted { "Seen on " (count(lesson.dates.len(), "day")) }
-                (note::evidence(pad, &lesson.evidence))
+                (note_parts::evidence(pad, &lesson.evidence))
             }
             .row {
                 @match (lesson.tag, &pad.config.memory.rules_file) {

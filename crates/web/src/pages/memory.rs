@@ -2,62 +2,18 @@
 
 use maud::{Markup, html};
 use scratchpad_core::formats::notes::Section;
-use scratchpad_core::pad::known;
 use scratchpad_core::text::phrase::count;
-use scratchpad_core::{Pad, Project, Scope};
-use scratchpad_memory::notes::{Change, Ledger, Note, Step};
+use scratchpad_core::{Pad, Scope};
+use scratchpad_memory::notes::{Change, Ledger, Note};
 use serde_json::json;
 
-use super::layout::{Layout, Tab};
-use super::open_items::DAYS_SEARCHED;
-use super::{changes, note, widgets};
+use super::shelf::{Shelf, around};
+use super::{changes, note_parts, widgets};
 use crate::app::App;
 use crate::failure::Answer;
 use crate::filter::Filter;
 use crate::routes::Nothing;
 use crate::{links, markdown};
-
-const PAGES: [(&str, &str); 3] = [("Notes", "/memory"), ("Lessons", "/memory/lessons"), ("Changes", "/memory/changes")];
-
-/// The notes that a filter leaves. A project's are those whose topic is named like it, as in its block.
-pub enum Shelf {
-    All,
-    Of(Project),
-    /// The general part's: those of none of these projects.
-    Besides(Vec<Project>),
-}
-
-impl Shelf {
-    pub fn of(pad: &Pad, filter: &Filter) -> Answer<Self> {
-        Ok(match &filter.scope {
-            Scope::All => Self::All,
-            Scope::Project(project) => Self::Of(project.clone()),
-            Scope::General => {
-                let known = known::on_days(pad, pad.list()?.days.into_iter().rev().take(DAYS_SEARCHED));
-                Self::Besides(known.into_iter().map(|known| known.project).collect())
-            }
-        })
-    }
-
-    pub fn holds(&self, note: &Note) -> bool {
-        let is_of = |project: &Project| Section::KNOWLEDGE.contains(&note.section) && project.is_named_by(&note.topic);
-        match self {
-            Self::All => true,
-            Self::Of(project) => is_of(project),
-            Self::Besides(projects) => !projects.iter().any(is_of),
-        }
-    }
-
-    pub fn has_step(&self, step: &Step) -> bool {
-        step.before.iter().chain(&step.after).any(|note| self.holds(note))
-    }
-}
-
-/// What the pages of memory have around them. `link` is that of the one shown.
-pub fn around(pad: &Pad, filter: &Filter, title: &str, link: Option<&str>, content: Markup) -> Markup {
-    let content = html! { .narrow { (widgets::parts("Memory", &PAGES, link)) (content) } };
-    Layout { title, tab: Some(Tab::Memory) }.filtered(pad, filter, content)
-}
 
 pub fn page(app: &App, _: Nothing, _: Nothing, filter: &Filter) -> Answer<Markup> {
     let pad = app.pad()?;
@@ -89,7 +45,7 @@ pub fn page(app: &App, _: Nothing, _: Nothing, filter: &Filter) -> Answer<Markup
             h2 { "Add a note" }
             (widgets::form("/facts", &json!({}), html! {
                 textarea.whole #text name="text" rows="1" required data-adds data-key="a" aria-label="The note" placeholder="Something that stays true…" {}
-                (note::place_fields(place, topic))
+                (note_parts::place_fields(place, topic))
                 button.primary { "Add" }
             }))
         }
@@ -128,7 +84,7 @@ fn section(notes: &[&Note]) -> Markup {
     html! {
         section.card id=(section) {
             header.row {
-                h2.grow { (note::section_name(section)) }
+                h2.grow { (note_parts::section_name(section)) }
                 span.muted { @if section.is_fact() { "given at the start" } @else { "given on request" } }
             }
             @for notes in notes.chunk_by(|a, b| a.topic == b.topic || section == Section::Playbook) {
@@ -144,8 +100,8 @@ pub fn list(notes: &[&Note]) -> Markup {
         ul.notes {
             @for note in notes {
                 li { a href=(links::note(&note.id)) id={ "note-" (note.id) } {
-                    span.stale[note.stale] { (markdown::line(&note.text)) } (note::chips(note))
-                    @if let Some(advice) = note::advice(note) { small.sentence { (advice) } }
+                    span.stale[note.stale] { (markdown::line(&note.text)) } (note_parts::chips(note))
+                    @if let Some(advice) = note_parts::advice(note) { small.sentence { (advice) } }
                 } }
             }
         }

@@ -5,6 +5,7 @@ mod changes;
 mod conversation;
 mod day;
 mod day_text;
+pub mod error;
 mod file;
 mod heat_map;
 mod history;
@@ -12,28 +13,21 @@ mod layout;
 mod lessons;
 mod memory;
 mod note;
+mod note_parts;
 mod open_items;
 mod project;
 mod project_menu;
 mod report;
 mod search;
 mod settings;
+mod shelf;
 mod sign_in;
 mod status;
 mod tasks;
 mod week;
 mod widgets;
 
-use axum::http::Uri;
-use maud::{Markup, html};
-
-use self::layout::Layout;
-use crate::failure::{Code, Failure};
-use crate::markdown;
 use crate::routes::Routes;
-
-/// How far back a page looks where the command reads every day, so that it is as quick after ten years as after one.
-const DAYS_BACK: i64 = 365;
 
 pub fn add_to(routes: Routes) -> Routes {
     routes
@@ -52,17 +46,4 @@ pub fn add_to(routes: Routes) -> Routes {
         .page("/conversations/{name}", conversation::page)
         .page("/search", search::page)
         .page("/status", status::page)
-}
-
-pub fn failure(failure: &Failure, uri: &Uri) -> Markup {
-    if failure.code == Code::Unauthorized {
-        return sign_in::page(failure, uri);
-    }
-    let title = failure.code.status().canonical_reason().unwrap_or_default();
-    Layout { title, tab: None }.around(html! {
-        .narrow {
-            h1 { (title) }
-            p.sentence role="alert" { (markdown::line(&failure.error)) }
-        }
-    })
 }

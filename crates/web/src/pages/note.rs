@@ -3,19 +3,19 @@
 use maud::{Markup, html};
 use scratchpad_core::Pad;
 use scratchpad_core::formats::notes::Section;
-use scratchpad_core::formats::notes::file::SEEN;
 use scratchpad_core::formats::notes::id::NoteId;
 use scratchpad_core::text::phrase::excerpt;
-use scratchpad_memory::notes::{Evidence, Ledger, Note, actions};
+use scratchpad_memory::notes::{Ledger, Note, actions};
 use serde_json::json;
 
-use super::{changes, memory, widgets};
-use crate::api::Id;
+use super::note_parts::{advice, chips, evidence, place, place_fields};
+use super::{changes, shelf, widgets};
+use crate::api::common::Id;
 use crate::app::App;
 use crate::failure::Answer;
 use crate::filter::Filter;
 use crate::routes::Nothing;
-use crate::{cited, links, markdown};
+use crate::{links, markdown};
 
 const VERSIONS_SHOWN: usize = 20;
 
@@ -44,7 +44,7 @@ pub fn page(app: &App, Id { id }: Id, _: Nothing, filter: &Filter) -> Answer<Mar
         }
     };
     let title = note.map_or_else(|| "Deleted note".into(), |note| excerpt(&note.text, 60));
-    Ok(memory::around(&pad, filter, &title, None, content))
+    Ok(shelf::around(&pad, filter, &title, None, content))
 }
 
 fn summary(pad: &Pad, note: &Note) -> Markup {
@@ -93,63 +93,4 @@ fn corrections(note: &Note) -> Markup {
 
 fn path(note: &Note, action: &str) -> String {
     format!("/facts/{}/{action}", links::segment(&note.id))
-}
-
-/// Newest first.
-pub fn evidence(pad: &Pad, evidence: &[Evidence]) -> Markup {
-    html! {
-        @for each in evidence.iter().rev() {
-            blockquote.evidence {
-                (markdown::line(&each.quote)) " "
-                @let located = each.locate(pad);
-                @if each.source.citations().is_empty() {
-                    span.citation { (each.source) ", " (each.date) }
-                } @else if located.is_empty() {
-                    a.citation href=(links::day(each.date)) { (each.date) ", which has changed since" }
-                }
-                @for (index, citation) in located.iter().enumerate() {
-                    @if index > 0 { " " }
-                    a.citation href=(cited::citation(pad, citation)) { (citation) }
-                }
-            }
-        }
-    }
-}
-
-/// Why the note needs a look, if it does.
-pub fn advice(note: &Note) -> Option<&str> {
-    note.reminder
-        .as_deref()
-        .or(note.entry().is_withheld().then_some("Agents do not start with this unless you confirm it."))
-}
-
-pub fn chips(note: &Note) -> Markup {
-    html! {
-        @if note.pinned { " " span.chip { "pinned" } }
-        @for mark in note.marks().iter().filter(|mark| !mark.starts_with(SEEN)) { " " span.chip.warn { (mark) } }
-    }
-}
-
-/// Its section and topic. A pattern's topic is its text, and a lesson's decision has none that a person would know.
-pub fn place(note: &Note) -> String {
-    let has_topic = !note.topic.is_empty() && note.section != Section::Playbook && note.section.file().is_some();
-    let section = section_name(note.section);
-    if has_topic { format!("{section} · {}", note.topic) } else { section }
-}
-
-pub fn section_name(section: Section) -> String {
-    let title = section.title();
-    if Section::KNOWLEDGE.contains(&section) { format!("Knowledge: {}", title.to_lowercase()) } else { title.into() }
-}
-
-pub fn place_fields(current: Section, topic: &str) -> Markup {
-    html! {
-        select #section name="section" required aria-label="Section" {
-            @if !Section::nameable().any(|section| section == current) { option value="" selected { "Move to…" } }
-            @for section in Section::nameable() {
-                option value=(section) selected[section == current] { (section_name(section)) }
-            }
-        }
-        input.grow #topic name="knowledge_topic" value=(topic) aria-label="Topic" placeholder="Topic, for knowledge" autocomplete="off";
-    }
 }

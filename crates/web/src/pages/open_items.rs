@@ -13,7 +13,7 @@ use serde_json::json;
 
 use super::{project_menu, widgets};
 use crate::filter::Filter;
-use crate::{api, cited, links, markdown};
+use crate::{cited, links, markdown};
 
 const UNFOLDED: usize = 8;
 pub const MOST_SHOWN: usize = 200;
@@ -106,7 +106,7 @@ impl Lists<'_> {
                     @let name = format!("{:x}", BuildHasherDefault::<DefaultHasher>::new().hash_one((id, text, date)));
                     li id={ "open-" (name) } {
                         input type="checkbox" id={ "box-open-" (name) } name="done" aria-label=(text) autocomplete="off"
-                            data-post=(api::url(&format!("/days/{}/tick", last.date)))
+                            data-post=(links::api(&format!("/days/{}/tick", last.date)))
                             data-fixed=(json!({"line": last.line, "revision": last.revision}));
                         span {
                             @if let Some(under) = under { span.muted { (under) " › " } }

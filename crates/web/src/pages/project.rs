@@ -10,12 +10,13 @@ use serde::Deserialize;
 
 use super::block::{self, Reader};
 use super::open_items::DAYS_SEARCHED;
+use super::shelf::Shelf;
 use super::tasks::{self, Reach};
 use super::widgets::{self, day_name};
 use super::{memory, project_menu};
 use crate::app::App;
 use crate::failure::{Answer, Failure};
-use crate::filter::{self, Filter};
+use crate::filter::Filter;
 use crate::links;
 use crate::markdown::{self, Extras};
 use crate::routes::{Nothing, flag};
@@ -37,7 +38,7 @@ pub fn page(app: &App, _: Nothing, View { reader, all }: View, filter: &Filter) 
     if matches!(&filter.scope, Scope::Project(project) if pad.config.keeps_apart(project)) {
         return Err(Failure::missing("this pad has no such project"));
     }
-    scope_to_read(&pad, caller.project.as_ref(), filter::argument(&filter.scope))?;
+    scope_to_read(&pad, caller.project.as_ref(), links::project_argument(&filter.scope))?;
     let content = own_page(app, &pad, reader.host()?, filter)?;
     Ok(tasks::around(&pad, filter, project_menu::name(&filter.scope), "/projects", content))
 }
@@ -79,7 +80,7 @@ fn own_page(app: &App, pad: &Pad, host: Host, filter: &Filter) -> Answer<Markup>
     let today = pad.today()?;
     let last = last_day(pad, &filter.scope, today)?;
     let ledger = Ledger::peek(pad);
-    let shelf = memory::Shelf::of(pad, filter)?;
+    let shelf = Shelf::of(pad, filter)?;
     Ok(html! {
         section.card.entry #last-section data-live {
             @match &last {

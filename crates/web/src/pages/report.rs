@@ -11,9 +11,9 @@ use crate::api::report::Range;
 use crate::app::App;
 use crate::failure::{Answer, Code};
 use crate::filter::Filter;
+use crate::links;
 use crate::markdown::{self, Extras};
 use crate::routes::Nothing;
-use crate::{api, links};
 
 pub fn page(app: &App, _: Nothing, range: Range, filter: &Filter) -> Answer<Markup> {
     let pad = app.pad()?;
@@ -55,7 +55,7 @@ fn form(range: &Range, today: Day, filter: &Filter) -> Markup {
 fn shown(report: &Report, filter: &Filter) -> Markup {
     let (text, notes) = (report.to_string(), report.notes_left_out());
     let project = links::segment(filter.argument().unwrap_or_default());
-    let whole = api::url(&format!("/report?since={}&until={}&project={project}", report.since, report.until));
+    let whole = links::api(&format!("/report?since={}&until={}&project={project}", report.since, report.until));
     html! {
         (widgets::notices(&report.errors))
         article.card.report {

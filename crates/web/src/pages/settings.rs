@@ -7,7 +7,7 @@ use scratchpad_core::{Config, Host};
 use serde_json::json;
 
 use super::widgets;
-use crate::api;
+use crate::links;
 
 pub fn fields(config: &Config) -> Markup {
     html! {
@@ -55,7 +55,7 @@ fn switch(title: &str, key: &str, is_on: bool, effect: &str, details: Markup) ->
         dt { label for=(id) { (title) } }
         dd {
             label {
-                input id=(id) type="checkbox" role="switch" name=(key) autocomplete="off" checked[is_on] data-post=(api::url("/settings"));
+                input id=(id) type="checkbox" role="switch" name=(key) autocomplete="off" checked[is_on] data-post=(links::api("/settings"));
                 " " (effect)
             }
             (details)
@@ -70,7 +70,7 @@ fn hosts(config: &Config) -> Markup {
                 label {
                     input id={ "import-" (host.name()) } type="checkbox" name="imported" autocomplete="off"
                         checked[config.memory.transcript_hosts.contains(&host)]
-                        data-post=(api::url("/settings")) data-fixed=(json!({"transcript_host": host}));
+                        data-post=(links::api("/settings")) data-fixed=(json!({"transcript_host": host}));
                     " " (host.name())
                 }
             }

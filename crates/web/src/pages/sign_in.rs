@@ -5,11 +5,11 @@ use maud::{Markup, html};
 
 use super::layout::{Layout, SIGN_IN};
 use crate::failure::Failure;
-use crate::{gate, markdown};
+use crate::{markdown, session};
 
 /// The form goes to the address that was asked for, so that signing in leads there.
 pub fn page(failure: &Failure, uri: &Uri) -> Markup {
-    let (token, others) = gate::split_token(uri);
+    let (token, others) = session::split_token(uri);
     Layout { title: SIGN_IN, tab: None }.around(html! {
         .narrow #sign-in {
             h1 { "Sign in" }

@@ -13,12 +13,13 @@ use serde_json::json;
 
 use super::block::{self, Reader};
 use super::layout::{Layout, Tab};
-use super::{DAYS_BACK, settings, widgets};
+use super::settings;
+use super::widgets::{self, DAYS_BACK};
 use crate::app::App;
 use crate::failure::Answer;
 use crate::filter::Filter;
 use crate::routes::Nothing;
-use crate::{api, links, markdown};
+use crate::{links, markdown};
 
 pub fn page(app: &App, _: Nothing, reader: Reader, filter: &Filter) -> Answer<Markup> {
     let (host, pad) = (reader.host()?, app.pad()?);
@@ -40,7 +41,7 @@ pub fn page(app: &App, _: Nothing, reader: Reader, filter: &Filter) -> Answer<Ma
             }
             section.card #settings data-live { (settings::fields(&pad.config)) }
             (block::card(app, host, &filter.scope)?)
-            p.muted { "For scripts, there is " a href=(api::url("/openapi.json")) { "an API" } "." }
+            p.muted { "For scripts, there is " a href=(links::api("/openapi.json")) { "an API" } "." }
         }
     };
     Ok(Layout { title: "Status", tab: Some(Tab::Status) }.filtered(&pad, filter, content))

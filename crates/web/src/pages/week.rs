@@ -13,7 +13,7 @@ use serde_json::json;
 
 use super::layout::{Layout, Tab};
 use super::widgets::{self, day_name};
-use crate::api::pads::iso_week;
+use crate::api::common::iso_week;
 use crate::app::App;
 use crate::failure::Answer;
 use crate::filter::Filter;

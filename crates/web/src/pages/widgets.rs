@@ -7,13 +7,13 @@ use maud::{Markup, html};
 use scratchpad_core::{Day, Pad};
 use serde_json::Value;
 
-use crate::{api, markdown};
+use crate::{links, markdown};
 
 pub const TIME: &str = "%a %-d %b %Y, %H:%M";
 
 /// A form that posts `fixed` and its own fields to the API's `path`, as JSON.
 pub fn form(path: &str, fixed: &Value, fields: Markup) -> Markup {
-    html! { form.row method="post" action=(api::url(path)) data-fixed=(fixed) { (fields) } }
+    html! { form.row method="post" action=(links::api(path)) data-fixed=(fixed) { (fields) } }
 }
 
 /// A button that posts `body` to the API's `path`.
@@ -74,3 +74,6 @@ pub fn relative(days_ago: i64) -> String {
         _ => format!("in {} days", -days_ago),
     }
 }
+
+/// How far back a page looks where the command reads every day, so that it is as quick after ten years as after one.
+pub const DAYS_BACK: i64 = 365;

@@ -14,7 +14,7 @@ use scratchpad_core::files::disk::Stamp;
 use scratchpad_core::{Day, Environment, Pad, Place};
 use scratchpad_memory::rollup;
 
-use super::Watch;
+use super::news::Watch;
 use super::places::{self, Places};
 
 /// One write makes several events, and an editor may empty a file before it fills it.
@@ -63,7 +63,7 @@ impl Watcher {
         };
         watcher.check();
         // Before any page can listen, so that the first thing it hears is not at once outdated.
-        watcher.tell();
+        watcher.publish();
         watcher
     }
 
@@ -78,12 +78,12 @@ impl Watcher {
                 self.check();
                 next_check = Instant::now() + QUICK_CHECK;
             }
-            self.tell();
+            self.publish();
         }
     }
 
-    fn tell(&self) {
-        self.watch.tell(self.pad.as_ref().is_some_and(rollup::is_running));
+    fn publish(&self) {
+        self.watch.publish(self.pad.as_ref().is_some_and(rollup::is_running));
     }
 
     /// Notes the stamps of what was reported, so that no check reports it again.

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::http::Response;
 use super::window;
-use crate::model::{Failure, Outlook, USUAL_WAIT};
+use crate::model::failure::{Failure, Outlook, USUAL_WAIT};
 
 const NO_QUOTA: [&str; 3] = ["insufficient_quota", "credit balance", "insufficient balance"];
 const BAD_KEY: [&str; 3] = ["api key", "api_key", "api-key"];

@@ -13,8 +13,10 @@ use ureq::http::{HeaderMap, Uri};
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Error, Timeout};
 
+use super::address;
 use super::ordered::Ordered;
-use crate::model::{Failure, ModelClient, Outlook, REPLY_BYTES, USUAL_WAIT};
+use crate::model::call::{Call, REPLY_BYTES};
+use crate::model::failure::{Failure, Outlook, USUAL_WAIT};
 
 /// A server that is not there must be told from a model that is slow.
 const CONNECT_WAIT: Duration = Duration::from_secs(10);
@@ -26,10 +28,10 @@ pub struct Response {
     pub body: Value,
 }
 
-pub fn post(client: &ModelClient, key: Option<&str>, request: &Value, timeout: Duration) -> Result<Response, Failure> {
-    let url = &super::url(client.settings);
+pub fn post(call: &Call, key: Option<&str>, request: &Value) -> Result<Response, Failure> {
+    let (url, timeout) = (&address::url(call.settings), call.timeout);
     let exchange = |roots: RootCerts| {
-        let mut post = agent(client, url, roots, timeout).post(url).content_type("application/json");
+        let mut post = agent(call, url, roots).post(url).content_type("application/json");
         if let Some(key) = key {
             post = post.header("authorization", format!("Bearer {key}"));
         }
@@ -47,22 +49,22 @@ pub fn post(client: &ModelClient, key: Option<&str>, request: &Value, timeout: D
     outcome.map_err(|error| failure(&error, url, timeout))
 }
 
-fn agent(client: &ModelClient, url: &str, roots: RootCerts, timeout: Duration) -> ureq::Agent {
+fn agent(call: &Call, url: &str, roots: RootCerts) -> ureq::Agent {
     #[allow(deprecated, reason = "only for lacking post-quantum key exchange; see Cargo.toml")]
     let ring = rustls::crypto::ring::default_provider();
     let tls = TlsConfig::builder().root_certs(roots).unversioned_rustls_crypto_provider(Arc::new(ring));
-    let connect_wait = Some(CONNECT_WAIT.min(timeout / 3));
+    let connect_wait = Some(CONNECT_WAIT.min(call.timeout / 3));
     // A redirect would send the notes to a place that the config does not name.
     let mut config = ureq::Agent::config_builder()
         .tls_config(tls.build())
-        .timeout_global(Some(timeout))
+        .timeout_global(Some(call.timeout))
         .timeout_resolve(connect_wait)
         .timeout_connect(connect_wait)
         .http_status_as_error(false)
         .max_redirects(0);
     // ureq takes a proxy from this process's variables, which a scheduled job may not have.
     let names_proxy = |name: &OsString| name.to_string_lossy().to_ascii_lowercase().ends_with("_proxy");
-    if is_local(url) || !client.machine.environment.variables.keys().any(names_proxy) {
+    if is_local(url) || !call.machine.environment.variables.keys().any(names_proxy) {
         config = config.proxy(None);
     }
     config.build().new_agent()

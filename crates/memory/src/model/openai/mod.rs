@@ -1,44 +1,33 @@
 //! The chat completions API of OpenAI, which Ollama, llama.cpp and others also serve.
 
+mod address;
 mod complaint;
 mod http;
 mod ordered;
 mod request;
 mod window;
 
-use std::time::Duration;
-
 use anyhow::Result;
-use scratchpad_core::config::Model;
 use serde_json::Value;
 use ureq::http::HeaderValue;
 
+use self::address::is_openai;
+pub use self::address::url;
 use self::complaint::Complaint;
 pub use self::request::Dialect;
-use super::{Failure, ModelClient, Outlook, Prompt};
+use super::call::{Call, Usage};
+use super::failure::{Failure, Outlook};
 use crate::guard::Objection;
 
-const OPENAI: &str = "https://api.openai.com/v1";
 const OPENAI_KEY: &str = "OPENAI_API_KEY";
 
-pub fn url(settings: &Model) -> String {
-    format!("{}/chat/completions", settings.base_url.as_deref().unwrap_or(OPENAI))
-}
-
-pub fn is_openai(settings: &Model) -> bool {
-    settings.base_url.as_deref().is_none_or(|url| url == OPENAI)
-}
-
 /// A request that the server refuses for its form is sent again in a plainer one. No model has read it, so it is no call.
-pub fn call(
-    client: &mut ModelClient,
-    prompt: &Prompt,
-    timeout: Duration,
-) -> Result<Result<String, Objection>, Failure> {
-    let key = key(client)?;
-    let mut dialect = client.dialect;
+pub fn call(call: &Call, known_dialect: &mut Dialect, usage: &mut Usage) -> Result<Result<String, Objection>, Failure> {
+    let Call { settings, prompt, timeout, .. } = *call;
+    let key = key(call)?;
+    let mut dialect = *known_dialect;
     let body = loop {
-        let response = http::post(client, key.as_deref(), &dialect.request(client.settings, prompt), timeout)?;
+        let response = http::post(call, key.as_deref(), &dialect.request(settings, prompt))?;
         let Some(complaint) = Complaint::of(&response) else { break response.body };
         match dialect.plainer_for(&complaint) {
             Some(plainer) => dialect = plainer,
@@ -46,9 +35,9 @@ pub fn call(
         }
     };
     // Only a form that worked is kept: one day's refusal must not make the next day's request plainer.
-    client.dialect = dialect;
+    *known_dialect = dialect;
     let tokens_in = body["usage"]["prompt_tokens"].as_u64();
-    client.count_tokens(tokens_in, body["usage"]["completion_tokens"].as_u64());
+    usage.count_tokens(tokens_in, body["usage"]["completion_tokens"].as_u64());
     if let Some(read) = tokens_in.filter(|&read| window::was_cut(prompt, read)) {
         let reason = format!("the server read only {read} tokens of a longer prompt; {}", window::ADVICE);
         return Err(Failure::new(reason, Outlook::Lasting));
@@ -57,11 +46,11 @@ pub fn call(
 }
 
 /// OpenAI's key is not sent to another server unless the config names it.
-fn key(client: &ModelClient) -> Result<Option<String>, Failure> {
-    let Some(name) = client.settings.api_key_env.as_deref().or(is_openai(client.settings).then_some(OPENAI_KEY)) else {
+fn key(call: &Call) -> Result<Option<String>, Failure> {
+    let Some(name) = call.settings.api_key_env.as_deref().or(is_openai(call.settings).then_some(OPENAI_KEY)) else {
         return Ok(None);
     };
-    let key = client.machine.environment.variable(name).and_then(|key| key.to_str()).map(str::trim);
+    let key = call.machine.environment.variable(name).and_then(|key| key.to_str()).map(str::trim);
     match key.filter(|key| !key.is_empty() && HeaderValue::from_str(key).is_ok()) {
         Some(key) => Ok(Some(key.into())),
         None => Err(Failure::new(format!("the variable {name} holds no key"), Outlook::Unavailable)),

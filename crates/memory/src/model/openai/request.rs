@@ -3,8 +3,9 @@
 use scratchpad_core::config::Model;
 use serde_json::{Value, json};
 
+use super::address::is_openai;
 use super::complaint::Complaint;
-use crate::model::Prompt;
+use crate::model::call::Prompt;
 
 const REPLY_TOKENS: u32 = 4_096;
 /// A model that cannot be told not to reason spends most of its reply on that.
@@ -43,7 +44,7 @@ const STEPS: [(&[&str], Step); 4] = [
 impl Dialect {
     pub fn fullest(settings: &Model) -> Self {
         // Ollama and others pass over the newer name without a word, and OpenAI's newer models refuse the older.
-        let limit_names: &[&str] = match super::is_openai(settings) {
+        let limit_names: &[&str] = match is_openai(settings) {
             true => &["max_completion_tokens", "max_tokens"],
             false => &["max_tokens", "max_completion_tokens"],
         };

@@ -1,7 +1,7 @@
 //! Noticing that a server has cut the prompt to its context window. Ollama does so without a word.
 
 use crate::guard::names::needs_no_spaces;
-use crate::model::Prompt;
+use crate::model::call::Prompt;
 
 pub const ADVICE: &str = "give the model a context of 16384 tokens or more (Ollama: set OLLAMA_CONTEXT_LENGTH=16384 \
                           for its server; llama-server: -c 16384)";

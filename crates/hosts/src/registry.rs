@@ -1,0 +1,18 @@
+//! Which file links which host.
+
+use scratchpad_core::Host;
+
+use super::integration::Integration;
+use super::{claude, codex, copilot, gemini, omp, opencode, pi};
+
+pub fn integration(host: Host) -> &'static dyn Integration {
+    match host {
+        Host::Claude => &claude::Claude,
+        Host::Codex => &codex::Codex,
+        Host::Gemini => &gemini::Gemini,
+        Host::Omp => &omp::Omp,
+        Host::Pi => &pi::Pi,
+        Host::OpenCode => &opencode::OpenCode,
+        Host::Copilot => &copilot::Copilot,
+    }
+}
