@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::harness::{Folder, Home, has, lacks};
+use crate::harness::{Folder, Home, TODAY, has, lacks};
 
 const ON: &str = "by_project = true\n";
 const SECRET: &str = "- merger talks";
@@ -393,4 +393,29 @@ fn the_mark_keeps_nothing_from_the_projects_own_pad() {
     });
     home.put(".claude/projects/acme/a.jsonl", format!("{record}\n"));
     has(&acme.ok(&["search", "--source", "episodes", "takeover"]), &["what about the takeover?"]);
+}
+
+#[test]
+fn a_move_to_another_pad_that_was_stopped_is_finished_by_the_same_command() {
+    let home = Home::with_config(ON);
+    let acme = home.project("acme", ORIGIN);
+    set_apart(&acme, "private");
+    let obstacle = home.path().join("vault").join(format!("{TODAY}.md"));
+    fs::create_dir_all(&obstacle).unwrap();
+    has(&acme.cli(&["project", "private", "--dir", "../vault"]).stderr, &["run this again"]);
+    fs::remove_dir(obstacle).unwrap();
+    acme.ok(&["project", "private", "--dir", "../vault"]);
+    has(&acme.block(), &["vault", SECRET]);
+}
+
+#[test]
+fn naming_a_worktree_lifts_the_doubt_that_another_machines_mark_raised() {
+    let (desk, laptop) = (Home::with_config(ON), Home::with_config(ON));
+    set_apart(&desk.project("api", ORIGIN), "private");
+    set_apart(&laptop.project("api", "git@example.com:zeta/api.git"), "private");
+    assert!(desk.command("cp").arg("-R").arg(desk.pad()).arg(laptop.path()).status().unwrap().success());
+    let worktree = laptop.worktree(&laptop.project("other", ORIGIN), "tree");
+    assert_refused(&laptop, &worktree, "scratchpad project name NAME");
+    worktree.ok(&["project", "name", "hobby"]);
+    assert_stranger(&laptop, &worktree);
 }

@@ -10,7 +10,7 @@ use scratchpad_core::files::text_file::TextFile;
 use scratchpad_core::formats::episode;
 use scratchpad_core::formats::memory_files::Area;
 use scratchpad_core::pad::known;
-use scratchpad_core::{Pad, Place, Project, refused};
+use scratchpad_core::{Config, Pad, Place, Project, refused};
 
 use super::here::Here;
 use super::tables::Tables;
@@ -45,12 +45,12 @@ impl Here<'_> {
         };
         tables.set_dir(&own.project, &dir)?;
         tables.remove(&own.project, "off");
-        lookup::meet_repositories_in(&self.config, &own.folder, REPOSITORY_DEPTH);
         // A repository that has not been named yet would not be afterwards, and its notes would stay behind.
-        for inner in lookup::known_repositories(&self.config).iter().filter(|inner| inner.starts_with(&own.folder)) {
-            Place::of(self.config.clone(), None, Some(inner));
-        }
-        // The config first, so that agents write to the new pad while the old lines move.
+        meet_repositories(&self.config, &own.folder);
+        // Before the config changes: after a kill, only the old config can tell a second run where the old pad is.
+        let new_pad = tables.preview()?.of_own_pad(&dir);
+        let from_old = self.leave_own_pad(&own.project, &new_pad)?;
+        // Before the shared pad's lines move, so that agents write to the new pad meanwhile.
         let private = self.saved_with(&own, &tables)?;
         let mut moved = private.take_notes_along(&own.project)?;
         if let Some(first) = moved.first_mut() {
@@ -61,16 +61,25 @@ impl Here<'_> {
                     .push("What was written in this folder so far went to the general part, and stays there.".into());
             }
         }
-        let (old, new) = (&self.place.config, &private.place.config);
-        if old.is_own_pad && real_path(&old.dir) != real_path(&new.dir) && old.dir.exists() {
-            let project = self.place.project.as_ref().map_or(&own.project, |(project, _)| project);
-            let mut from_old =
-                relocate::to_own_pad(&Pad::open_even_if_gone(old.clone())?, &Pad::open(new.clone())?, project)?;
-            from_old.remarks = vec![format!("Whatever else {} holds stays there.", old.dir.display())];
+        if let Some(from_old) = from_old {
+            // What an agent wrote meanwhile.
+            self.leave_own_pad(&own.project, &new_pad)?;
             moved.retain(|moved| !moved.is_empty());
             moved.push(from_old);
         }
         Ok((private, moved))
+    }
+
+    /// Moves this folder's project to the `new` pad, if it has another pad of its own so far.
+    fn leave_own_pad(&self, table: &Project, new: &Config) -> Result<Option<Moved>> {
+        let old = &self.place.config;
+        if !old.is_own_pad || real_path(&old.dir) == real_path(&new.dir) || !old.dir.exists() {
+            return Ok(None);
+        }
+        let project = self.place.project.as_ref().map_or(table, |(project, _)| project);
+        let mut moved = relocate::to_own_pad(&Pad::open_even_if_gone(old.clone())?, &Pad::open(new.clone())?, project)?;
+        moved.remarks = vec![format!("Whatever else {} holds stays there.", old.dir.display())];
+        Ok(Some(moved))
     }
 
     /// Names the repositories outside `folder` that use this pad too, which the person may not expect.
@@ -90,10 +99,7 @@ impl Here<'_> {
         tables.set(&own.project, "off", true.into())?;
         let left_behind = self.left_behind(&own.project, &own.folder)?;
         let off = self.saved_with(&own, &tables)?;
-        lookup::meet_repositories_in(&off.config, &own.folder, REPOSITORY_DEPTH);
-        for inner in lookup::known_repositories(&off.config).iter().filter(|inner| inner.starts_with(&own.folder)) {
-            Place::of(off.config.clone(), None, Some(inner));
-        }
+        meet_repositories(&off.config, &own.folder);
         recording::mark_all(&off.shared_pad()?, &[])?;
         Ok((off, left_behind))
     }
@@ -158,8 +164,6 @@ impl Here<'_> {
     }
 
     fn saved_with(&self, own: &OwnTable, tables: &Tables) -> Result<Self> {
-        // A pad that is only unmounted could get no mark.
-        self.shared_pad()?;
         let config = self.saved(tables)?.config;
         recording::accept_folder(&config, &own.project, &own.folder);
         Self::find(self.environment)
@@ -168,6 +172,8 @@ impl Here<'_> {
     /// The table of this folder's project, and the config with that table holding here.
     fn with_own_table(&self) -> Result<(OwnTable, Tables<'_>)> {
         let own = self.own_table()?;
+        // A pad that is only unmounted could get no mark.
+        self.shared_pad()?;
         let mut tables = self.tables()?;
         if own.is_new {
             tables.add_folder(&own.project, &own.folder)?;
@@ -248,5 +254,13 @@ impl Here<'_> {
             conversations.extend(own.map(|heading| heading.conversation.map(|id| id.0).ok_or(file.path.clone())));
         }
         Ok(LeftBehind { days, conversations: conversations.len() })
+    }
+}
+
+/// Has this machine remember the repositories in `folder`, as if an agent had started in each.
+fn meet_repositories(config: &Config, folder: &Path) {
+    lookup::meet_repositories_in(config, folder, REPOSITORY_DEPTH);
+    for inner in lookup::known_repositories(config).iter().filter(|inner| inner.starts_with(folder)) {
+        Place::of(config.clone(), None, Some(inner));
     }
 }

@@ -51,6 +51,11 @@ impl<'a> Tables<'a> {
         self.set_paths(project, &paths)
     }
 
+    /// What the config would be once it is saved.
+    pub fn preview(&self) -> Result<Config> {
+        Ok(self.file.checked().context("not changed")?.config)
+    }
+
     pub fn save(&self) -> Result<()> {
         self.file.checked().context("not changed")?.save().map(drop)
     }

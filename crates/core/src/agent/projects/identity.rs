@@ -106,8 +106,12 @@ impl Identity {
         matches!(Repository::named_by(config, &self.main), Ok(Some(found)) if id_of(&found) == self.id)
     }
 
+    pub fn given_name(&self) -> Option<Project> {
+        Project::named(self.name.as_deref()?)
+    }
+
     pub fn is_named(&self, project: &Project) -> bool {
-        self.name.as_deref().and_then(Project::named).as_ref() == Some(project)
+        self.given_name().as_ref() == Some(project)
     }
 
     /// Makes `repository` a stranger to the checkouts here that still have the origin which it had before, such as the

@@ -151,8 +151,7 @@ impl<'a> Listed<'a> {
 
     fn verdict_by_name(&mut self, checkouts: &[Checkout]) -> Verdict {
         for checkout in checkouts {
-            let given = checkout.identity.name.as_deref().and_then(Project::named);
-            let names = [plain_name(&checkout.repository, &checkout.repository.main), given];
+            let names = [plain_name(&checkout.repository, &checkout.repository.main), checkout.identity.given_name()];
             if names.iter().flatten().any(|name| name == self.project) {
                 self.known.add(Member { within: PathBuf::new(), ..Member::of(checkout) });
                 return Verdict::Holds;

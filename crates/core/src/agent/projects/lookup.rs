@@ -47,7 +47,7 @@ pub fn tables_listing(config: &Config, folder: &Path) -> Vec<(Project, PathBuf)>
 
 /// The name that the repository around `folder` was last given, whatever table holds there now.
 pub fn given_name(config: &Config, folder: &Path) -> Option<Project> {
-    Project::named(Spot::of(config, folder).checkouts.first()?.identity.name.as_deref()?)
+    Spot::of(config, folder).checkouts.first()?.identity.given_name()
 }
 
 /// What another machine most likely calls the project that it has marked in `folder`, which is the top of a checkout.
@@ -55,8 +55,7 @@ pub fn name_in_mark(config: &Config, folder: &Path) -> Option<Project> {
     let (spot, marks) = (Spot::of(config, folder), marking::in_force(config));
     let Checkout { repository, identity, .. } = spot.checkouts.first()?;
     let marked = marking::of_spot(config, &marks, &spot);
-    let given = identity.name.as_deref().and_then(Project::named);
-    let mut guesses = given.into_iter().chain(names::candidates(repository, &repository.main).take(4));
+    let mut guesses = identity.given_name().into_iter().chain(names::candidates(repository, &repository.main).take(4));
     let in_mark = guesses.find(|name| marked.iter().any(|(mark, _)| mark.names(name)));
     in_mark.or_else(|| Names::read(config, identity).project(repository, &marks))
 }

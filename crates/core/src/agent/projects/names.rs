@@ -39,13 +39,13 @@ impl<'a> Names<'a> {
         let plain = plain_name(repository, &self.identity.main).map(|plain| plain.name().to_owned());
         // A repository with no notes yet takes the name of its new origin or folder.
         let is_kept = |given: &Project| self.identity.plain_name == plain || self.has_notes(given);
-        let given = self.identity.name.as_deref().and_then(Project::named);
+        let given = self.identity.given_name();
         let claimed = self.own_claims().into_iter().filter_map(|claim| claim.project(self.config));
         let project = claimed.chain(given.clone().into_iter().filter(is_kept)).find(is_free).or_else(|| {
             let others = Identity::all(self.config);
             let of_a_twin =
                 others.iter().filter(|other| other.id != self.identity.id && other.is_same_repository(self.identity));
-            let of_a_twin = of_a_twin.filter_map(|twin| Project::named(twin.name.as_deref()?));
+            let of_a_twin = of_a_twin.filter_map(Identity::given_name);
             let wanted = self.earlier_name(repository, &others).into_iter();
             let wanted = wanted.chain(candidates(repository, &self.identity.main));
             let unused = wanted.filter(|name| !self.is_used_here(name, &others));

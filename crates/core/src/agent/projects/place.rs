@@ -7,9 +7,9 @@ use anyhow::Result;
 
 use super::doubt::Doubt;
 use super::listed::{Listed, Verdict};
-use super::marking;
 use super::names::Names;
 use super::spot::Spot;
+use super::{lookup, marking};
 use crate::agent::repository::Repository;
 use crate::config::{self, Config, Environment};
 use crate::files::real_path::real_path;
@@ -173,7 +173,11 @@ fn holding_tables<'a>(config: &'a Config, spot: &Spot, marks: &[Mark]) -> (Vec<L
         (Reverse(depth), config.projects[listed.project].is_apart(), is_elsewhere)
     });
     // By naming that very folder, the person has said that it is another project.
-    let is_named = |folder: &Path| holding.iter().any(|listed| listed.path.as_deref() == Some(folder));
+    // From a worktree, `project name` lists its place in the main checkout.
+    let is_named = |folder: &Path| {
+        let in_main = lookup::in_main_checkout(config, folder);
+        holding.iter().flat_map(|listed| &listed.path).any(|path| path == folder || *path == in_main)
+    };
     let doubt = unclear.into_iter().find(|(_, folder)| !is_named(folder)).map(|(table, folder)| Doubt::Lookalike {
         kind: marking::kind_of(&config.projects[table]),
         table: table.clone(),
