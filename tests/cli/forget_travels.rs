@@ -335,6 +335,22 @@ fn a_line_that_is_typed_again_in_an_editor_is_erased_with_a_word_on_how_to_keep_
     has(&home.day(TODAY), &["- above\n", "- quokka\n"]);
 }
 
+#[test]
+fn agents_are_not_given_a_line_that_a_stale_save_brought_back() {
+    let home = Home::new();
+    let stale = "- base\n- the door code is 4711 now\n";
+    home.put_day(TODAY, stale);
+    home.ok(&["forget", "--yes", "4711"]);
+    home.put_day(TODAY, stale);
+    let mut server = home.server();
+    let read = server.read(TODAY).unwrap();
+    has(&read, &["`scratchpad merge` erases it"]);
+    for shown in [home.block(), read, server.replace("- base").unwrap()] {
+        has(&shown, &["- the door code is  now"]);
+        lacks(&shown, &["is 4711"]);
+    }
+}
+
 /// Someone who can read the synced folder tries every PIN, and sees which of the guesses `merge` erases.
 #[test]
 fn a_record_confirms_no_guess_at_a_pin() {

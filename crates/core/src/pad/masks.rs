@@ -13,6 +13,7 @@ use std::ops::{Range, RangeInclusive};
 use anyhow::{Error, Result, bail, ensure};
 
 use super::folder::Pad;
+use super::forgotten::record;
 use super::page::Page;
 use crate::failure::{Kind, refused};
 use crate::text::markdown::projects::Scope;
@@ -36,9 +37,9 @@ pub fn mask<'a>(pad: &Pad, text: &'a str) -> Cow<'a, str> {
     secrets::replace(text, found, |kind, original| numbered(&key, kind, original))
 }
 
-/// That part of a day, as an agent gets it.
+/// That part of a day, as an agent gets it. A stale copy may have brought forgotten lines back since the last merge.
 pub fn shown(pad: &Pad, page: &Page, scope: &Scope) -> String {
-    mask(pad, &scope.text_in(page.text())).into()
+    mask(pad, &record::hide(pad, page.day, &scope.text_in(page.text()))).into()
 }
 
 /// Refuses a mask in `text` that the day's text `before` does not hold as it stands.

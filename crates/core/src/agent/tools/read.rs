@@ -9,6 +9,7 @@ use crate::agent::limits::ReadLimit;
 use crate::calendar::day::Day;
 use crate::failure::wrong_call;
 use crate::pad::folder::Pad;
+use crate::pad::forgotten::record;
 use crate::pad::known::scope_has_content;
 use crate::pad::page::{Page, lossy_warning};
 use crate::pad::{masks, side_files};
@@ -119,6 +120,9 @@ fn show(pad: &Pad, seen: &mut Seen, page: &Page, scope: &Scope, room: ReadLimit,
     let mut result = String::new();
     if page.file.is_lossy() {
         result += &format!("Warning: {}.\n", lossy_warning(page.day));
+    }
+    if record::hide(pad, page.day, page.text()) != page.text() {
+        result += "Warning: forgotten text is back in this day, and is left out here. `scratchpad merge` erases it.\n";
     }
     if let Err(error) = page.ensure_not_torn() {
         result += &format!("Warning: {error}. Until then only appends are allowed.\n");

@@ -11,6 +11,7 @@ use crate::calendar::day::Day;
 use crate::failure::refused;
 use crate::pad::change::Change;
 use crate::pad::folder::Pad;
+use crate::pad::forgotten::record;
 use crate::pad::masks;
 use crate::pad::page::Page;
 use crate::pad::write::Write;
@@ -85,6 +86,7 @@ pub fn report(pad: &Pad, write: &Write, change: &Change, today: Day) -> Vec<Stri
     }
     let [before, after] =
         [change.before.text(), &change.after].map(|text| masks::mask(pad, &write.scope().text_in(text)).into_owned());
+    let [before, after] = [before, after].map(|text| record::hide(pad, day, &text));
     let mut gone = lines::gone(&before, &after);
     // An open item among the removed lines reads as lost work, which one that was only ticked is not.
     let ticked: HashSet<String> =

@@ -115,6 +115,11 @@ pub fn day_without(forgettings: &[Forgetting], day: Day, text: &str) -> String {
     text
 }
 
+/// [`day_without`], for showing a day that is not erased from yet.
+pub(crate) fn hide(pad: &Pad, day: Day, text: &str) -> String {
+    day_without(&read_for(pad, day).0, day, text)
+}
+
 /// Marks the recorded lines that a write adds, so that no machine erases them. Gives the text to write.
 /// Call before the day becomes `after`: were the line on disk first, a merge could erase it.
 pub(crate) fn note_write(pad: &Pad, before: &Page, after: String) -> Result<String> {
