@@ -18,7 +18,7 @@ struct Totals {
 
 type Figure = fn(&Totals) -> usize;
 
-const FIGURES: [(&str, Figure); 10] = [
+const FIGURES: [(&str, Figure); 11] = [
     ("Histories", |totals| totals.histories),
     ("Histories that ended in a violation", |totals| totals.failed),
     ("Operations, without the syncs that end a history", |totals| totals.operations),
@@ -26,6 +26,7 @@ const FIGURES: [(&str, Figure); 10] = [
     ("Lines that had to stand at the end, and did", |totals| totals.counts.lines_kept),
     ("Lines removed", |totals| totals.counts.lines_removed),
     ("Of those, back after a merge", |totals| totals.counts.lines_back),
+    ("Conflict copies with a provable base", |totals| totals.counts.bases_proved),
     ("Notes as their last change left them", |totals| totals.counts.notes_right),
     ("Forgotten texts found nowhere", |totals| totals.counts.texts_erased),
     ("Forgotten texts that also stood in a form that `forget` did not show", |totals| totals.counts.texts_partly_seen),

@@ -3,7 +3,6 @@
 
 #![no_main]
 
-use std::collections::HashSet;
 use std::hint::black_box;
 
 use scratchpad_core::Week;
@@ -11,7 +10,8 @@ use scratchpad_core::calendar::mention;
 use scratchpad_core::formats::notes::{File, file};
 use scratchpad_core::formats::week_file::file::WeekFile;
 use scratchpad_core::text::markdown::part::Title;
-use scratchpad_core::text::markdown::{blank, fold, markers, projects, task, three_way};
+use scratchpad_core::text::markdown::{blank, markers, projects, task};
+use scratchpad_core::text::merge::merge;
 use scratchpad_core::text::secrets;
 use scratchpad_fuzz::{monday, texts};
 
@@ -31,10 +31,10 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         2 => blank::content_lines(&text).count(),
         3 => secrets::mask(&text).len(),
         4 => markers::resolved(&text).len(),
-        5 => fold::fold(&text, &text, &HashSet::new()).len(),
+        5 => merge("", &text, &format!("{text}\nb")).text.len(),
         6 => file::parse(File::Facts, &text).entries.len(),
         7 => projects::parts(&text).len(),
-        8 => three_way::merge(&text, &format!("a\n{text}"), &format!("{text}\nb")).len(),
+        8 => merge(&text, &format!("a\n{text}"), &format!("{text}\nb")).text.len(),
         9 => mention::find(&text[..text.floor_char_boundary(LINE_BYTES)], monday()).len(),
         _ => WeekFile::parse(week, &format!("{}{text}", WeekFile::new(week))).unwrap().entries.len(),
     });

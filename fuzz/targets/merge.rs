@@ -5,33 +5,36 @@
 use std::collections::HashSet;
 
 use scratchpad_core::text::lines;
-use scratchpad_core::text::markdown::fold::fold;
 use scratchpad_core::text::markdown::item::Task;
-use scratchpad_core::text::markdown::{blocks, markers, outline, task, three_way};
+use scratchpad_core::text::markdown::{blocks, markers, outline, task};
+use scratchpad_core::text::merge::merge;
 use scratchpad_fuzz::{filled_lines, texts};
 
 const MARKERS: [&str; 4] = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let [ours, theirs, base] = texts(input).map(|text| lines::tidy(&text));
-    folds(&ours, &theirs);
     resolves(&ours, &theirs, &base);
-
-    for (merged, by_heading) in
-        [(lines::merge(&base, &ours, &theirs), false), (three_way::merge(&base, &ours, &theirs), true)]
-    {
-        let (kept, old) = (filled_lines(&merged), filled_lines(&base));
-        // Two spellings of one heading become one.
-        let headings = [&ours, &theirs].map(|text| outline::headings(text));
-        let is_heading = |line: &str| {
-            let mut sources = headings.iter().zip([&ours, &theirs]);
-            by_heading
-                && sources
-                    .any(|(headings, text)| headings.iter().any(|heading| text[heading.range.clone()].contains(line)))
-        };
-        for line in [filled_lines(&ours), filled_lines(&theirs)].concat() {
-            assert!(kept.contains(&line) || old.contains(&line) || is_heading(line), "the new line {line:?} is lost");
+    let merged = [merge("", &ours, &theirs).text, merge(&base, &ours, &theirs).text];
+    // Markers go, and so do the base's lines between them.
+    if [&base, &ours, &theirs].iter().any(|text| !markers::conflicts(text).is_empty()) {
+        return;
+    }
+    // Of two new frontmatters, ours stays.
+    let needed = &said(blocks::split_frontmatter(&ours).1) | &said(blocks::split_frontmatter(&theirs).1);
+    for (base, merged) in ["", &base].into_iter().zip(&merged) {
+        let kept = said(merged);
+        assert!(kept.is_subset(&(&said(&ours) | &said(&theirs))), "a line is made up in {merged:?}");
+        let old = said(base);
+        let headings = [&ours, &theirs].map(|text| heading_lines(text));
+        for line in needed.difference(&kept) {
+            // Two spellings of one heading become one.
+            assert!(old.contains(line) || headings.iter().any(|all| all.contains(line)), "{line:?} is lost");
         }
+    }
+    for ticked in [&ours, &theirs].into_iter().flat_map(|text| task::tasks(text)).filter(|found| !found.task.is_open) {
+        let mut tasks = merged[0].lines().filter_map(Task::parse);
+        assert!(tasks.any(|task| !task.is_open && task.key() == ticked.task.key()), "a tick is lost in {merged:?}");
     }
 });
 
@@ -43,20 +46,8 @@ fn said(text: &str) -> HashSet<String> {
         .collect()
 }
 
-fn folds(ours: &str, theirs: &str) {
-    let folded = fold(ours, theirs, &HashSet::new());
-    let (all, kept) = (&said(ours) | &said(theirs), said(&folded));
-    assert!(kept.is_subset(&all), "a line is made up in {folded:?}");
-    // The day's own frontmatter wins.
-    assert!(
-        (&said(ours) | &said(blocks::split_frontmatter(theirs).1)).is_subset(&kept),
-        "a line is lost in {folded:?}"
-    );
-    for ticked in [ours, theirs].into_iter().flat_map(task::tasks).filter(|found| !found.task.is_open) {
-        let mut tasks = folded.lines().filter_map(Task::parse);
-        assert!(tasks.any(|task| !task.is_open && task.key() == ticked.task.key()), "a tick is lost in {folded:?}");
-    }
-    assert_eq!(filled_lines(&fold(ours, ours, &HashSet::new())), filled_lines(ours));
+fn heading_lines(text: &str) -> HashSet<String> {
+    outline::headings_with_items(text).into_iter().flat_map(|heading| said(&text[heading.range])).collect()
 }
 
 fn resolves(ours: &str, theirs: &str, shared: &str) {

@@ -75,6 +75,66 @@ test("the day is edited as markdown while an agent writes", async ({ page, pad }
   await expect(field).toBeHidden();
 });
 
+test("an editor that is open past the day's end stays on its day", async ({ page, pad }) => {
+  pad.putDay(TODAY, "- a\n");
+  await page.keyboard.press("e");
+  const field = page.getByRole("textbox", { name: "The day as markdown" });
+  await field.fill("- a\n- late\n");
+  pad.setTime("2026-05-05T00:01:00Z");
+  await expect(page.locator("#title")).toContainText("yesterday");
+  await page.reload();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Monday 4 May");
+  await field.press("Control+Enter");
+  await expect(page.locator("#toast")).toContainText("Saved Monday");
+  expect(pad.day(TODAY)).toBe("- a\n- late\n");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Tuesday 5 May");
+});
+
+test("of equal lines, the editor stays with the one that was clicked", async ({ page, pad }) => {
+  pad.putDay(TODAY, "- one\n- same\n- two\n- same\n");
+  await openLine(page, "same");
+  await page.keyboard.type(" here");
+  pad.putDay(TODAY, "- same\n- one\n- same\n- two\n- same\n");
+  await expect(page.locator("#day li")).toHaveCount(5);
+  await page.keyboard.press("Enter");
+  await expect.poll(() => pad.day(TODAY)).toBe("- same\n- one\n- same here\n- two\n- same\n");
+});
+
+test("an edit whose answer was lost is not added again after a reload", async ({ page, pad }) => {
+  pad.putDay(TODAY, "- one\n");
+  await openLine(page, "one");
+  await page.keyboard.type(" more");
+  await page.route("**/edit-line", (route) => route.fetch().then(() => route.abort()));
+  await page.keyboard.press("Enter");
+  await expect.poll(() => pad.day(TODAY)).toBe("- one more\n");
+  await page.reload();
+  await page.getByRole("textbox", { name: "The line" }).press("Enter");
+  await expect(page.locator("#toast")).toContainText("Already saved");
+  expect(pad.day(TODAY)).toBe("- one more\n");
+});
+
+test("a line is added once if the server restarts before it answers", async ({
+  page,
+  pad,
+  link,
+}) => {
+  await page.route(
+    "**/append",
+    async (route) => {
+      await route.fetch();
+      await pad.stop();
+      await route.abort();
+      await pad.serve(new URL(link).port);
+    },
+    { times: 1 },
+  );
+  const add = page.getByRole("textbox", { name: "Add to the day" });
+  await add.fill("- once");
+  await add.press("Enter");
+  await expect(page.locator("#toast")).toContainText("Already saved");
+  expect(pad.day(TODAY)).toBe("- once\n");
+});
+
 test("undoing a tick gives the line back as it was", async ({ page, pad }) => {
   const day = "- [-] one\n- [/] two\n- DOING three\n- LATER four\n";
   pad.putDay(TODAY, day);

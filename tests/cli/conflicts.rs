@@ -1,5 +1,8 @@
 //! Several machines: conflict copies, git's markers, and `merge`.
 
+use std::fs;
+use std::path::PathBuf;
+
 use serde_json::json;
 
 use crate::harness::{CLI, Clones, Home, TODAY, has, lacks, run};
@@ -54,35 +57,123 @@ fn markers_allow_only_appends_until_merged() {
     assert_eq!(home.day(TODAY), format!("{MARKED}\n- meanwhile\n"));
 }
 
+fn version_files(home: &Home) -> Vec<PathBuf> {
+    let entries = fs::read_dir(home.pad().join(".scratchpad/versions")).into_iter().flatten();
+    entries.map(|entry| entry.unwrap().path()).filter(|path| !path.ends_with(".gitignore")).collect()
+}
+
+/// As a sync tool brings `from`'s day to `to`, under this name.
+fn send(from: &Home, to: &Home, name: &str) {
+    to.put_day(name, from.day(TODAY));
+    for path in version_files(from) {
+        let (there, lines) = (to.pad().join(path.strip_prefix(from.pad()).unwrap()), fs::read(&path).unwrap());
+        if fs::read(&there).unwrap_or_default().len() < lines.len() {
+            to.put(there, lines);
+        }
+    }
+}
+
+fn two_machines_with(day: &str) -> [Home; 2] {
+    let [desk, laptop] = [Home::new(), Home::new()];
+    desk.ok(&["add", day]);
+    send(&desk, &laptop, TODAY);
+    [desk, laptop]
+}
+
 #[test]
-fn condensed_lines_stay_away_whichever_side_the_sync_tool_chose() {
-    for condensed_side_won in [true, false] {
-        let home = Home::new();
-        home.put_day(TODAY, "- long one\n- long two\n");
-        home.server().replace("- short").unwrap();
-        let (condensed, stale) = (home.day(TODAY), "- long one\n- long two\n- theirs\n".to_owned());
-        let (day, copy) = if condensed_side_won { (condensed, stale) } else { (stale, condensed) };
-        home.put_day(TODAY, day);
-        home.put_day(COPIES[0], copy);
-        has(&home.cli(&["merge"]).stderr, &["Left out 2 lines"]);
-        let mut lines: Vec<String> = home.day(TODAY).lines().map(Into::into).collect();
-        lines.sort();
-        assert_eq!(lines, ["- short", "- theirs"]);
+fn condensed_lines_stay_away_whichever_machine_merges_and_whichever_side_became_the_copy() {
+    for (merger, is_own_the_copy) in [(0, false), (0, true), (1, false), (1, true)] {
+        let homes = two_machines_with("- long one\n- [ ] long two\n- long three");
+        homes[0].server().replace("- short").unwrap();
+        homes[1].ok(&["add", "- new"]);
+        let (home, other) = (&homes[merger], &homes[1 - merger]);
+        home.put_day(COPIES[0], home.day(TODAY));
+        send(other, home, if is_own_the_copy { TODAY } else { COPIES[0] });
+        let said = home.cli(&["merge"]).stderr;
+        has(&said, &["Left out 3 lines"]);
+        lacks(&said, &["Kept", "two ways"]);
+        assert_eq!(home.day(TODAY), "- short\n\n- new\n");
     }
 }
 
 #[test]
+fn a_copy_that_was_merged_is_the_base_of_the_next_conflict() {
+    let [desk, laptop] = two_machines_with("- a\n- b");
+    desk.ok(&["add", "- c"]);
+    laptop.ok(&["add", "- d"]);
+    send(&laptop, &desk, COPIES[0]);
+    desk.ok(&["merge"]);
+    laptop.server().replace("- b\n- e").unwrap();
+    send(&desk, &laptop, COPIES[0]);
+    laptop.ok(&["merge"]);
+    lacks(&laptop.day(TODAY), &["- a", "- d"]);
+    has(&laptop.day(TODAY), &["- b", "- c", "- e"]);
+}
+
+#[test]
+fn a_line_that_both_machines_changed_is_kept_twice_and_named() {
+    let [desk, laptop] = two_machines_with("- meet at ten");
+    desk.server().edit("ten", "nine").unwrap();
+    laptop.server().edit("ten", "noon").unwrap();
+    send(&laptop, &desk, COPIES[0]);
+    has(&desk.cli(&["merge"]).stderr, &["changed in two ways", "- meet at nine"]);
+    assert_eq!(desk.day(TODAY), "- meet at nine\n- meet at noon\n");
+}
+
+#[test]
+fn without_a_proven_base_every_line_stays_and_merge_says_so() {
+    let [desk, laptop] = two_machines_with("- one\n- two");
+    desk.server().replace("- short").unwrap();
+    laptop.put_day(TODAY, "- one\n- two\n- typed in an editor\n");
+    send(&laptop, &desk, COPIES[0]);
+    has(&desk.cli(&["merge"]).stderr, &["Kept 4 lines", "removed lines may be back"]);
+    assert_eq!(desk.day(TODAY), "- short\n- one\n- two\n- typed in an editor\n");
+}
+
+#[test]
 fn a_line_written_again_after_it_was_removed_stays() {
-    for removal in ["- keep\n- short", "- keep", ""] {
-        let home = Home::new();
-        home.put_day(TODAY, "- keep\n- again\n");
-        let mut server = home.server();
-        server.replace(removal).unwrap();
-        home.put_day(COPIES[0], home.day(TODAY) + "- theirs\n");
-        server.append("- again").unwrap();
-        home.ok(&["merge"]);
-        has(&home.day(TODAY), &["- again", "- theirs"]);
+    for merger in [0, 1] {
+        let homes = two_machines_with("- keep\n\n- again");
+        homes[0].server().replace("- keep").unwrap();
+        send(&homes[0], &homes[1], TODAY);
+        // The laptop's day is now just what it was at first.
+        homes[1].ok(&["add", "- again"]);
+        homes[0].ok(&["add", "- other"]);
+        send(&homes[1 - merger], &homes[merger], COPIES[0]);
+        homes[merger].ok(&["merge"]);
+        has(&homes[merger].day(TODAY), &["- keep", "- again", "- other"]);
     }
+}
+
+#[test]
+fn no_hash_of_a_day_outlasts_a_text_that_is_forgotten_in_it() {
+    let [desk, laptop] = two_machines_with("- the door code is 4711");
+    laptop.server().replace("- in history only").unwrap();
+    send(&laptop, &desk, TODAY);
+    for home in [desk, laptop] {
+        assert_eq!(version_files(&home).len(), 2);
+        home.ok(&["forget", "--yes", "4711"]);
+        assert_eq!(version_files(&home), [] as [PathBuf; 0]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn git_never_gets_the_hashes_of_versions() {
+    let clones = Clones::new();
+    clones.desk.ok(&["add", "- the door code is 4711"]);
+    clones.sync();
+    assert_eq!([&clones.desk, &clones.laptop].map(|home| version_files(home).len()), [1, 0]);
+}
+
+#[test]
+fn the_hashes_of_versions_go_after_a_month() {
+    let home = Home::new();
+    home.ok(&["add", "- old"]);
+    home.set_time("2026-06-10T10:00:00Z");
+    home.ok(&["add", "- new"]);
+    let files = version_files(&home);
+    assert!(matches!(&files[..], [only] if only.to_string_lossy().contains("2026-06-10")), "{files:?}");
 }
 
 #[test]
@@ -128,14 +219,13 @@ fn two_git_clones_converge_through_the_documented_recipe() {
 
 #[test]
 fn a_line_that_was_only_deleted_stays_away_too() {
-    let home = Home::new();
-    home.put_day(TODAY, "- a\n- noise\n");
-    home.server().replace("- a").unwrap();
-    home.put_day(COPIES[0], "- a\n");
-    home.put_day(TODAY, "- a\n- noise\n- theirs\n");
-    has(&home.ok(&["context", "today"]), &[COPIES[0]]);
-    home.ok(&["merge"]);
-    assert_eq!(home.day(TODAY), "- a\n- theirs\n");
+    let [desk, laptop] = two_machines_with("- a\n- noise");
+    desk.server().replace("- a").unwrap();
+    laptop.ok(&["add", "- theirs"]);
+    send(&desk, &laptop, COPIES[0]);
+    has(&laptop.ok(&["context", "today"]), &[COPIES[0]]);
+    laptop.ok(&["merge"]);
+    assert_eq!(laptop.day(TODAY), "- a\n\n- theirs\n");
 }
 
 #[cfg(unix)]
@@ -184,10 +274,7 @@ fn a_line_that_another_machine_wrote_again_stays() {
     // The same by a conflict copy, where nothing proves anything.
     desk.put_day(TODAY, ours);
     desk.put_day(COPIES[0], theirs);
-    has(
-        &desk.cli(&["merge"]).stderr,
-        &["Kept 2 lines that only one version had", "written again: - [ ] call the bank"],
-    );
+    has(&desk.cli(&["merge"]).stderr, &["Kept 2 lines that only one version had"]);
     has(&desk.day(TODAY), &["- another", "- [ ] call the bank"]);
 }
 
@@ -203,7 +290,7 @@ fn by_git_condensed_lines_stay_away_whichever_machine_merges() {
         desk.put_day(TODAY, format!("{frame}- short\n"));
         laptop.put_day(TODAY, format!("{frame}- long one\n- [x] ship\n- long two\n- new\n"));
         clones.sync();
-        assert_eq!(desk.day(TODAY), format!("{frame}- [x] ship\n- new\n- short\n"));
+        assert_eq!(desk.day(TODAY), format!("{frame}- short\n- [x] ship\n- new\n"));
     }
 }
 
@@ -217,7 +304,7 @@ fn a_removed_line_stays_away_when_git_takes_its_heading_out_of_the_conflict() {
     desk.put_day(TODAY, "- short\n\n## Log\n\n- logged\n");
     laptop.put_day(TODAY, "## Plan\n\n- old\n\n- new\n");
     clones.sync();
-    assert_eq!(desk.day(TODAY), "- short\n\n- new\n\n## Log\n\n- logged\n");
+    assert_eq!(desk.day(TODAY), "- short\n\n## Log\n\n- logged\n\n## Plan\n\n- new\n");
 }
 
 #[cfg(unix)]
@@ -244,19 +331,6 @@ fn without_git_markers_are_folded_and_every_line_stays() {
     let merge = run(home.command(CLI).env("PATH", home.path()).arg("merge"), b"");
     has(&merge.stderr, &["Kept 2 lines"]);
     assert_eq!((merge.code, home.day(TODAY).as_str()), (Some(0), "- a\n- [x] ship\n- mine\n- theirs\n"));
-}
-
-#[test]
-fn a_condense_is_still_known_after_appends_but_one_changed_word_proves_nothing() {
-    for (old, merged) in [("- one\n- two\n", ""), ("- one\n", "- one\n")] {
-        let home = Home::new();
-        home.put_day(TODAY, old);
-        home.server().replace("- short").unwrap();
-        home.ok(&["add", "- later"]);
-        home.put_day(COPIES[0], format!("{old}- theirs\n"));
-        home.ok(&["merge"]);
-        assert_eq!(home.day(TODAY), format!("- short\n\n- later\n{merged}- theirs\n"));
-    }
 }
 
 #[test]

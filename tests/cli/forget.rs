@@ -35,6 +35,8 @@ fn only_what_was_listed_changes() {
     home.ok(&["add", "- a quokka"]);
     let mut before = home.files();
     before.retain(|(path, _)| path.file_stem().is_none_or(|stem| stem != TODAY) && !crate::harness::is_cached(path));
+    // The hashes of versions all go: another machine's may be of a text that this one never had.
+    before.retain(|(path, _)| !path.starts_with("scratchpad/.scratchpad/versions"));
     assert!(before.iter().any(|(path, _)| path.ends_with("2026-05-01.jsonl")));
     let listed = home.ok(&["forget", "--yes", "quokka"]);
     assert_eq!(listed.lines().skip(1).collect::<Vec<_>>(), [format!("history: 1 version of {TODAY}")]);

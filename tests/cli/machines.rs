@@ -5,7 +5,7 @@ mod model;
 use self::model::ledger::{Ledger, Mark, Seen};
 use self::model::{Counts, Plan, Transport};
 
-fn check(transport: Transport, histories: usize) {
+fn check(transport: Transport, histories: usize) -> Counts {
     let (mut total, mut operations) = (Counts::default(), 0);
     for plan in (1..).map(Plan::new).filter(|plan| plan.transport == transport).take(histories) {
         let outcome = plan.run();
@@ -15,6 +15,7 @@ fn check(transport: Transport, histories: usize) {
     println!("After {operations} operations: {total:#?}");
     let checked = [total.lines_kept, total.lines_removed, total.notes_right, total.texts_erased];
     assert!(!checked.contains(&0), "these seeds leave something untried: {total:?}");
+    total
 }
 
 #[test]
@@ -24,7 +25,7 @@ fn by_git() {
 
 #[test]
 fn by_conflict_copies() {
-    check(Transport::Syncthing, 10);
+    assert!(check(Transport::Syncthing, 10).bases_proved > 0);
 }
 
 /// In these a machine merges a line that it had removed and another has written again. Few histories do.

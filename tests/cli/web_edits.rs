@@ -74,6 +74,63 @@ fn an_edit_of_the_day_keeps_what_an_agent_wrote_meanwhile_and_so_does_its_undo()
 }
 
 #[test]
+fn undoing_a_change_and_all_after_it_keeps_the_lines_that_were_added_in_an_editor() {
+    let home = Home::new();
+    home.put_day(TODAY, "- long\n- teh\n");
+    home.server().replace("- short\n- teh").unwrap();
+    let site = home.site(&[]);
+    let replace = site.api("/days/2026-05-04/history")["items"][0]["version"].take();
+    site.post(EDIT_LINE, &json!({"old": "- teh", "content": "- the\n- one"})).json(200);
+    site.post(EDIT, &json!({"base": home.day(TODAY), "content": home.day(TODAY) + "\n## Log\n- two\n"})).json(200);
+    site.post(APPEND, &json!({"content": "- three"})).json(200);
+    site.post("/days/2026-05-04/undo", &json!({"to": replace})).json(200);
+    assert_eq!(home.day(TODAY), "- long\n- teh\n- one\n\n## Log\n- two\n\n- three\n");
+}
+
+#[test]
+fn a_line_that_was_also_changed_elsewhere_stands_once_or_is_named() {
+    for (elsewhere, mine, saved, is_named) in [
+        ("- [x] ship\n", "- [x] ship\n- more\n", "- [x] ship\n- more\n", false),
+        ("- [x] ship\n", "- [ ] ship it\n", "- [ ] ship it\n- [x] ship\n", true),
+        ("- [ ] ship now\n", "- [ ] ship it\n", "- [ ] ship it\n- [ ] ship now\n", true),
+    ] {
+        let home = Home::new();
+        home.put_day(TODAY, elsewhere);
+        let answer = home.site(&[]).post(EDIT, &json!({"base": "- [ ] ship\n", "content": mine})).json(200);
+        assert_eq!(home.day(TODAY), saved);
+        assert_eq!(answer["warnings"].to_string().contains("changed in two ways"), is_named, "{answer}");
+    }
+}
+
+#[test]
+fn of_equal_lines_the_one_that_was_clicked_is_changed_although_others_came_and_went() {
+    let home = Home::new();
+    home.put_day(TODAY, "## A\n- same\n## B\n- same\n");
+    let site = home.site(&[]);
+    let page = site.get("/").text(200).replace("&quot;", "\"");
+    let clicked = page.split("data-fixed=\"").filter(|rest| rest.contains(r#""old":"- same""#)).nth(1).unwrap();
+    let mut edit: Value = serde_json::from_str(clicked.split_inclusive('}').next().unwrap()).unwrap();
+    edit["content"] = "- changed".into();
+    home.put_day(TODAY, "## A\n## B\n- same\n## C\n- same\n");
+    site.post(EDIT_LINE, &edit).json(200);
+    assert_eq!(home.day(TODAY), "## A\n## B\n- changed\n## C\n- same\n");
+    assert_eq!(site.post(EDIT_LINE, &edit).json(409)["code"], "outdated");
+}
+
+#[test]
+fn a_change_with_a_key_is_made_once_although_the_server_restarts() {
+    let home = Home::new();
+    let add = |content: &str| home.site(&[]).post(APPEND, &json!({"content": content, "key": "k"})).json(200);
+    add("- a");
+    assert_eq!(add("- a")["message"], "Already saved.");
+    home.site(&[]).post(EDIT_LINE, &json!({"old": "- a", "content": "- b", "key": "k"})).json(200);
+    // The reloaded editor finds its line gone, and offers to add the text.
+    add("- b");
+    add("- c");
+    assert_eq!(home.day(TODAY), "- b\n\n- c\n");
+}
+
+#[test]
 fn edits_have_the_guards_of_any_other_write() {
     let home = Home::new();
     home.put_day(TODAY, "- a\n");

@@ -73,10 +73,14 @@ async function sendAll() {
  */
 export function add(form, submitter) {
   const fields = fieldsIn(form).filter(isTyped);
+  const key = crypto.randomUUID();
+  const typed = Object.fromEntries(new FormData(form));
+  // A day's history keeps the key, so that the line lands once even if the server restarts.
+  const lasting = form.action.endsWith("/append") ? { key } : {};
   queue.push({
     url: form.action,
-    body: { ...fixedOf(form), ...Object.fromEntries(new FormData(form)), ...fixedOf(submitter) },
-    key: crypto.randomUUID(),
+    body: { ...fixedOf(form), ...typed, ...fixedOf(submitter), ...lasting },
+    key,
     form: keyOf(form),
     typed: fields.map(({ name, value }) => ({ name, value, from: "" })),
   });

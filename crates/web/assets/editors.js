@@ -8,8 +8,10 @@ import { load, ROOT, store } from "./stored.js";
 
 /**
  * @typedef {object} Editing
- * @property {string} api the address of the day, which the page may leave at midnight
+ * @property {string} api the address of the day
  * @property {string} opener the id of the button that opened it
+ * @property {string} key with it, a save that is repeated after a reload changes nothing more
+ * @property {string} [from] the page's path before it was held on this day
  * @property {string} base the text that it started from
  * @property {string} [project] the part of the day that the line stood in
  * @property {import("./api.js").Body} [line] which line it is, unless it is the whole day
@@ -24,9 +26,25 @@ function dayApi() {
   return byId("day").dataset.api ?? "";
 }
 
-/** @param {Editing} editing */
-function isLineGone({ line, api, opener }) {
-  return line !== undefined && api === dayApi() && !document.getElementById(opener);
+function handles() {
+  return /** @type {HTMLElement[]} */ ([...byId("day").querySelectorAll(".handle")]);
+}
+
+/**
+ * The button of the line that is being edited. Of equal lines, only one in the same spot is it.
+ * @param {Editing} editing
+ */
+function handleOf({ line }) {
+  if (!line) return undefined;
+  return handles().find((handle) => {
+    const { old, among, spot } = fixedOf(handle);
+    return old === line.old && (spot === line.spot || (among === 1 && line.among === 1));
+  });
+}
+
+/** @param {string} path */
+function showAt(path) {
+  history.replaceState(history.state, "", ROOT + path + location.search + location.hash);
 }
 
 function storeEditing() {
@@ -38,8 +56,10 @@ function storeEditing() {
 /** A line's editor lies over the line, and follows it. */
 function place() {
   if (!editing) return;
-  if (!form.ariaBusy) form.classList.toggle("gone", isLineGone(editing));
-  const handle = editing.line && document.getElementById(editing.opener);
+  const handle = handleOf(editing);
+  if (!form.ariaBusy) form.classList.toggle("gone", editing.line !== undefined && !handle);
+  // The lines around it may change one by one.
+  if (handle) editing.line = fixedOf(handle);
   const top = handle?.getBoundingClientRect().top;
   const sheet = form.parentElement?.getBoundingClientRect().top ?? 0;
   if (top !== undefined) form.style.top = `${top - sheet}px`;
@@ -50,7 +70,11 @@ function place() {
  * @param {string} text
  */
 function open(what, text) {
+  const from = editing?.from;
   editing = what;
+  // Today's page would go on to the next day, while the editor saves to this one.
+  editing.from ??= from ?? location.pathname.slice(ROOT.length);
+  showAt(`/day/${what.api.split("/").pop()}`);
   form.hidden = false;
   form.className = what.line ? "row of-line" : "row of-day";
   field.ariaLabel = what.line ? "The line" : "The day as markdown";
@@ -63,10 +87,12 @@ function open(what, text) {
 /** Gives the id of its opener, if the focus is now to go back there. */
 function close() {
   if (!editing) return;
-  const { api, opener } = editing;
+  const { api, opener, from } = editing;
   const hadFocus = form.contains(document.activeElement);
   store(`editor ${api}`, null);
   editing = undefined;
+  if (from) showAt(from);
+  refresh();
   form.hidden = true;
   form.className = "";
   return hadFocus ? opener : undefined;
@@ -78,21 +104,21 @@ function cancel() {
 
 /** @param {HTMLElement} opener */
 async function start(opener) {
-  const api = dayApi();
+  const [api, key] = [dayApi(), crypto.randomUUID()];
   if (editing && field.value !== editing.base) {
     showToast("warned", "Save or cancel the edit that is open first.");
     field.focus();
   } else if (opener.dataset.fixed) {
     const line = fixedOf(opener);
     const [base, { project }] = [String(line.old), opener.dataset];
-    open({ api, opener: opener.id, base, line, project }, base);
+    open({ api, key, opener: opener.id, base, line, project }, base);
   } else {
     const answer = await fetch(`${ROOT}${api}/text`).then(
       (response) => response.json(),
       () => ({ error: OFFLINE }),
     );
     if (answer.error) showToast("refused", answer.error);
-    else open({ api, opener: opener.id, base: answer.content }, answer.content);
+    else open({ api, key, opener: opener.id, base: answer.content }, answer.content);
   }
 }
 
@@ -100,19 +126,18 @@ async function start(opener) {
  * @param {Editing} editing
  * @param {string} content
  */
-function request({ api, base, line, project }, content) {
-  if (!line) return post(`${api}/edit`, { base, content });
+function request({ api, key, base, line, project }, content) {
+  if (!line) return post(`${api}/edit`, { base, content, key });
   if (form.classList.contains("gone")) {
-    return post(`${api}/append`, { content, project, undoable: true });
+    return post(`${api}/append`, { content, project, key, undoable: true });
   }
-  return post(`${api}/edit-line`, { ...line, content });
+  return post(`${api}/edit-line`, { ...line, content, key });
 }
 
 /** @param {string} content */
 async function save(content) {
   if (!editing || form.ariaBusy) return;
   const what = editing;
-  const handles = () => [...byId("day").querySelectorAll(".handle")];
   const index = handles().findIndex(({ id }) => id === what.opener);
   form.ariaBusy = "true";
   field.readOnly = true;
@@ -122,14 +147,11 @@ async function save(content) {
   form.ariaBusy = null;
   field.readOnly = false;
   if (editing !== what) return;
-  const handle = document.getElementById(what.opener);
   if (!isDone) {
-    // A line with the same words may have come or gone.
-    if (what.line && handle) what.line = fixedOf(handle);
     place();
   } else if (close()) {
-    const successor = handle ?? handles()[index] ?? byId("edit-day");
-    if (successor instanceof HTMLElement) successor.focus({ preventScroll: true });
+    const successor = document.getElementById(what.opener) ?? handles()[index] ?? byId("edit-day");
+    successor.focus({ preventScroll: true });
   }
 }
 

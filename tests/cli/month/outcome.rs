@@ -83,6 +83,7 @@ pub fn both_hold_the_same(one: &Machine, other: &Machine) {
             path.starts_with("scratchpad")
                 && !path.starts_with("scratchpad/.git")
                 && !path.to_str().unwrap().ends_with("lock")
+                && !path.starts_with("scratchpad/Daily/.scratchpad/versions")
         };
         let files = machine.home.files().into_iter().filter(|(path, _)| is_synced(path));
         files.map(|(path, bytes)| (path, String::from_utf8(bytes).unwrap())).collect()

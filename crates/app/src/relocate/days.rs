@@ -158,7 +158,6 @@ impl DayMove<'_> {
             after: String::new(),
             line_end: LineEnd::Lf,
             copies,
-            is_exact: false,
         })
     }
 }

@@ -4,12 +4,10 @@ use anyhow::Result;
 use scratchpad_app::merge::{self, Report};
 use scratchpad_core::Day;
 use scratchpad_core::pad::conflicts::Merged;
-use scratchpad_core::text::phrase::{count, excerpt};
+use scratchpad_core::text::phrase::count;
 
 use crate::invocation::Invocation;
 use crate::output;
-
-const LINES_QUOTED: usize = 10;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -40,16 +38,14 @@ fn report(day: Day, merged: &Merged) {
         output::message(&format!("  Left out {} that an earlier change removed.", count(merged.left_out, "line")));
     }
     if merged.undecided > 0 {
-        output::message(&format!("  Kept {} that only one version had.", count(merged.undecided, "line")));
-    }
-    for line in merged.once_removed.iter().take(LINES_QUOTED) {
         output::message(&format!(
-            "    Removed on this machine earlier, but kept in case it was written again: {}",
-            excerpt(line, 80)
+            "  Kept {} that only one version had. This machine cannot tell where the versions parted, so removed lines \
+             may be back.",
+            count(merged.undecided, "line")
         ));
     }
-    if merged.once_removed.len() > LINES_QUOTED {
-        output::message(&format!("    And {} more like these.", merged.once_removed.len() - LINES_QUOTED));
+    for warning in &merged.warnings {
+        output::message(&format!("  {warning}"));
     }
     for copy in &merged.kept_copies {
         output::message(&format!(

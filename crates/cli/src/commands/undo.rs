@@ -34,7 +34,7 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
         _ => None,
     };
     let day = day.map_or_else(|| args.date.resolve(&pad), Ok)?;
-    let Undone { version: reverted, change } = undo::undo(&pad, day, target, None)?;
+    let Undone { version: reverted, change, warnings } = undo::undo(&pad, day, target, None)?;
     let (later, kept) = match target {
         Target::Last(_) => ("", "lines added since"),
         Target::BackTo(_) => (" and all after it", "lines added since"),
@@ -58,6 +58,9 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     let [before, after] = [change.before.text(), &change.after].map(|text| masks::mask(&pad, text));
     quote("Removed", &lines::gone(&before, &after));
     quote("Brought back", &lines::gone(&after, &before));
+    for warning in &warnings {
+        output::message(warning);
+    }
     Ok(())
 }
 

@@ -4,7 +4,7 @@ use anyhow::{Result, anyhow};
 
 use super::folder::Pad;
 use super::forgotten::record;
-use super::history::{History, Pending, Reason, Recorder, VersionId};
+use super::history::{History, Pending, Reason, Recorder, VersionId, lineage};
 use super::page::Page;
 use crate::calendar::day::Day;
 use crate::files::disk::{Stamp, Unconfirmed};
@@ -59,7 +59,14 @@ impl Pad {
         let mut attempts = 0;
         rewrite::until_undisturbed("the day's file", || {
             let before = rewrite::between_saves(&read, |page| page.file.stamp())?;
+            if reason.as_ref().and_then(|reason| reason.id.as_ref()).is_some_and(|id| history.has(before.day, id)) {
+                return Ok(Some(Change { after: before.text().into(), before, version: None }));
+            }
             let after = before.as_saved(revise(&before)?);
+            // A change that history does not keep erases text.
+            if reason.is_none() && after != before.text() {
+                lineage::remove(self, |day| day == before.day)?;
+            }
             let bytes = if after == before.text() { None } else { Some(before.bytes_with(&after)?) };
             let stage = |bytes| Replacement::new(&before.path, before.file.stamp(), bytes);
             let mut replacement = bytes.as_deref().map(stage).transpose()?;
@@ -87,6 +94,10 @@ impl Pad {
                     // With another size, the file is already another program's save.
                     let size = bytes.as_ref().map(|bytes| bytes.len() as u64);
                     pending.landed(Stamp::of(&before.path).filter(|stamp| Some(stamp.size) == size));
+                    let mut sources = vec![before.text()];
+                    sources.extend(reason.iter().flat_map(|reason| &reason.copies).map(|copy| copy.text.as_str()));
+                    // Without it, a merge only keeps more lines.
+                    let _ = lineage::record(self, &history.folder, before.day, &sources, &after);
                 }
                 Some(pending) => pending.failed(),
                 None => {}

@@ -6,17 +6,20 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::folder::Pad;
+use super::history::lineage::{self, Lineage};
 use super::history::{ConflictCopy, History, Kind, Reason};
 use super::naming::Listing;
 use super::page::Page;
-use super::removals::{self, Lines, Removals};
-use super::side_files;
+use super::{masks, side_files};
 use crate::calendar::day::Day;
 use crate::failure::refused;
 use crate::files::git::{self, Tracked};
 use crate::files::rewrite::{self, Replacement};
-use crate::text::markdown::fold::fold;
-use crate::text::markdown::markers;
+use crate::text::markdown::{item, markers, outline};
+use crate::text::merge::{self, Conflict};
+use crate::text::phrase::{count, excerpt};
+
+const CONFLICTS_QUOTED: usize = 10;
 
 /// One day's unmerged versions.
 #[derive(Debug)]
@@ -28,12 +31,12 @@ pub struct Unmerged {
 
 #[derive(Debug, Default)]
 pub struct Merged {
-    /// Lines not taken over, because git or history proves that they were removed.
+    /// Lines not taken over, because the other side removed them.
     pub left_out: usize,
-    /// Lines that stay although a side lacks them, because nothing shows whether they are new or were removed.
+    /// Lines that stay although a side lacks them, because no base shows whether they are new or were removed.
     pub undecided: usize,
-    /// Those among them that this machine once removed.
-    pub once_removed: Vec<String>,
+    /// A sentence for each line that both sides changed.
+    pub warnings: Vec<String>,
     /// Copies that stay, emptied of our section, because the rest of them is not ours to merge.
     pub kept_copies: Vec<PathBuf>,
 }
@@ -94,27 +97,19 @@ pub fn merge(pad: &Pad, unmerged: &Unmerged) -> Result<Merged> {
         name: copy.path.file_name().unwrap_or_default().to_string_lossy().into(),
         text: copy.text().into(),
     };
-    let reason = Reason { kind: Kind::Merge, copies: copies.iter().map(original).collect() };
+    let reason = Reason { kind: Kind::Merge, copies: copies.iter().map(original).collect(), id: None };
     let mut merged = Merged::default();
     let change = pad.change_locked(
         &lock,
         || pad.page(day),
         Some(reason),
         |page| {
-            let mut versions = Vec::new();
             for source in std::iter::once(page).chain(&copies) {
                 source.file.ensure_decoded(&source.path)?;
                 source.ensure_not_torn()?;
-                versions.extend(markers::resolved(source.text()));
             }
-            if !page.exists() {
-                versions.remove(0);
-            }
-            // Git's base says nothing about a copy, or about the sides of an older conflict that was committed.
-            let stages = stages.as_ref().filter(|_| copies.is_empty() && versions.len() == 2);
             let text;
-            let is_untouched = stages.is_some_and(|stages| stages.with_markers.as_deref() == Some(page.text()));
-            (text, merged) = join(pad, day, &versions, stages.map(|stages| &stages.texts), is_untouched)?;
+            (text, merged) = join(pad, page, &copies, stages.as_ref());
             Ok(text)
         },
     )?;
@@ -148,48 +143,109 @@ fn git_stages(pad: &Pad, day: Day) -> Option<Stages> {
     are_plain.then(|| Stages { texts: files.map(text), with_markers: with_markers.map(text) })
 }
 
-/// One text with every line of the `versions`, but for those that were provably removed.
-/// `is_untouched` says that nobody has changed the day since git wrote its markers.
-fn join(
-    pad: &Pad,
-    day: Day,
-    versions: &[String],
-    stages: Option<&[String; 3]>,
-    is_untouched: bool,
-) -> Result<(String, Merged)> {
-    let sides: Vec<Lines> = versions.iter().map(|text| Lines::new(text)).collect();
-    let stages = stages.map(|texts| texts.each_ref().map(|text| Lines::new(text)));
-    let removals = sides.iter().map(|side| match &stages {
-        Some(stages) => Ok(removals::by_base(side, &sides, stages)),
-        None => removals::by_history(&History::of(pad), day, side, &sides),
-    });
-    let removals: Vec<Removals> = removals.collect::<Result<_>>()?;
-
-    let mut left_out: HashSet<u64> = removals.iter().flat_map(|of_side| &of_side.proven).copied().collect();
-    left_out.retain(|line| {
-        let is_new_nowhere =
-            sides.iter().zip(&removals).all(|(side, of)| side.count(*line) == 0 || of.proven.contains(line));
-        // Outside the markers it was typed since, unless git took it for a line that had moved there.
-        is_new_nowhere && (is_untouched || sides.iter().any(|side| side.count(*line) == 0))
-    });
-    let appended = History::of(pad).appended_in_conflict(day)?;
-    for unit in sides.iter().flat_map(Lines::units).filter(|unit| appended.contains(&unit.words)) {
-        left_out.remove(&unit.exact);
+/// The day's text with its markers resolved and its copies merged in.
+fn join(pad: &Pad, page: &Page, copies: &[Page], stages: Option<&Stages>) -> (String, Merged) {
+    let mut conflicts = Vec::new();
+    // Every version, and those among them that were merged without a base.
+    let (mut sides, mut without_base) = (Vec::new(), Vec::new());
+    if page.exists() {
+        sides = markers::resolved(page.text());
     }
-    let text = versions.iter().cloned().reduce(|ours, theirs| fold(&ours, &theirs, &left_out)).unwrap_or_default();
+    let mut text = match (stages, sides.as_slice()) {
+        (Some(stages), [ours, theirs]) => merge_stages(stages, [ours, theirs], &mut conflicts),
+        (_, []) => String::new(),
+        (_, [only]) => only.clone(),
+        _ => {
+            without_base.clone_from(&sides);
+            merge::without_markers(page.text())
+        }
+    };
 
-    let keys = |lines: &Lines| lines.units().iter().map(|unit| unit.key).collect::<HashSet<u64>>();
-    let (folded, keys_of_sides) = (Lines::new(&text), Vec::from_iter(sides.iter().map(keys)));
-    let all_keys: HashSet<u64> = keys_of_sides.iter().flatten().copied().collect();
-    let left_out_count = all_keys.difference(&keys(&folded)).count().min(left_out.len());
-    let mut merged = Merged { left_out: left_out_count, ..Merged::default() };
-    for unit in folded.units().iter().filter(|unit| stages.is_none() && !left_out.contains(&unit.exact)) {
-        if keys_of_sides.iter().any(|keys| !keys.contains(&unit.key)) {
-            merged.undecided += 1;
-            if removals.iter().any(|of_side| of_side.possible.contains(&unit.exact)) {
-                merged.once_removed.push(unit.text.into());
-            }
+    let lineage = Lineage::read(pad, page.day);
+    let mut hashes = vec![lineage::hash(&text)];
+    for copy in copies {
+        let theirs = merge::without_markers(copy.text());
+        let base = lineage.base(&hashes, lineage::hash(&theirs), &|hash| find_text(pad, page.day, hash));
+        // A day that has no file was not emptied.
+        let base = if sides.is_empty() { None } else { base };
+        if base.is_none() && !sides.is_empty() {
+            without_base.extend([text.clone(), theirs.clone()]);
+        }
+        let merged = merge::merge(base.as_deref().unwrap_or_default(), &text, &theirs);
+        text = merged.text;
+        conflicts.extend(merged.conflicts);
+        hashes.push(lineage::hash(&theirs));
+        sides.push(theirs);
+    }
+
+    let kept = wordings(&text);
+    let all: HashSet<String> = sides.iter().flat_map(|side| wordings(side)).collect();
+    let shared = without_base.iter().map(|side| wordings(side)).reduce(|one, other| &one & &other);
+    let merged = Merged {
+        left_out: all.difference(&kept).count(),
+        undecided: shared.map_or(0, |shared| kept.difference(&shared).count()),
+        warnings: describe(pad, &conflicts, &text),
+        kept_copies: Vec::new(),
+    };
+    (text, merged)
+}
+
+/// Merges git's own versions, because its markers cut across sections. Then applies what was changed in the file since
+/// git wrote them: `sides` are its two sides now.
+fn merge_stages(stages: &Stages, sides: [&str; 2], conflicts: &mut Vec<Conflict>) -> String {
+    let [base, ours, theirs] = &stages.texts;
+    let merged = merge::merge(base, ours, theirs);
+    conflicts.extend(merged.conflicts);
+    let as_git_left_them = stages.with_markers.as_deref().map(markers::resolved);
+    let earlier = match as_git_left_them.as_deref() {
+        Some([ours, theirs]) => [ours, theirs],
+        _ => [ours, theirs],
+    };
+    let mut text = merged.text;
+    for (earlier, now) in earlier.into_iter().zip(sides) {
+        text = merge::merge(earlier, &text, now).text;
+    }
+    text
+}
+
+/// The version with this hash, if this machine made, changed or merged it.
+fn find_text(pad: &Pad, day: Day, hash: u64) -> Option<String> {
+    // A day that both machines started comes from nothing.
+    if hash == lineage::hash("") {
+        return Some(String::new());
+    }
+    for mut version in History::of(pad).versions(day).ok()?.flatten() {
+        if let Some(text) = version.texts_mut().find(|text| lineage::hash(text) == hash) {
+            return Some(text.clone());
         }
     }
-    Ok((text, merged))
+    None
+}
+
+/// What its lines say, apart from headings and ticks.
+fn wordings(text: &str) -> HashSet<String> {
+    let lines = text.lines().filter(|line| !line.trim().is_empty() && outline::atx(line).is_none());
+    lines.map(item::wording).collect()
+}
+
+/// Sentences for a person on the `conflicts` of a merge that led to `text`. They quote only what still stands there,
+/// since a base may hold text that was forgotten.
+pub(super) fn describe(pad: &Pad, conflicts: &[Conflict], text: &str) -> Vec<String> {
+    if conflicts.is_empty() {
+        return Vec::new();
+    }
+    let standing: HashSet<&str> = text.lines().map(str::trim).collect();
+    let mut seen = HashSet::new();
+    let mut sentences = Vec::new();
+    for line in conflicts.iter().filter_map(|conflict| conflict.now.lines().next()) {
+        if standing.contains(line.trim()) && seen.insert(line) {
+            let line = excerpt(&masks::mask(pad, line), 80);
+            sentences.push(format!("A line was changed in two ways, and what each left is kept. Check \"{line}\"."));
+        }
+    }
+    if sentences.len() > CONFLICTS_QUOTED {
+        let more = sentences.split_off(CONFLICTS_QUOTED).len();
+        sentences.push(format!("The same goes for {}.", count(more, "more line")));
+    }
+    sentences
 }

@@ -1,16 +1,20 @@
 //! Changing or removing one line that a person points at, wherever it has moved since they saw it.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
+use xxhash_rust::xxh3::xxh3_64;
 
-use super::change::Change;
+use super::edited::{self, Saved};
 use super::folder::Pad;
+use super::history::VersionId;
 use super::write;
 use crate::calendar::day::Day;
 use crate::failure::{outdated, wrong_call};
 use crate::files::text_file::with_bare_line_ends;
 use crate::text::lines;
+use crate::text::markdown::{outline, projects};
 use crate::text::phrase::excerpt;
 
 /// A line by its text. Of the `among` lines that have that text, it is number `place`, from 1.
@@ -19,10 +23,36 @@ pub struct Line<'a> {
     pub text: &'a str,
     pub place: usize,
     pub among: usize,
+    /// Its name from [`spots`]. A count cannot tell that one equal line went and another came.
+    pub spot: Option<&'a str>,
+}
+
+/// A name for each line that is not blank, by its offset. It is made of the line's text, project and heading, and of
+/// the line above it, so it stays with the line while others come and go.
+pub fn spots(text: &str) -> HashMap<usize, String> {
+    let stretches = projects::stretches(text);
+    let mut alike: HashMap<_, Vec<usize>> = HashMap::new();
+    let (mut heading, mut above) = ("", "");
+    for (start, line) in lines::with_offsets(text).filter(|(_, line)| !line.trim().is_empty()) {
+        let project = projects::project_at(&stretches, start).map_or("", |project| project.key());
+        alike.entry([project, heading, above, line.trim_end()]).or_default().push(start);
+        above = line.trim_end();
+        if outline::atx(line).is_some() {
+            heading = above;
+        }
+    }
+    let mut spots = HashMap::new();
+    for (surroundings, starts) in alike {
+        for (index, &start) in starts.iter().enumerate() {
+            let name = format!("{}\n{index} of {}", surroundings.join("\n"), starts.len());
+            spots.insert(start, format!("{:016x}", xxh3_64(name.as_bytes())));
+        }
+    }
+    spots
 }
 
 /// Puts `content`, which may be several lines, in the line's place. Blank content removes the line.
-pub fn edit(pad: &Pad, day: Day, line: Line, content: &str) -> Result<Change> {
+pub fn edit(pad: &Pad, day: Day, line: Line, content: &str, id: Option<VersionId>) -> Result<Saved> {
     write::ensure_within_limit(content.len())?;
     ensure!(!line.text.trim().is_empty() && !line.text.contains('\n'), wrong_call!("`old` must be one line of text"));
     ensure!((1..=line.among).contains(&line.place), wrong_call!("`place` must be from 1 to `among`"));
@@ -33,17 +63,25 @@ pub fn edit(pad: &Pad, day: Day, line: Line, content: &str) -> Result<Change> {
     let namesakes: Vec<Range<usize>> = namesakes.map(|(start, other)| start..start + other.len()).collect();
     let shown = excerpt(line.text, 60);
     ensure!(!namesakes.is_empty(), outdated!("not changed: {day} no longer has the line \"{shown}\""));
-    ensure!(
-        namesakes.len() == line.among,
-        outdated!("not changed: the number of lines that say \"{shown}\" is now {}; look again", namesakes.len())
-    );
-    let range = &namesakes[line.place - 1];
+    let is_one_of_several = namesakes.len() > 1 || line.among > 1;
+    let range = match line.spot {
+        Some(spot) if is_one_of_several => {
+            let spots = spots(text);
+            let found = namesakes.iter().find(|range| spots.get(&range.start).is_some_and(|own| own == spot));
+            found.ok_or_else(|| outdated!("not changed: the lines that say \"{shown}\" have changed; look again"))?
+        }
+        _ if namesakes.len() == line.among => &namesakes[line.place - 1],
+        _ => bail!(outdated!(
+            "not changed: the number of lines that say \"{shown}\" is now {}; look again",
+            namesakes.len()
+        )),
+    };
     let (above, below) = (&text[..range.start], &text[range.end..]);
     let edited = match lines::tidy(&with_bare_line_ends(content)).as_str() {
         "" => without_double_gap(above, below),
         content => [above, content, below].concat(),
     };
-    write::save_edited(pad, &page, &edited)
+    edited::save(pad, &page, &edited, id)
 }
 
 /// A line that stood between blank ones takes one of them along.

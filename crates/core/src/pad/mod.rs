@@ -3,6 +3,7 @@
 pub mod change;
 pub mod claims;
 pub mod conflicts;
+pub mod edited;
 pub mod erase;
 pub mod filing;
 pub mod folder;
@@ -18,7 +19,6 @@ pub mod naming;
 pub mod notices;
 pub mod page;
 mod presence;
-mod removals;
 mod repeats;
 mod revision;
 pub mod side_files;

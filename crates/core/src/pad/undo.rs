@@ -1,16 +1,22 @@
 //! Reverting changes while keeping what was written since.
 
+use std::collections::HashSet;
+
 use anyhow::{Context, Error, Result, bail, ensure};
+use similar::DiffTag;
 
 use super::change::Change;
+use super::conflicts;
 use super::folder::Pad;
 use super::history::{History, Kind, Version};
 use super::page::Page;
 use crate::calendar::day::Day;
 use crate::failure::{missing, outdated, refused, wrong_call};
+use crate::files::diff::diff;
 use crate::text::lines;
 use crate::text::markdown::projects::Project;
-use crate::text::markdown::{markers, sections, three_way};
+use crate::text::markdown::sections;
+use crate::text::merge::{Merged, merge};
 use crate::text::phrase::excerpt;
 
 /// Which of a day's changes to revert.
@@ -46,6 +52,8 @@ pub struct Undone {
     /// The oldest change that was reverted.
     pub version: Version,
     pub change: Change,
+    /// A sentence for each reverted line that was changed again since.
+    pub warnings: Vec<String>,
 }
 
 /// With `newest`, it is refused if text was displaced after that version.
@@ -70,11 +78,12 @@ pub fn undo(pad: &Pad, day: Day, target: Target, newest: Option<&str>) -> Result
     }
     let change = pad.change_locked(&lock, read, Some(Kind::Undo.into()), |page| {
         page.file.ensure_decoded(&page.path)?;
-        let (text, version) = revert(&history, page, target)?;
-        reverted = Some(version);
+        let (Merged { text, conflicts }, version) = revert(&history, page, target)?;
+        reverted = Some((version, conflicts));
         Ok(text)
     })?;
-    Ok(Undone { version: reverted.context("nothing was undone")?, change })
+    let (version, found) = reverted.context("nothing was undone")?;
+    Ok(Undone { version, warnings: conflicts::describe(pad, &found, &change.after), change })
 }
 
 /// Whether an undo that names no version, by someone in the project `own`, reverts a change between these texts.
@@ -107,9 +116,10 @@ fn nothing_to_undo(history: &History, day: Day) -> Result<Error> {
     Ok(refused!("{day} has no change to undo{advice}"))
 }
 
-fn revert(history: &History, page: &Page, target: Target) -> Result<(String, Version)> {
+fn revert(history: &History, page: &Page, target: Target) -> Result<(Merged, Version)> {
     let day = page.day;
     let mut text = page.text().to_owned();
+    let mut conflicts = Vec::new();
     let mut is_deleted = !page.exists();
     let mut has_later_undo = false;
     let mut in_other_project = None;
@@ -135,12 +145,16 @@ fn revert(history: &History, page: &Page, target: Target) -> Result<(String, Ver
                 in_other_project.get_or_insert(version.version);
                 continue;
             }
-            Target::Last(_) | Target::BackTo(_) => three_way::merge(&version.after, &version.before, &text),
+            Target::BackTo(_) if !is_named && version.kind == Kind::Edit => {
+                merge(&without_added_lines(&version), &version.before, &text)
+            }
+            Target::Last(_) | Target::BackTo(_) => merge(&version.after, &version.before, &text),
         };
-        text = markers::without_remains(reverted, &[&version.before, &version.after, &text]);
+        text = reverted.text;
+        conflicts.extend(reverted.conflicts);
         // A change that has been reverted by hand leaves nothing to undo.
         if is_named || (target.version().is_none() && text != page.text()) {
-            return Ok((text, version));
+            return Ok((Merged { text, conflicts }, version));
         }
     }
     match (target.version(), in_other_project) {
@@ -152,25 +166,36 @@ fn revert(history: &History, page: &Page, target: Target) -> Result<(String, Ver
     }
 }
 
+/// The text after an edit, without the lines that it added and that replaced none. An undo that starts from this
+/// text takes those for later lines, and keeps them.
+fn without_added_lines(version: &Version) -> String {
+    let added: HashSet<&str> = lines::gone(&version.after, &version.before).into_iter().collect();
+    let [before, after] = [&version.before, &version.after].map(|text| Vec::from_iter(text.lines()));
+    let mut text = String::new();
+    for (tag, old, new) in diff(&before, &after) {
+        let mut replaced = before[old].iter().filter(|line| !line.trim().is_empty());
+        for line in &after[new] {
+            if tag == DiffTag::Equal || !added.contains(line) || replaced.next().is_some() {
+                text.extend([line, "\n"]);
+            }
+        }
+    }
+    text
+}
+
 /// `current` without that one change.
-fn without_only(version: &Version, current: &str, has_later_undo: bool) -> Result<String> {
-    let Version { version: name, date, kind, .. } = version;
-    let [after, before] = three_way::with_later_ticks(&version.after, &version.before, current);
-    if let Some(line) = three_way::overlap(&after, &before, current) {
-        let (written, removed) = (lines::gone(&after, &before), lines::gone(&before, &after));
-        let is_undone = lines::gone(&written.join("\n"), current).len() == written.len()
-            && lines::gone(&removed.join("\n"), current).is_empty();
-        ensure!(!(has_later_undo && is_undone), refused!("the {kind} {name} is already undone"));
+fn without_only(version: &Version, current: &str, has_later_undo: bool) -> Result<Merged> {
+    let Version { version: name, date, kind, before, after, .. } = version;
+    let merged = merge(after, before, current);
+    let is_unchanged = merged.text.trim_end() == current.trim_end();
+    ensure!(!(is_unchanged && has_later_undo), refused!("the {kind} {name} is already undone"));
+    if let Some(conflict) = merged.conflicts.first() {
         bail!(refused!(
             "not undone: the {kind} {name} wrote \"{}\", which has been changed or removed since. Undo that later \
              change first, or both with `scratchpad undo {date} --to {name}`",
-            excerpt(line, 80)
+            excerpt(&conflict.was, 80)
         ));
     }
-    let text = three_way::merge(&after, &before, current);
-    ensure!(
-        text.trim_end() != current.trim_end(),
-        refused!("not undone: {date} is already as it was before the {kind} {name}")
-    );
-    Ok(text)
+    ensure!(!is_unchanged, refused!("not undone: {date} is already as it was before the {kind} {name}"));
+    Ok(merged)
 }

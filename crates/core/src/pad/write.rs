@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 
 use super::change::Change;
 use super::folder::Pad;
-use super::history::Kind;
+use super::history::{Kind, Reason, VersionId};
 use super::masks::Hidden;
 use super::page::Page;
 use super::revision::{Revision, Target};
@@ -14,7 +14,7 @@ use crate::failure::{self, bad_content, refused, wrong_call};
 use crate::files::text_file::{with_bare_line_ends, with_lf};
 use crate::text::markdown::part::Title;
 use crate::text::markdown::projects::{self, Project, Scope};
-use crate::text::markdown::{blocks, nesting, sections, three_way};
+use crate::text::markdown::{blocks, nesting, sections};
 use crate::text::phrase::excerpt;
 use crate::text::{lines, secrets};
 
@@ -29,6 +29,7 @@ pub struct Write {
     reach: Reach,
     /// The writer's own project.
     own: Option<Project>,
+    id: Option<VersionId>,
 }
 
 /// Which part of the day a write goes to.
@@ -56,7 +57,12 @@ impl Write {
         ensure!(mode == Mode::Edit || old.is_empty(), wrong_call!("`old` only goes with mode \"edit\""));
         let heading = (!heading.trim().is_empty()).then(|| Title::parse(heading)).transpose()?;
         let revision = Revision { mode, content: with_bare_line_ends(content), old: with_lf(old).into(), heading };
-        Ok(Self { revision, reach: Reach::Day, own: None })
+        Ok(Self { revision, reach: Reach::Day, own: None, id: None })
+    }
+
+    /// With an `id`, it is carried out once, however often it is applied.
+    pub fn with_id(self, id: Option<VersionId>) -> Self {
+        Self { id, ..self }
     }
 
     /// Files it under what a `project` argument names or, if that is blank and `by_project` is on, under `own`.
@@ -108,7 +114,7 @@ impl Write {
             Mode::Replace => Kind::Replace,
             Mode::Edit => Kind::Edit,
         };
-        pad.change(day, Some(kind.into()), |page| {
+        pad.change(day, Some(Reason { id: self.id.clone(), ..kind.into() }), |page| {
             let text = match self.without_repeat(page) {
                 Some(content) if content.is_empty() => page.text().to_owned(),
                 Some(content) => {
@@ -322,20 +328,7 @@ pub fn ensure_within_limit(bytes: usize) -> Result<()> {
     Ok(())
 }
 
-/// Saves what a person made of `base` in an editor, keeping what others wrote meanwhile.
-pub fn save_edited(pad: &Pad, base: &Page, edited: &str) -> Result<Change> {
-    pad.change(base.day, Some(Kind::Edit.into()), |page| {
-        page.file.ensure_decoded(&page.path)?;
-        let edited = page.fit_edited(base.text(), edited);
-        // With no file yet, the template was filled in twice, and may differ in nothing but the time.
-        let current = if page.exists() || base.exists() { page.text() } else { base.text() };
-        let text = three_way::merge(base.text(), &edited, current);
-        ensure_no_new_secret(pad, page, &text)?;
-        Ok(text)
-    })
-}
-
-fn ensure_no_new_secret(pad: &Pad, page: &Page, text: &str) -> Result<()> {
+pub(super) fn ensure_no_new_secret(pad: &Pad, page: &Page, text: &str) -> Result<()> {
     if !pad.config.refuse_secrets {
         return Ok(());
     }

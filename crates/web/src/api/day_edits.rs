@@ -4,11 +4,11 @@ use schemars::JsonSchema;
 use scratchpad_core::Page;
 use scratchpad_core::files::text_file::{TextFile, with_bare_line_ends};
 use scratchpad_core::pad::line_edit::{self, Line};
-use scratchpad_core::pad::write;
+use scratchpad_core::pad::{edited, write};
 use serde::{Deserialize, Serialize};
 
 use super::common::Date;
-use super::days::DayChanged;
+use super::days::{DayChanged, version_for};
 use crate::app::App;
 use crate::failure::Answer;
 use crate::routes::{Nothing, Output};
@@ -34,16 +34,17 @@ pub struct Edit {
     base: String,
     /// What you made of it.
     content: String,
+    /// Any random text. A change that is sent again with the same key and content is made once, also after a restart.
+    key: Option<String>,
 }
 
-pub fn edit(app: &App, date: Date, Edit { base, content }: Edit) -> Answer<DayChanged> {
+pub fn edit(app: &App, date: Date, Edit { base, content, key }: Edit) -> Answer<DayChanged> {
     let (day, pad) = (date.day()?, app.pad()?);
     write::ensure_within_limit(content.len())?;
     let base = Page::new(day, pad.path(day), TextFile::decode(base.into_bytes()), None);
-    let change = write::save_edited(&pad, &base, &with_bare_line_ends(&content))?;
-    let is_merged = change.before.exists() && change.before.text() != base.text();
-    let merged = if is_merged { ", merged with what was written meanwhile" } else { "" };
-    Ok(DayChanged::new(format!("Saved {}{merged}.", day.with_weekday()), &change))
+    let id = version_for(key, &content);
+    let saved = edited::save(&pad, &base, &with_bare_line_ends(&content), id)?;
+    Ok(DayChanged::new(saved.message(), &saved.change).with_warnings(saved.warnings))
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -59,15 +60,21 @@ pub struct EditLine {
     /// How many lines had that text when you looked. Refused if that is no longer so.
     #[serde(default = "one")]
     among: usize,
+    /// How the page tells lines with the same text apart. It then decides, and not `place`.
+    spot: Option<String>,
+    /// Any random text. A change that is sent again with the same key and content is made once, also after a restart.
+    key: Option<String>,
 }
 
 fn one() -> usize {
     1
 }
 
-pub fn edit_line(app: &App, date: Date, EditLine { old, content, place, among }: EditLine) -> Answer<DayChanged> {
-    let day = date.day()?;
-    let change = line_edit::edit(&app.pad()?, day, Line { text: &old, place, among }, &content)?;
+pub fn edit_line(app: &App, date: Date, edit: EditLine) -> Answer<DayChanged> {
+    let EditLine { old, content, place, among, spot, key } = edit;
+    let (day, line) = (date.day()?, Line { text: &old, place, among, spot: spot.as_deref() });
+    let saved = line_edit::edit(&app.pad()?, day, line, &content, version_for(key, &content))?;
     let verb = if content.trim().is_empty() { "Removed" } else { "Changed" };
-    Ok(DayChanged::new(format!("{verb} a line of {}.", day.with_weekday()), &change))
+    let message = format!("{verb} a line of {}.", day.with_weekday());
+    Ok(DayChanged::new(message, &saved.change).with_warnings(saved.warnings))
 }

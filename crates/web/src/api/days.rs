@@ -37,6 +37,8 @@ pub struct Append {
     /// Answer with the `undo` that takes it back.
     #[serde(default)]
     undoable: bool,
+    /// Any random text. A change that is sent again with the same key and content is made once, also after a restart.
+    key: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -71,19 +73,33 @@ impl DayChanged {
         let done = Done::saying(if is_unchanged { "Nothing changed.".into() } else { message });
         Self { done, warnings: Vec::new(), undo }
     }
+
+    pub fn with_warnings(self, warnings: Vec<String>) -> Self {
+        Self { warnings, ..self }
+    }
 }
 
 impl Output for DayChanged {}
 
+/// The name in history of the change that a request with a `key` makes.
+pub fn version_for(key: Option<String>, content: &str) -> Option<VersionId> {
+    key.map(|key| VersionId::of_request(&key, content))
+}
+
 pub fn append(app: &App, date: Date, append: Append) -> Answer<DayChanged> {
-    let Append { content, heading, project, as_tasks, undoable } = append;
+    let Append { content, heading, project, as_tasks, undoable, key } = append;
+    let id = version_for(key, &content);
     let content = if as_tasks { making::as_tasks(&with_lf(&content)) } else { content };
     let (day, write) = (date.day()?, Write::new(Mode::Append, &content, &heading, "")?);
     let (pad, caller) = app.open(None)?;
     let write = if project.trim().is_empty() { write } else { write.filed(&pad, caller.project.as_ref(), &project)? };
     let new_projects = known::check_write(&pad, caller.project.as_ref(), write.scope(), &content, day)?;
     let today = pad.today()?;
+    let write = write.with_id(id.clone());
     let change = write.apply(&pad, day, |_| Ok(()))?;
+    if change.version.is_none() && id.is_some_and(|id| History::of(&pad).has(day, &id)) {
+        return Ok(DayChanged { done: Done::saying("Already saved."), warnings: Vec::new(), undo: Vec::new() });
+    }
     let mut changed = DayChanged::new(format!("Appended to {}.", write.destination(&change)), &change);
     if !undoable {
         changed.undo.clear();
@@ -92,7 +108,7 @@ pub fn append(app: &App, date: Date, append: Append) -> Answer<DayChanged> {
     warnings.extend(known::announce(&new_projects, &change.after));
     warnings.extend(hints::closed_in_projects(&pad, &change, today));
     warnings.extend(append_warning(&change, as_tasks).map(String::from));
-    Ok(DayChanged { warnings, ..changed })
+    Ok(changed.with_warnings(warnings))
 }
 
 fn append_warning(Change { before, after, .. }: &Change, as_tasks: bool) -> Option<&'static str> {
@@ -166,14 +182,16 @@ pub struct Undo {
     newest: Option<String>,
 }
 
-pub fn undo(app: &App, date: Date, Undo { to, only, newest }: Undo) -> Answer<Done> {
+pub fn undo(app: &App, date: Date, Undo { to, only, newest }: Undo) -> Answer<DayChanged> {
     let day = date.day()?;
     let target = Target::new(to.as_deref(), only.as_deref(), None)?;
-    let kind = undo::undo(&app.pad()?, day, target, newest.as_deref())?.version.kind;
-    Ok(Done::saying(match target {
+    let undone = undo::undo(&app.pad()?, day, target, newest.as_deref())?;
+    let kind = undone.version.kind;
+    let message = match target {
         Target::Only(_) => format!("That {kind} of {day} is reverted, and later changes stay."),
         Target::Last(_) | Target::BackTo(_) => {
             format!("{day} is back to before that {kind}, with what was added since.")
         }
-    }))
+    };
+    Ok(DayChanged { done: Done::saying(message), warnings: undone.warnings, undo: Vec::new() })
 }

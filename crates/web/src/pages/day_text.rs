@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::ops::Range;
 
 use maud::{Markup, html};
+use scratchpad_core::pad::line_edit;
 use scratchpad_core::tasks::tick;
 use scratchpad_core::text::lines;
 use scratchpad_core::text::markdown::projects;
@@ -59,6 +60,7 @@ fn handles(text: &str) -> Vec<(Range<usize>, Markup)> {
     let mut places = HashMap::<&str, usize>::new();
     let stretches = projects::stretches(text);
     let has_projects = stretches.iter().any(|stretch| stretch.project.is_some());
+    let spots = line_edit::spots(text);
     let mut handles = Vec::new();
     for (start, line) in lines::with_offsets(text).take_while(|(start, _)| *start < markdown::SHOWN_BYTES) {
         let (old, whole) = (line.trim_end(), line.trim_end_matches('\n'));
@@ -66,7 +68,7 @@ fn handles(text: &str) -> Vec<(Range<usize>, Markup)> {
             continue;
         }
         let place = *places.entry(old).and_modify(|place| *place += 1).or_insert(1);
-        let fixed = json!({"old": whole, "place": place, "among": totals[old]});
+        let fixed = json!({"old": whole, "place": place, "among": totals[old], "spot": spots.get(&start)});
         let stretch = stretches.get(stretches.partition_point(|stretch| stretch.range.end <= start));
         let part = stretch.filter(|_| has_projects).map(|it| it.project.as_ref().map_or("none", Project::name));
         let id = id_of(("line", old, place));

@@ -45,6 +45,7 @@ impl World {
         let standing = self.ledger.must_stand();
         for (machine, texts) in self.machines.iter_mut().zip(&texts) {
             for (day, text) in DAYS.iter().zip(texts) {
+                self.versions.entry(day).or_default().note(machine.seen_in(day), text);
                 let marks = marks(text);
                 for &(event, word, mark) in &standing {
                     if machine.seen_in(day).contains(&event) && !marks.contains_key(&(word, mark.clone())) {
@@ -147,6 +148,7 @@ impl World {
             lines_kept: standing.len(),
             lines_removed: removed.len(),
             lines_back: removed.iter().filter(|word| text.contains(**word)).count(),
+            bases_proved: self.bases_proved,
             notes_right: self.ledger.settled_notes().len(),
             texts_erased,
             texts_partly_seen: forgettings.len() - texts_erased,
@@ -154,16 +156,18 @@ impl World {
     }
 
     fn converge(&mut self) -> Checked {
+        let is_git = matches!(self.network, Network::Git(_));
         let shared_files = |machine: &Machine| {
             let mut files = files_under(&machine.home.pad());
             files.retain(|path, _| !is_ignored(path));
+            files.retain(|path, _| !(is_git && path.starts_with(".scratchpad/versions/")));
             files
         };
         let mut differing = Vec::new();
         for round in 0..MOST_ROUNDS {
             for at in 0..self.machines.len() {
                 self.at = at;
-                if matches!(self.network, Network::Git(_)) {
+                if is_git {
                     self.run_recipe()?;
                 } else {
                     self.meet((at + 1) % 3)?;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::ledger::Seen;
 use super::machine::{DAYS, Machine};
-use super::text::{has_markers, worded_lines};
+use super::text::{has_markers, needless_comeback};
 use super::{Checked, violation};
 use crate::harness::{CLI, Home, Run, run};
 
@@ -67,29 +67,10 @@ impl Git {
             if !run.stderr.contains(&format!("Merged {day}")) || has_markers(ours) {
                 continue;
             }
-            for (word, line) in worded_lines(merged) {
-                let is_proven = |remover: &str, other| !remover.contains(word) && is_in_place(line, base, other);
-                if is_proven(ours, theirs) || is_proven(theirs, ours) {
-                    let detail = format!("{word}: base {base:?}, ours {ours:?}, theirs {theirs:?}, merged {merged:?}");
-                    self.comeback.get_or_insert(detail);
-                }
-            }
+            self.comeback = self.comeback.take().or(needless_comeback(base, ours, theirs, merged));
         }
         Ok(())
     }
-}
-
-/// Whether `side` has the line as `base` does: once, unchanged, and after the same of the lines that both have.
-fn is_in_place(line: &str, base: &str, side: &str) -> bool {
-    let above = |text: &str, other: &str| {
-        let lines = text.lines().take_while(|own| *own != line).filter(|own| !own.is_empty());
-        Vec::from_iter(lines.filter(|own| other.lines().any(|theirs| theirs == *own)).map(str::to_owned))
-    };
-    let heading = |text: &str| {
-        text.lines().take_while(|own| *own != line).filter(|own| own.starts_with('#')).last().map(str::to_owned)
-    };
-    let stands_once = |text: &str| text.lines().filter(|own| *own == line).count() == 1;
-    stands_once(base) && stands_once(side) && heading(base) == heading(side) && above(base, side) == above(side, base)
 }
 
 fn shell(home: &Home, script: &str) -> Run {

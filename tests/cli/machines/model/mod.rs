@@ -4,6 +4,7 @@
 //! [`Ledger`](ledger::Ledger) records what was acknowledged and what its machine knew at the time, and from that alone
 //! says what must stand and what must be gone. That is checked after every step, and again once all have synced.
 
+mod bases;
 mod checks;
 mod days;
 mod git;
@@ -57,6 +58,8 @@ pub struct Counts {
     pub lines_removed: usize,
     /// Removed lines that stand again, because a merge could not prove the removal.
     pub lines_back: usize,
+    /// Merges that had a base, and so were checked for such lines.
+    pub bases_proved: usize,
     pub notes_right: usize,
     pub texts_erased: usize,
     /// Forgotten texts that also stood in a form which the forgetting machine did not show.
@@ -128,6 +131,7 @@ impl std::ops::AddAssign for Counts {
         self.lines_kept += other.lines_kept;
         self.lines_removed += other.lines_removed;
         self.lines_back += other.lines_back;
+        self.bases_proved += other.bases_proved;
         self.notes_right += other.notes_right;
         self.texts_erased += other.texts_erased;
         self.texts_partly_seen += other.texts_partly_seen;

@@ -43,3 +43,25 @@ pub fn headings_over<'a>(text: &'a str, word: &str) -> Vec<Option<&'a str>> {
 pub fn has_markers(text: &str) -> bool {
     text.lines().any(|line| ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| line.starts_with(marker)))
 }
+
+/// A line of `merged` that one side removed, and that the other has only from `base`.
+pub fn needless_comeback(base: &str, ours: &str, theirs: &str, merged: &str) -> Option<String> {
+    let (word, _) = worded_lines(merged).into_iter().find(|(word, line)| {
+        let is_proven = |remover: &str, other| !remover.contains(word) && is_in_place(line, base, other);
+        is_proven(ours, theirs) || is_proven(theirs, ours)
+    })?;
+    Some(format!("{word}: base {base:?}, ours {ours:?}, theirs {theirs:?}, merged {merged:?}"))
+}
+
+/// Whether `side` has the line as `base` does: once, unchanged, and after the same of the lines that both have.
+fn is_in_place(line: &str, base: &str, side: &str) -> bool {
+    let above = |text: &str, other: &str| {
+        let lines = text.lines().take_while(|own| *own != line).filter(|own| !own.is_empty());
+        Vec::from_iter(lines.filter(|own| other.lines().any(|theirs| theirs == *own)).map(str::to_owned))
+    };
+    let heading = |text: &str| {
+        text.lines().take_while(|own| *own != line).filter(|own| own.starts_with('#')).last().map(str::to_owned)
+    };
+    let stands_once = |text: &str| text.lines().filter(|own| *own == line).count() == 1;
+    stands_once(base) && stands_once(side) && heading(base) == heading(side) && above(base, side) == above(side, base)
+}

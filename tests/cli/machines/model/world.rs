@@ -1,15 +1,18 @@
 //! The three machines, the table of operations, and those operations that concern a whole machine.
 
+use std::collections::BTreeMap;
+
 use chrono::{DateTime, TimeDelta, Utc};
 use fastrand::Rng;
 use serde_json::json;
 
+use super::bases::Versions;
 use super::git::Git;
 use super::ledger::Ledger;
 use super::machine::{DAYS, Machine};
 use super::syncthing::Syncthing;
-use super::text::COMMON_WORD;
-use super::{Checked, Transport};
+use super::text::{COMMON_WORD, needless_comeback};
+use super::{Checked, Transport, violation};
 
 pub struct Operation {
     pub name: &'static str,
@@ -58,6 +61,8 @@ pub struct World {
     pub machines: [Machine; 3],
     pub network: Network,
     pub ledger: Ledger,
+    pub versions: BTreeMap<&'static str, Versions>,
+    pub bases_proved: usize,
     pub log: Vec<String>,
     /// The present step's dice, machine and day.
     pub rng: Rng,
@@ -72,8 +77,8 @@ impl World {
             Transport::Git => Network::Git(Git::new(&machines)),
             Transport::Syncthing => Network::Syncthing(Syncthing::default()),
         };
-        let (ledger, log) = Default::default();
-        Self { machines, network, ledger, log, rng: Rng::with_seed(0), at: 0, day: DAYS[0] }
+        let (ledger, versions, bases_proved, log) = Default::default();
+        Self { machines, network, ledger, versions, bases_proved, log, rng: Rng::with_seed(0), at: 0, day: DAYS[0] }
     }
 
     pub fn step(&mut self, operation: &Operation, seed: u64) -> Checked {
@@ -83,7 +88,18 @@ impl World {
         for machine in &mut self.machines {
             machine.set_time(machine.now + TimeDelta::seconds(1));
         }
+        let (day, steps) = (self.day, self.log.len());
+        let before = self.machine().seen_in(day).clone();
         (operation.run)(self)?;
+        let did = |words: &str| self.log[steps..].iter().any(|step| step.contains(words));
+        let (is_by_hand, is_forget, is_sync) = (did("by hand"), did("forget"), did("sync") || did(": merge"));
+        let (name, after) = (self.machine().name, self.machine().seen_in(day).clone());
+        if !is_sync && before != after {
+            self.versions.entry(day).or_default().note_change(name, before, after);
+        }
+        for other in DAYS {
+            self.versions.entry(other).or_default().is_unclear |= is_forget || (is_by_hand && other == day);
+        }
         self.check_days()
     }
 
@@ -121,9 +137,20 @@ impl World {
 
     pub fn merge(&mut self) -> Checked {
         self.say("merge");
-        let machine = self.machine();
+        let machine = &mut self.machines[self.at];
+        let files = machine.day_files();
         machine.ok(&["merge"])?;
         for day in DAYS {
+            let sides = Vec::from_iter(files.iter().filter(|(name, _)| name.starts_with(day)));
+            if let [(name, ours), (copy, theirs)] = sides[..]
+                && let (Some(our_events), Some(their_events)) = (machine.seen.get(name), machine.seen.get(copy))
+                && let Some(base) = self.versions.entry(day).or_default().base(machine.name, our_events, their_events)
+            {
+                self.bases_proved += 1;
+                if let Some(detail) = needless_comeback(base, ours, theirs, &machine.day(day)) {
+                    return violation("a line comes back although the base of its copy can be proved", detail);
+                }
+            }
             let is_copy = |name: &String, _: &mut _| name.starts_with(day) && name.contains("conflict");
             let folded: Vec<usize> = machine.seen.extract_if(.., is_copy).flat_map(|(_, seen)| seen).collect();
             machine.seen_in(day).extend(folded);

@@ -1,6 +1,6 @@
 //! The text of a week file.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::fmt;
 
 use super::entry::Entry;
@@ -9,8 +9,8 @@ use super::summary;
 use crate::calendar::day::Day;
 use crate::calendar::week::Week;
 use crate::text::lines;
-use crate::text::markdown::fold::fold;
 use crate::text::markdown::markers;
+use crate::text::merge::merge;
 
 const COVERAGE: &str = "<!-- scratch:coverage -->";
 
@@ -58,7 +58,7 @@ impl WeekFile {
 
     fn absorb(&mut self, other: Self) {
         if self.preface != other.preface {
-            self.preface = fold(&self.preface, &other.preface, &HashSet::new());
+            self.preface = merge("", &self.preface, &other.preface).text;
         }
         other.entries.into_values().for_each(|entry| self.take_in(entry));
     }
@@ -69,7 +69,7 @@ impl WeekFile {
             return;
         };
         match (ours.intact(), theirs.intact()) {
-            (None, None) if ours.body != theirs.body => ours.body = fold(&ours.body, &theirs.body, &HashSet::new()),
+            (None, None) if ours.body != theirs.body => ours.body = merge("", &ours.body, &theirs.body).text,
             (Some(_), None) => *ours = theirs,
             (Some(_), Some(_)) if theirs.is_by_model() && !ours.is_by_model() => *ours = theirs,
             _ => {}

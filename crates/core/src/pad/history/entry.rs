@@ -27,8 +27,6 @@ pub struct Entry {
     pub splices: Vec<Splice>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     copies: Vec<ConflictCopy>,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    rewritten: bool,
     /// [`View::hash`] of the text that it leads to.
     pub hash: String,
     /// About how many bytes the entries since the last `start` take.
@@ -70,7 +68,6 @@ impl Entry {
             between,
             splices,
             copies: version.copies.clone(),
-            rewritten: !version.is_exact,
             hash: view.hash(&version.after),
             chained: chained.saturating_add(bytes + OVERHEAD_BYTES),
         }
@@ -108,7 +105,6 @@ impl Entry {
             after,
             line_end: self.line_end,
             copies: self.copies.clone(),
-            is_exact: !self.rewritten,
         }
     }
 }

@@ -168,8 +168,7 @@ impl Log {
         let pending = if self.is_pending { self.entries().last().map(|entry| &entry.version) } else { None };
         let mut bytes = Vec::new();
         let mut last: Option<(&View, Version, usize)> = None;
-        for (view, mut version) in versions {
-            version.is_exact = false;
+        for (view, version) in versions {
             let previous = match &last {
                 Some((same, last, chained)) if *same == view => Some(Previous { text: &last.after, chained: *chained }),
                 _ => None,

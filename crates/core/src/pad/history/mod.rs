@@ -2,8 +2,10 @@
 //!
 //! Each day has a `log` of `entry` lines, which hold a `version` as `splice`s. The `recorder` adds to its `tail`, and
 //! notices an `overwrite` by another program. Reading goes through `view`, which applies today's `only_under`.
+//! The `lineage` tells other machines which version was made from which.
 
 mod entry;
+pub(super) mod lineage;
 mod log;
 mod overwrite;
 mod owner;
@@ -31,7 +33,6 @@ use self::view::{Converter, View};
 use super::folder::Pad;
 use crate::calendar::day::Day;
 use crate::files::lock::Lock;
-use crate::text::markdown::{fold, markers};
 
 pub struct History<'a> {
     pad: &'a Pad,
@@ -110,14 +111,17 @@ impl<'a> History<'a> {
         Ok([vec![self.folder.clone()], owner::orphans(self.pad)?].concat())
     }
 
-    /// Removes what holds traces of these days beside [`Self::all_files`], such as the files of killed writes.
+    /// Removes what holds traces of these days beside [`Self::all_files`], such as the files of killed writes
+    /// and the hashes of versions.
     pub fn remove_side_files(&self, _lock: &Lock, is_wanted: impl Fn(Day) -> bool) -> Result<()> {
+        lineage::remove(self.pad, &is_wanted)?;
         self.all_folders()?.iter().try_for_each(|folder| stored::remove_side_files(folder, &is_wanted))
     }
 
     /// Gives every text in the day's history what `rewrite` makes of it, and counts the versions that changed.
     /// A version that then changes nothing is removed.
     pub fn rewrite(&self, _lock: &Lock, day: Day, mut rewrite: impl FnMut(&str) -> String) -> Result<usize> {
+        lineage::remove(self.pad, |other| other == day)?;
         stored::remove_side_files(&self.folder, |other| other == day)?;
         self.files()?.iter().filter(|file| file.day == day).map(|file| file.rewrite(&mut rewrite)).sum()
     }
@@ -140,15 +144,9 @@ impl<'a> History<'a> {
         }))
     }
 
-    /// The hashes of the lines that were appended while the day had git's markers, which git's base knows nothing of.
-    pub(crate) fn appended_in_conflict(&self, day: Day) -> Result<Vec<u64>> {
-        let mut hashes = released::appended_in_conflict(&self.folder, day)?;
-        for version in self.versions(day)?.flatten().take_while(|version| version.kind != Kind::Merge) {
-            if version.kind == Kind::Append && !markers::conflicts(&version.before).is_empty() {
-                hashes.extend(added_words(&version));
-            }
-        }
-        Ok(hashes)
+    /// Whether the day has this version.
+    pub fn has(&self, day: Day, id: &VersionId) -> bool {
+        self.stored(day).is_ok_and(|versions| versions.flatten().any(|(_, version)| version.version == *id))
     }
 
     /// Decides about what a killed change left, before the day changes in a way that history does not keep.
@@ -158,9 +156,4 @@ impl<'a> History<'a> {
         }
         released::settle(self.pad, &self.folder, day)
     }
-}
-
-/// The [`fold::Unit::words`] of the lines that a version put in.
-pub(super) fn added_words(version: &Version) -> Vec<u64> {
-    version.added().flat_map(|text| Vec::from_iter(fold::units(&text).iter().skip(1).map(|unit| unit.words))).collect()
 }

@@ -14,7 +14,8 @@ use crate::pad::forgotten::record;
 use crate::pad::marks::Mark;
 use crate::text::lines;
 use crate::text::markdown::item::wording;
-use crate::text::markdown::{projects, three_way};
+use crate::text::markdown::projects;
+use crate::text::merge::merge;
 
 /// A line is looked for in this many days before and after its own, in case someone moved it there.
 const NEARBY_DAYS: i64 = 7;
@@ -46,7 +47,7 @@ pub fn restored(pad: &Pad, day: Day, log: &Log, last: &str, current: &str) -> Op
     let parts: HashSet<_> = dropped.iter().map(|passage| &passage.project).collect();
     let mut stale = passage::changed(&new, &old);
     stale.retain(|it| parts.contains(&it.project) && it.text.lines().all(|line| superseded.contains(line.trim())));
-    let merged = three_way::merge(&without(last, &dropped), last, &without(current, &stale));
+    let merged = merge(&without(last, &dropped), last, &without(current, &stale)).text;
     Some(merged.split_inclusive('\n').filter(|line| line.trim_start() != STAND_IN).collect())
 }
 

@@ -3,9 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
+use crate::text::lines;
 use crate::text::markdown::item::{Task, wording};
 use crate::text::markdown::projects::{self, Project};
-use crate::text::markdown::{fold, outline};
+use crate::text::markdown::{blocks, outline};
 
 /// A line, or a whole code fence, and where it stands.
 #[derive(Clone)]
@@ -31,16 +32,19 @@ pub struct Place<'a> {
 pub fn passages(text: &str) -> Vec<Passage<'_>> {
     let stretches = projects::stretches(text);
     let (mut passages, mut end, mut heading) = (Vec::new(), 0, "");
-    for unit in fold::units(text).into_iter().skip(1) {
-        let Some(offset) = text[end..].find(unit.text) else { continue };
-        let start = end + offset;
-        end = (start + unit.text.len() + 1).min(text.len());
-        if let Some((_, title)) = outline::atx(unit.text).or(outline::item_heading(unit.text)) {
+    let mut fences = blocks::closed_fences(text).into_iter().peekable();
+    for (start, line) in lines::with_offsets(text) {
+        if start < end || line.trim().is_empty() {
+            continue;
+        }
+        end = fences.next_if(|fence| fence.start == start).map_or(start + line.len(), |fence| fence.end);
+        let own = text[start..end].trim_end_matches('\n');
+        if let Some((_, title)) = outline::atx(own).or(outline::item_heading(own)) {
             heading = title;
             continue;
         }
         let project = projects::project_at(&stretches, start).cloned();
-        passages.push(Passage { text: unit.text, wording: wording(unit.text), range: start..end, project, heading });
+        passages.push(Passage { text: own, wording: wording(own), range: start..end, project, heading });
     }
     passages
 }

@@ -102,7 +102,7 @@ impl<'a> Recorder<'a> {
 
     fn version(&self, reason: Reason, page: &Page, before: &str, after: &str) -> Result<Version> {
         Ok(Version {
-            version: VersionId::new(format!("{:08x}", fastrand::u32(..))),
+            version: reason.id.unwrap_or_else(|| VersionId::new(format!("{:08x}", fastrand::u32(..)))),
             date: self.day,
             time: self.pad.config.clock.now()?,
             kind: reason.kind,
@@ -110,7 +110,6 @@ impl<'a> Recorder<'a> {
             after: after.into(),
             line_end: page.file.line_end(),
             copies: reason.copies,
-            is_exact: true,
         })
     }
 }

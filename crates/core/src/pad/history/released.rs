@@ -16,8 +16,6 @@ use crate::text::markdown::outline;
 const LANDED: &str = "json";
 /// Of a version whose change is not known to have landed.
 const PENDING: &str = "pending";
-/// Hashes of the lines that were appended while the day had git's markers.
-const APPENDED_IN_CONFLICT: &str = "conflict.appended";
 const DEFAULT_FILENAME: &str = "%Y-%m-%d.md";
 
 /// The `VIEW` folders among a history folder's `entries`.
@@ -91,15 +89,6 @@ pub fn settle(pad: &Pad, folder: &Path, day: Day) -> Result<()> {
         }
     }
     Ok(())
-}
-
-pub fn appended_in_conflict(folder: &Path, day: Day) -> Result<Vec<u64>> {
-    let mut hashes = Vec::new();
-    for path in dirs(folder, day)?.into_iter().map(|dir| dir.join(APPENDED_IN_CONFLICT)) {
-        let text = disk::if_present(&path, fs::read_to_string(&path))?.unwrap_or_default();
-        hashes.extend(text.lines().filter_map(|hash| u64::from_str_radix(hash, 16).ok()));
-    }
-    Ok(hashes)
 }
 
 /// Gives whether the version changed.

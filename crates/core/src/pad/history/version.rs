@@ -5,8 +5,8 @@ use std::fmt;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use similar::TextDiff;
+use xxhash_rust::xxh3::xxh3_64;
 
-use super::splice;
 use crate::calendar::day::Day;
 use crate::files::diff::DIFF_TIME;
 use crate::files::text_file::LineEnd;
@@ -38,6 +38,8 @@ pub struct ConflictCopy {
 pub struct Reason {
     pub kind: Kind,
     pub copies: Vec<ConflictCopy>,
+    /// The name that the version is to have. A change that the day already has under it is not made again.
+    pub id: Option<VersionId>,
 }
 
 text_id!(
@@ -57,9 +59,13 @@ pub struct Version {
     pub line_end: LineEnd,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub copies: Vec<ConflictCopy>,
-    /// Its texts are as they were made, and the appends after it are in history. Only then may a merge take it for proof.
-    #[serde(skip)]
-    pub is_exact: bool,
+}
+
+impl VersionId {
+    /// The same whenever a client sends this `content` with this `key`.
+    pub fn of_request(key: &str, content: &str) -> Self {
+        Self::new(format!("{:08x}", xxh3_64([key, content].join("\n").as_bytes()) as u32))
+    }
 }
 
 impl Kind {
@@ -78,11 +84,6 @@ impl Version {
         };
         let copies = self.copies.iter().map(|copy| format!("conflict copy {}\n{}", copy.name, between(&copy.text, "")));
         between(&self.before, &self.after) + &copies.collect::<String>()
-    }
-
-    /// The runs of lines that it put in.
-    pub fn added(&self) -> impl Iterator<Item = String> + use<> {
-        splice::between(&self.before, &self.after).into_iter().map(|splice| splice.added)
     }
 
     pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
@@ -125,7 +126,7 @@ impl Version {
 
 impl From<Kind> for Reason {
     fn from(kind: Kind) -> Self {
-        Self { kind, copies: Vec::new() }
+        Self { kind, copies: Vec::new(), id: None }
     }
 }
 

@@ -63,7 +63,6 @@ impl<'a> Converter<'a> {
         if view.has_same_section(&self.present) {
             return Some(version);
         }
-        version.is_exact = false;
         match view.title() {
             None => {
                 version.rewrite(|text| self.visible(text.into()));

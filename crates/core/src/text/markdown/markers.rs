@@ -114,20 +114,6 @@ pub fn resolved(text: &str) -> Vec<String> {
     versions.into_iter().map(without_stray_markers).collect()
 }
 
-/// `text` without what is left of markers, once a change has cut their conflict in two. A line that one of the `sources`
-/// has apart from its conflicts only looks like a marker.
-pub fn without_remains(text: String, sources: &[&str]) -> String {
-    if !conflicts(&text).is_empty() || sources.iter().all(|source| conflicts(source).is_empty()) {
-        return text;
-    }
-    let sides = Vec::from_iter(sources.iter().flat_map(|source| resolved(source)));
-    let is_remains = |line: &str| {
-        let is_own = |side: &String| side.lines().any(|own| own == line.trim_end());
-        MARKERS.iter().any(|marker| is_marker(line, marker)) && !sides.iter().any(is_own)
-    };
-    text.split_inclusive('\n').filter(|line| !is_remains(line)).collect()
-}
-
 /// A lone `=======` underlines a heading, so it goes only together with another marker.
 fn without_stray_markers(text: String) -> String {
     let fences = blocks::closed_fences(&text);
@@ -156,15 +142,6 @@ mod tests {
     fn a_committed_conflict_that_another_cuts_in_two_leaves_no_marker() {
         let text = "<<<<<<< HEAD\na\n=======\nb\n<<<<<<< HEAD\nc\n>>>>>>> old\n=======\nd\n>>>>>>> new\n";
         assert_eq!(resolved(text), ["a\n", "b\nc\n", "a\nb\nd\n"]);
-    }
-
-    #[test]
-    fn the_remains_of_a_conflict_go_but_not_an_underline() {
-        let (conflict, remains) = ("<<<<<<< a\n- 1\n=======\n- 2\n>>>>>>> b\n", "- 1\n>>>>>>> b\n=======\n- 2\n");
-        assert_eq!(without_remains(remains.into(), &[conflict]), "- 1\n- 2\n");
-        assert_eq!(without_remains(remains.into(), &[conflict, "Title\n=======\n"]), "- 1\n=======\n- 2\n");
-        assert_eq!(without_remains(remains.into(), &["- 1\n"]), remains);
-        assert_eq!(without_remains(conflict.into(), &[conflict]), conflict);
     }
 
     #[test]

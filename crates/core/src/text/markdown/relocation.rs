@@ -1,14 +1,12 @@
 //! Taking a project's sections out of a day's text, adding them to another, and giving them a new name.
 
-use std::collections::HashSet;
-
 use anyhow::{Result, bail};
 
-use super::fold::{fold, units};
 use super::projects::{self, GENERAL, Project, Scope};
 use super::{blocks, markers, nesting, outline, part, sections};
 use crate::failure::refused;
 use crate::text::lines;
+use crate::text::merge::merge;
 
 /// The projects that `text` names, on any side of git's conflicts.
 pub fn projects_in(text: &str) -> Vec<Project> {
@@ -28,7 +26,7 @@ pub fn lines_by_project(text: &str) -> Vec<(Project, String)> {
 pub fn only(text: &str, project: &Project) -> String {
     let sides = markers::resolved(text).into_iter().map(|side| only_in_side(&side, project));
     let sides = sides.filter(|side| !side.is_empty());
-    sides.reduce(|ours, theirs| fold(&ours, &theirs, &HashSet::new())).unwrap_or_default()
+    sides.reduce(|ours, theirs| merge("", &ours, &theirs).text).unwrap_or_default()
 }
 
 fn only_in_side(text: &str, project: &Project) -> String {
@@ -44,7 +42,7 @@ pub fn without(text: &str, project: &Project) -> String {
     }
     let mut sides = markers::resolved(text).into_iter().map(|side| without_in_side(&side, project));
     let ours = sides.next().unwrap_or_default();
-    match sides.reduce(|one, other| fold(&one, &other, &HashSet::new())) {
+    match sides.reduce(|one, other| merge("", &one, &other).text) {
         Some(theirs) if theirs != ours => as_conflict(&ours, &theirs),
         _ => ours,
     }
@@ -79,11 +77,12 @@ fn without_in_side(text: &str, project: &Project) -> String {
 
 /// `sections`, which [`only`] gave, without the lines that the project has in one of the `earlier` texts.
 pub fn without_known(sections: &str, earlier: impl Iterator<Item = String>, project: &Project) -> String {
-    let mut known = HashSet::new();
+    let mut rest = sections.to_owned();
     for text in earlier {
-        known.extend(units(&only(&text, project)).iter().skip(1).map(|unit| unit.exact));
+        // As if another side had removed all of the earlier text.
+        rest = merge(&only(&text, project), &rest, "").text;
     }
-    if known.is_empty() { sections.into() } else { only(&fold(sections, "", &known), project) }
+    only(&rest, project)
 }
 
 /// The two texts between git's markers, but for the lines with which both start.
@@ -136,7 +135,7 @@ fn folded_into_section(text: &str, new_lines: &str, project: &Project) -> Option
         new_lines = nesting::nested(&new_lines, "");
     }
     let present = body(text, project);
-    let mut folded = lines::tidy(&fold(&present, &new_lines, &HashSet::new()));
+    let mut folded = lines::tidy(&merge("", &present, &new_lines).text);
     if sections::filled_lines(&folded).eq(sections::filled_lines(&present)) {
         return Some(text.into());
     }
