@@ -13,6 +13,7 @@ mod live;
 mod notes;
 mod peers;
 mod report;
+mod resume;
 mod rollup;
 mod search;
 mod search_conversations;
@@ -37,6 +38,7 @@ type Section = fn(&mut Report) -> Result<()>;
 const SECTIONS: &[(&str, Section)] = &[
     ("hook", hook::run),
     ("projects", hook_in_project::run),
+    ("resume", resume::run),
     ("start", server::start),
     ("append", server::append),
     ("rollup", rollup::run),
