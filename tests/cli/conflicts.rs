@@ -111,6 +111,16 @@ fn a_copy_that_was_merged_is_the_base_of_the_next_conflict() {
 }
 
 #[test]
+fn a_copy_that_the_day_was_made_from_brings_nothing_back_on_a_third_machine() {
+    let [desk, third] = two_machines_with("- one\n- two");
+    third.put_day(COPIES[0], desk.day(TODAY));
+    desk.server().replace("- short").unwrap();
+    send(&desk, &third, TODAY);
+    third.ok(&["merge"]);
+    assert_eq!(third.day(TODAY), "- short\n");
+}
+
+#[test]
 fn a_line_that_both_machines_changed_is_kept_twice_and_named() {
     let [desk, laptop] = two_machines_with("- meet at ten");
     desk.server().edit("ten", "nine").unwrap();

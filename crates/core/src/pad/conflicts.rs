@@ -165,9 +165,13 @@ fn join(pad: &Pad, page: &Page, copies: &[Page], stages: Option<&Stages>) -> (St
     let mut hashes = vec![lineage::hash(&text)];
     for copy in copies {
         let theirs = merge::without_markers(copy.text());
-        let base = lineage.base(&hashes, lineage::hash(&theirs), &|hash| find_text(pad, page.day, hash));
+        // The base may be a side itself, as when a copy comes back that another machine has merged.
+        let text_of = |hash| match [&text, &theirs].into_iter().find(|side| lineage::hash(side) == hash) {
+            Some(side) => Some(side.clone()),
+            None => find_text(pad, page.day, hash),
+        };
         // A day that has no file was not emptied.
-        let base = if sides.is_empty() { None } else { base };
+        let base = if sides.is_empty() { None } else { lineage.base(&hashes, lineage::hash(&theirs), &text_of) };
         if base.is_none() && !sides.is_empty() {
             without_base.extend([text.clone(), theirs.clone()]);
         }
