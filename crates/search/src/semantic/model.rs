@@ -69,11 +69,6 @@ impl Model {
         Ok(Self { dir: dir.into(), stamp, tokenizer, tensors, bert, dimensions, identity })
     }
 
-    /// What version 0.1 took for [`Self::identity`]. It reads the whole file.
-    pub fn former_identity(&self) -> i64 {
-        self.tensors.whole_hash().cast_signed()
-    }
-
     pub fn embed(&self, texts: &[String]) -> Result<Vec<Vec<f32>>> {
         let mut batches: Vec<Vec<Vec<u32>>> = Vec::new();
         for text in texts {

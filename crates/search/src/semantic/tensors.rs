@@ -10,7 +10,7 @@ use half::{bf16, f16};
 use memmap2::Mmap;
 use safetensors::tensor::{Metadata, TensorInfo};
 use safetensors::{Dtype, SafeTensors};
-use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+use xxhash_rust::xxh3::Xxh3;
 
 pub struct Tensors {
     file: Arc<Mmap>,
@@ -58,10 +58,6 @@ impl Tensors {
             hash.update(&self.file[range.start..range.end.min(range.start + 4096)]);
         }
         hash.digest()
-    }
-
-    pub fn whole_hash(&self) -> u64 {
-        xxh3_64(&self.file)
     }
 
     fn range(&self, info: &TensorInfo) -> Range<usize> {

@@ -53,10 +53,7 @@ impl Vectors {
         }
         let (identity, generation): (i64, i64) =
             db.query_one("SELECT model, generation FROM about", [], |row| row.try_into())?;
-        if identity != model.identity {
-            ensure!(identity == model.former_identity(), "another model made it");
-            db.execute("UPDATE about SET model = ?", [model.identity])?;
-        }
+        ensure!(identity == model.identity, "another model made it");
         Ok(Self { db, generation })
     }
 
