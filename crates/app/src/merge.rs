@@ -24,7 +24,8 @@ pub struct Report {
 pub fn run(pad: &Pad, environment: &Environment, named: &[PathBuf]) -> Result<Report> {
     let mut named = side_files::to_merge(pad, environment.working_dir.as_deref(), named)?;
     let mut errors = Vec::new();
-    let mut memory_files = weeks::git::unmix(pad).map_err(|error| errors.push(error)).unwrap_or_default();
+    let mut memory_files =
+        weeks::git::repair_mixed_entries(pad).map_err(|error| errors.push(error)).unwrap_or_default();
     // Before the merging, so that no forgotten line is folded in, or kept as part of an original.
     let caught = forget::erase_recorded(pad);
     let mut remarks = caught.remarks;

@@ -30,15 +30,15 @@ pub fn run(
     most_hits: usize,
 ) -> Result<Results> {
     let today = pad.today()?;
-    let bound = |date: &str| (!date.trim().is_empty()).then(|| Day::parse(date, today)).transpose();
+
     let sources = question.sources.iter().flat_map(|names| names.split(',')).filter(|name| !name.is_empty());
     let limit = question.limit.unwrap_or(DEFAULT_LIMIT);
     ensure!(limit <= most_hits, wrong_call!("the limit must be at most {most_hits}"));
     let request = Request {
         query: question.query.clone(),
         sources: sources.map(str::parse).collect::<Result<_>>()?,
-        since: bound(&question.since).context("since")?,
-        until: bound(&question.until).context("until")?,
+        since: Day::parse_optional(&question.since, today).context("since")?,
+        until: Day::parse_optional(&question.until, today).context("until")?,
         project: Scope::parse(&question.project).unwrap_or(Scope::All),
         own_project: question.own_project.clone(),
         limit,

@@ -16,8 +16,8 @@ const TIME_KEYS: [&str; 2] = [ROLLUP_AT, "day_starts_at"];
 
 pub struct Saved {
     pub path: PathBuf,
-    /// Whether an installed schedule was moved to a new time.
-    pub schedule_moved: Result<bool>,
+    /// A sentence on the installed schedule, if it was moved to a new time or could not be.
+    pub schedule_remark: Option<String>,
 }
 
 pub struct Setting {
@@ -40,10 +40,14 @@ pub fn set_typed(machine: &Machine, program: &Path, key: &str, typed: &str) -> R
     let names: Vec<&str> = names.iter().map(Key::get).collect();
     let mut file = ConfigFile::read(&machine.environment)?;
     let as_toml = typed.trim().parse::<Value>().ok().filter(|value| !value.is_datetime());
-    let as_list = Value::from_iter(typed.split(',').map(str::trim));
+    // `2026` may be a number or a heading, and `codex` a list of one: the first reading that the key takes is used.
+    let mut readings = Vec::from_iter(as_toml);
+    readings.push(typed.into());
+    if key != "model.command" {
+        readings.push(typed.split(',').map(str::trim).collect());
+    }
     let mut first_error = None;
-    // `2026` may be a number or a heading, and `codex` a list of one: the key decides.
-    for value in as_toml.into_iter().chain([typed.into()]).chain((key != "model.command").then_some(as_list)) {
+    for value in readings {
         file.set(&names, value)?;
         match file.checked() {
             Ok(edited) => {
@@ -61,12 +65,17 @@ pub fn save(machine: &Machine, program: &Path, edited: Edited, moves_schedule: b
     // A newer format is refused before anything is changed.
     let pad = Pad::open_even_if_gone(edited.config.clone())?;
     edited.save()?;
-    let schedule_moved = if moves_schedule {
-        schedule::follow_config(&pad, machine, || scratchpad_hosts::lasting_path(program))
-    } else {
-        Ok(false)
-    };
-    Ok(Saved { path: pad.config.path, schedule_moved })
+    let mut schedule_remark = None;
+    if moves_schedule {
+        schedule_remark = match schedule::follow_config(&pad, machine, || scratchpad_hosts::lasting_path(program)) {
+            Ok(true) => Some("The schedule has the new time.".into()),
+            Ok(false) => None,
+            Err(error) => {
+                Some(format!("The schedule still has the old time: {error:#}. Run `scratchpad schedule install`."))
+            }
+        };
+    }
+    Ok(Saved { path: pad.config.path, schedule_remark })
 }
 
 pub fn get(environment: &Environment, key: &str) -> Result<Setting> {

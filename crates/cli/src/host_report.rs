@@ -1,4 +1,4 @@
-//! Naming hosts on the command line, and telling what is done to each.
+//! Naming hosts on the command line, and reporting what is done to each.
 
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -26,6 +26,6 @@ pub fn for_each(hosts: &[Host], verb: &str, action: impl Fn(Host) -> Result<()>)
 }
 
 /// One line under a host's name.
-pub fn tell(step: &str) {
+pub fn step(step: &str) {
     output::message(&format!("  {step}"));
 }

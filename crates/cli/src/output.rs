@@ -5,6 +5,7 @@ use std::io::{self, IsTerminal, Write};
 
 use anyhow::{Result, bail};
 use scratchpad_core::text::phrase::{count, printable};
+use scratchpad_memory::notes::Made;
 use serde::Serialize;
 
 /// Prints `text` and, if it lacks one, a newline. A terminal gets no control characters; a pipe gets all.
@@ -23,8 +24,8 @@ pub fn verbatim(text: impl Display) -> Result<()> {
 }
 
 /// One JSON array, or each item as `describe` puts it.
-pub fn list<T: Serialize>(items: &[T], json: bool, describe: impl Fn(&T) -> String) -> Result<()> {
-    if json { data(&serde_json::to_string(items)?) } else { items.iter().try_for_each(|item| data(&describe(item))) }
+pub fn list<T: Serialize>(items: &[T], as_json: bool, describe: impl Fn(&T) -> String) -> Result<()> {
+    if as_json { json(&items) } else { items.iter().try_for_each(|item| data(&describe(item))) }
 }
 
 /// Not `eprintln!`, which panics when nobody is listening.
@@ -32,13 +33,24 @@ pub fn message(text: &str) {
     let _ = writeln!(io::stderr(), "{}", printable(text));
 }
 
+pub fn messages(texts: impl IntoIterator<Item = impl Display>) {
+    for text in texts {
+        message(&text.to_string());
+    }
+}
+
+pub fn json(value: &impl Serialize) -> Result<()> {
+    data(&serde_json::to_string(value)?)
+}
+
 pub fn warn(warning: impl Display) {
     message(&format!("scratchpad: warning: {warning:#}"));
 }
 
 /// Says how to revert a change to the notes, or that there was none. `done` is a participle, such as "Confirmed".
-pub fn version(done: &str, version: Option<&str>) -> Result<()> {
-    match version {
+pub fn change_to_notes(done: &str, made: &Made) -> Result<()> {
+    messages(&made.remarks);
+    match &made.version {
         Some(version) => message(&format!("{done}. `scratchpad facts undo {version}` reverts this.")),
         None => message(&format!("Nothing changed: it is already {}.", lower_first(done))),
     }

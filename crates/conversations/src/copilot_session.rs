@@ -8,12 +8,11 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result};
-use scratchpad_core::files::disk;
 use scratchpad_core::{Environment, Host};
 use serde::Deserialize;
 
-use crate::lines::Backwards;
-use crate::readers::content::holds;
+use crate::lines;
+use crate::readers::content::contains;
 use crate::readers::copilot::{self, Context, Event};
 
 /// Copilot CLI writes its transcript in batches, so a model that answers at once can call before there is one.
@@ -85,10 +84,11 @@ pub fn needs_new_block(environment: &Environment, id: &str, folder: &Path) -> Re
             has_moved = true;
             None
         }
-        Step::Compacted => (!is_before_last_prompt).then_some(true),
+        Step::Compacted if is_before_last_prompt => None,
+        Step::Compacted => Some(true),
         Step::Prompted => {
             is_before_last_prompt = true;
-            (!has_moved).then_some(false)
+            if has_moved { None } else { Some(false) }
         }
     })?;
     Ok(verdict.unwrap_or(false))
@@ -96,17 +96,11 @@ pub fn needs_new_block(environment: &Environment, id: &str, folder: &Path) -> Re
 
 /// The first answer of `visit`, which is given the steps from the last one back. `None` too if there is no such file.
 fn find_backwards<T>(path: &Path, mut visit: impl FnMut(Step) -> Option<T>) -> Result<Option<T>> {
-    let Some(mut lines) = disk::if_present(path, Backwards::open(path, u64::MAX))? else { return Ok(None) };
-    while let Some(line) = lines.next_line().with_context(|| format!("cannot read {}", path.display()))? {
-        if let Some(answer) = step(line).and_then(&mut visit) {
-            return Ok(Some(answer));
-        }
-    }
-    Ok(None)
+    lines::find_backwards(path, u64::MAX, |line| visit(step(line)?))
 }
 
 fn step(line: &[u8]) -> Option<Step> {
-    if !(holds(line, r#""session."#) || holds(line, r#""user.message""#)) {
+    if !(contains(line, r#""session."#) || contains(line, r#""user.message""#)) {
         return None;
     }
     let Event { r#type, agent_id: None, data, .. } = serde_json::from_slice::<Event<Data>>(line).ok()? else {

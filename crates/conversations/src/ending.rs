@@ -108,15 +108,16 @@ struct Picked {
 impl Picked {
     fn offer(&mut self, message: Message) {
         if !message.is_person {
-            if !std::mem::replace(&mut self.has_answer, true) {
+            if !self.has_answer {
+                self.has_answer = true;
                 self.picks.push(Pick { message, remark: Remark::Request, follows_gap: false });
             }
             return;
         }
         let (remark, is_answered) = (Remark::of(&message.text), std::mem::take(&mut self.has_answer));
-        let answer = self.picks.pop_if(|_| is_answered);
+        let answer = if is_answered { self.picks.pop() } else { None };
         let is_go_ahead = remark == Remark::GoAhead && is_answered && !self.has_go_ahead;
-        // With the request found, it is still the answer before it that is wanted.
+        // A request without an answer has been found. Keep the answered exchange before it.
         let is_kept = if self.has_request { is_answered } else { is_go_ahead || remark == Remark::Request };
         if is_kept || !self.has_last_exchange {
             self.picks.extend(answer.map(|answer| Pick { remark, ..answer }));

@@ -46,7 +46,7 @@ pub fn has_block(transcript: &Path) -> Result<bool> {
         } else if let Some(patch) = record.patch {
             messages.retain(|(id, _)| !patch.removed.contains(id));
         } else if let (Some(id), Some(content)) = (record.id, record.content) {
-            messages.push((id, content::holds(line, HOOK_TEXT) && is_prompt_with_block(content)));
+            messages.push((id, content::contains(line, HOOK_TEXT) && is_prompt_with_block(content)));
         }
     }
     Ok(messages.iter().any(|(_, holds_block)| *holds_block))

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use crate::lines::Forwards;
+use crate::readers::content::contains;
 use crate::transcript::Transcript;
 
 /// How many of the newest transcripts are looked into.
@@ -36,17 +37,16 @@ pub fn check(transcripts: &[Transcript]) -> Result<Health> {
 
 fn check_one(transcript: &Transcript) -> Result<Health> {
     let head = transcript.head()?;
-    let holds_any = |line: &[u8], pieces: &[&str]| {
-        pieces.iter().any(|piece| memchr::memmem::find(line, piece.as_bytes()).is_some())
-    };
+    let contains_any = |line: &[u8], pieces: &[&str]| pieces.iter().any(|piece| contains(line, piece));
     let mut lines = Forwards::open(&transcript.path).with_context(|| transcript.cannot_read())?;
     let (mut has_reply, mut has_strange_record) = (false, false);
     while let Some(line) = lines.next_line().with_context(|| transcript.cannot_read())? {
         if transcript.message(line).is_some() {
             return Ok(Health::Readable);
         }
-        has_reply |= holds_any(line, &REPLY_SIGNS) && !holds_any(line, &[r#""<synthetic>""#, r#""isSidechain":true"#]);
-        has_strange_record |= line.ends_with(b"\n") && !holds_any(line, &BOOKKEEPING);
+        has_reply |=
+            contains_any(line, &REPLY_SIGNS) && !contains_any(line, &[r#""<synthetic>""#, r#""isSidechain":true"#]);
+        has_strange_record |= line.ends_with(b"\n") && !contains_any(line, &BOOKKEEPING);
     }
     let is_changed = has_reply || (head.folder.is_none() && has_strange_record);
     Ok(if is_changed { Health::Changed(transcript.path.clone()) } else { Health::Empty })

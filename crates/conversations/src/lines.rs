@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 
+use anyhow::{Context, Result};
+use scratchpad_core::files::disk;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -73,7 +75,7 @@ impl Forwards {
                 self.position += self.reader.skip_until(b'\n')? as u64;
                 continue;
             }
-            return Ok((length > 0).then(|| without_bom(&self.line)));
+            return Ok(if length > 0 { Some(without_bom(&self.line)) } else { None });
         }
     }
 
@@ -103,7 +105,8 @@ impl Backwards {
             }
             if self.start == self.floor {
                 self.unread = 0;
-                return Ok((self.floor == 0 && end > 0).then(|| without_bom(&self.buffer[..end])));
+                let is_whole_line = self.floor == 0 && end > 0;
+                return Ok(if is_whole_line { Some(without_bom(&self.buffer[..end])) } else { None });
             }
             self.read_more()?;
         }
@@ -125,6 +128,18 @@ impl Backwards {
         self.file.seek(SeekFrom::Start(self.start))?;
         self.file.read_exact(&mut self.buffer[..length])
     }
+}
+
+/// The first answer of `visit`, which gets the lines in the last `most_bytes` of the file, the last line first.
+/// `None` too if there is no such file.
+pub fn find_backwards<T>(path: &Path, most_bytes: u64, mut visit: impl FnMut(&[u8]) -> Option<T>) -> Result<Option<T>> {
+    let Some(mut lines) = disk::if_present(path, Backwards::open(path, most_bytes))? else { return Ok(None) };
+    while let Some(line) = lines.next_line().with_context(|| format!("cannot read {}", path.display()))? {
+        if let Some(answer) = visit(line) {
+            return Ok(Some(answer));
+        }
+    }
+    Ok(None)
 }
 
 /// Opening a FIFO would wait for ever.

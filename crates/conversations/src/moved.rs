@@ -41,7 +41,7 @@ pub fn ensure_may_write(
         }
         let past = Past::of(environment, config, host, &id)?;
         ensure!(
-            !past.was_apart(environment, config)?,
+            !past.was_in_private_or_off_project(environment, config)?,
             refused!(
                 "not written: this conversation has worked in a private or off project, and what it read there must \
                  not reach this pad. Ask the user to start a new conversation here"
@@ -113,7 +113,7 @@ impl Past {
     }
 
     /// Both the hook's records and today's config count, so that a project that was made private since is covered.
-    fn was_apart(&self, environment: &Environment, config: &Config) -> Result<bool> {
+    fn was_in_private_or_off_project(&self, environment: &Environment, config: &Config) -> Result<bool> {
         if self.records.iter().any(|record| record.pad.as_ref().is_none_or(|pad| is_other_private_pad(config, pad))) {
             return Ok(true);
         }

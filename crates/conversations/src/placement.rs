@@ -56,16 +56,22 @@ impl Placement {
         };
         // Another repository may stand where a private one was when this ran.
         let mut named = records.iter().filter_map(|record| Project::named(record.project.as_deref()?));
-        let was_apart = named.any(|project| config.keeps_apart(&project) && !place.tables.contains(&project));
-        if place.is_off || !is_here || was_apart || also_ran_apart(config, head, &records, &place) {
+        let was_private_or_off = named.any(|project| config.keeps_apart(&project) && !place.tables.contains(&project));
+        if place.is_off || !is_here || was_private_or_off || also_ran_elsewhere(config, head, &records, &place) {
             return Ok(Self::Elsewhere);
         }
 
         // The folder's name is the best guess at a repository that is gone, and what is stored without `by_project`.
-        let by_folder = folder.as_ref().filter(|_| is_gone || !config.by_project);
-        let by_folder = by_folder.and_then(|folder| Project::named(&folder.file_name()?.to_string_lossy()));
-        let recorded =
-            records.first().filter(|_| is_gone).and_then(|record| Project::named(record.project.as_deref()?));
+        let by_folder = match &folder {
+            Some(folder) if is_gone || !config.by_project => {
+                folder.file_name().and_then(|name| Project::named(&name.to_string_lossy()))
+            }
+            _ => None,
+        };
+        let recorded = match records.first() {
+            Some(record) if is_gone => record.project.as_deref().and_then(Project::named),
+            _ => None,
+        };
         Ok(Self::Here(Whereabouts {
             root: record::root(&place, folder.as_deref()),
             project: recorded.or(place.project.map(|(project, _)| project)).or(by_folder),
@@ -91,7 +97,7 @@ fn place_of(config: &Config, record: &Record, folder: Option<&Path>, is_gone: bo
 }
 
 /// Whether it also ran in a folder that is off or has another pad: on a resume, or before the hook first saw it.
-fn also_ran_apart(config: &Config, head: &Head, records: &[Record], first_place: &Place) -> bool {
+fn also_ran_elsewhere(config: &Config, head: &Head, records: &[Record], first_place: &Place) -> bool {
     let Some(first) = records.first() else { return false };
     let folders = records.iter().filter_map(|record| record.folder.as_ref()).chain(&head.folder);
     let is_first = |folder: &Path| first.folder.as_ref().is_some_and(|own| own == folder || *own == real_path(folder));

@@ -16,7 +16,7 @@ use scratchpad_core::{Config, Environment, Host, Place};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::lines::Backwards;
+use crate::lines;
 use crate::transcript::Transcript;
 
 /// Some thousand starts.
@@ -74,7 +74,7 @@ impl Start<'_> {
             host: self.host.name().into(),
             id: self.id.into(),
             pad: Some(real_path(&config.dir)),
-            shared_by: is_configured_shared_pad(config).then(|| config.path.clone()),
+            shared_by: if is_configured_shared_pad(config) { Some(config.path.clone()) } else { None },
             transcript: self.transcript.clone(),
             folder: folder.map(real_path),
             project: place.project.as_ref().map(|(project, _)| project.name().into()),
@@ -93,8 +93,10 @@ impl Start<'_> {
 
     /// Codex says so only in its transcript.
     fn is_codex_exec(&self) -> bool {
-        let path = self.transcript.clone().filter(|_| self.host == Host::Codex);
-        let transcript = path.and_then(|path| Transcript::at(self.host, path));
+        if self.host != Host::Codex {
+            return false;
+        }
+        let transcript = self.transcript.clone().and_then(|path| Transcript::at(self.host, path));
         transcript.is_some_and(|transcript| transcript.head().is_ok_and(|head| head.is_headless))
     }
 }
@@ -102,8 +104,7 @@ impl Start<'_> {
 impl Record {
     /// Every start of one conversation, the first first. A damaged line counts as a start that was off.
     pub fn of_conversation(config: &Config, host: Host, id: &str) -> Result<Vec<Self>> {
-        let (bytes, _) = disk::read(&by_id(&config.state_dir, host, id), Ok)?.unzip();
-        let bytes = bytes.unwrap_or_default();
+        let bytes = disk::read_all(&by_id(&config.state_dir, host, id))?.unwrap_or_default();
         let lines = bytes.split(|&byte| byte == b'\n').filter(|line| !line.trim_ascii().is_empty());
         Ok(lines.map(|line| serde_json::from_slice(line).unwrap_or_default()).collect())
     }
@@ -120,13 +121,8 @@ impl Record {
     }
 
     fn visit_file(path: &Path, mut visit: impl FnMut(Self) -> bool) -> Result<()> {
-        let Some(mut lines) = disk::if_present(path, Backwards::open(path, PLACE_BYTES))? else { return Ok(()) };
-        while let Some(line) = lines.next_line().with_context(|| format!("cannot read {}", path.display()))? {
-            if serde_json::from_slice(line).is_ok_and(|record| !visit(record)) {
-                break;
-            }
-        }
-        Ok(())
+        let stop = |line: &[u8]| if visit(serde_json::from_slice(line).ok()?) { None } else { Some(()) };
+        lines::find_backwards(path, PLACE_BYTES, stop).map(drop)
     }
 
     /// `None` if the host has not written it yet, or has deleted it.

@@ -16,7 +16,7 @@ const ASSENT: &str = "agreed alright fine lgtm ok okay please right sense sounds
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Remark {
     Request,
-    /// Such as "yes" or "continue": the answer to it tells of work.
+    /// Such as "yes" or "continue": the answer to it reports real work.
     GoAhead,
     /// Such as "thanks".
     Pleasantry,

@@ -10,9 +10,9 @@ use serde_json::Value;
 use super::binaries::{Binaries, Program};
 use super::files::{Files, embedded};
 use super::host_cli::HostCli;
-use super::integration::{Call, Integration, Link, call};
+use super::integration::{Call, Integration, Link};
 use super::manifest;
-use super::marketplace::{PLUGIN_ID, expand_plugin_root, marketplace_file, plugin_cache};
+use super::marketplace::{self, PLUGIN_ID, expand_plugin_root, marketplace_file, plugin_cache};
 use super::probe::Launch;
 use super::shell::Shell;
 
@@ -66,16 +66,11 @@ impl Integration for Claude {
     }
 
     fn link_calls(&self, folder: &str) -> Vec<Call> {
-        super::marketplace::install_calls(folder)
+        marketplace::install_calls(folder)
     }
 
     fn unlink_calls(&self, cli: &HostCli) -> Result<Vec<Call>> {
-        let mut calls = Vec::new();
-        if self.link(cli)?.is_some() {
-            calls.push(call(["plugin", "uninstall", PLUGIN_ID]));
-        }
-        calls.extend(super::marketplace::remove_call(cli)?);
-        Ok(calls)
+        marketplace::uninstall_calls(cli, self.link(cli)?.is_some())
     }
 
     fn cached_copy(&self, environment: &Environment) -> Option<PathBuf> {

@@ -9,9 +9,9 @@ use serde::Deserialize;
 use super::binaries::Binaries;
 use super::files::{Files, embedded};
 use super::host_cli::HostCli;
-use super::integration::{Call, Integration, Link, call};
+use super::integration::{Call, Integration, Link};
 use super::manifest::{self, NAME};
-use super::marketplace::{self, PLUGIN_ID, marketplace_file};
+use super::marketplace::{self, marketplace_file};
 use super::probe::Launch;
 use super::shell::Shell;
 
@@ -63,8 +63,7 @@ impl Integration for Copilot {
     }
 
     fn unlink_calls(&self, cli: &HostCli) -> Result<Vec<Call>> {
-        let uninstall = self.link(cli)?.map(|_| call(["plugin", "uninstall", PLUGIN_ID]));
-        Ok(uninstall.into_iter().chain(marketplace::remove_call(cli)?).collect())
+        marketplace::uninstall_calls(cli, self.link(cli)?.is_some())
     }
 
     /// It runs the plugin in place, but makes it a data folder, in which we keep nothing.

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use scratchpad_core::Environment;
+use scratchpad_core::files::real_path::real_path;
 
 use super::binaries::Binaries;
 use super::files::Files;
@@ -24,8 +25,7 @@ impl Link {
     /// False for a link that was made by hand, such as to a checkout.
     pub fn is_within(&self, folder: &Path) -> bool {
         // Hosts report paths with symlinks resolved, or not, as they please.
-        let resolve = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        resolve(&self.folder).starts_with(resolve(folder))
+        real_path(&self.folder).starts_with(real_path(folder))
     }
 }
 
@@ -37,7 +37,7 @@ pub struct Loader {
     pub is_written: bool,
 }
 
-/// All that differs from one host to the next.
+/// How one host is linked. What is plain data is in its `Profile`, in `core`.
 pub trait Integration {
     fn files(&self, binaries: &Binaries) -> Result<Files>;
 

@@ -4,8 +4,9 @@
 //! the installed binaries. Registering that copy is left to the host's own command line, so that
 //! we never edit a host's settings. A host that loads every file in a folder gets a [`Loader`] there instead.
 //!
-//! Each host has a file that implements [`Integration`]. A [`Plan`] holds the steps that link or unlink one, and runs them
-//! through its [`HostCli`]. A [`Launch`] starts the hook and the server as that host would. Nothing here prints.
+//! Each host has a file that implements [`Integration`], and a line in `registry`. A [`Plan`] holds the steps that link
+//! or unlink one, and runs them through its [`HostCli`]. A [`Launch`] starts the hook and the server as that host would.
+//! Nothing here prints.
 
 mod binaries;
 mod claude;

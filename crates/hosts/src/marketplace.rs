@@ -28,11 +28,17 @@ pub fn install_calls(folder: &str) -> Vec<Call> {
     vec![call(["plugin", "marketplace", "add", folder]), call(["plugin", "install", PLUGIN_ID])]
 }
 
-/// `None` if the host has no marketplace of our name.
-pub fn remove_call(cli: &HostCli) -> Result<Option<Call>> {
+/// Removes our plugin if it `is_installed`, and our marketplace if the host has it.
+pub fn uninstall_calls(cli: &HostCli, is_installed: bool) -> Result<Vec<Call>> {
+    let mut calls = Vec::new();
+    if is_installed {
+        calls.push(call(["plugin", "uninstall", PLUGIN_ID]));
+    }
     let marketplaces: Vec<Marketplace> = cli.list(&["plugin", "marketplace", "list", "--json"])?;
-    let is_added = marketplaces.iter().any(|marketplace| marketplace.name == NAME);
-    Ok(is_added.then(|| call(["plugin", "marketplace", "remove", NAME])))
+    if marketplaces.iter().any(|marketplace| marketplace.name == NAME) {
+        calls.push(call(["plugin", "marketplace", "remove", NAME]));
+    }
+    Ok(calls)
 }
 
 /// The checked-in plugin reaches its launcher through this variable.

@@ -33,8 +33,7 @@ impl<'a> Plan<'a> {
     pub fn write_files(environment: &Environment, host: Host, binaries: &Binaries) -> Result<Self> {
         let folder = folder_for(environment, host)?;
         let files = integration(host).files(binaries)?;
-        let step = (!files.are_in(&folder)).then_some(Step::Write(files, folder));
-        Ok(Self::of(step))
+        Ok(Self::of(if files.are_in(&folder) { vec![] } else { vec![Step::Write(files, folder)] }))
     }
 
     pub fn link(cli: &'a HostCli) -> Result<Self> {
@@ -70,27 +69,29 @@ impl<'a> Plan<'a> {
         steps.extend(loader.filter(|loader| loader.is_written).map(|loader| Step::RemoveLoader(loader.path)));
         let cached_copy = integration(host).cached_copy(environment);
         steps.extend(cached_copy.filter(|copy| copy.exists()).map(Step::RemoveCachedCopy));
-        steps.extend(folder.exists().then_some(Step::RemoveFolder(folder)));
+        if folder.exists() {
+            steps.push(Step::RemoveFolder(folder));
+        }
         Ok(Self::of(steps))
     }
 
-    fn of(steps: impl IntoIterator<Item = Step<'a>>) -> Self {
-        Self { steps: steps.into_iter().collect(), left_to_do: Vec::new() }
+    fn of(steps: Vec<Step<'a>>) -> Self {
+        Self { steps, left_to_do: Vec::new() }
     }
 
     pub fn is_empty(&self) -> bool {
         self.steps.is_empty()
     }
 
-    /// Tells each step, and takes it unless this is a dry run.
-    pub fn carry_out(&self, dry_run: bool, tell: impl Fn(&str)) -> Result<()> {
+    /// Reports each step, and takes it unless this is a dry run.
+    pub fn carry_out(&self, dry_run: bool, report: impl Fn(&str)) -> Result<()> {
         for step in &self.steps {
             let (planned, done, object) = step.wording();
             if dry_run {
-                tell(&format!("would {planned} {object}"));
+                report(&format!("would {planned} {object}"));
             } else {
                 step.take()?;
-                tell(&format!("{done} {object}"));
+                report(&format!("{done} {object}"));
             }
         }
         Ok(())

@@ -52,6 +52,10 @@ impl Event {
         self.hook_event_name.as_deref().unwrap_or(SESSION_START)
     }
 
+    fn is_continued(&self) -> bool {
+        matches!(self.source.as_deref(), Some("resume" | "fork"))
+    }
+
     pub fn respond(&self, environment: &Environment, host: Host) -> Result<Option<Answer>> {
         match (self.name(), host) {
             (SESSION_START, _) | (GEMINI_PROMPT, Host::Gemini) => self.block(environment, host, ""),
@@ -70,8 +74,7 @@ impl Event {
         let place = Place::find(environment);
         let start = self.start(environment, host);
         let recorded = start.as_ref().map_or(Ok(()), |start| record(start, environment, place.as_ref().ok()));
-        let keeps_block =
-            matches!(self.source.as_deref(), Some("resume" | "fork")) && host.profile().keeps_block_on_resume;
+        let keeps_block = self.is_continued() && host.profile().keeps_block_on_resume;
         let is_off = environment.is_off() || place.as_ref().is_ok_and(|place| place.is_off);
         if keeps_block || is_off || self.is_prompt_after_block()? {
             if keeps_block
@@ -80,8 +83,9 @@ impl Event {
             {
                 let _ = resumes::note_resumed(&pad, &caller);
             }
-            let warning = recorded.err().map(|error| format!("daily-scratchpad: {}", unrecorded(&error)));
-            return Ok(warning.is_some().then(|| Answer { host, warning, ..Answer::default() }));
+            let Err(error) = recorded else { return Ok(None) };
+            let warning = format!("daily-scratchpad: {}", unrecorded(&error));
+            return Ok(Some(Answer { host, warning: Some(warning), ..Answer::default() }));
         }
         let (pad, caller) = place?.open(environment, Some(host))?;
         let caller = Caller { conversation: self.session_id.clone(), ..caller };
@@ -102,7 +106,7 @@ impl Event {
             context: self.context(host, &text),
             warning: warning.map(|warning| format!("daily-scratchpad: {warning}")),
             refusal: None,
-            transcript: start.filter(|_| is_copied(&pad.config, host)).and_then(|start| start.transcript),
+            transcript: if is_copied(&pad.config, host) { start.and_then(|start| start.transcript) } else { None },
         }))
     }
 
@@ -129,12 +133,15 @@ impl Event {
 
     /// `None` unless a conversation with an id starts, or goes on with a new block.
     fn start(&self, environment: &Environment, host: Host) -> Option<Start<'_>> {
-        let id = self.session_id.as_deref().filter(|_| self.name() != SLASH_COMMAND)?;
+        if self.name() == SLASH_COMMAND {
+            return None;
+        }
+        let id = self.session_id.as_deref()?;
         let attended = host.profile().attended_variable.and_then(|name| environment.variable(name));
         let is_headless = attended.is_some_and(|value| value == "0") || self.headless == Some(true);
         let transcript = self.transcript(environment, host).or_else(|| self.transcript_path.clone());
-        let is_continued = matches!(self.source.as_deref(), Some("resume" | "fork"));
-        Some(Start { host, id, transcript, is_headless, is_continued })
+
+        Some(Start { host, id, transcript, is_headless, is_continued: self.is_continued() })
     }
 
     fn transcript(&self, environment: &Environment, host: Host) -> Option<PathBuf> {
@@ -163,8 +170,7 @@ fn with_notices(pad: &Pad, mut block: String, is_headless: bool) -> (String, Vec
 
 /// OpenCode's plugin copies what is said only for a setting that will read it.
 fn is_copied(config: &Config, host: Host) -> bool {
-    let is_imported = config.memory.transcripts && config.memory.transcript_hosts.contains(&host);
-    host == Host::OpenCode && (config.context.handover || is_imported)
+    host == Host::OpenCode && (config.context.handover || config.memory.imports(host))
 }
 
 fn unrecorded(error: &anyhow::Error) -> Warning {

@@ -66,7 +66,7 @@ fn answer(environment: &Environment, event: Event) {
 
 /// Where it is switched off, the agent is told nothing at all.
 fn failure(environment: &Environment, event: &Event, error: &anyhow::Error) -> Option<Answer> {
-    (!environment.is_off()).then(|| event.failure(host().unwrap_or_default(), error))
+    if environment.is_off() { None } else { Some(event.failure(host().unwrap_or_default(), error)) }
 }
 
 fn host() -> Result<Host> {

@@ -11,7 +11,7 @@ use tokio::sync::mpsc::{self, UnboundedReceiver};
 
 use crate::surrogates::replace_lone_surrogates;
 
-enum Line {
+enum InputLine {
     Good(Vec<u8>),
     /// With the reply to it.
     Bad(Value),
@@ -33,18 +33,18 @@ pub fn checked() -> io::Result<DuplexStream> {
     Ok(receiver)
 }
 
-async fn forward(mut lines: UnboundedReceiver<Line>, mut sender: DuplexStream) -> io::Result<()> {
+async fn forward(mut lines: UnboundedReceiver<InputLine>, mut sender: DuplexStream) -> io::Result<()> {
     while let Some(line) = lines.recv().await {
         match line {
-            Line::Good(line) => sender.write_all(&line).await?,
+            InputLine::Good(line) => sender.write_all(&line).await?,
             // rmcp writes its replies whole, and on this thread, so this cannot land inside one.
-            Line::Bad(reply) => writeln!(io::stdout(), "{reply}")?,
+            InputLine::Bad(reply) => writeln!(io::stdout(), "{reply}")?,
         }
     }
     Ok(())
 }
 
-fn read_line(stdin: &mut impl BufRead) -> io::Result<Option<Line>> {
+fn read_line(stdin: &mut impl BufRead) -> io::Result<Option<InputLine>> {
     let mut line = read_piece(stdin)?;
     if line.is_empty() {
         return Ok(None);
@@ -56,9 +56,9 @@ fn read_line(stdin: &mut impl BufRead) -> io::Result<Option<Line>> {
     } else {
         fault_in(&line)
     };
-    let Some((code, cause)) = fault else { return Ok(Some(Line::Good(line))) };
+    let Some((code, cause)) = fault else { return Ok(Some(InputLine::Good(line))) };
     let error = json!({"code": code, "message": format!("the request was not carried out: {cause}")});
-    Ok(Some(Line::Bad(json!({"jsonrpc": "2.0", "id": request_id(&line), "error": error}))))
+    Ok(Some(InputLine::Bad(json!({"jsonrpc": "2.0", "id": request_id(&line), "error": error}))))
 }
 
 /// Up to the end of the line, or as much as one line may hold.

@@ -19,11 +19,11 @@ const PIECE_BYTES: usize = 3_000;
 /// The lines of one request, and so the only ones that its reply may cite.
 pub struct Excerpt<'a> {
     pub day: Day,
-    pub lines: Vec<Line<'a>>,
+    pub lines: Vec<ExcerptLine<'a>>,
 }
 
 #[derive(Clone)]
-pub struct Line<'a> {
+pub struct ExcerptLine<'a> {
     /// It runs on through the day's documents, so one integer names a line.
     pub number: usize,
     pub text: &'a str,
@@ -43,7 +43,7 @@ impl<'a> Chunks<'a> {
         let lines = numbered(source);
         let mut chunks = Vec::new();
         let mut rest = lines.as_slice();
-        let mut cut_front = |rest: &mut &[Line<'a>]| {
+        let mut cut_front = |rest: &mut &[ExcerptLine<'a>]| {
             let (chunk, after) = rest.split_at(fitting(rest.iter()));
             chunks.push(chunk.to_vec());
             *rest = after;
@@ -59,17 +59,17 @@ impl<'a> Chunks<'a> {
         let excerpts = chunks.into_iter().filter(|lines| !lines.is_empty());
         Self {
             excerpts: excerpts.map(|lines| Excerpt { day: source.day, lines }).collect(),
-            left_out: rest.iter().map(Line::citation).collect(),
+            left_out: rest.iter().map(ExcerptLine::citation).collect(),
         }
     }
 
     pub fn chars(&self) -> usize {
-        self.excerpts.iter().flat_map(|excerpt| &excerpt.lines).map(Line::chars).sum()
+        self.excerpts.iter().flat_map(|excerpt| &excerpt.lines).map(ExcerptLine::chars).sum()
     }
 }
 
 /// How many of the lines go in one chunk.
-fn fitting<'a, 'b: 'a>(lines: impl Iterator<Item = &'a Line<'b>>) -> usize {
+fn fitting<'a, 'b: 'a>(lines: impl Iterator<Item = &'a ExcerptLine<'b>>) -> usize {
     let mut chars = 0;
     lines
         .take_while(|line| {
@@ -80,7 +80,7 @@ fn fitting<'a, 'b: 'a>(lines: impl Iterator<Item = &'a Line<'b>>) -> usize {
 }
 
 /// Every line but blank ones, frontmatter and comments.
-fn numbered(source: &Source) -> Vec<Line<'_>> {
+fn numbered(source: &Source) -> Vec<ExcerptLine<'_>> {
     let mut numbered = Vec::new();
     let mut number = 0;
     for document in &source.documents {
@@ -92,7 +92,7 @@ fn numbered(source: &Source) -> Vec<Line<'_>> {
         for (index, (start, line)) in lines::with_offsets(text).enumerate() {
             number += 1;
             if start >= body_start && !blocks::covers(&comments, start) {
-                let piece = |text| Line { number, text, project: projects.at(index).cloned(), document, index };
+                let piece = |text| ExcerptLine { number, text, project: projects.at(index).cloned(), document, index };
                 numbered.extend(pieces(line.trim_end()).map(piece));
             }
         }
@@ -103,14 +103,14 @@ fn numbered(source: &Source) -> Vec<Line<'_>> {
 fn pieces(mut line: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let most = line.floor_char_boundary(PIECE_BYTES);
-        let space = line[..most].rfind(' ').filter(|_| most < line.len());
+        let space = if most < line.len() { line[..most].rfind(' ') } else { None };
         let (piece, rest) = line.split_at(space.map_or(most, |space| space + 1));
         line = rest;
         (!piece.is_empty()).then_some(piece)
     })
 }
 
-impl Line<'_> {
+impl ExcerptLine<'_> {
     pub fn citation(&self) -> Citation {
         self.document.cite(self.index, self.index)
     }

@@ -42,7 +42,7 @@ impl Checked {
         Self { catalog, state, time: Instant::now() }
     }
 
-    pub fn holds_in(&self, state: &State) -> bool {
+    pub fn is_valid_for(&self, state: &State) -> bool {
         self.state == *state && self.time.elapsed() < TRUSTED_FOR
     }
 }

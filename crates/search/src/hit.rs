@@ -47,13 +47,17 @@ impl Hit {
     /// Its ref, then its date, project, heading and host where they say more.
     pub fn label(&self) -> String {
         let heading = self.heading.as_deref().map(visible);
-        let is_news = |detail: &String| {
+        let is_not_in_heading = |detail: &String| {
             let (detail, heading) = (detail.to_lowercase(), heading.as_deref().unwrap_or_default().to_lowercase());
             !heading.contains(&detail)
         };
-        let date = self.date.map(|date| date.to_string()).filter(|date| !self.reference.contains(date)).filter(is_news);
-        let project = self.project.as_ref().map(|project| visible(project.name())).filter(is_news);
-        let host = self.host.as_deref().map(visible).filter(is_news);
+        let date = self
+            .date
+            .map(|date| date.to_string())
+            .filter(|date| !self.reference.contains(date))
+            .filter(is_not_in_heading);
+        let project = self.project.as_ref().map(|project| visible(project.name())).filter(is_not_in_heading);
+        let host = self.host.as_deref().map(visible).filter(is_not_in_heading);
         let details: Vec<String> = [date, project, heading, host].into_iter().flatten().collect();
         let reference = visible(&self.reference);
         if details.is_empty() { reference } else { format!("{reference} [{}]", details.join(", ")) }
@@ -77,15 +81,19 @@ impl Hit {
             None => indent,
         };
         let end = after(start);
-        let ellipsis = |is_cut: bool| is_cut.then(|| ("…".to_owned(), false));
-        let mut pieces = Vec::from_iter(ellipsis(start > indent));
+        let mut pieces = Vec::new();
+        if start > indent {
+            pieces.push(("…".to_owned(), false));
+        }
         let mut copied = start;
         for range in self.highlights.iter().take_while(|range| range.end <= end) {
             pieces.extend([(visible(&text[copied..range.start]), false), (visible(&text[range.clone()]), true)]);
             copied = range.end;
         }
         pieces.push((visible(&text[copied..end]), false));
-        pieces.extend(ellipsis(end < text.len()));
+        if end < text.len() {
+            pieces.push(("…".to_owned(), false));
+        }
         pieces
     }
 }

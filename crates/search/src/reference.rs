@@ -33,9 +33,10 @@ struct Passage {
 /// The ref of a line in the file at `path`. That of a day or an episode is its citation.
 pub fn to_line(pad: &Pad, source: Source, day: Option<Day>, path: &str, line: usize) -> String {
     let is_beside_day = source == Source::Days && day.is_some_and(|day| pad.path(day) != pad.config.dir.join(path));
-    citation(source, day, path, line)
-        .filter(|_| !is_beside_day)
-        .map_or_else(|| format!("{path}:{line}"), |citation| citation.to_string())
+    match citation(source, day, path, line) {
+        Some(citation) if !is_beside_day => citation.to_string(),
+        _ => format!("{path}:{line}"),
+    }
 }
 
 /// How a summary would cite that line.
@@ -61,7 +62,7 @@ pub fn get(pad: &Pad, reference: &str, limit: ReadLimit) -> Result<String> {
     let mut warnings = Vec::new();
     let memory = Document::in_memory(pad, &mut warnings);
     let (name, line) = numbered(reference).map_or((reference, None), |(name, line)| (name, Some(line)));
-    let date = Day::parse(name, pad.today()?).ok().filter(|_| !name.is_empty());
+    let date = Day::parse_optional(name, pad.today()?).ok().flatten();
     let passages = if let Some(document) = beside_a_day(pad, name)? {
         vec![from_line(whole(pad, &document)?, line.unwrap_or(0), limit)]
     } else if let Some(citation) = Citation::parse(reference) {
@@ -226,8 +227,10 @@ fn under(passage: &Passage, title: &str) -> Vec<Passage> {
 /// All of `passage` if it fits, or else from a little before `line`.
 fn from_line(passage: Passage, line: usize, limit: ReadLimit) -> Passage {
     let body = &passage.text.body;
-    let start = lines::with_offsets(body).nth(line.saturating_sub(passage.text.first_line)).map(|(start, _)| start);
-    let Some(start) = start.filter(|_| !limit.less_note(NOTE_CHARS).less(&passage.name).less(":\n").holds(body)) else {
+    if limit.less_note(NOTE_CHARS).less(&passage.name).less(":\n").holds(body) {
+        return passage;
+    }
+    let Some((start, _)) = lines::with_offsets(body).nth(line.saturating_sub(passage.text.first_line)) else {
         return passage;
     };
     let earlier = body[..start].split_inclusive('\n').rev().scan(start, |at, line| {

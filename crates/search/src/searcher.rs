@@ -114,7 +114,9 @@ impl Search<'_> {
     /// `checked` is what the last search left, and becomes what this one leaves.
     fn in_files(&self, changes: Option<u64>, checked: &mut Option<Checked>) -> Result<Answer> {
         let pad = self.pad;
-        if let Some((answer, kept)) = changes.zip(checked.take()).and_then(|(changes, it)| self.as_checked(changes, it))
+        if let Some(last) = checked.take()
+            && let Some(changes) = changes
+            && let Some((answer, kept)) = self.as_checked(changes, last)
         {
             *checked = Some(kept);
             return Ok(answer);
@@ -123,7 +125,7 @@ impl Search<'_> {
         // Looking at every file takes as long as the query, and seldom finds a change: do both at once.
         let (surveyed, folder, early) = thread::scope(|scope| {
             let surveyed = scope.spawn(|| survey(pad, &mut warnings));
-            let folder = Folder::exists(pad).then(|| Folder::lock(pad));
+            let folder = if Folder::exists(pad) { Some(Folder::lock(pad)) } else { None };
             let early = folder.iter().flatten().find_map(|folder| {
                 let state = changes.and_then(|changes| State::now(pad, folder, changes));
                 self.as_indexed(folder).map(|(answer, catalog)| (answer, catalog, state))
@@ -133,8 +135,9 @@ impl Search<'_> {
         let Survey { files, has_links } = surveyed?;
         let mut answer = match early.filter(|(_, catalog, _)| catalog.is_current(&files)) {
             Some((answer, catalog, state)) => {
-                *checked =
-                    state.filter(|_| !has_links && warnings.is_empty()).map(|state| Checked::new(catalog, state));
+                if !has_links && warnings.is_empty() {
+                    *checked = state.map(|state| Checked::new(catalog, state));
+                }
                 answer
             }
             None if files.is_empty() && folder.is_none() => Answer::default(),
@@ -152,7 +155,7 @@ impl Search<'_> {
     /// `None` if anything has changed since the check, or failed.
     fn as_checked(&self, changes: u64, mut checked: Checked) -> Option<(Answer, Checked)> {
         let folder = Folder::lock(self.pad).ok()?;
-        if self.model.is_some() || !checked.holds_in(&State::now(self.pad, &folder, changes)?) {
+        if self.model.is_some() || !checked.is_valid_for(&State::now(self.pad, &folder, changes)?) {
             return None;
         }
         let answer = folder.attempt(CURRENT, |db| {

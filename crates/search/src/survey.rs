@@ -70,7 +70,7 @@ pub fn survey(pad: &Pad, warnings: &mut Vec<Warning>) -> Result<Survey> {
         let own = document.path.symlink_metadata().ok()?;
         has_links.set(has_links.get() || own.is_symlink());
         let stamp = if own.is_symlink() { Stamp::of(&document.path)? } else { Stamp::new(&own) };
-        stamp.is_settled(now).then(|| fingerprint(document, stamp, template))
+        if stamp.is_settled(now) { Some(fingerprint(document, stamp, template)) } else { None }
     };
     let others = Document::in_memory(pad, warnings).into_iter().chain(Document::beside_days(pad, &listing));
     let others = others

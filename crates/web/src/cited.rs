@@ -16,7 +16,7 @@ const MOST_CHARACTERS: usize = 80;
 
 /// `?lines=3-5&words=fixed+the+importer`.
 #[derive(Deserialize)]
-pub struct Lines {
+pub struct CitedLines {
     /// Of the file, from 1.
     #[serde(default, deserialize_with = "range")]
     pub lines: Option<RangeInclusive<usize>>,
@@ -32,7 +32,7 @@ fn range<'de, D: Deserializer<'de>>(value: D) -> Result<Option<RangeInclusive<us
     range.map(Some).map_err(|_| de::Error::custom("`lines` is a number, or two as in 3-5"))
 }
 
-impl Lines {
+impl CitedLines {
     /// Their bytes in a text that starts on `first_line`. Empty if there are none, or if the words are gone.
     pub fn find_in(&self, text: &str, first_line: usize) -> Range<usize> {
         let Some((first, last)) = self.lines.clone().map(RangeInclusive::into_inner) else { return 0..0 };

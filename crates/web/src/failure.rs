@@ -1,11 +1,14 @@
 //! A request that was not carried out, and why.
 
 use std::fmt::Display;
+use std::io::{self, Write};
 
 use anyhow::Result;
 use axum::http::StatusCode;
 use schemars::JsonSchema;
+use scratchpad_core::Warning;
 use scratchpad_core::failure::Kind;
+use scratchpad_core::text::phrase::printable;
 use serde::Serialize;
 
 pub type Answer<T> = Result<T, Failure>;
@@ -85,4 +88,9 @@ impl From<anyhow::Error> for Failure {
         };
         Self::new(code, error)
     }
+}
+
+/// Prints a warning on the terminal that `serve` runs in. With stderr closed, the server goes on.
+pub fn log(warning: &Warning) {
+    let _ = writeln!(io::stderr(), "scratchpad: warning: {}", printable(&warning.to_string()));
 }

@@ -55,8 +55,10 @@ pub async fn guard(State(gate): State<Arc<Gate>>, mut request: Request, next: Ne
     };
     let mut response = response.await.unwrap_or_else(|failure: Failure| error::response(failure, &head.uri));
     body::discard(unread);
-    let challenge = (response.status() == StatusCode::UNAUTHORIZED).then_some((WWW_AUTHENTICATE.as_str(), "Bearer"));
-    for (name, value) in RESPONSE_HEADERS.into_iter().chain(challenge) {
+    if response.status() == StatusCode::UNAUTHORIZED {
+        response.headers_mut().insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
+    }
+    for (name, value) in RESPONSE_HEADERS {
         response.headers_mut().insert(name, HeaderValue::from_static(value));
     }
     response
@@ -69,10 +71,10 @@ fn ensure_ours(request: &Request) -> Answer<()> {
     let is_ours = |authority: &Authority| {
         !authority.as_str().contains('@') && OUR_NAMES.iter().any(|name| authority.host().eq_ignore_ascii_case(name))
     };
-    let host = header(HOST.as_str()).and_then(|host| host.parse().ok()).filter(is_ours);
-    let host = host
-        .filter(|_| request.uri().authority().is_none_or(is_ours))
-        .ok_or_else(|| forbidden("the Host header must be 127.0.0.1 or localhost"))?;
+    let host = match header(HOST.as_str()).and_then(|host| host.parse().ok()) {
+        Some(host) if is_ours(&host) && request.uri().authority().is_none_or(is_ours) => host,
+        _ => return Err(forbidden("the Host header must be 127.0.0.1 or localhost")),
+    };
     if header(ORIGIN.as_str()).is_some_and(|origin| !origin.eq_ignore_ascii_case(&format!("http://{host}"))) {
         return Err(forbidden("the Origin header is another site's"));
     }

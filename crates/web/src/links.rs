@@ -33,7 +33,9 @@ pub fn note(id: &str) -> String {
 
 /// One of memory's files, by its whole path. An episode is shown as conversations.
 pub fn file(pad: &Pad, path: &std::path::Path) -> String {
-    if let Some(stem) = path.file_stem().filter(|_| path.parent() == Some(&episode::dir(pad))) {
+    if let Some(stem) = path.file_stem()
+        && path.parent() == Some(&episode::dir(pad))
+    {
         return format!("/conversations/{}", segment(&stem.to_string_lossy()));
     }
     let parts = path.strip_prefix(&pad.config.dir).unwrap_or(path).iter();

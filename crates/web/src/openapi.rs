@@ -55,8 +55,12 @@ impl Document {
         let mut parameters = self.parameters::<P>("path");
         if method == Method::GET {
             parameters.extend(self.parameters::<I>("query"));
-        } else if let Some(body) = Some(self.inputs.subschema_for::<I>()).filter(|it| it.get("properties").is_some()) {
-            operation["requestBody"] = json!({"required": body.get("required").is_some(), "content": content(body)});
+        } else {
+            let body = self.inputs.subschema_for::<I>();
+            if body.get("properties").is_some() {
+                operation["requestBody"] =
+                    json!({"required": body.get("required").is_some(), "content": content(body)});
+            }
         }
         if !parameters.is_empty() {
             operation["parameters"] = parameters.into();

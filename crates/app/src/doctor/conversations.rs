@@ -13,8 +13,8 @@ const CHECK: &str = "conversations";
 /// Nothing is opened while no setting asks for conversations.
 pub fn check(environment: &Environment) -> Vec<Finding> {
     let Ok(config) = Config::load(environment) else { return Vec::new() };
-    let is_imported = |host: &Host| config.memory.transcripts && config.memory.transcript_hosts.contains(host);
-    let read = Host::ALL.into_iter().filter(|host| config.context.handover || is_imported(host));
+
+    let read = Host::ALL.into_iter().filter(|host| config.context.handover || config.memory.imports(*host));
     let mut findings: Vec<Finding> = read.filter_map(|host| check_host(environment, host)).collect();
     findings.extend(offers::more_transcript_hosts(environment, &config, &[]).map(|offer| Finding::note(CHECK, offer)));
     findings

@@ -32,7 +32,7 @@ impl Finding {
     }
 
     /// For a command that works on the pad of the folder that it is run in.
-    pub fn mended_in(self, folder: &Path) -> Self {
+    pub fn to_fix_in(self, folder: &Path) -> Self {
         Self { mend: self.mend.map(|mend| format!("{mend} (in {})", folder.display())), ..self }
     }
 

@@ -36,7 +36,7 @@ pub fn check(environment: &Environment) -> Vec<Finding> {
             format!("{} is set: agents started from here get nothing, but Codex only with --no-daemon", config::OFF),
         ));
     }
-    if let Some(vault) = Vault::shown_whole_unasked(environment, &config) {
+    if let Some(vault) = Vault::exposed_without_consent(environment, &config) {
         findings.push(Finding::fault("vault", vault.exposure(), vault.how_to_choose()));
     }
     findings.extend(projects(environment, &config));
@@ -44,15 +44,17 @@ pub fn check(environment: &Environment) -> Vec<Finding> {
     findings.extend(pads.next().map(contents).unwrap_or_default());
     for own in pads {
         findings.push(pad_folder("own pad", &own));
-        findings.extend(contents(own.clone()).into_iter().map(|finding| finding.mended_in(&own.dir)));
+        findings.extend(contents(own.clone()).into_iter().map(|finding| finding.to_fix_in(&own.dir)));
     }
     findings
 }
 
 fn projects(environment: &Environment, config: &Config) -> Vec<Finding> {
     let place = Place::in_environment(config.clone(), environment);
-    let mut notes =
-        Vec::from_iter(place.is_off.then(|| "this folder is off: agents started here get nothing".to_owned()));
+    let mut notes = Vec::new();
+    if place.is_off {
+        notes.push("this folder is off: agents started here get nothing".to_owned());
+    }
     if config.by_project || place.doubt.is_some() {
         notes.extend(place.warning);
     }
@@ -133,7 +135,10 @@ fn days(pad: &Pad) -> Result<Vec<Finding>> {
     let (unmerged, errors) = conflicts::find(pad)?;
     let conflicts = unmerged.iter().map(|found| {
         let copies = found.copies.iter().map(|copy| format!("the conflict copy {}", copy.display()));
-        let signs: Vec<_> = copies.chain(found.has_markers.then(|| "git conflict markers".to_owned())).collect();
+        let mut signs: Vec<_> = copies.collect();
+        if found.has_markers {
+            signs.push("git conflict markers".to_owned());
+        }
         Finding::fault("days", format!("{} has {}", found.day, signs.join(" and ")), "scratchpad merge")
     });
     let mut findings: Vec<_> = conflicts.chain(errors.into_iter().map(unreadable)).collect();

@@ -199,12 +199,12 @@ impl Carry {
         let lock = self.new.lock()?;
         let mut has_copies = false;
         for file in files {
-            let Some((bytes, _)) = disk::read(file, Ok)? else { continue };
+            let Some(bytes) = disk::read_all(file)? else { continue };
             let target = self.new.config.dir.join(file.strip_prefix(&self.old.config.dir)?);
             let is_memory = file.starts_with(self.old.memory_dir()) && file.extension().is_some_and(|it| it == "md");
-            match disk::read(&target, Ok)? {
+            match disk::read_all(&target)? {
                 None => disk::write(&target, &bytes)?,
-                Some((present, _)) if present != bytes && is_memory => {
+                Some(present) if present != bytes && is_memory => {
                     disk::write(&target.with_extension("sync-conflict-earlier-pad.md"), &bytes)?;
                     has_copies = true;
                 }

@@ -41,9 +41,12 @@ impl Settings {
                 Token::Close => levels.pop().and(None),
                 Token::Atom(atom) => Some(atom),
             };
-            if let Some(value) = atom.clone().filter(|_| levels.len() <= DEEPEST + 1) {
-                let keys: Option<Vec<String>> = levels.iter().skip(1).map(|level| level.key.clone()).collect();
-                found.extend(keys.filter(|_| levels.iter().all(|level| level.discards == 0)).map(|keys| (keys, value)));
+            if let Some(value) = &atom
+                && levels.len() <= DEEPEST + 1
+                && levels.iter().all(|level| level.discards == 0)
+                && let Some(keys) = levels.iter().skip(1).map(|level| level.key.clone()).collect()
+            {
+                found.insert(keys, value.clone());
             }
             let level = levels.last_mut()?;
             if level.discards > 0 {
@@ -52,7 +55,7 @@ impl Settings {
                 level.key = Some(atom.unwrap_or_default());
             }
         }
-        (levels.len() == 1).then_some(Self(found))
+        if levels.len() == 1 { Some(Self(found)) } else { None }
     }
 
     /// `None` also for a blank string or `nil`.

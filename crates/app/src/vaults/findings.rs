@@ -80,7 +80,10 @@ fn other_notes(pad: &Pad, listing: &Listing) -> Vec<String> {
 }
 
 pub fn files_beside_days(pad: &Pad, listing: &Listing) -> Option<String> {
-    let files = Some(side_files::shown(pad, listing).len()).filter(|&files| files > 0)?;
+    let files = side_files::shown(pad, listing).len();
+    if files == 0 {
+        return None;
+    }
     Some(format!("Search also finds {} named after a day; see `scratchpad doctor`.", count(files, "other file")))
 }
 

@@ -32,7 +32,7 @@ pub struct Adopted {
 
 impl Vault {
     /// The vault whose daily notes the pad is, if agents get them whole although nobody chose that.
-    pub fn shown_whole_unasked(environment: &Environment, config: &Config) -> Option<Self> {
+    pub fn exposed_without_consent(environment: &Environment, config: &Config) -> Option<Self> {
         if is_section_chosen(environment).unwrap_or(true) {
             return None;
         }

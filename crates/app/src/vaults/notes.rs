@@ -14,5 +14,5 @@ pub struct DailyNotes {
 /// A path inside the vault as a setting gives it, with either kind of slash. `None` if it is blank.
 pub fn inside(vault: &Path, setting: &str) -> Option<PathBuf> {
     let names: PathBuf = setting.trim().split(['/', '\\']).filter(|name| !["", "."].contains(name)).collect();
-    (!names.as_os_str().is_empty()).then(|| vault.join(names))
+    if names.as_os_str().is_empty() { None } else { Some(vault.join(names)) }
 }

@@ -1,6 +1,6 @@
 use anyhow::{Context, Result};
 use scratchpad_app::offers;
-use scratchpad_app::settings::{self, Saved, Setting};
+use scratchpad_app::settings::{self, Setting};
 use scratchpad_core::config::DIR;
 use scratchpad_core::config::edit::{self, Edited};
 use scratchpad_core::{Config, Environment, Pad};
@@ -68,7 +68,7 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
             {
                 output::message(&offer);
             }
-            tell_of_schedule(saved);
+            output::messages(saved.schedule_remark);
             Ok(())
         }
         Some(Command::Edit) => {
@@ -77,7 +77,7 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
                 let edited = Edited::new(environment, file.clone(), text.into()).context("not saved")?;
                 let saved = settings::save(&Machine::new(environment)?, &program()?, edited, true)?;
                 output::message(&format!("Saved {}", saved.path.display()));
-                tell_of_schedule(saved);
+                output::messages(saved.schedule_remark);
                 Ok(())
             })
         }
@@ -95,15 +95,5 @@ fn describe(Setting { key, value, is_in_file }: &Setting) -> String {
 fn warn_if_overridden(environment: &Environment, key: &str) {
     if key == "dir" && environment.variable(DIR).is_some() {
         output::message(&format!("{DIR} is set here, and wins over the config."));
-    }
-}
-
-fn tell_of_schedule(saved: Saved) {
-    match saved.schedule_moved {
-        Ok(true) => output::message("The schedule has the new time."),
-        Ok(false) => {}
-        Err(error) => output::message(&format!(
-            "The schedule still has the old time: {error:#}. Run `scratchpad schedule install`."
-        )),
     }
 }

@@ -86,7 +86,7 @@ struct Place {
 pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     let pad = invocation.pad()?;
     let act = |Id { id }: &Id, action| actions::act(&pad, id, &action, None);
-    let Done { id, version, what, remarks } = match &args.command {
+    let Done { id, what, made } = match &args.command {
         None => return list(&pad, args.json),
         Some(Command::Show(id)) => return show(&pad, &id.id, args.json),
         Some(Command::Log) => return log(&pad, args.json),
@@ -99,17 +99,16 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
         Some(Command::Edit { id, text }) => act(id, Action::Edit(text))?,
         Some(Command::Move { id, place }) => act(id, Action::Move(place.section, &place.topic))?,
     };
-    report(Some(id), what, Made { version, remarks }, args.json)
+    report(Some(id), what, made, args.json)
 }
 
-fn report(id: Option<NoteId>, what: &str, Made { version, remarks }: Made, json: bool) -> Result<()> {
-    output::data(&if json {
-        json!({"id": id, "version": version}).to_string()
-    } else {
-        id.unwrap_or_default().to_string()
-    })?;
-    remarks.iter().for_each(|remark| output::message(remark));
-    output::version(what, version.as_deref())
+fn report(id: Option<NoteId>, what: &str, made: Made, json: bool) -> Result<()> {
+    if json {
+        output::json(&json!({"id": id, "version": made.version}))?;
+    } else if let Some(id) = id {
+        output::data(&id)?;
+    }
+    output::change_to_notes(what, &made)
 }
 
 fn confirm(pad: &Pad, ids: &[String], json: bool) -> Result<()> {
@@ -119,25 +118,25 @@ fn confirm(pad: &Pad, ids: &[String], json: bool) -> Result<()> {
     }
     let lines = || ids.iter().map(|id| format!("{id}\n")).collect();
     output::data(&if json { json!({"ids": ids, "version": made.version}).to_string() } else { lines() })?;
-    made.remarks.iter().for_each(|remark| output::message(remark));
-    output::version("Confirmed", made.version.as_deref())
+    output::change_to_notes("Confirmed", &made)
 }
 
 fn repair(pad: &Pad, json: bool) -> Result<()> {
     let set_aside = notes::set_aside_damaged(pad)?;
     output::list(&set_aside, json, |path| path.display().to_string())?;
-    output::message(match set_aside.is_empty() {
-        true => "No file of the change log is damaged.",
-        false => {
+    if set_aside.is_empty() {
+        output::message("No file of the change log is damaged.");
+    } else {
+        output::message(
             "These files were set aside. A note that was only in them is read back from its markdown file; an edit \
-             that was only in them is lost."
-        }
-    });
+             that was only in them is lost.",
+        );
+    }
     Ok(())
 }
 
 /// A file that cannot be written is no reason to show nothing.
-fn to_look_at(pad: &Pad) -> Result<Ledger<'_>> {
+fn read_ledger(pad: &Pad) -> Result<Ledger<'_>> {
     Ledger::settled(pad).or_else(|error| {
         let ledger = Ledger::peek(pad)?;
         output::message(&format!("The notes' files are not up to date, so agents may see older notes: {error:#}"));
@@ -146,11 +145,11 @@ fn to_look_at(pad: &Pad) -> Result<Ledger<'_>> {
 }
 
 fn list(pad: &Pad, json: bool) -> Result<()> {
-    let ledger = to_look_at(pad)?;
-    notes::originals(pad).iter().for_each(|remark| output::message(remark));
+    let ledger = read_ledger(pad)?;
+    output::messages(notes::originals(pad));
     let notes = ledger.notes();
     if json {
-        return output::data(&serde_json::to_string(&notes)?);
+        return output::json(&notes);
     }
     if notes.is_empty() {
         output::message("No notes yet. Add one: scratchpad facts add preferences \"Prefers short answers\"");
@@ -162,7 +161,10 @@ fn list(pad: &Pad, json: bool) -> Result<()> {
 }
 
 fn describe(note: &Note) -> String {
-    let marks: Vec<String> = note.pinned.then(|| "pinned".into()).into_iter().chain(note.marks()).collect();
+    let mut marks = note.marks();
+    if note.pinned {
+        marks.insert(0, "pinned".into());
+    }
     let marks = if marks.is_empty() { String::new() } else { format!("  ({})", marks.join(", ")) };
     let has_topic = !note.topic.is_empty() && note.section != Section::Playbook;
     let topic = if has_topic { format!("{}: ", note.topic) } else { String::new() };
@@ -170,7 +172,7 @@ fn describe(note: &Note) -> String {
 }
 
 fn show(pad: &Pad, id: &str, json: bool) -> Result<()> {
-    let ledger = to_look_at(pad)?;
+    let ledger = read_ledger(pad)?;
     let note = ledger.note(id)?;
     let mut text = format!("{}\nIn {}, written by: {}\n", describe(note), note.section, note.by);
     text.extend(note.reminder.iter().map(|reminder| format!("Reminder: {reminder}\n")));
@@ -179,13 +181,15 @@ fn show(pad: &Pad, id: &str, json: bool) -> Result<()> {
     );
     for change in ledger.changes().iter().rev() {
         let own: Vec<Step> = change.steps.iter().filter(|step| *step.id() == note.id).cloned().collect();
-        text.extend((!own.is_empty()).then(|| describe_change(&Change { steps: own, ..change.clone() })));
+        if !own.is_empty() {
+            text += &describe_change(&Change { steps: own, ..change.clone() });
+        }
     }
     output::data(&if json { serde_json::to_string(note)? } else { text })
 }
 
 fn log(pad: &Pad, json: bool) -> Result<()> {
-    let changes: Vec<Change> = to_look_at(pad)?.changes().iter().rev().cloned().collect();
+    let changes: Vec<Change> = read_ledger(pad)?.changes().iter().rev().cloned().collect();
     if changes.is_empty() && !json {
         output::message("No note has been added or changed yet.");
     }

@@ -51,7 +51,7 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     }
     if args.json {
         let rows: Vec<Row> = conversations.iter().map(row).collect::<Result<_>>()?;
-        output::data(&serde_json::to_string(&rows)?)?;
+        output::json(&rows)?;
     } else if conversations.is_empty() {
         output::message(match scope {
             None if caller.is_off => "This folder is off, so its conversations are not read.",

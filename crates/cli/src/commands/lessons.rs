@@ -2,7 +2,6 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use scratchpad_memory::lessons::{self, Lesson};
-use scratchpad_memory::notes::Made;
 
 use crate::invocation::Invocation;
 use crate::output;
@@ -40,9 +39,9 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
         Some(Command::Promote { id, to }) => {
             let to = to.as_deref().map(|file| invocation.environment.absolute(file)).transpose()?;
             let (path, made) = lessons::promote(&pad, id, to.as_deref())?;
-            report(&format!("Promoted to {}", path.display()), made)
+            output::change_to_notes(&format!("Promoted to {}", path.display()), &made)
         }
-        Some(Command::Dismiss { id }) => report("Dismissed", lessons::dismiss(&pad, id)?),
+        Some(Command::Dismiss { id }) => output::change_to_notes("Dismissed", &lessons::dismiss(&pad, id)?),
         None => {
             let (queue, errors) = lessons::queue(&pad, None)?;
             if queue.is_empty() && !args.json {
@@ -54,11 +53,6 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
             output::fail_on(&errors)
         }
     }
-}
-
-fn report(what: &str, Made { version, remarks }: Made) -> Result<()> {
-    remarks.iter().for_each(|remark| output::message(remark));
-    output::version(what, version.as_deref())
 }
 
 fn describe(lesson: &Lesson) -> String {

@@ -62,7 +62,7 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
         Some(Command::Private { dir }) => make_private(&here, dir.as_deref())?,
         Some(Command::Off) => {
             let (off, left_behind) = here.turn_off()?;
-            tell_of(&left_behind);
+            report_left_behind(&left_behind);
             off
         }
         Some(Command::Shared) => make_shared(&here)?,
@@ -72,18 +72,18 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
 
 fn rename<'a>(here: &Here<'a>, name: &str) -> Result<Here<'a>> {
     let (renamed, moved) = here.name(name)?;
-    moved.iter().for_each(|moved| output::message(&moved.to_string()));
+    output::messages(&moved);
     Ok(renamed)
 }
 
 fn make_private<'a>(here: &Here<'a>, dir: Option<&Path>) -> Result<Here<'a>> {
     let (private, moved) = here.make_private(dir)?;
-    moved.iter().for_each(|moved| output::message(&moved.to_string()));
+    output::messages(&moved);
     output::message("The rollup sends this pad to no model, unless its table in the config has `model = true`.");
     Ok(private)
 }
 
-fn tell_of(&LeftBehind { days, conversations }: &LeftBehind) {
+fn report_left_behind(&LeftBehind { days, conversations }: &LeftBehind) {
     if days + conversations > 0 {
         output::message(&format!(
             "Nothing was moved: the shared pad still has {} and {} of this project, with any open tasks.\n\

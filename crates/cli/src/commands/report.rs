@@ -35,10 +35,10 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     let request = Request { since: day(&args.since)?, until: day(&args.until)?, scope, days_back: None };
     let report = report::report(&pad, &request)?;
     if args.json {
-        output::data(&serde_json::to_string(&report)?)?;
+        output::json(&report)?;
     } else {
         output::data(&report.to_string())?;
-        report.omissions().iter().for_each(|omission| output::message(omission));
+        output::messages(report.omissions());
     }
     if let Some(own) = own {
         output::message(&format!(

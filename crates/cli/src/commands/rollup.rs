@@ -53,7 +53,7 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
         report.warnings.iter().for_each(|warning| output::warn(format!("{name}{warning}")));
     }
     if args.json || !io::stdout().is_terminal() {
-        output::data(&serde_json::to_string(&reports)?)?;
+        output::json(&reports)?;
     } else {
         named.iter().try_for_each(|(name, report)| output::data(&sentences(name, report)))?;
     }
@@ -91,9 +91,10 @@ fn roll_up(invocation: &Invocation, args: &Args) -> Result<Reports> {
         }
         Progress::At { .. } | Progress::Importing { .. } => {}
     };
-    let (first, own_pads) = match args.all || schedule::is_job(environment) {
-        true => rollup::run_all(environment, options, &show),
-        false => (rollup::run(environment, options, &show), Vec::new()),
+    let (first, own_pads) = if args.all || schedule::is_job(environment) {
+        rollup::run_all(environment, options, &show)
+    } else {
+        (rollup::run(environment, options, &show), Vec::new())
     };
     bar.finish_and_clear();
     Ok(Reports { first, own_pads })
@@ -102,7 +103,11 @@ fn roll_up(invocation: &Invocation, args: &Args) -> Result<Reports> {
 /// The days that there is more to say about, and then the outcome. That of a failed run goes out as the error.
 fn sentences(name: &str, report: &Report) -> String {
     let details = report.days.iter().filter_map(|day| Some(format!("{name}{}: {}\n", day.date, day.detail.as_ref()?)));
-    let outcome = (report.status != Outcome::Error).then(|| format!("{name}{}\n", report.message));
+
     let requests = report.requests.iter().map(|it| format!("--- {name}{} ---\n{}\n", it.date, it.prompt.text()));
-    requests.chain(details).chain(outcome).collect()
+    let mut text: String = requests.chain(details).collect();
+    if report.status != Outcome::Error {
+        text += &format!("{name}{}\n", report.message);
+    }
+    text
 }

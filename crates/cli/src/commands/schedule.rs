@@ -104,6 +104,6 @@ fn install(pad: &Pad, machine: &Machine, scheduler: Scheduler, take_over: bool) 
         }
         _ => output::message(&format!("The rollup runs every day at {at}.")),
     }
-    installed.caveat.iter().for_each(|caveat| output::message(caveat));
+    output::messages(&installed.caveat);
     Ok(())
 }

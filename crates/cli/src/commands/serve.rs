@@ -19,7 +19,7 @@ pub struct Args {
 
 pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     let pad = invocation.pad()?;
-    let token = (!args.no_auth).then(|| Token::load(&invocation.environment)).transpose()?;
+    let token = if args.no_auth { None } else { Some(Token::load(&invocation.environment)?) };
     let access = match &token {
         Some(token) => format!("This link signs in; scripts find the token in {}.", token.source),
         None => "There is no token: everyone on this machine can read and change the notes.".into(),

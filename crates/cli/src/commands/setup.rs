@@ -53,7 +53,7 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
         (None, None) => {
             let pad = Pad::load(environment)?;
             let mut findings = Vec::from_iter(vaults::files_beside_days(&pad, &pad.list()?));
-            if let Some(vault) = Vault::shown_whole_unasked(environment, &pad.config) {
+            if let Some(vault) = Vault::exposed_without_consent(environment, &pad.config) {
                 findings.push(format!("Warning: {}; {}.", vault.exposure(), vault.how_to_choose()));
             }
             (pad, findings)
@@ -61,7 +61,7 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     };
     let outcome = set_up(environment, args, pad, &binaries);
     // Last, where they are not scrolled away.
-    findings.iter().for_each(|finding| output::message(finding));
+    output::messages(&findings);
     outcome
 }
 
@@ -71,7 +71,7 @@ fn set_up(environment: &Environment, args: &Args, pad: Pad, binaries: &Binaries)
     if !args.dry_run {
         // What version 0.2.0 left of a private project.
         let (moved, errors) = scratchpad_app::relocate::marked::move_out(&pad);
-        moved.iter().for_each(|remark| output::message(remark));
+        output::messages(&moved);
         errors.iter().for_each(output::warn);
     }
     if args.template.is_some() {
@@ -155,9 +155,9 @@ fn install_template(pad: &Pad, dry_run: bool) -> Result<()> {
 fn link(environment: &Environment, host: Host, binaries: &Binaries, dry_run: bool) -> Result<()> {
     let cli = HostCli::require(environment, host)?;
     let files = Plan::write_files(environment, host, binaries)?;
-    files.carry_out(dry_run, host_report::tell)?;
+    files.carry_out(dry_run, host_report::step)?;
     let link = Plan::link(&cli)?;
-    link.carry_out(dry_run, host_report::tell)?;
+    link.carry_out(dry_run, host_report::step)?;
     if files.is_empty() && link.is_empty() {
         output::message("  already linked and up to date");
     }

@@ -20,7 +20,7 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     let (pad, machine) = (invocation.pad()?, Machine::new(&invocation.environment)?);
     let status = status::read(&pad, &machine, None)?;
     if args.json {
-        return output::data(&serde_json::to_string(&status)?);
+        return output::json(&status);
     }
     let next_run = match (status.next_run, &status.scheduled_on) {
         (Some(time), _) => time.format(TIME).to_string(),

@@ -38,5 +38,5 @@ fn unlink(environment: &Environment, host: Host) -> Result<()> {
     } else if cli.is_none() {
         output::message(&format!("  `{}` is not on PATH, so its own settings may still name {}", host.name(), NAME));
     }
-    plan.carry_out(false, host_report::tell)
+    plan.carry_out(false, host_report::step)
 }

@@ -39,22 +39,23 @@ fn describe(view: &WeekView) -> String {
     let chart: String = view.days.iter().map(|day| row(day, busiest)).collect();
     let coverage = view.coverage.as_ref().map(|line| format!("\n{line}\n")).unwrap_or_default();
     let preface = if view.preface.is_empty() { String::new() } else { format!("\n{}", view.preface) };
-    let entry = |day: &DayView| {
+    let mut entries = String::new();
+    for day in &view.days {
         let parts: Vec<String> = day.entry.iter().cloned().chain(day.done_elsewhere_list()).collect();
-        (!parts.is_empty()).then(|| format!("\n## {}\n\n{}", day.date.with_weekday(), parts.join("\n")))
-    };
-    let entries: String = view.days.iter().filter_map(entry).collect();
+        if !parts.is_empty() {
+            entries += &format!("\n## {}\n\n{}", day.date.with_weekday(), parts.join("\n"));
+        }
+    }
     format!("# {} ({})\n\n{chart}{coverage}{preface}{entries}", view.week.title(), view.week)
 }
 
 fn row(day: &DayView, busiest: usize) -> String {
     let bar = "█".repeat((day.items.unwrap_or(0) * BAR_CELLS).div_ceil(busiest));
-    let numbers = match day.items {
-        None => "unreadable".into(),
-        Some(items) => {
-            let items = (items > 0).then(|| count(items, "item"));
-            Vec::from_iter(items.into_iter().chain(day.progress().describe())).join(", ")
-        }
+    let numbers = match (day.items, day.progress().describe()) {
+        (None, _) => "unreadable".into(),
+        (Some(0), progress) => progress.unwrap_or_default(),
+        (Some(items), None) => count(items, "item"),
+        (Some(items), Some(progress)) => format!("{}, {progress}", count(items, "item")),
     };
     format!("{}  {bar:·<BAR_CELLS$}  {numbers}", day.date.date().format("%a %m-%d")).trim_end().to_owned() + "\n"
 }

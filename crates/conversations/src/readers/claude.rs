@@ -7,7 +7,7 @@ use scratchpad_core::Host;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::content::{self, holds};
+use super::content::{self, contains};
 use super::reader::{Reader, folders_under};
 use crate::message::{Head, Message};
 
@@ -84,10 +84,10 @@ fn read_head(head: &mut Head, path: &Path, line: &[u8]) -> bool {
 }
 
 fn message(line: &[u8]) -> Option<Message> {
-    if holds(line, r#""tool_result""#) && holds(line, r#""tool_use_id""#) {
+    if contains(line, r#""tool_result""#) && contains(line, r#""tool_use_id""#) {
         return None;
     }
-    if !(holds(line, r#""message""#) || holds(line, r#""queued_command""#)) {
+    if !(contains(line, r#""message""#) || contains(line, r#""queued_command""#)) {
         return None;
     }
     let record: Record = serde_json::from_slice(line).ok()?;

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::content::{self, holds};
+use super::content::{self, contains};
 use super::reader::{Reader, folders_under};
 use crate::message::{Head, Message};
 
@@ -77,7 +77,7 @@ fn read_head(head: &mut Head, _: &Path, line: &[u8]) -> bool {
 }
 
 fn message(line: &[u8]) -> Option<Message> {
-    if !(holds(line, r#"Message""#) || holds(line, r#"_message""#)) {
+    if !(contains(line, r#"Message""#) || contains(line, r#"_message""#)) {
         return None;
     }
     let Record { r#type: "event_msg", timestamp: Some(time), payload } =

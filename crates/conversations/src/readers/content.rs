@@ -33,7 +33,7 @@ pub fn texts(content: &RawValue) -> Vec<String> {
 pub fn joined(texts: impl IntoIterator<Item = String>) -> Option<String> {
     let texts: Vec<String> = texts.into_iter().collect();
     let filled: Vec<&str> = texts.iter().map(|text| text.trim()).filter(|text| !text.is_empty()).collect();
-    (!filled.is_empty()).then(|| filled.join("\n\n"))
+    if filled.is_empty() { None } else { Some(filled.join("\n\n")) }
 }
 
 /// `text` without each `<tag>…</tag>`.
@@ -50,7 +50,7 @@ pub fn without_tag(mut text: &str, tag: &str) -> String {
 }
 
 /// Far cheaper than parsing, and most of a transcript is of no interest.
-pub fn holds(line: &[u8], piece: &str) -> bool {
+pub fn contains(line: &[u8], piece: &str) -> bool {
     memchr::memmem::find(line, piece.as_bytes()).is_some()
 }
 

@@ -8,7 +8,7 @@ use scratchpad_core::{Environment, Host};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::content::{self, holds};
+use super::content::{self, contains};
 use super::reader::{Reader, folders_under};
 use crate::message::{Head, Message};
 
@@ -66,11 +66,11 @@ fn sessions(environment: &Environment) -> Result<PathBuf> {
 
 /// The head ends with the system prompt, which follows the first request.
 fn read_head(head: &mut Head, _: &Path, line: &[u8]) -> bool {
-    if holds(line, r#""type":"system.message""#) {
-        head.is_headless = holds(line, HEADLESS_PROMPT);
+    if contains(line, r#""type":"system.message""#) {
+        head.is_headless = contains(line, HEADLESS_PROMPT);
         return true;
     }
-    if holds(line, r#""session.start""#)
+    if contains(line, r#""session.start""#)
         && let Ok(Event { r#type: "session.start", data, .. }) = serde_json::from_slice::<Event<Opening>>(line)
     {
         head.id = data.session_id;
@@ -83,7 +83,7 @@ fn read_head(head: &mut Head, _: &Path, line: &[u8]) -> bool {
 }
 
 fn message(line: &[u8]) -> Option<Message> {
-    if !(holds(line, r#""user.message""#) || holds(line, r#""assistant.message""#)) {
+    if !(contains(line, r#""user.message""#) || contains(line, r#""assistant.message""#)) {
         return None;
     }
     let Event { r#type, id, timestamp: time, agent_id: None, data } =

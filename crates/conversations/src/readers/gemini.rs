@@ -63,7 +63,7 @@ fn message(line: &[u8]) -> Option<Message> {
     let text = match record.r#type {
         "gemini" => content::joined([texts.concat()])?,
         // A tool that reads a file or a picture answers with text parts too.
-        "user" if content::holds(line, r#""functionResponse""#) => return None,
+        "user" if content::contains(line, r#""functionResponse""#) => return None,
         "user" => {
             let typed = texts.iter().take_while(|text| text.trim() != FILES_FOLLOW);
             let typed = typed.map(|text| content::without_tag(text, "hook_context"));

@@ -8,7 +8,7 @@ use scratchpad_core::{Environment, Host};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::content::{self, holds};
+use super::content::{self, contains};
 use super::reader::{Reader, folders_under};
 use crate::message::{Head, Message};
 
@@ -73,7 +73,7 @@ fn read_omp_head(head: &mut Head, path: &Path, line: &[u8]) -> bool {
 }
 
 fn message(line: &[u8]) -> Option<Message> {
-    if holds(line, r#""role":"toolResult""#) {
+    if contains(line, r#""role":"toolResult""#) {
         return None;
     }
     let Record { r#type: "message", id, timestamp: time, message } = serde_json::from_slice(line).ok()? else {

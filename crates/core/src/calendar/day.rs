@@ -46,13 +46,19 @@ impl Day {
             other => Self::from_iso(other),
         };
         day.ok_or_else(|| {
-            let meant = today.both_named(text).map(|[last, next]| format!(": it could mean {last} or {next}"));
+            let meant =
+                today.nearest_with_weekday(text).map(|[last, next]| format!(": it could mean {last} or {next}"));
             wrong_call!("\"{}\" is not a date{}; use {FORMS}", excerpt(text, 24), meant.unwrap_or_default())
         })
     }
 
+    /// Like [`Self::parse`], for a date that may be left out: a blank text names no day.
+    pub fn parse_optional(text: &str, today: Self) -> Result<Option<Self>> {
+        if text.trim().is_empty() { Ok(None) } else { Self::parse(text, today).map(Some) }
+    }
+
     /// The two nearest days, one on each side, that have the weekday which `text` names. Today counts as one of them.
-    fn both_named(self, text: &str) -> Option<[Self; 2]> {
+    fn nearest_with_weekday(self, text: &str) -> Option<[Self; 2]> {
         let weekday: Weekday = text.split_whitespace().next_back()?.parse().ok()?;
         let since = i64::from(self.0.weekday().days_since(weekday));
         let is_past = since == 0 && text.trim_start().to_ascii_lowercase().starts_with("last");

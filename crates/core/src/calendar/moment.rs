@@ -100,11 +100,11 @@ fn pieces(format: &str) -> Result<Vec<Piece<'_>>> {
         rest = escaped.unwrap_or(rest);
         let token = TOKENS.iter().filter(|(name, _)| rest.starts_with(name)).max_by_key(|(name, _)| name.len());
         let length = token.map_or(rest.chars().next().map_or(0, char::len_utf8), |(name, _)| name.len());
-        match token.filter(|_| escaped.is_none()) {
-            Some((_, Short(longer))) => found.extend(pieces(longer)?),
-            Some(&(name, form)) => found.push(Piece::Token(name, form)),
-            None if UNKNOWN.contains(first) => bail!("\"{first}\" in the date format {format:?} is not supported"),
-            None => found.push(Piece::Literal(&rest[..length])),
+        match token {
+            Some((_, Short(longer))) if escaped.is_none() => found.extend(pieces(longer)?),
+            Some(&(name, form)) if escaped.is_none() => found.push(Piece::Token(name, form)),
+            _ if UNKNOWN.contains(first) => bail!("\"{first}\" in the date format {format:?} is not supported"),
+            _ => found.push(Piece::Literal(&rest[..length])),
         }
         rest = &rest[length..];
     }

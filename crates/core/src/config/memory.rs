@@ -42,6 +42,11 @@ impl Default for Memory {
 }
 
 impl Memory {
+    /// Whether that host's conversations are copied into the pad.
+    pub fn imports(&self, host: Host) -> bool {
+        self.transcripts && self.transcript_hosts.contains(&host)
+    }
+
     pub(super) fn with_home(self, home: &Path) -> Self {
         let expanded = |path: Option<PathBuf>| path.map(|path| expand(&path.to_string_lossy(), home));
         Self { model_dir: expanded(self.model_dir), rules_file: expanded(self.rules_file), ..self }

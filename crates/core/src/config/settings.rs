@@ -63,7 +63,7 @@ impl Config {
             path.display()
         );
         let file = file.unwrap_or_default();
-        // As a fault: no other call would fare better.
+        // Drops the kind `Refused`: a config that cannot be read fails every call, and so is a fault.
         file.ensure_decoded(&path).map_err(|error| anyhow!("{error}"))?;
         Self::from_text(environment, file.text())
     }
@@ -82,10 +82,10 @@ impl Config {
         for own in projects.values().filter_map(|settings| settings.dir.as_ref()) {
             keys.model.check(&path, own).with_context(in_file)?;
             let (own, shared) = (real_path(own), real_path(&configured_dir));
-            let by_variable = (dir != configured_dir).then(|| real_path(&dir)).filter(|named| *named != own);
-            let lies_apart = |other: &Path| !own.starts_with(other) && !other.starts_with(&own);
+            let by_variable = real_path(&dir);
+            let is_separate = |other: &Path| !own.starts_with(other) && !other.starts_with(&own);
             ensure!(
-                lies_apart(&shared) && by_variable.as_deref().is_none_or(lies_apart),
+                is_separate(&shared) && (by_variable == own || is_separate(&by_variable)),
                 "{}: a project's `dir` must be separate from the shared pad, which every agent may read",
                 in_file()
             );

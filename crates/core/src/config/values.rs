@@ -10,8 +10,11 @@ use serde::{Deserialize, Deserializer};
 
 /// `04:00` or `4:00`. chrono would take `4:5` for 04:05, which may not be what was meant.
 pub fn time_of_day(text: &str) -> Option<NaiveTime> {
-    let has_minutes = text.trim().split_once(':').is_some_and(|(_, minutes)| minutes.len() == 2);
-    NaiveTime::parse_from_str(text.trim(), "%H:%M").ok().filter(|_| has_minutes)
+    let (_, minutes) = text.trim().split_once(':')?;
+    if minutes.len() != 2 {
+        return None;
+    }
+    NaiveTime::parse_from_str(text.trim(), "%H:%M").ok()
 }
 
 pub(super) fn clock_time<'de, D: Deserializer<'de>>(value: D) -> Result<NaiveTime, D::Error> {

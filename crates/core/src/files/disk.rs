@@ -130,6 +130,11 @@ pub fn read(path: &Path, limit: impl FnOnce(u64) -> Result<u64>) -> Result<Optio
     Ok(if_present(path, outcome)?.map(|_| (bytes, Stamp::new(&metadata))))
 }
 
+/// All the bytes of a regular file, or `None` if there is none.
+pub fn read_all(path: &Path) -> Result<Option<Vec<u8>>> {
+    Ok(read(path, |_| Ok(u64::MAX))?.map(|(bytes, _)| bytes))
+}
+
 /// The paths in `dir`, sorted; none if it does not exist.
 pub fn entries(dir: &Path) -> Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
@@ -309,21 +314,21 @@ impl Staged {
     }
 }
 
-/// Tries again for about a second while the error `may_pass`.
+/// Tries again for about a second while the error `is_temporary`.
 fn rename(
     mut temporary: TempPath,
     target: &Path,
     is_wanted: impl Fn() -> Result<bool>,
-    may_pass: fn(&io::Error) -> bool,
+    is_temporary: fn(&io::Error) -> bool,
 ) -> Result<bool> {
     let mut pauses = (0..7).map(|doublings| Duration::from_millis(8 << doublings));
     while is_wanted()? {
         let Err(failure) = temporary.persist(target) else { return Ok(true) };
-        let Some(pause) = pauses.next().filter(|_| may_pass(&failure.error)) else {
-            return Err(failure.error).with_context(|| format!("cannot write {}", target.display()));
-        };
+        match pauses.next() {
+            Some(pause) if is_temporary(&failure.error) => std::thread::sleep(pause),
+            _ => return Err(failure.error).with_context(|| format!("cannot write {}", target.display())),
+        }
         temporary = failure.path;
-        std::thread::sleep(pause);
     }
     Ok(false)
 }

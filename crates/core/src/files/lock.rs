@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
+use super::disk;
 use crate::failure::busy;
 
 pub const LOCK_WAIT: Duration = Duration::from_secs(10);
@@ -26,14 +27,14 @@ impl Lock {
 
     /// `None` if someone holds it, or it cannot be opened.
     pub fn if_free(path: &Path) -> Option<Self> {
-        let file = crate::files::disk::open_private(path).ok()?;
+        let file = disk::open_private(path).ok()?;
         file.try_lock().ok()?;
         Some(Self { _file: file })
     }
 
     pub fn acquire(path: &Path, wait: Duration) -> Result<Self> {
         let cannot_lock = || format!("cannot lock {}", path.display());
-        let file = crate::files::disk::open_private(path).with_context(cannot_lock)?;
+        let file = disk::open_private(path).with_context(cannot_lock)?;
         match file.try_lock() {
             Ok(()) => return Ok(Self { _file: file }),
             Err(TryLockError::Error(error)) => return Err(error).with_context(cannot_lock),

@@ -148,11 +148,10 @@ impl TextFile {
                 refused!("a line to change is not valid UTF-8; save the file as UTF-8 in an editor")
             );
             for (offset, line) in new_lines[added].iter().enumerate() {
-                let raw = raw_lines.get(old.start + offset).filter(|_| tag == DiffTag::Equal);
                 let start = bytes.len();
-                match raw {
-                    Some(raw) => bytes.extend_from_slice(raw),
-                    None => bytes.extend(self.encode(line)),
+                match raw_lines.get(old.start + offset) {
+                    Some(raw) if tag == DiffTag::Equal => bytes.extend_from_slice(raw),
+                    _ => bytes.extend(self.encode(line)),
                 }
                 last_end = if bytes[start..].ends_with(&crlf) {
                     crlf.len()

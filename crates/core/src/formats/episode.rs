@@ -134,7 +134,10 @@ impl Heading {
 fn origin(text: &str) -> Option<(&str, ConversationId, Option<&str>)> {
     let (host, rest) = text.strip_suffix(')')?.split_once(' ')?;
     let (id, branch) = rest.split_once(", ").map_or((rest, None), |(id, branch)| (id, Some(branch)));
-    let id = u32::from_str_radix(id, 16).ok().filter(|_| id.len() == 8)?;
+    if id.len() != 8 {
+        return None;
+    }
+    let id = u32::from_str_radix(id, 16).ok()?;
     Some((host, ConversationId(id), branch.filter(|branch| !branch.is_empty())))
 }
 
@@ -170,7 +173,9 @@ pub fn messages(episode: &str) -> Vec<Message> {
     for (index, line) in episode.lines().enumerate() {
         if let Some(heading) = line.strip_prefix("## ").and_then(Heading::parse) {
             messages.push(Message { heading, lines: index..index + 1 });
-        } else if let Some(last) = messages.last_mut().filter(|_| !line.trim().is_empty()) {
+        } else if let Some(last) = messages.last_mut()
+            && !line.trim().is_empty()
+        {
             last.lines.end = index + 1;
         }
     }

@@ -105,7 +105,10 @@ impl Area {
 
     /// The one of [`Self::current_files`] that is at `path`, without listing years of them.
     pub fn current_file(self, pad: &Pad, path: &Path) -> Option<MemoryFile> {
-        let name = path.file_name()?.to_str().filter(|_| path.parent() == Some(&self.dir(pad)))?;
+        if path.parent() != Some(&self.dir(pad)) {
+            return None;
+        }
+        let name = path.file_name()?.to_str()?;
         let (content, role) = self.classify(name).filter(|(_, role)| *role == Role::Current)?;
         let path = self.dir(pad).join(name);
         path.symlink_metadata().is_ok().then_some(MemoryFile { path, area: self, content, role })

@@ -71,8 +71,8 @@ impl Tombstone {
         bytes.windows(self.bytes).enumerate().find_map(|(start, window)| {
             let whole = rolling.wrapping_add(window[self.bytes - 1]);
             rolling = whole.wrapping_sub(window[0]);
-            let is_it = whole == self.sum && xxh3_64_with_seed(window, self.seed) == self.hash;
-            is_it.then(|| text.get(start..start + self.bytes))?
+            let is_match = whole == self.sum && xxh3_64_with_seed(window, self.seed) == self.hash;
+            if is_match { text.get(start..start + self.bytes) } else { None }
         })
     }
 }

@@ -20,7 +20,7 @@ const PART_BYTES: u64 = 4 << 20;
 /// What a waiting message takes beside its text, roughly.
 const OVERHEAD_BYTES: usize = 300;
 
-pub struct Said {
+pub struct PendingMessage {
     pub id: MessageId,
     pub time: DateTime<Utc>,
     pub heading: Heading,
@@ -33,7 +33,7 @@ pub struct Batch<'a> {
     pad: &'a Pad,
     machine: &'a str,
     episodes: Episodes,
-    waiting: BTreeMap<Day, Vec<Said>>,
+    waiting: BTreeMap<Day, Vec<PendingMessage>>,
     bytes: usize,
     /// The messages in each day's files, for the days that this import has come to.
     stored: HashMap<Day, HashSet<MessageId>>,
@@ -57,7 +57,7 @@ impl<'a> Batch<'a> {
         self.bytes
     }
 
-    pub fn add(&mut self, mut said: Said) {
+    pub fn add(&mut self, mut said: PendingMessage) {
         let Ok(day) = self.pad.config.clock.day_at(said.time) else { return };
         said.text = secrets::mask(&with_lf(&said.text)).into();
         self.bytes += said.text.len() + OVERHEAD_BYTES;
@@ -78,7 +78,7 @@ impl<'a> Batch<'a> {
         written
     }
 
-    fn write_day(&mut self, day: Day, messages: &[Said], added: &mut usize) -> Result<()> {
+    fn write_day(&mut self, day: Day, messages: &[PendingMessage], added: &mut usize) -> Result<()> {
         // Held from before the tombstones are read, so that a `forget` is either seen here or sees this write.
         let _lock = self.pad.lock()?;
         let tombstones = Tombstones::read(self.pad)?;
@@ -133,10 +133,10 @@ impl<'a> Batch<'a> {
 }
 
 /// Each conversation together, in the order they began. Of a message that its host wrote again, the last text holds.
-fn in_order(messages: Vec<Said>) -> Vec<Said> {
+fn in_order(messages: Vec<PendingMessage>) -> Vec<PendingMessage> {
     let mut began: HashMap<usize, DateTime<Utc>> = HashMap::new();
     let mut places: HashMap<(usize, MessageId), usize> = HashMap::new();
-    let mut ordered: Vec<Said> = Vec::new();
+    let mut ordered: Vec<PendingMessage> = Vec::new();
     for said in messages {
         began.entry(said.source).or_insert(said.time);
         let place = *places.entry((said.source, said.id)).or_insert(ordered.len());
@@ -149,7 +149,7 @@ fn in_order(messages: Vec<Said>) -> Vec<Said> {
     ordered
 }
 
-fn render(said: &Said, tombstones: &Tombstones) -> String {
+fn render(said: &PendingMessage, tombstones: &Tombstones) -> String {
     // After the masking, because a credential that lost a piece is no longer recognised.
     let cleaned = |masked: &str| printable(&tombstones.erase_from(masked.into())).replace("<!--", "<\\!--");
     let name = |name: &str| excerpt(&cleaned(&secrets::mask(name)), 100);

@@ -39,7 +39,7 @@ impl Bookmarks {
     /// Damaged ones count as none: everything is read again, and the messages' ids keep out repeats.
     pub fn read(pad: &Pad) -> Result<Self> {
         let path = pad.rollup_dir().bookmarks();
-        let entries = disk::read(&path, Ok)?.and_then(|(bytes, _)| serde_json::from_slice(&bytes).ok());
+        let entries = disk::read_all(&path)?.and_then(|bytes| serde_json::from_slice(&bytes).ok());
         Ok(Self { path, entries: entries.unwrap_or_default(), is_changed: false })
     }
 
@@ -51,16 +51,16 @@ impl Bookmarks {
         self.entry(transcript).seen == Some(size_and_time(transcript))
     }
 
-    pub fn was_passed_over(&self, transcript: &Transcript) -> bool {
+    pub fn was_skipped(&self, transcript: &Transcript) -> bool {
         self.entry(transcript).passed_over
     }
 
     pub fn set(&mut self, transcript: &Transcript, bookmark: Bookmark, is_at_end: bool) {
-        let seen = is_at_end.then(|| size_and_time(transcript));
+        let seen = if is_at_end { Some(size_and_time(transcript)) } else { None };
         self.put(transcript, Entry { bookmark, seen, passed_over: false });
     }
 
-    pub fn pass_over(&mut self, transcript: &Transcript) {
+    pub fn skip(&mut self, transcript: &Transcript) {
         let seen = Some(size_and_time(transcript));
         self.put(transcript, Entry { bookmark: self.of(transcript), seen, passed_over: true });
     }

@@ -14,7 +14,7 @@ use scratchpad_core::pad::marks::Mark;
 use scratchpad_core::text::phrase::count;
 use scratchpad_core::{Pad, Project};
 
-use super::batch::{Batch, Said};
+use super::batch::{Batch, PendingMessage};
 use super::bookmarks::Bookmarks;
 use crate::Machine;
 
@@ -22,7 +22,7 @@ use crate::Machine;
 const BATCH_BYTES: usize = 16 << 20;
 const SMALL_BATCH_BYTES: usize = 1 << 20;
 /// How long a whole import waits for another one.
-const TURN_WAIT: Duration = Duration::from_secs(600);
+const LOCK_WAIT: Duration = Duration::from_secs(600);
 
 /// Is told how many bytes of transcripts have been read, and how many there are to read.
 pub type Progress<'a> = &'a mut dyn FnMut(u64, u64);
@@ -84,21 +84,21 @@ fn import_due(
     if transcripts.is_empty() {
         return Ok(());
     }
-    let turn = take_turn(pad, deadline);
+    let locked = lock(pad, deadline);
     let mut bookmarks = Bookmarks::read(pad)?;
     if deadline.is_none() {
         bookmarks.drop_deleted(&transcripts);
         transcripts.reverse();
     }
     transcripts.retain(|transcript| {
-        !bookmarks.is_unchanged(transcript) || (deadline.is_none() && bookmarks.was_passed_over(transcript))
+        !bookmarks.is_unchanged(transcript) || (deadline.is_none() && bookmarks.was_skipped(transcript))
     });
-    let _turn = match turn {
+    let _lock = match locked {
         Err(error) if deadline.is_some() && Kind::of(&error) == Kind::Busy => {
             imported.waiting = transcripts.len();
             return Ok(());
         }
-        turn => turn?,
+        locked => locked?,
     };
     if transcripts.is_empty() {
         return bookmarks.save();
@@ -132,15 +132,15 @@ fn import_due(
 }
 
 /// Keeps imports from running while it is held.
-pub(crate) fn import_turn(pad: &Pad) -> Result<Lock> {
-    take_turn(pad, None)
+pub(crate) fn lock_imports(pad: &Pad) -> Result<Lock> {
+    lock(pad, None)
 }
 
 /// One import at a time, so that each finds the bookmarks and the episodes as it left them.
-fn take_turn(pad: &Pad, deadline: Option<Instant>) -> Result<Lock> {
+fn lock(pad: &Pad, deadline: Option<Instant>) -> Result<Lock> {
     let dir = pad.rollup_dir();
     disk::create_dir(dir.path())?;
-    let wait = deadline.map_or(TURN_WAIT, |deadline| deadline.saturating_duration_since(Instant::now()));
+    let wait = deadline.map_or(LOCK_WAIT, |deadline| deadline.saturating_duration_since(Instant::now()));
     Lock::acquire(&dir.import_lock(), wait)
 }
 
@@ -168,7 +168,7 @@ impl Importer<'_> {
             elsewhere => {
                 let is_unknown = matches!(elsewhere, Placement::Unknown) && !self.pad.config.is_own_pad;
                 self.imported.unplaced += usize::from(is_unknown && head.folder.is_some());
-                self.bookmarks.pass_over(transcript);
+                self.bookmarks.skip(transcript);
                 return Ok(());
             }
         };
@@ -188,7 +188,7 @@ impl Importer<'_> {
                     branch: message.branch.or_else(|| place.branch.clone()),
                 };
                 let id = MessageId::new(&message.id);
-                self.batch.add(Said { id, time: message.time, heading, text: message.text, source: index });
+                self.batch.add(PendingMessage { id, time: message.time, heading, text: message.text, source: index });
                 progress(lines.position() - start);
             }
             if self.batch.bytes() >= batch_bytes {

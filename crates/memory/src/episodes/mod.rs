@@ -7,6 +7,6 @@ mod listing;
 
 pub use scratchpad_core::formats::episode::path;
 
-pub(crate) use self::import::import_turn;
+pub(crate) use self::import::lock_imports;
 pub use self::import::{Imported, Progress, catch_up, import};
 pub use self::listing::Episodes;

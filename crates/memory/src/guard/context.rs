@@ -2,13 +2,13 @@
 
 use scratchpad_core::text::markdown::{item, outline};
 
-use crate::excerpt::{Excerpt, Line};
+use crate::excerpt::{Excerpt, ExcerptLine};
 
 /// Those of all the `cited` lines, in order, but for any that is cited itself.
-pub fn around<'a>(sent: &'a Excerpt<'a>, cited: &[usize]) -> Vec<&'a Line<'a>> {
+pub fn around<'a>(sent: &'a Excerpt<'a>, cited: &[usize]) -> Vec<&'a ExcerptLine<'a>> {
     let mut context = Vec::new();
     for (position, line) in sent.lines.iter().enumerate().filter(|(_, line)| cited.contains(&line.number)) {
-        let is_in_reach = |other: &&Line| other.project.is_none() || other.project == line.project;
+        let is_in_reach = |other: &&ExcerptLine| other.project.is_none() || other.project == line.project;
         context.extend(above(line, &sent.lines[..position]).into_iter().filter(is_in_reach));
     }
     context.retain(|line| !cited.contains(&line.number));
@@ -17,9 +17,9 @@ pub fn around<'a>(sent: &'a Excerpt<'a>, cited: &[usize]) -> Vec<&'a Line<'a>> {
     context
 }
 
-fn above<'a>(line: &Line, earlier: &'a [Line<'a>]) -> Vec<&'a Line<'a>> {
+fn above<'a>(line: &ExcerptLine, earlier: &'a [ExcerptLine<'a>]) -> Vec<&'a ExcerptLine<'a>> {
     let earlier = earlier.iter().rev().take_while(|other| other.is_in_same_document(line));
-    let is_row = |line: &Line| line.text.trim_start().starts_with('|');
+    let is_row = |line: &ExcerptLine| line.text.trim_start().starts_with('|');
     let mut found = Vec::from_iter(earlier.clone().take_while(|other| is_row(line) && is_row(other)).last());
     let mut level = outline::atx(line.text).map_or(usize::MAX, |(level, _)| level);
     let mut depth = depth_of(line.text);

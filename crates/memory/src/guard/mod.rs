@@ -17,7 +17,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use self::rewording::Sources;
-use crate::excerpt::{Excerpt, Line};
+use crate::excerpt::{Excerpt, ExcerptLine};
 
 /// Citing the whole day would satisfy any check.
 pub const MOST_LINES: usize = 6;
@@ -116,7 +116,7 @@ impl Claim {
         if !texts.iter().any(|line| is_quote_of(&self.quote, line)) {
             objections.push(Objection::about("a quote is not in the cited line, or is too short", &self.quote));
         }
-        let check_with = |context: &[&Line], objections| {
+        let check_with = |context: &[&ExcerptLine], objections| {
             let context: Vec<String> = context.iter().map(|line| dates::without_own_day(line.text, sent.day)).collect();
             let texts: Vec<&str> = texts.iter().copied().chain(context.iter().map(String::as_str)).collect();
             self.checked_text(sent.day, &texts, known, objections)
@@ -166,7 +166,7 @@ impl Claim {
         if objections.is_empty() { Ok(text) } else { Err(objections) }
     }
 
-    fn cited_lines<'a>(&self, sent: &'a Excerpt) -> Result<Vec<&'a Line<'a>>, Objection> {
+    fn cited_lines<'a>(&self, sent: &'a Excerpt) -> Result<Vec<&'a ExcerptLine<'a>>, Objection> {
         if !(1..=MOST_LINES).contains(&self.lines.len()) {
             return Err(Objection::new("a statement cites no line, or more than six"));
         }

@@ -60,9 +60,10 @@ impl Sources {
         let mut previous = "";
         for word in names::words(&statement) {
             let is_id = is_among(previous, NUMBERED) && is_digits(word);
-            let is_given = match is_id {
-                true => self.has(word) || self.references.contains(&format!("#{word}")),
-                false => !names::is_name(word) || self.gives(word),
+            let is_given = if is_id {
+                self.has(word) || self.references.contains(&format!("#{word}"))
+            } else {
+                !names::is_name(word) || self.gives(word)
             };
             if !is_given {
                 invented.push(word.to_owned());
@@ -154,7 +155,10 @@ fn figure(word: &str) -> Option<&str> {
     let has_short_unit = unsigned[number.len()..].chars().count() <= UNIT_LETTERS;
     let is_padded =
         number.len() > 1 && number.as_bytes()[1].is_ascii_digit() && (number.len() == 2 || number.contains(':'));
-    (is_number && has_short_unit).then(|| if is_padded { number.strip_prefix('0').unwrap_or(number) } else { number })
+    if !is_number || !has_short_unit {
+        return None;
+    }
+    Some(if is_padded { number.strip_prefix('0').unwrap_or(number) } else { number })
 }
 
 /// Those of `30`, `30-day`, `10-20`, `120->80`, `3/5`, `limit=30` and `two`, but not that of `ZAP-462`.

@@ -48,9 +48,11 @@ impl<'a> Decisions<'a> {
     fn add(&mut self, note: &'a Note) {
         let number = self.notes.len();
         self.by_id.insert(&note.id, number);
-        // A rule's note is never reworded, so its words tell. Its evidence may hold lines of a rule that is only similar.
-        for evidence in note.evidence.iter().filter(|_| !is_about_rule(note)) {
-            self.by_line.entry((evidence.date, &evidence.quote)).or_default().push(number);
+        // A rule's note is never reworded, so its words identify it. Its evidence may hold lines of a rule that is only similar.
+        if !is_about_rule(note) {
+            for evidence in &note.evidence {
+                self.by_line.entry((evidence.date, &evidence.quote)).or_default().push(number);
+            }
         }
         self.wordings.add(Wording::of(&note.text));
         self.notes.push(note);

@@ -80,8 +80,8 @@ pub fn dismiss(pad: &Pad, id: &str) -> Result<Made> {
             "that lesson is already promoted; undo that first, with `scratchpad facts log` and `scratchpad facts undo`"
         )
     );
-    let steps = (!ledger.state.notes.contains_key(&note.id)).then(|| Step::add(note));
-    ledger.commit_with_rules("dismissed a lesson", &[], steps.into_iter().collect())
+    let steps = if ledger.state.notes.contains_key(&note.id) { vec![] } else { vec![Step::add(note)] };
+    ledger.commit_with_rules("dismissed a lesson", &[], steps)
 }
 
 fn find(pad: &Pad, id: &str) -> Result<Lesson> {

@@ -65,9 +65,10 @@ fn put_back(path: &Path, existed: bool, old: &[(usize, String)]) -> Result<()> {
 fn follow(pad: &Pad, step: &Step) -> Result<()> {
     let order = |note: &Option<Note>| note.clone().filter(|note| note.section == Section::StandingOrder);
     let (before, after) = (order(&step.before), order(&step.after));
-    let Some(order) = after.as_ref().or(before.as_ref()).filter(|_| before != after) else {
+    if before == after {
         return Ok(());
-    };
+    }
+    let Some(order) = after.as_ref().or(before.as_ref()) else { return Ok(()) };
     // A comment in a rule could close the region, or hide what follows it.
     let [old, new] =
         [&before, &after].map(|note| note.as_ref().map(|note| format!("- {}", note.text.replace("<!--", "<\\!--"))));
@@ -114,7 +115,7 @@ fn revised(text: &str, revise: impl FnOnce(&mut Vec<String>)) -> Option<String> 
         return Some(format!("{before}{START}{}\n{END}{after}", lines.join("\n")));
     }
     let gap = if after.is_empty() { "\n\n" } else { "\n" };
-    let before = before.strip_suffix(gap).filter(|_| before.ends_with("\n\n")).unwrap_or(&before);
+    let before = if before.ends_with("\n\n") { &before[..before.len() - gap.len()] } else { &before };
     Some(format!("{before}{}", after.strip_prefix('\n').unwrap_or(after)))
 }
 

@@ -46,12 +46,12 @@ pub fn call(call: &Call, total: &mut Usage) -> Result<Result<String, Objection>,
         let said = result["result"].as_str().unwrap_or_default();
         // Claude Code has already retried whatever could pass.
         let is_absent = matches!(result["api_error_status"].as_u64(), Some(401..=404 | 429 | 502 | 503 | 529));
-        let outlook = if is_absent { Outlook::Unavailable } else { Outlook::Lasting };
+        let outlook = if is_absent { Outlook::Unavailable } else { Outlook::Permanent };
         let failure = Failure::new("Claude Code reported an error; see that `claude -p hello` works", outlook);
         if !is_absent && let Some(absence) = program::absence(said) {
             return Err(absence);
         }
-        return Err(failure.saying(said));
+        return Err(failure.with_provider_message(said));
     }
     Ok(Ok(match &result["structured_output"] {
         Value::Null => result["result"].as_str().unwrap_or_default().into(),

@@ -23,14 +23,14 @@ impl Failure {
     }
 
     pub(super) fn refused(objections: &[Objection]) -> Self {
-        Self::new(objections.first().map_or("the reply is empty", |first| first.reason), Outlook::Lasting)
+        Self::new(objections.first().map_or("the reply is empty", |first| first.reason), Outlook::Permanent)
     }
 
     pub(super) fn timed_out(timeout: Duration) -> Self {
-        Self::new(format!("no answer within {} s", timeout.as_secs()), Outlook::Lasting)
+        Self::new(format!("no answer within {} s", timeout.as_secs()), Outlook::Permanent)
     }
 
-    pub(super) fn saying(self, said: &str) -> Self {
+    pub(super) fn with_provider_message(self, said: &str) -> Self {
         Self { said: excerpt(&secrets::mask(said), 300), ..self }
     }
 
@@ -44,11 +44,11 @@ impl Failure {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outlook {
     /// It may work after this long.
-    Passing(Duration),
+    Temporary(Duration),
     /// The same, but no model was reached, so the day is not to blame.
     Unreachable(Duration),
     /// Not with this prompt, for now.
-    Lasting,
+    Permanent,
     /// Not with any prompt, for now: no network, no key, no quota, no such program.
     Unavailable,
     /// The run has made all its calls.

@@ -100,7 +100,7 @@ impl<'a> ModelClient<'a> {
         self.absence.as_deref()
     }
 
-    /// What passes of the reply. After an objection or a passing fault the model is asked once more,
+    /// What passes of the reply. After an objection or a temporary fault the model is asked once more,
     /// and of that reply whatever passes is kept.
     pub fn ask<T>(
         &mut self,
@@ -126,7 +126,7 @@ impl<'a> ModelClient<'a> {
                 }
                 Failure::refused(&objections)
             }
-            Err(failure @ Failure { outlook: Outlook::Passing(wait), .. }) => {
+            Err(failure @ Failure { outlook: Outlook::Temporary(wait), .. }) => {
                 thread::sleep(wait);
                 failure
             }

@@ -31,12 +31,17 @@ const NO_LOGIN: [&str; 4] = ["not logged in", "/login", "invalid api key", "unau
 /// The failure, if a program's last words say that it reached no model.
 pub fn absence(said: &str) -> Option<Failure> {
     let lowered = said.to_lowercase();
-    let says = |phrases: &[&str]| phrases.iter().any(|phrase| lowered.contains(phrase));
-    if says(&NO_LOGIN) {
-        return Some(Failure::new("the program is not logged in", Outlook::Unavailable).saying(said));
+    let mentions = |phrases: &[&str]| phrases.iter().any(|phrase| lowered.contains(phrase));
+    if mentions(&NO_LOGIN) {
+        return Some(Failure::new("the program is not logged in", Outlook::Unavailable).with_provider_message(said));
     }
-    let unreachable = Failure::new("the program cannot reach its model", Outlook::Unreachable(USUAL_WAIT));
-    says(&NO_CONNECTION).then(|| unreachable.saying(said))
+    if mentions(&NO_CONNECTION) {
+        return Some(
+            Failure::new("the program cannot reach its model", Outlook::Unreachable(USUAL_WAIT))
+                .with_provider_message(said),
+        );
+    }
+    None
 }
 
 /// `words` as a command for which our own hook, tools and rollup are off.
@@ -67,5 +72,5 @@ pub fn reply(finished: Finished) -> Result<String, Failure> {
         return Err(absence);
     }
     let reason = format!("the program failed ({})", finished.status);
-    Err(Failure::new(reason, Outlook::Passing(Duration::ZERO)).saying(&finished.stderr))
+    Err(Failure::new(reason, Outlook::Temporary(Duration::ZERO)).with_provider_message(&finished.stderr))
 }

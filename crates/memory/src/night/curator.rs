@@ -47,8 +47,11 @@ fn addition(ledger: &Ledger, state: &State, day: Day, proposal: &Proposal) -> Op
         ledger.with_known_topic(Note::new(proposal.section, &proposal.topic, proposal.text.clone(), Actor::Model));
     let evidence = proposal.evidence.clone();
     if let Some(known) = state.in_order().into_iter().find(|known| known.repeats(&new)) {
+        if known.pinned {
+            return None;
+        }
         let stale = known.stale && known.newest_evidence() >= Some(day);
-        return (!known.pinned).then(|| Step::change(known, Note { stale, ..known.clone() }.with_evidence(evidence)));
+        return Some(Step::change(known, Note { stale, ..known.clone() }.with_evidence(evidence)));
     }
     let rests_on_same_line = |note: &Note| {
         note.evidence.iter().any(|old| old.date == day && !old.quote.is_empty() && proposal.cited.contains(&old.quote))
@@ -58,7 +61,7 @@ fn addition(ledger: &Ledger, state: &State, day: Day, proposal: &Proposal) -> Op
         rests_on_same_line(&deleted.note) || (was_known_then && key(&deleted.note.text) == key(&new.text))
     });
     let was_corrected = state.notes.values().any(|note| note.by == Actor::Person && rests_on_same_line(note));
-    (!was_deleted && !was_corrected).then(|| Step::add(new.with_evidence(evidence)))
+    if was_deleted || was_corrected { None } else { Some(Step::add(new.with_evidence(evidence))) }
 }
 
 fn revision(state: &State, day: Day, proposal: &Proposal) -> Vec<Step> {
@@ -73,24 +76,22 @@ fn revision(state: &State, day: Day, proposal: &Proposal) -> Vec<Step> {
         return Vec::new();
     }
     let evidence = || proposal.evidence.clone();
-    let reworded = |note: &Note| match key(&note.text) == key(&proposal.text) {
-        // With no line of the day behind it, a merge makes nothing more certain than it was.
-        _ if proposal.evidence.is_none() => Note {
-            text: proposal.text.clone(),
-            by: if targets.iter().any(|note| note.by == Actor::Agent) { Actor::Agent } else { Actor::Model },
-            confirmed: note.confirmed.filter(|_| key(&note.text) == key(&proposal.text)),
-            stale: targets.iter().all(|note| note.stale),
-            ..note.clone()
-        },
-        true => Note { stale: false, ..note.clone() },
-        false => Note {
-            text: proposal.text.clone(),
-            by: Actor::Model,
-            confirmed: None,
-            vouched: None,
-            stale: false,
-            ..note.clone()
-        },
+    let reworded = |note: &Note| {
+        let (text, is_same) = (proposal.text.clone(), key(&note.text) == key(&proposal.text));
+        if proposal.evidence.is_none() {
+            // With no line of the day behind it, a merge makes nothing more certain than it was.
+            Note {
+                text,
+                by: if targets.iter().any(|note| note.by == Actor::Agent) { Actor::Agent } else { Actor::Model },
+                confirmed: if is_same { note.confirmed } else { None },
+                stale: targets.iter().all(|note| note.stale),
+                ..note.clone()
+            }
+        } else if is_same {
+            Note { stale: false, ..note.clone() }
+        } else {
+            Note { text, by: Actor::Model, confirmed: None, vouched: None, stale: false, ..note.clone() }
+        }
     };
     if let Some(&pinned) = targets.iter().find(|note| note.pinned) {
         let reminder = proposal.evidence.as_ref().map(|it| format!("{} says \"{}\"", it.source, it.quote));

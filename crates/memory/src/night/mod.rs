@@ -71,17 +71,16 @@ impl<'a> Night<'a> {
         let promotions = lessons::promotions(&ledger, &recurring);
         self.commit(&mut ledger, Actor::Rollup, "a pattern recurred", promotions)?;
 
-        let changed = format!(
-            "{} changed; `scratchpad facts undo {}` reverts that.",
-            count(self.changed.len(), "note"),
-            self.name
-        );
-        let skipped = format!("{} skipped: the facts are at `memory.facts_cap`.", count(self.over_cap, "proposal"));
-        Ok([(self.changed.len(), changed), (self.over_cap, skipped)]
-            .into_iter()
-            .filter(|(number, _)| *number > 0)
-            .map(|(_, remark)| remark)
-            .collect())
+        let mut remarks = Vec::new();
+        if !self.changed.is_empty() {
+            let notes = count(self.changed.len(), "note");
+            remarks.push(format!("{notes} changed; `scratchpad facts undo {}` reverts that.", self.name));
+        }
+        if self.over_cap > 0 {
+            let proposals = count(self.over_cap, "proposal");
+            remarks.push(format!("{proposals} skipped: the facts are at `memory.facts_cap`."));
+        }
+        Ok(remarks)
     }
 
     fn commit(&mut self, ledger: &mut Ledger, by: Actor, why: &str, steps: Vec<Step>) -> Result<()> {
@@ -99,11 +98,16 @@ fn overdue(ledger: &Ledger, note: &Note) -> Option<Step> {
     // A date with no year is reckoned from the day on which the note was worded.
     let worded = if note.by == Actor::Person { note.confirmed } else { note.newest_evidence() };
     let due = mention::due_date(&note.text, worded.unwrap_or(ledger.today)).filter(|due| *due < ledger.today)?;
-    let after = match note.pinned {
-        true => Note { reminder: Some(format!("its date, {due}, has passed")), ..note.clone() },
-        false => Note { stale: true, ..note.clone() },
-    };
-    (note.vouched <= Some(due) && !was_unmarked(ledger, note)).then(|| Step::change(note, after))
+    if note.vouched > Some(due) || was_unmarked(ledger, note) {
+        return None;
+    }
+    let mut after = note.clone();
+    if note.pinned {
+        after.reminder = Some(format!("its date, {due}, has passed"));
+    } else {
+        after.stale = true;
+    }
+    Some(Step::change(note, after))
 }
 
 /// Whether a person's last word on the note took its mark away, by undo or by hand. `unpin` only hands it back.

@@ -35,14 +35,20 @@ impl<'a> Present<'a> {
         let mut newest_first: Vec<&Note> = all.iter().filter(|note| note.section != Section::Playbook).collect();
         newest_first.sort_by_key(|note| std::cmp::Reverse((note.newest_evidence().max(note.confirmed), &note.order)));
         for note in newest_first {
-            let fits =
-                |left: &mut usize| left.checked_sub(note.text.chars().count()).map(|less| *left = less).is_some();
-            match note.section.is_fact() {
-                true if !note.stale || fits(&mut stale_left) => present.notes.push(note),
-                true => {}
-                false if is_touched(&note.topic) && fits(&mut knowledge_left) => present.notes.push(note),
-                false => drop(present.other_topics.insert(&note.topic)),
+            let chars = note.text.chars().count();
+            if !note.section.is_fact() {
+                if !is_touched(&note.topic) || chars > knowledge_left {
+                    present.other_topics.insert(&note.topic);
+                    continue;
+                }
+                knowledge_left -= chars;
+            } else if note.stale {
+                if chars > stale_left {
+                    continue;
+                }
+                stale_left -= chars;
             }
+            present.notes.push(note);
         }
         present.notes.sort_by_key(|note| (note.section, &note.topic, &note.order));
         present

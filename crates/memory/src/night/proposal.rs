@@ -71,7 +71,10 @@ pub struct Proposal {
 impl Proposal {
     /// For a drop or a stale mark, the text is the reason.
     pub(super) fn reason(&self) -> Option<Reason> {
-        let note = self.targets.first().filter(|_| matches!(self.action, Action::Drop | Action::Stale))?;
+        if !matches!(self.action, Action::Drop | Action::Stale) {
+            return None;
+        }
+        let note = self.targets.first()?;
         Some(Reason { note: note.id.clone(), text: self.text.clone(), evidence: self.evidence.clone()? })
     }
 }
@@ -160,8 +163,9 @@ impl Reply {
         let projects = sent.projects_of(&self.claim.lines);
         if let (1, Some(project)) = (projects.len(), projects.first()) {
             let is_anothers = |note: &Note| {
-                let topic = Project::named(&note.topic).filter(|_| is_filed_by_project(note.section));
-                topic.is_some_and(|topic| topic != **project && sent.projects().contains(&topic))
+                is_filed_by_project(note.section)
+                    && Project::named(&note.topic)
+                        .is_some_and(|topic| topic != **project && sent.projects().contains(&topic))
             };
             if targets.iter().any(is_anothers) {
                 return Err(Objection::new("a proposal changes one project's note with the lines of another"));

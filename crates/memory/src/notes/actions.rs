@@ -7,7 +7,7 @@ use scratchpad_core::{Day, Pad, outdated, refused};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::note::{checked_lines, checked_text, ensure_no_secret, topic_in};
-use super::{Actor, Ledger, Made, Note, Step, Version};
+use super::{Actor, Ledger, Made, Note, Step};
 
 pub enum Action<'a> {
     Confirm,
@@ -32,12 +32,9 @@ impl Action<'_> {
 
 pub struct Done {
     pub id: NoteId,
-    /// `None` if it was already so.
-    pub version: Option<Version>,
     /// For the person, such as "Moved, and pinned".
     pub what: &'static str,
-    /// What else they should know.
-    pub remarks: Vec<String>,
+    pub made: Made,
 }
 
 /// Adding what a note already says pins that note.
@@ -49,7 +46,7 @@ pub fn add(pad: &Pad, section: Section, topic: &str, text: &str) -> Result<Done>
     let after = before.clone().map_or(new.clone(), |before| Note { text: new.text, ..before }).pinned(ledger.today);
     let id = after.id.clone();
     let version = ledger.commit(Actor::Person, "added", vec![Step { before, after: Some(after) }])?;
-    Ok(Done { id, version, what: "Added, and pinned", remarks: ledger.remarks })
+    Ok(Done { id, what: "Added, and pinned", made: Made { version, remarks: ledger.remarks } })
 }
 
 /// Differs once anything that a person would judge the note by has changed.
@@ -110,5 +107,5 @@ pub fn act(pad: &Pad, id: &str, action: &Action, seen: Option<&str>) -> Result<D
             .push(format!("Agents start with this rule only once you confirm it: `scratchpad facts confirm {id}`."));
     }
     let version = ledger.commit(Actor::Person, why, vec![Step { before, after }])?;
-    Ok(Done { id, version, what: action.past_tense(), remarks: ledger.remarks })
+    Ok(Done { id, what: action.past_tense(), made: Made { version, remarks: ledger.remarks } })
 }

@@ -21,10 +21,10 @@ const ORIGINAL: &str = ".original";
 /// The copies that were kept of a person's own files, each with a sentence that says so.
 pub fn originals(pad: &Pad) -> Vec<String> {
     let kept = File::all().map(|file| original_path(&file.path(pad), 1)).filter(|path| path.exists());
-    kept.map(|path| told_of(&path)).collect()
+    kept.map(|path| original_remark(&path)).collect()
 }
 
-fn told_of(original: &Path) -> String {
+fn original_remark(original: &Path) -> String {
     format!("Your own text was rewritten as notes; {} has it as it was.", original.display())
 }
 
@@ -71,12 +71,12 @@ impl OnDisk {
             }
             let bytes = source.bytes_with(source.text())?;
             for path in (1..).map(|number| original_path(&self.path, number)) {
-                match disk::read(&path, |_| Ok(u64::MAX))? {
-                    Some((kept, _)) if kept != bytes => continue,
+                match disk::read_all(&path)? {
+                    Some(kept) if kept != bytes => continue,
                     Some(_) => {}
                     None => disk::write(&path, &bytes)?,
                 }
-                remarks.push(told_of(&path));
+                remarks.push(original_remark(&path));
                 break;
             }
         }

@@ -167,9 +167,9 @@ impl<'a> Ledger<'a> {
         let is_joined = !self.merged.is_empty() || versions.iter().any(|(_, parsed)| parsed.is_union);
         let entries = versions.iter().flat_map(|(_, parsed)| &parsed.entries);
         let commented: HashSet<&NoteId> = entries.filter_map(|entry| entry.id.as_ref()).collect();
-        let unless_stale = |step: Step| match is_joined || (step.before.is_none() && commented.contains(step.id())) {
-            true => self.forgotten.screen(step),
-            false => Some(step),
+        let unless_stale = |step: Step| {
+            let may_be_stale = is_joined || (step.before.is_none() && commented.contains(step.id()));
+            if may_be_stale { self.forgotten.screen(step) } else { Some(step) }
         };
         Intake {
             synced: synced.into_iter().filter_map(|step| self.forgotten.screen(step)).collect(),

@@ -140,15 +140,20 @@ pub fn files_ever(pad: &Pad) -> Result<Vec<PathBuf>> {
 
 fn files(pad: &Pad, extensions: &[&str]) -> Result<Vec<PathBuf>> {
     let mut paths = disk::entries(&dir(pad))?;
-    let is_hidden = |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-    paths.retain(|path| path.extension().is_some_and(|own| extensions.iter().any(|it| own == *it)) && !is_hidden(path));
+
+    paths.retain(|path| {
+        path.extension().is_some_and(|own| extensions.iter().any(|it| own == *it)) && !disk::is_hidden(path)
+    });
     Ok(paths)
 }
 
 /// Renames the files that are no change, so that the notes open without them. Gives their new paths.
 pub fn set_aside_damaged(pad: &Pad) -> Result<Vec<PathBuf>> {
     let paths = files(pad, &["json"])?;
-    let _lock = (!paths.is_empty()).then(|| pad.lock()).transpose()?;
+    if paths.is_empty() {
+        return Ok(paths);
+    }
+    let _lock = pad.lock()?;
     let mut set_aside = Vec::new();
     for path in paths {
         if let Stored::Damaged(_) = Stored::read(&path)? {

@@ -63,9 +63,9 @@ impl Note {
 
     /// As a person has edited or moved it from `before`. That confirms no rule which they have not written.
     pub(super) fn corrected(self, before: &Self, today: Day) -> Self {
-        let waits = self.section == Section::Rules && before.confirmed.is_none() && before.by != Actor::Sync;
-        let by = if waits && self.text == before.text { before.by } else { Actor::Person };
-        let confirmed = (!waits && !before.is_unconfirmed_rule()).then_some(today);
+        let needs_confirming = self.section == Section::Rules && before.confirmed.is_none() && before.by != Actor::Sync;
+        let by = if needs_confirming && self.text == before.text { before.by } else { Actor::Person };
+        let confirmed = if needs_confirming || before.is_unconfirmed_rule() { None } else { Some(today) };
         Self { by, confirmed, ..self.retitled(before).pinned(today) }
     }
 
@@ -126,9 +126,11 @@ impl Note {
         ];
         let mut days: Vec<String> = self.evidence.iter().map(|evidence| evidence.date.to_string()).collect();
         days.dedup();
-        let seen = (self.section == Section::Playbook && !days.is_empty())
-            .then(|| format!("{}{}", file::SEEN, days.join(" ")));
-        marks.into_iter().filter(|(has, _)| *has).map(|(_, mark)| mark.into()).chain(seen).collect()
+        let mut marks: Vec<String> = marks.into_iter().filter(|(has, _)| *has).map(|(_, mark)| mark.into()).collect();
+        if self.section == Section::Playbook && !days.is_empty() {
+            marks.push(format!("{}{}", file::SEEN, days.join(" ")));
+        }
+        marks
     }
 
     pub fn entry(&self) -> NoteLine {
@@ -170,7 +172,7 @@ pub(super) fn checked_text(pad: &Pad, text: &str, topic: &str) -> Result<String>
     ensure_no_secret(pad, &format!("{text}\n{topic}"))?;
     // A dash or star is the list's, but "1." and "+" may be what the note says.
     let is_bulleted = text.trim_start().starts_with(['-', '*']);
-    let text = item::item_text(text).filter(|_| is_bulleted).unwrap_or(text);
+    let text = if is_bulleted { item::item_text(text).unwrap_or(text) } else { text };
     let text = single_spaced(&text.replace(char::is_control, " "));
     ensure!(!text.chars().all(|c| "-*_ ".contains(c)), bad_content!("the note's text is empty"));
     Ok(text)

@@ -22,7 +22,7 @@ pub fn undo(pad: &Pad, name: &str) -> Result<Made> {
     ensure!(!reversals.is_empty(), refused!("{name} is already undone"));
     for (id, reversal) in &reversals {
         if ledger.state.notes.get(*id) != reversal.before.as_ref() {
-            let Some((Change { version, by, why, .. }, text)) = in_the_way(&ledger, id, is_named) else {
+            let Some((Change { version, by, why, .. }, text)) = blocking_change(&ledger, id, is_named) else {
                 bail!(refused!("not undone: {name} never took effect on note {id}"));
             };
             bail!(refused!(
@@ -64,13 +64,13 @@ pub struct Obstacle<'a> {
 pub fn obstacle<'a>(ledger: &'a Ledger, name: &str) -> Option<Obstacle<'a>> {
     let mut reversals = reversals(ledger, name).into_iter();
     let (note, _) = reversals.find(|(id, reversal)| ledger.state.notes.get(*id) != reversal.before.as_ref())?;
-    let (change, text) = in_the_way(ledger, note, |change| has_name(change, name))?;
+    let (change, text) = blocking_change(ledger, note, |change| has_name(change, name))?;
     Some(Obstacle { change, note, text })
 }
 
 /// The change after the named ones that first made the note what it is now, and the note's text.
 /// The newest change may only be the undo of a later one.
-fn in_the_way<'a>(
+fn blocking_change<'a>(
     ledger: &'a Ledger,
     id: &NoteId,
     is_named: impl Fn(&&Change) -> bool,
@@ -93,7 +93,7 @@ pub(crate) fn day_model_was_overruled(ledger: &Ledger, id: &NoteId) -> Option<Da
         let mut names = std::iter::once(&*change.version).chain(change.night.as_deref());
         change.by == Actor::Model && names.any(|name| last.why == reason(name))
     };
-    ledger.pad.config.clock.day_at(last.time).ok().filter(|_| versions_of(ledger, id).any(is_undone_by_it))
+    if versions_of(ledger, id).any(is_undone_by_it) { ledger.pad.config.clock.day_at(last.time).ok() } else { None }
 }
 
 /// Whether that version or night was undone, and the undo still stands.

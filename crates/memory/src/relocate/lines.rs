@@ -34,7 +34,7 @@ impl<'a> ProjectLines<'a> {
     }
 
     /// It goes by the quote, because a day's lines move. The citation decides only if others wrote the same words.
-    pub fn bear_out(&self, evidence: &Evidence) -> Result<bool> {
+    pub fn are_source_of(&self, evidence: &Evidence) -> Result<bool> {
         let (citations, quote) = (evidence.source.citations(), single_spaced(&evidence.quote));
         if citations.is_empty() || quote.is_empty() {
             return Ok(false);

@@ -21,7 +21,7 @@ use scratchpad_core::{Day, Pad, Project};
 use self::episodes::Names;
 use self::lines::ProjectLines;
 use self::weeks::Shift;
-use crate::episodes::{bookmarks, import_turn};
+use crate::episodes::{bookmarks, lock_imports};
 use crate::notes::relocate as notes;
 pub use crate::notes::relocate::share_notes;
 use crate::{rollup, status};
@@ -42,7 +42,7 @@ pub fn pause(pad: &Pad) -> Result<Vec<Lock>> {
     if !pad.own_dir().exists() {
         return Ok(Vec::new());
     }
-    Ok(vec![Lock::acquire(&rollup::lock_path(pad), Duration::MAX)?, import_turn(pad)?])
+    Ok(vec![Lock::acquire(&rollup::lock_path(pad), Duration::MAX)?, lock_imports(pad)?])
 }
 
 /// The names that the conversations, the summaries and the notes' topics have.
@@ -66,7 +66,7 @@ pub fn to_own_pad(
     let mut relocated = Relocated::default();
 
     let lines = ProjectLines::new(shared, own, &names, sections);
-    if let Some(leaving) = notes::begin_move(shared, own, project, &|evidence| lines.bear_out(evidence))? {
+    if let Some(leaving) = notes::begin_move(shared, own, project, &|evidence| lines.are_source_of(evidence))? {
         topics::remove_notes_from_copies(shared, &leaving.ids)?;
         (relocated.notes, relocated.remarks) = leaving.finish()?;
     }

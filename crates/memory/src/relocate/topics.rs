@@ -64,9 +64,11 @@ pub fn move_out(shared: &Pad, own: &Pad, project: &Project) -> Result<usize> {
         source.ensure_decoded(&listed.path)?;
         rewrite::text(&listed.path, |text| {
             let (staying, leaving) = if is_all_its_own { (String::new(), text.into()) } else { split(text, project) };
-            rewrite::text(&target, |present| match present.contains(leaving.trim()) {
-                true => Ok(present.into()),
-                false => Ok([present, lines::gap_after(present), &leaving].concat()),
+            rewrite::text(&target, |present| {
+                if present.contains(leaving.trim()) {
+                    return Ok(present.into());
+                }
+                Ok([present, lines::gap_after(present), &leaving].concat())
             })?;
             Ok(staying)
         })?;

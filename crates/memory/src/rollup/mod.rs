@@ -29,9 +29,9 @@ pub fn run(pad: &Pad, machine: &Machine, options: Options, hooks: &Hooks) -> Res
         let message = format!("A dry run, which wrote and sent nothing. A real one would report: {}", report.message);
         return Ok(Report { message, ..report });
     }
-    let turn = take_turn(pad, hooks);
+    let locked = lock(pad, hooks);
     let (time, start) = (pad.config.clock.now()?, Instant::now());
-    let outcome = match &turn {
+    let outcome = match &locked {
         Ok(_) => Pass::new(pad, machine, options, hooks).and_then(Pass::run).map_err(|error| Report::of_error(&error)),
         Err(error) => Err(Report::of_error(error)),
     };
@@ -53,7 +53,7 @@ pub(crate) fn lock_path(pad: &Pad) -> PathBuf {
 }
 
 /// `None` if there is no folder and nothing that could fill it: an unmounted drive must not get a new, empty pad.
-fn take_turn(pad: &Pad, hooks: &Hooks) -> Result<Option<Lock>> {
+fn lock(pad: &Pad, hooks: &Hooks) -> Result<Option<Lock>> {
     if !pad.config.dir.exists() {
         // Installing the schedule made the folder.
         ensure!(

@@ -76,7 +76,7 @@ impl<'a> Pass<'a> {
         let mut forgotten = Vec::new();
         if !options.dry_run && !tally.is_locked_out() {
             tally.errors.extend(leftovers::remove(pad).err());
-            tally.errors.extend(git::unmix(pad).err());
+            tally.errors.extend(git::repair_mixed_entries(pad).err());
             let caught = forget::catch_up(pad, hooks.erase_index);
             tally.remarks.extend(caught.remarks);
             tally.errors.extend(caught.errors);
@@ -136,15 +136,17 @@ impl<'a> Pass<'a> {
             }
         }
         self.tally.remarks.extend(notes::originals(self.pad).into_iter().filter(|told| !originals.contains(told)));
-        self.say_what_is_left();
-        if let Some(client) = self.client.as_ref().filter(|_| self.planned_calls > 0) {
+        self.report_remaining_days();
+        if let Some(client) = &self.client
+            && self.planned_calls > 0
+        {
             let calls = count(self.planned_calls, "call");
             self.tally.remarks.push(format!("{calls} to {}.", client.destination()));
         }
         Ok((self.tally.into_report(), self.client.as_ref().map(ModelClient::usage).unwrap_or_default()))
     }
 
-    fn say_what_is_left(&mut self) {
+    fn report_remaining_days(&mut self) {
         self.tally.is_model_absent = self.client.as_ref().is_some_and(|client| client.absence().is_some());
         let marked = if self.options.dry_run { 0 } else { self.marked.len() };
         for (days, remark) in [
@@ -152,7 +154,9 @@ impl<'a> Pass<'a> {
             (self.put_off, "left for the next run that reaches the model"),
             (marked, "marked FAILED or ABANDONED; `scratchpad rollup --retry` tries again now"),
         ] {
-            self.tally.remarks.extend((days > 0).then(|| format!("{} {remark}.", count(days, "day"))));
+            if days > 0 {
+                self.tally.remarks.push(format!("{} {remark}.", count(days, "day")));
+            }
         }
     }
 
@@ -203,7 +207,8 @@ impl<'a> Pass<'a> {
         }
         let written: Vec<_> = sources.iter().filter_map(Source::own).collect();
         let is_finished = week.end() < today.date();
-        let coverage = (is_finished && is_all_read).then(|| coverage::line(week, &written, &self.streak));
+        let coverage =
+            if is_finished && is_all_read { Some(coverage::line(week, &written, &self.streak)) } else { None };
         let has_content = sources.iter().any(|source| !source.is_empty()) || stored.text.is_some();
         let coverage = coverage.filter(|line| has_content && stored.file.coverage.as_ref() != Some(line));
         if !edits.is_empty() || coverage.is_some() || stored.needs_repair() {
@@ -349,18 +354,17 @@ impl<'a> Pass<'a> {
             }
         }
         for Edit { source: &Source { day: date, .. }, after, outcome, .. } in edits {
-            if !overtaken.contains(&date) {
-                self.note_marker(date, after.as_ref());
+            if overtaken.contains(&date) {
+                self.tally.remarks.push(format!("{date} or its entry changed during the run, and was left as it is."));
+                continue;
             }
-            if let Some(after) = after.filter(|_| !self.options.dry_run && !overtaken.contains(&date)) {
+            self.note_marker(date, after.as_ref());
+            if let Some(after) = after
+                && !self.options.dry_run
+            {
                 Warning::on_error(kept::release(self.pad, &after), &mut self.tally.warnings);
             }
             match outcome {
-                _ if overtaken.contains(&date) => {
-                    self.tally
-                        .remarks
-                        .push(format!("{date} or its entry changed during the run, and was left as it is."));
-                }
                 Effect::Handled(status, detail) => self.tally.days.push(DayReport { date, status, detail }),
                 Effect::Remark(remark) => self.tally.remarks.push(format!("The entry for {date} {remark}.")),
                 Effect::Silent => {}
@@ -394,7 +398,10 @@ impl<'a> Pass<'a> {
 
 /// What the guard took from a reply that was used all the same.
 fn left_out(statements: usize, proposals_refused: Option<&str>) -> Option<String> {
-    let statements = (statements > 0).then(|| format!("{} of the model left out", count(statements, "statement")));
-    let proposals = proposals_refused.map(|reason| format!("its proposals for the notes were refused: {reason}"));
-    statements.into_iter().chain(proposals).reduce(|first, next| format!("{first}; {next}"))
+    let mut parts = Vec::new();
+    if statements > 0 {
+        parts.push(format!("{} of the model left out", count(statements, "statement")));
+    }
+    parts.extend(proposals_refused.map(|reason| format!("its proposals for the notes were refused: {reason}")));
+    if parts.is_empty() { None } else { Some(parts.join("; ")) }
 }

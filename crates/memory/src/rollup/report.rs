@@ -118,12 +118,15 @@ impl Tally {
             (Outcome::RolledUpUnfolded, "computed, with no summary from the model"),
             (Outcome::Error, "not rolled up"),
         ];
-        let mut sentences = Vec::from_iter(outcomes.into_iter().filter_map(|(status, outcome)| {
-            let first = with(status).next()?;
-            let cause = first.detail.as_ref().filter(|_| status != Outcome::RolledUp);
-            let cause = cause.map(|cause| format!(" ({}: {cause})", first.date)).unwrap_or_default();
-            Some(format!("{} {outcome}{cause}.", count(with(status).count(), "day")))
-        }));
+        let mut sentences = Vec::new();
+        for (status, outcome) in outcomes {
+            let Some(first) = with(status).next() else { continue };
+            let cause = match &first.detail {
+                Some(cause) if status != Outcome::RolledUp => format!(" ({}: {cause})", first.date),
+                _ => String::new(),
+            };
+            sentences.push(format!("{} {outcome}{cause}.", count(with(status).count(), "day")));
+        }
         match status {
             Outcome::AlreadyDone => sentences.push("Yesterday already has its entry.".into()),
             Outcome::SkippedEmpty if self.remarks.is_empty() => sentences.push("Yesterday has no content.".into()),

@@ -58,31 +58,32 @@ pub struct Job {
 
 impl Job {
     pub fn new(pad: &Pad, machine: &Machine, program: &Path) -> Result<Self> {
-        let settings = &pad.config;
+        let (settings, environment) = (&pad.config, &machine.environment);
         let mut paths = vec![("HOME", machine.home.clone()), (config::DIR, settings.dir.clone()), (JOB, "1".into())];
-        paths.extend(machine.environment.variable(config::CONFIG).map(|_| (config::CONFIG, settings.path.clone())));
-        paths.extend((settings.dir == settings.configured_dir).then(|| (FOLLOWS_CONFIG, "1".into())));
+        if environment.variable(config::CONFIG).is_some() {
+            paths.push((config::CONFIG, settings.path.clone()));
+        }
+        if settings.dir == settings.configured_dir {
+            paths.push((FOLLOWS_CONFIG, "1".into()));
+        }
         for name in FOLDERS {
-            paths.extend(
-                machine
-                    .environment
-                    .variable(name)
-                    .map(|folder| machine.environment.absolute(folder.as_ref()))
-                    .transpose()?
-                    .map(|path| (name, path)),
-            );
+            if let Some(folder) = environment.variable(name) {
+                paths.push((name, environment.absolute(folder.as_ref())?));
+            }
         }
         // `claude` and many a model's command start an interpreter that they look for on the PATH.
         let search_path =
-            env::split_paths(machine.environment.variable("PATH").unwrap_or_default()).filter(|dir| dir.is_absolute());
+            env::split_paths(environment.variable("PATH").unwrap_or_default()).filter(|dir| dir.is_absolute());
         let search_path = env::join_paths(search_path)?;
-        paths.extend((!search_path.is_empty()).then(|| ("PATH", search_path.into())));
-        paths.extend(machine.environment.variable("TZ").map(|zone| ("TZ", zone.into())));
+        if !search_path.is_empty() {
+            paths.push(("PATH", search_path.into()));
+        }
+        paths.extend(environment.variable("TZ").map(|zone| ("TZ", zone.into())));
         let variables = paths.iter().map(|(name, path)| Ok(((*name).into(), as_text(path.as_os_str())?)));
 
         let clock = &settings.clock;
         let (at, now) = (settings.rollup.at(clock), clock.now()?);
-        let named_by_variable = || Zone::named(machine.environment.variable("TZ")?.to_str()?.trim_start_matches(':'));
+        let named_by_variable = || Zone::named(environment.variable("TZ")?.to_str()?.trim_start_matches(':'));
         Ok(Self {
             program: as_text(program.as_os_str())?,
             variables: variables.collect::<Result<_>>()?,

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use chrono::Timelike;
 use scratchpad_core::config::Model;
+use scratchpad_core::files::real_path::real_path;
 
 use super::control::{control, xml_text};
 use super::job::Job;
@@ -19,17 +20,17 @@ const GUARDED: [&str; 5] = ["Documents", "Desktop", "Downloads", "Library/Mobile
 
 /// What could keep the job from the pad in `dir`.
 pub fn caveat(machine: &Machine, dir: &Path, program: &str) -> Option<String> {
-    let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.into());
-    let (home, real_dir) = (real(&machine.home), real(dir));
+    let (home, real_dir) = (real_path(&machine.home), real_path(dir));
     let is_guarded =
         real_dir.starts_with("/Volumes") || GUARDED.iter().any(|name| real_dir.starts_with(home.join(name)));
-    is_guarded.then(|| {
-        format!(
-            "macOS may deny a background job the folder {}. If `scratchpad status` shows that, give {program} \
+    if !is_guarded {
+        return None;
+    }
+    Some(format!(
+        "macOS may deny a background job the folder {}. If `scratchpad status` shows that, give {program} \
              Full Disk Access under System Settings > Privacy & Security.",
-            dir.display()
-        )
-    })
+        dir.display()
+    ))
 }
 
 pub fn path(machine: &Machine) -> PathBuf {

@@ -15,7 +15,7 @@ use super::store;
 
 /// If two machines each made a day's entry anew, git mixes their lines, and the mix would pass for a person's edit for ever.
 /// Joins such weeks from git's own two versions, and gives their files.
-pub fn unmix(pad: &Pad) -> Result<Vec<PathBuf>> {
+pub fn repair_mixed_entries(pad: &Pad) -> Result<Vec<PathBuf>> {
     let mut joined = Vec::new();
     for week in store::list(pad)?.into_keys() {
         let path = store::path(pad, week);
@@ -25,7 +25,7 @@ pub fn unmix(pad: &Pad) -> Result<Vec<PathBuf>> {
             continue;
         }
         let Some(sides) = Tracked::find(&|| pad.config.git(), &path).and_then(|file| file.unmerged()) else { continue };
-        let Some(text) = unmixed(week, file.text(), [sides.ours.text(), sides.theirs.text()]) else { continue };
+        let Some(text) = repaired(week, file.text(), [sides.ours.text(), sides.theirs.text()]) else { continue };
         let _lock = pad.lock()?;
         rewrite::text(&path, |now| Ok(if now == file.text() { text.clone() } else { now.into() }))?;
         joined.push(path);
@@ -34,8 +34,11 @@ pub fn unmix(pad: &Pad) -> Result<Vec<PathBuf>> {
 }
 
 /// `None` if no entry of `text` is such a mix.
-fn unmixed(week: Week, text: &str, sides: [&str; 2]) -> Option<String> {
-    let versions = Some(versions_in(week, text)).filter(|versions| versions.len() == markers::resolved(text).len())?;
+fn repaired(week: Week, text: &str, sides: [&str; 2]) -> Option<String> {
+    let versions = versions_in(week, text);
+    if versions.len() != markers::resolved(text).len() {
+        return None;
+    }
     let mut file = WeekFile::joined(versions)?;
     let known_lines: HashSet<&str> =
         sides.iter().flat_map(|side| side.lines()).map(str::trim_end).chain([""]).collect();
@@ -48,5 +51,5 @@ fn unmixed(week: Week, text: &str, sides: [&str; 2]) -> Option<String> {
             (*own, is_mixed) = (entry, true);
         }
     }
-    is_mixed.then(|| file.to_string())
+    if is_mixed { Some(file.to_string()) } else { None }
 }

@@ -21,8 +21,8 @@ fn path(pad: &Pad, day: Day, words: u64) -> PathBuf {
 
 /// Keeps `old` if a model wrote it, and `new`, which takes its place, is not of the same words.
 pub fn keep_displaced(pad: &Pad, old: &Entry, new: Option<&Entry>) -> Result<()> {
-    let Some(record) = old.intact().filter(|_| old.is_by_model()) else { return Ok(()) };
-    if new.and_then(Entry::intact).is_some_and(|new| new.unticked == record.unticked) {
+    let Some(record) = old.intact() else { return Ok(()) };
+    if !old.is_by_model() || new.and_then(Entry::intact).is_some_and(|new| new.unticked == record.unticked) {
         return Ok(());
     }
     let mut file = WeekFile::new(Week::of(old.day));
@@ -42,9 +42,9 @@ pub fn summary_of(pad: &Pad, source: &Source) -> Result<Option<Entry>> {
 
 /// Once `entry` stands in its week, so that deleting it there asks for a new one.
 pub fn release(pad: &Pad, entry: &Entry) -> Result<()> {
-    match entry.intact().filter(|_| entry.is_by_model()) {
-        Some(record) => disk::remove(&path(pad, entry.day, record.unticked)),
-        None => Ok(()),
+    match entry.intact() {
+        Some(record) if entry.is_by_model() => disk::remove(&path(pad, entry.day, record.unticked)),
+        _ => Ok(()),
     }
 }
 

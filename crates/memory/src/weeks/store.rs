@@ -98,11 +98,13 @@ pub fn change(
             recovered.extend(set_aside(pad, week, original)?);
         }
         let stamp = stored.text.as_ref().and_then(TextFile::stamp);
-        let bytes = stored.text.filter(|_| !stored.is_broken).unwrap_or_default().bytes_with(&file.to_string());
+        let old = if stored.is_broken { TextFile::default() } else { stored.text.unwrap_or_default() };
+        let bytes = old.bytes_with(&file.to_string());
         let bytes = bytes.with_context(|| format!("cannot write {}", path.display()))?;
-        let is_written = match file.is_blank() {
-            true => rewrite::remove(&path, stamp)?,
-            false => Replacement::new(&path, stamp, &bytes)?.publish()?,
+        let is_written = if file.is_blank() {
+            rewrite::remove(&path, stamp)?
+        } else {
+            Replacement::new(&path, stamp, &bytes)?.publish()?
         };
         if is_written {
             stored.copies.iter().try_for_each(|(copy, stamp)| rewrite::remove(copy, *stamp).map(drop))?;
@@ -113,7 +115,7 @@ pub fn change(
 }
 
 fn set_aside(pad: &Pad, week: Week, original: &Path) -> Result<Option<PathBuf>> {
-    let Some((bytes, _)) = disk::read(original, |_| Ok(u64::MAX))? else {
+    let Some(bytes) = disk::read_all(original)? else {
         return Ok(None);
     };
     let name = format!("{week}-recovered-{}", pad.config.clock.now()?.format("%Y%m%dT%H%M%SZ"));

@@ -73,7 +73,7 @@ impl DayView {
         let line =
             |task: &DoneElsewhere| format!("- {} (from {})\n", labelled(task.project.as_ref(), &task.text), task.date);
         let lines: String = self.done_elsewhere.iter().map(line).collect();
-        (!lines.is_empty()).then(|| format!("**Done, from other days**\n{lines}"))
+        if lines.is_empty() { None } else { Some(format!("**Done, from other days**\n{lines}")) }
     }
 
     pub fn progress(&self) -> Progress {
@@ -146,10 +146,11 @@ pub fn view_of(pad: &Pad, week: Week, scope: &Scope) -> Result<WeekView> {
     let written: Vec<&Document> = sources.iter().flatten().filter_map(Source::own).collect();
     let from_other_weeks =
         days.iter().flat_map(|day| &day.done_elsewhere).filter(|task| Week::of(task.date) != week).count();
-    let coverage = file.coverage.filter(|_| *scope == Scope::All).map(|stored| match errors.is_empty() {
-        true => coverage::as_of_now(&stored, week, &written, from_other_weeks),
-        false => stored,
-    });
+    let coverage = match file.coverage {
+        _ if *scope != Scope::All => None,
+        Some(stored) if errors.is_empty() => Some(coverage::as_of_now(&stored, week, &written, from_other_weeks)),
+        stored => stored,
+    };
     let title = WeekFile::new(week).preface;
     let text = text.unwrap_or_default();
     Ok(WeekView {
@@ -179,8 +180,10 @@ fn lines_in(entry_body: &str, scope: &Scope) -> String {
     for (line, project) in summary::with_projects(entry_body) {
         if summary::is_label(line) {
             label = Some(format!("\n{line}\n"));
-        } else if line.trim().is_empty() || summary::is_bookkeeping(line) || scope.holds(project.as_ref()) {
-            kept.extend(label.take_if(|_| !line.trim().is_empty() && !summary::is_bookkeeping(line)));
+        } else if line.trim().is_empty() || summary::is_bookkeeping(line) {
+            kept.extend([line, "\n"]);
+        } else if scope.holds(project.as_ref()) {
+            kept.extend(label.take());
             kept.extend([line, "\n"]);
         }
     }

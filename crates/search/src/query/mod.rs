@@ -142,7 +142,8 @@ impl Query {
         let lower: Vec<&str> = lower.iter().map(String::as_str).collect();
         let mut at = 0;
         while let Some(piece) = pieces.get(at) {
-            match Period::at_start(&lower[at..], today).filter(|_| self.periods.len() < MOST_TERMS) {
+            let period = if self.periods.len() < MOST_TERMS { Period::at_start(&lower[at..], today) } else { None };
+            match period {
                 Some((period, used)) => {
                     self.periods.push(period);
                     dates.push(lower[at..at + used].join(" "));

@@ -132,7 +132,7 @@ fn bonuses(catalog: &Catalog, query: &Query, postings: &Postings, weights: &Weig
     }
     for &(place, similarity) in &postings.similar {
         let entry = &catalog.entries[place.entry];
-        let under = catalog.first_under(entry, place.line).filter(|_| catalog.shapes[place.line].is_heading());
+        let under = if catalog.shapes[place.line].is_heading() { catalog.first_under(entry, place.line) } else { None };
         add(under.unwrap_or(place.line), weights.meaning * similarity);
         for (line, share) in [(place.line + 1, weights.after[1]), (place.line.wrapping_sub(1), weights.before[1])] {
             if query.is_question && entry.lines.contains(&line) {

@@ -37,7 +37,7 @@ const UNRELATED: f32 = 0.25;
 const PRIOR_COUNT: f32 = 16.0;
 
 /// The index's lines by the hash of what is embedded of them.
-struct Lines {
+struct LinesByKey {
     places: HashMap<i64, Vec<Place>>,
     /// Each key once, the last indexed first.
     keys: Vec<i64>,
@@ -46,12 +46,12 @@ struct Lines {
 impl Model {
     /// The `wanted` lines that are close to `query`. The closest has 1.
     pub fn similar(&self, folder: &Folder, index: &Index, query: &str, wanted: &LineSet) -> Result<Vec<(Place, f32)>> {
-        let lines = Lines::of(index)?;
+        let lines = LinesByKey::of(index)?;
         let query = self.embed(&[query.into()])?.concat();
         let is_wanted = |place: &&Place| wanted.contains(place.line);
         let places = |key: &i64| lines.places.get(key).into_iter().flatten().filter(is_wanted);
-        let among: Option<Vec<i64>> = (!wanted.is_full())
-            .then(|| lines.keys.iter().copied().filter(|key| places(key).next().is_some()).collect());
+        let wanted_keys = || lines.keys.iter().copied().filter(|key| places(key).next().is_some()).collect();
+        let among: Option<Vec<i64>> = if wanted.is_full() { None } else { Some(wanted_keys()) };
         let (nearest, (total, count)) = Vectors::consult(folder, self, |vectors| {
             let missing = lines.reconcile(vectors)?;
             let new = lines.texts(index, &missing[..missing.len().min(EMBEDDED_BY_A_SEARCH)])?;
@@ -80,10 +80,12 @@ impl Model {
     pub fn embed_all(&self, pad: &Pad, vacuums: bool, progress: Progress) -> Result<usize> {
         let folder = Folder::lock(pad)?;
         let (generation, keys, texts) = Index::work(&folder, CURRENT, |index| {
-            let lines = Lines::of(index)?;
+            let lines = LinesByKey::of(index)?;
             let (generation, keys) = Vectors::work(&folder, self, |vectors| {
                 let missing = lines.reconcile(vectors)?;
-                vacuums.then(|| vectors.vacuum()).transpose()?;
+                if vacuums {
+                    vectors.vacuum()?;
+                }
                 Ok((vectors.generation, missing))
             })?;
             let texts = lines.texts(index, &keys)?;
@@ -97,8 +99,11 @@ impl Model {
             let embedded = self.embed(texts)?;
             let is_stored = Vectors::consult(&Folder::lock(pad)?, self, |vectors| {
                 // After a `forget`, these texts may include the one that must go.
-                let is_same = vectors.generation == generation;
-                is_same.then(|| vectors.add(batch.iter().copied(), &embedded)).transpose().map(|_| is_same)
+                if vectors.generation != generation {
+                    return Ok(false);
+                }
+                vectors.add(batch.iter().copied(), &embedded)?;
+                Ok(true)
             })?;
             ensure!(is_stored, "the index was erased meanwhile; run `scratchpad reindex` again");
             done += batch.len();
@@ -107,7 +112,7 @@ impl Model {
     }
 }
 
-impl Lines {
+impl LinesByKey {
     fn of(index: &Index) -> Result<Self> {
         let mut lines = Self { places: HashMap::with_capacity(index.catalog.shapes.len()), keys: Vec::new() };
         let mut select = index.db.prepare("SELECT id, text FROM lines ORDER BY id DESC")?;

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use scratchpad_core::formats::notes::id::NoteId;
 use scratchpad_core::text::phrase::excerpt;
 use scratchpad_core::{Day, Warning, Week};
-use scratchpad_memory::notes::Version;
+use scratchpad_memory::notes::{Made, Version};
 use serde::{Deserialize, Serialize};
 
 use crate::failure::{Answer, Failure};
@@ -38,12 +38,15 @@ pub struct Done {
 }
 
 impl Done {
-    pub fn saying(message: impl Into<String>) -> Self {
+    pub fn new(message: impl Into<String>) -> Self {
         Self { message: message.into(), version: None, id: None }
     }
 
-    pub fn versioned(message: &str, version: Option<Version>) -> Self {
-        Self { message: if version.is_some() { message } else { "Nothing changed." }.into(), version, id: None }
+    /// For a change to the notes. `message` holds if there was one.
+    pub fn of_notes(message: &str, Made { version, remarks }: Made) -> Self {
+        let mut message = String::from(if version.is_some() { message } else { "Nothing changed." });
+        message.extend(remarks.iter().map(|remark| format!(" {remark}")));
+        Self { message, version, id: None }
     }
 }
 

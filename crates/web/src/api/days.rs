@@ -70,7 +70,7 @@ impl DayChanged {
     pub fn new(message: String, change: &Change) -> Self {
         let undo = Vec::from_iter(change.version.as_ref().map(|version| Reversal::of(change.before.day, version)));
         let is_unchanged = change.after == change.before.text();
-        let done = Done::saying(if is_unchanged { "Nothing changed.".into() } else { message });
+        let done = Done::new(if is_unchanged { "Nothing changed.".into() } else { message });
         Self { done, warnings: Vec::new(), undo }
     }
 
@@ -98,7 +98,7 @@ pub fn append(app: &App, date: Date, append: Append) -> Answer<DayChanged> {
     let write = write.with_id(id.clone());
     let change = write.apply(&pad, day, |_| Ok(()))?;
     if change.version.is_none() && id.is_some_and(|id| History::of(&pad).has(day, &id)) {
-        return Ok(DayChanged { done: Done::saying("Already saved."), warnings: Vec::new(), undo: Vec::new() });
+        return Ok(DayChanged { done: Done::new("Already saved."), warnings: Vec::new(), undo: Vec::new() });
     }
     let mut changed = DayChanged::new(format!("Appended to {}.", write.destination(&change)), &change);
     if !undoable {
@@ -193,5 +193,5 @@ pub fn undo(app: &App, date: Date, Undo { to, only, newest }: Undo) -> Answer<Da
             format!("{day} is back to before that {kind}, with what was added since.")
         }
     };
-    Ok(DayChanged { done: Done::saying(message), warnings: undone.warnings, undo: Vec::new() })
+    Ok(DayChanged { done: Done::new(message), warnings: undone.warnings, undo: Vec::new() })
 }

@@ -3,7 +3,6 @@
 use scratchpad_memory::lessons::{self, Lesson};
 
 use super::common::{Done, Id, List, NoKeys};
-use super::notes::made;
 use crate::app::App;
 use crate::failure::Answer;
 use crate::routes::Nothing;
@@ -15,9 +14,9 @@ pub fn queue(app: &App, _: Nothing, _: Nothing) -> Answer<List<Lesson>> {
 
 pub fn promote(app: &App, Id { id }: Id, _: NoKeys) -> Answer<Done> {
     let (path, promoted) = lessons::promote(&app.pad()?, &id, None)?;
-    Ok(made(&format!("Promoted to {}.", path.display()), promoted))
+    Ok(Done::of_notes(&format!("Promoted to {}.", path.display()), promoted))
 }
 
 pub fn dismiss(app: &App, Id { id }: Id, _: NoKeys) -> Answer<Done> {
-    Ok(made("Dismissed.", lessons::dismiss(&app.pad()?, &id)?))
+    Ok(Done::of_notes("Dismissed.", lessons::dismiss(&app.pad()?, &id)?))
 }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use scratchpad_core::formats::notes::Section;
 use scratchpad_memory::notes::actions::{self, Action};
-use scratchpad_memory::notes::{Change, Ledger, Made, Note, undo};
+use scratchpad_memory::notes::{Change, Ledger, Note, undo};
 use serde::{Deserialize, Serialize};
 
 use super::common::{Done, Id, List};
@@ -106,7 +106,7 @@ pub struct Undo {
 }
 
 pub fn undo(app: &App, _: Nothing, Undo { version }: Undo) -> Answer<Done> {
-    Ok(made("Undone.", undo::undo(&app.pad()?, &version)?))
+    Ok(Done::of_notes("Undone.", undo::undo(&app.pad()?, &version)?))
 }
 
 fn act(app: &App, Id { id }: &Id, action: &Action, revision: Option<String>) -> Answer<Done> {
@@ -114,12 +114,6 @@ fn act(app: &App, Id { id }: &Id, action: &Action, revision: Option<String>) -> 
 }
 
 fn done(outcome: anyhow::Result<actions::Done>) -> Answer<Done> {
-    let actions::Done { id, version, what, remarks } = outcome?;
-    Ok(Done { id: Some(id), ..made(&format!("{what}."), Made { version, remarks }) })
-}
-
-pub(super) fn made(message: &str, Made { version, remarks }: Made) -> Done {
-    let mut done = Done::versioned(message, version);
-    done.message.extend(remarks.iter().map(|remark| format!(" {remark}")));
-    done
+    let done = outcome?;
+    Ok(Done { id: Some(done.id), ..Done::of_notes(&format!("{}.", done.what), done.made) })
 }

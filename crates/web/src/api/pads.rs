@@ -1,11 +1,8 @@
 //! Days and weeks as markdown, and the rollup that leads from one to the other.
 
-use std::io::{self, Write};
-
 use chrono::{DateTime, Utc};
 use schemars::JsonSchema;
 use scratchpad_core::text::markdown::blank;
-use scratchpad_core::text::phrase::printable;
 use scratchpad_core::{Day, Pad, Warning, Week};
 use scratchpad_memory::rollup::{Options, Outcome, Report};
 use scratchpad_memory::weeks::view::view;
@@ -13,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::common::{iso_day, iso_week};
 use crate::app::App;
-use crate::failure::Answer;
+use crate::failure::{self, Answer};
 use crate::routes::{Nothing, Output};
 
 #[derive(Serialize, JsonSchema)]
@@ -105,9 +102,6 @@ impl Output for Ran {
 pub fn rollup(app: &App, _: Nothing, Run { dry_run, backfill, retry }: Run) -> Answer<Ran> {
     let options = Options { dry_run, backfill, retry, shows_requests: false };
     let report = scratchpad_app::rollup::run(app.environment(), options, &|_| {});
-    for warning in &report.warnings {
-        // They go where the command puts them. With stderr closed, the report still counts.
-        let _ = writeln!(io::stderr(), "scratchpad: warning: {}", printable(&warning.to_string()));
-    }
+    report.warnings.iter().for_each(failure::log);
     Ok(Ran { warnings: report.warnings.clone(), report })
 }

@@ -23,8 +23,8 @@ pub struct Range {
 impl Range {
     pub fn report(&self, pad: &Pad, scope: Scope, days_back: Option<usize>) -> Answer<Report> {
         let today = pad.today()?;
-        let day = |date: &str| (!date.trim().is_empty()).then(|| Day::parse(date, today)).transpose();
-        Ok(report::report(pad, &Request { since: day(&self.since)?, until: day(&self.until)?, scope, days_back })?)
+        let (since, until) = (Day::parse_optional(&self.since, today)?, Day::parse_optional(&self.until, today)?);
+        Ok(report::report(pad, &Request { since, until, scope, days_back })?)
     }
 }
 

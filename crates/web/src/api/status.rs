@@ -66,7 +66,9 @@ impl Settings {
                 let host: Host = host.parse()?;
                 let mut hosts = config.memory.transcript_hosts.clone();
                 hosts.retain(|other| *other != host);
-                hosts.extend(is_imported.then_some(host));
+                if is_imported {
+                    hosts.push(host);
+                }
                 values.push(("memory.transcript_hosts", hosts.into_iter().map(Host::name).collect()));
             }
             (None, None) => {}
@@ -82,13 +84,7 @@ pub fn settings(app: &App, _: Nothing, settings: Settings) -> Answer<Done> {
     if settings.is_empty() {
         return Err(Failure::bad("give at least one setting, such as `rollup_at` or `memory_enabled`"));
     }
-    let Saved { path, schedule_moved } = scratchpad_app::settings::set(&app.machine, &app.program, settings)?;
-    let saved = format!("Saved to {}.", path.display());
-    Ok(Done::saying(match schedule_moved {
-        Ok(true) => format!("{saved} The schedule has the new time."),
-        Ok(false) => saved,
-        Err(error) => {
-            format!("{saved} The schedule still has the old time: {error:#}. Run `scratchpad schedule install`.")
-        }
-    }))
+    let Saved { path, schedule_remark } = scratchpad_app::settings::set(&app.machine, &app.program, settings)?;
+    let remark = schedule_remark.map(|remark| format!(" {remark}")).unwrap_or_default();
+    Ok(Done::new(format!("Saved to {}.{remark}", path.display())))
 }

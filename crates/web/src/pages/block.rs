@@ -26,7 +26,7 @@ impl Reader {
 pub fn card(app: &App, host: Host, scope: &Scope) -> Result<Markup> {
     let (pad, here) = app.open(Some(host))?;
     let (caller, remark) = caller(app, &pad, here, host, scope)?;
-    let block = (!caller.is_off).then(|| handover::block_for_date(&pad, &caller, "")).transpose()?;
+    let block = if caller.is_off { None } else { Some(handover::block_for_date(&pad, &caller, "")?) };
     Ok(html! {
         section.card #block data-live {
             header.row {

@@ -80,7 +80,7 @@ pub fn undo(label: &str, name: &str, ledger: &Ledger) -> Markup {
 
 /// Which later change keeps that version or night from being undone, if one does.
 pub fn obstacle(pad: &Pad, name: &str, ledger: &Ledger) -> Markup {
-    let found = undo::obstacle(ledger, name).filter(|_| !undo::is_undone(ledger, name));
+    let found = if undo::is_undone(ledger, name) { None } else { undo::obstacle(ledger, name) };
     html! {
         @if let Some(Obstacle { change, note, text }) = found {
             p.muted.obstacle {

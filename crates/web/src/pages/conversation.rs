@@ -9,7 +9,7 @@ use super::layout::Layout;
 use super::project_menu;
 use super::widgets::{self, day_name};
 use crate::app::App;
-use crate::cited::Lines;
+use crate::cited::CitedLines;
 use crate::failure::{Answer, Failure};
 use crate::filter::Filter;
 use crate::links::{self, ANCHOR};
@@ -25,7 +25,7 @@ pub struct Name {
 #[derive(Deserialize)]
 pub struct View {
     #[serde(flatten)]
-    lines: Lines,
+    lines: CitedLines,
     /// The whole conversation that those lines are part of.
     #[serde(default, deserialize_with = "flag")]
     whole: bool,
@@ -77,7 +77,13 @@ pub fn page(app: &App, Name { name }: Name, View { lines, whole }: View, filter:
     Ok(Layout { title, tab: None }.filtered(&pad, filter, content))
 }
 
-fn message(pad: &Pad, filter: &Filter, Message { heading, lines }: &Message, rows: &[&str], cited: &Lines) -> Markup {
+fn message(
+    pad: &Pad,
+    filter: &Filter,
+    Message { heading, lines }: &Message,
+    rows: &[&str],
+    cited: &CitedLines,
+) -> Markup {
     let unquoted = |row: &&str| format!("{}\n", row.strip_prefix("> ").or(row.strip_prefix('>')).unwrap_or(row));
     let said: String = rows[lines.start + 1..lines.end].iter().map(unquoted).collect();
     let cited = markdown::span_of(&said, lines.start + 2, cited.lines.as_ref());

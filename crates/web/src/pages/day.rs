@@ -19,7 +19,7 @@ use super::widgets::{self, day_name};
 use super::{day_text, heat_map, history, open_items};
 use crate::api::common::Date;
 use crate::app::App;
-use crate::cited::Lines;
+use crate::cited::CitedLines;
 use crate::failure::Answer;
 use crate::filter::Filter;
 use crate::links;
@@ -30,7 +30,7 @@ const MOST_HEADINGS_OFFERED: usize = 20;
 #[derive(Deserialize)]
 pub struct View {
     #[serde(flatten)]
-    lines: Lines,
+    lines: CitedLines,
     /// How many of the day's changes to list.
     changes: Option<usize>,
 }
@@ -82,7 +82,7 @@ fn page(pad: &Pad, day: Day, View { lines, changes }: &View, filter: &Filter) ->
     }))
 }
 
-fn notes(pad: &Pad, listing: &Listing, page: &Page, today: Day, lines: &Lines, filter: &Filter) -> Markup {
+fn notes(pad: &Pad, listing: &Listing, page: &Page, today: Day, lines: &CitedLines, filter: &Filter) -> Markup {
     let cited = lines.find_in(page.text(), page.first_line());
     let mut hidden = filter.hidden(page.text());
     hidden.retain(|range| range.end <= cited.start || cited.end <= range.start);

@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::layout::Layout;
 use crate::app::App;
-use crate::cited::Lines;
+use crate::cited::CitedLines;
 use crate::failure::{Answer, Failure};
 use crate::filter::Filter;
 use crate::markdown::{self, Extras};
@@ -15,7 +15,7 @@ pub struct Name {
     path: String,
 }
 
-pub fn page(app: &App, Name { path }: Name, lines: Lines, filter: &Filter) -> Answer<Markup> {
+pub fn page(app: &App, Name { path }: Name, lines: CitedLines, filter: &Filter) -> Answer<Markup> {
     let pad = app.pad()?;
     let text = scratchpad_search::memory_file(&pad, &path)?;
     let text = text.ok_or_else(|| Failure::missing("memory has no such file"))?;

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use scratchpad_core::pad::naming::Listing;
 use scratchpad_core::text::markdown::blank;
 use scratchpad_core::text::phrase::count;
-use scratchpad_core::{Day, Pad, Week};
+use scratchpad_core::{Day, Pad, Page, Week};
 
 use super::widgets::day_name;
 use crate::links;
@@ -23,7 +23,8 @@ pub fn around(pad: &Pad, listing: &Listing, shown: Day, today: Day) -> Markup {
     let last = to_sunday.max((Week::of(shown).end() - today.date()).num_days());
     let first = last - SPAN * ((last - shown.days_since(today)).div_euclid(SPAN) + 1) + 1;
     let days: Vec<Option<Day>> = (first..first + SPAN).map(|offset| today.offset(offset)).collect();
-    let other_year = |offset: i64, is_written: bool| shown.offset(offset).filter(|_| is_written).map(links::day);
+    let other_year =
+        |offset: i64, is_written: bool| if is_written { shown.offset(offset).map(links::day) } else { None };
     let before = other_year(-SPAN, listing.days.first().is_some_and(|day| day.days_since(today) < first));
     let has_later = listing.days.last().is_some_and(|day| day.days_since(today) >= first + SPAN);
     let after = other_year(SPAN, has_later || first + SPAN <= 0);
@@ -45,10 +46,8 @@ pub fn around(pad: &Pad, listing: &Listing, shown: Day, today: Day) -> Markup {
 }
 
 fn cell(pad: &Pad, listing: &Listing, day: Day, shown: Day, today: Day) -> Markup {
-    let page = listing.days.binary_search(&day).is_ok().then(|| pad.page_or_head(day)).transpose();
-    let lines = page.map(|page| {
-        page.filter(|page| pad.has_content(page)).map_or(0, |page| blank::content_lines(page.text()).count())
-    });
+    let count_lines = |page: Page| if pad.has_content(&page) { blank::content_lines(page.text()).count() } else { 0 };
+    let lines = if listing.days.binary_search(&day).is_ok() { pad.page_or_head(day).map(count_lines) } else { Ok(0) };
     let shade = lines.as_ref().map_or(1, |lines| SHADES.partition_point(|least| least <= lines));
     let amount = lines.map_or_else(|_| "unreadable".into(), |lines| count(lines, "line"));
     html! {

@@ -78,9 +78,11 @@ fn last_night(pad: &Pad, ledger: &Ledger, shelf: &Shelf) -> Markup {
 
 fn section(notes: &[&Note]) -> Markup {
     let section = notes[0].section;
-    let has_topics = Section::KNOWLEDGE.contains(&section);
+
     let mut notes = notes.to_vec();
-    notes.sort_by_key(|note| has_topics.then(|| note.topic.to_lowercase()));
+    if Section::KNOWLEDGE.contains(&section) {
+        notes.sort_by_key(|note| note.topic.to_lowercase());
+    }
     html! {
         section.card id=(section) {
             header.row {

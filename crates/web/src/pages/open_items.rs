@@ -32,7 +32,7 @@ pub struct Searched {
 impl Searched {
     pub fn read(pad: &Pad, listing: &Listing, today: Day, most: usize) -> Self {
         let (pages, errors) = days::up_to(pad, listing, today, most);
-        let first_day = open_items::has_days_before(listing, &pages).filter(|_| pages.len() >= most);
+        let first_day = if pages.len() >= most { open_items::has_days_before(listing, &pages) } else { None };
         Self { pages, errors, first_day }
     }
 }

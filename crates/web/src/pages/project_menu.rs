@@ -84,8 +84,11 @@ pub fn shown<'a>(pad: &Pad, project: Option<&'a Project>) -> Option<&'a Project>
 
 /// A link to the project of a line, unless the whole page is about it.
 pub fn chip(pad: &Pad, filter: &Filter, project: Option<&Project>) -> Markup {
+    if filter.scope != Scope::All {
+        return html! {};
+    }
     html! {
-        @if let Some(project) = shown(pad, project).filter(|_| filter.scope == Scope::All) {
+        @if let Some(project) = shown(pad, project) {
             " " a.chip.project href=(links::project(&Scope::Project(project.clone()))) { (project) }
         }
     }

@@ -22,19 +22,20 @@ const FIRST_HITS: usize = 20;
 pub fn page(app: &App, _: Nothing, query: Query, filter: &Filter) -> Answer<Markup> {
     let pad = app.pad()?;
     let query = Query { limit: query.limit.or(Some(FIRST_HITS)), ..query };
-    let found = match (!query.q.trim().is_empty()).then(|| query.run(app, &pad)) {
-        None => widgets::empty(
-            "Search every day, and all of memory.",
-            html! {
-                p { "Try words, a question, an id such as " code { "api#486" } ", or a " code { "\"quoted phrase\"" } "." }
-            },
-        ),
-        Some(Ok(results)) => hits(&pad, &query, &results),
-        // Beside the form, so that the mistake can be mended in place.
-        Some(Err(failure)) if matches!(failure.code, Code::BadRequest | Code::NotFound) => {
-            widgets::notice(&failure.error)
+    let found = if query.q.trim().is_empty() {
+        let advice = html! {
+            p { "Try words, a question, an id such as " code { "api#486" } ", or a " code { "\"quoted phrase\"" } "." }
+        };
+        widgets::empty("Search every day, and all of memory.", advice)
+    } else {
+        match query.run(app, &pad) {
+            Ok(results) => hits(&pad, &query, &results),
+            // Beside the form, so that the mistake can be fixed in place.
+            Err(failure) if matches!(failure.code, Code::BadRequest | Code::NotFound) => {
+                widgets::notice(&failure.error)
+            }
+            Err(failure) => return Err(failure),
         }
-        Some(Err(failure)) => return Err(failure),
     };
     Ok(Layout { title: "Search", tab: Some(Tab::Search) }.filtered(&pad, filter, html! {
         .narrow { header.title { h1 { "Search" } } (form(&query, pad.config.by_project || !query.project.is_empty())) (found) }
@@ -65,13 +66,14 @@ fn form(query: &Query, has_projects: bool) -> Markup {
 
 fn hits(pad: &Pad, query: &Query, Results { hits, warnings, in_history }: &Results) -> Markup {
     let has_notes = hits.iter().any(|hit| matches!(hit.source, Source::Facts | Source::Knowledge | Source::Playbook));
-    let ledger = has_notes.then(|| Ledger::peek(pad).ok()).flatten();
+    let ledger = if has_notes { Ledger::peek(pad).ok() } else { None };
     let notes = ledger.as_ref().map(Ledger::notes).unwrap_or_default();
     let history = Query { source: vec![Source::History.to_string()], ..query.clone() };
     let history = serde_html_form::to_string(&history).unwrap_or_default();
     let more = Query { limit: Some(MOST_HITS.min(hits.len() * 3)), ..query.clone() };
-    let more =
-        serde_html_form::to_string(&more).ok().filter(|_| Some(hits.len()) == query.limit && more.limit > query.limit);
+    let may_have_more = Some(hits.len()) == query.limit && more.limit > query.limit;
+    let more = serde_html_form::to_string(&more).unwrap_or_default();
+    let bullet = |hit: &Hit| if hit.source == Source::Episodes { "> " } else { "- " };
     html! {
         (widgets::notices(warnings))
         @if *in_history > 0 {
@@ -94,24 +96,27 @@ fn hits(pad: &Pad, query: &Query, Results { hits, warnings, in_history }: &Resul
                         }
                         @for (index, (text, is_match)) in hit.pieces().iter().enumerate() {
                             @if *is_match { mark { (text) } }
-                            @else { (text.strip_prefix(if hit.source == Source::Episodes { "> " } else { "- " }).filter(|_| index == 0).unwrap_or(text)) }
+                            @else if index == 0 { (text.strip_prefix(bullet(hit)).unwrap_or(text)) }
+                            @else { (text) }
                         }
                     } }
                 }
             }
         }
-        @if let Some(more) = more { a.button href={ "/search?" (more) } { "More hits" } }
+        @if may_have_more { a.button href={ "/search?" (more) } { "More hits" } }
     }
 }
 
 /// Without the project, which has a label of its own.
 fn heading(hit: &Hit) -> Option<String> {
     let heading = hit.heading.as_ref().filter(|it| hit.source != Source::Weeks && Project::headed(it).is_none())?;
-    Some(match episode::Heading::parse(heading).filter(|_| hit.source == Source::Episodes) {
-        Some(said) if said.is_person => format!("{} you, to {}", said.time.format("%H:%M"), said.host),
-        Some(said) => format!("{} {}", said.time.format("%H:%M"), said.host),
-        None => heading.clone(),
-    })
+    if hit.source == Source::Episodes
+        && let Some(message) = episode::Heading::parse(heading)
+    {
+        let speaker = if message.is_person { "you, to " } else { "" };
+        return Some(format!("{} {speaker}{}", message.time.format("%H:%M"), message.host));
+    }
+    Some(heading.clone())
 }
 
 /// A note's line leads to the note, where it can be corrected.

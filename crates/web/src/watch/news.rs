@@ -31,10 +31,13 @@ impl Watch {
 
     /// The same number for as long as nothing has changed. `None` if the system gives no events.
     pub fn changes(&self, pad: &Pad) -> Option<u64> {
+        if !self.gets_events.load(Ordering::SeqCst) {
+            return None;
+        }
         // The event of a write that has just ended may still be on its way. These stamps show most writes without it.
         let paths = [pad.config.dir.clone(), pad.memory_dir(), pad.config.path.clone(), pad.path(pad.today().ok()?)];
         let state = (self.changes.load(Ordering::SeqCst), paths.map(|path| Stamp::of(&path)));
-        self.gets_events.load(Ordering::SeqCst).then(|| BuildHasherDefault::<DefaultHasher>::new().hash_one(state))
+        Some(BuildHasherDefault::<DefaultHasher>::new().hash_one(state))
     }
 
     pub(super) fn count_change(&self) {
@@ -43,6 +46,6 @@ impl Watch {
 
     pub(super) fn publish(&self, is_rolling_up: bool) {
         let news = News { generation: self.changes.load(Ordering::SeqCst), is_rolling_up };
-        self.news.send_if_modified(|told| std::mem::replace(told, news) != news);
+        self.news.send_if_modified(|last| std::mem::replace(last, news) != news);
     }
 }

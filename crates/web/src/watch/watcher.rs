@@ -1,7 +1,6 @@
 //! The thread that takes the system's events, and checks for what they missed.
 
 use std::collections::HashMap;
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, mpsc};
@@ -11,11 +10,12 @@ use std::time::{Duration, Instant};
 use notify::event::ModifyKind;
 use notify::{Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 use scratchpad_core::files::disk::Stamp;
-use scratchpad_core::{Day, Environment, Pad, Place};
+use scratchpad_core::{Day, Environment, Pad, Place, Warning};
 use scratchpad_memory::rollup;
 
 use super::news::Watch;
 use super::places::{self, Places};
+use crate::failure;
 
 /// One write makes several events, and an editor may empty a file before it fills it.
 const SETTLE: Duration = Duration::from_millis(20);
@@ -157,10 +157,10 @@ impl Watcher {
         let source = self.new_source();
         self.watch.gets_events.store(source.is_ok(), Ordering::SeqCst);
         if let Err(error) = &source
-            && !std::mem::replace(&mut self.has_warned, true)
+            && !self.has_warned
         {
-            let warning = format!("cannot watch the files, so a change may take 30 s to show: {error}");
-            let _ = writeln!(io::stderr(), "scratchpad: warning: {warning}");
+            self.has_warned = true;
+            failure::log(&Warning::new(format!("cannot watch the files, so a change may take 30 s to show: {error}")));
         }
         self.source = source.ok();
     }
@@ -189,9 +189,14 @@ impl Watcher {
 fn reports_of(event: notify::Result<Event>, places: &Places) -> Vec<Report> {
     let Some(event) = event.ok().filter(|event| !event.need_rescan()) else { return vec![Report::WatchAnew] };
     let is_gone = event.kind.is_remove() || matches!(event.kind, EventKind::Modify(ModifyKind::Name(_)));
-    let report = |path: PathBuf| match places.watched.contains(&path) {
-        true => is_gone.then_some(Report::WatchAnew),
-        false => places.include(&path).then_some(Report::Changed(path)),
-    };
-    event.paths.into_iter().filter_map(report).collect()
+    let mut reports = Vec::new();
+    for path in event.paths {
+        let is_watched_folder = places.watched.contains(&path);
+        if is_watched_folder && is_gone {
+            reports.push(Report::WatchAnew);
+        } else if !is_watched_folder && places.include(&path) {
+            reports.push(Report::Changed(path));
+        }
+    }
+    reports
 }

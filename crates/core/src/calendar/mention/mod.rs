@@ -157,13 +157,22 @@ impl Reader<'_> {
     /// `10–14 Aug`, `Oct 14-15`
     fn span(&self, at: usize) -> Option<Found> {
         let is_dash = |at: usize| ["-", "–", ".-", ".–"].contains(&self.gap(at));
-        if let Some(first) = self.small_number(at).filter(|_| is_dash(at + 1) && self.starts_a_word(at)) {
+        if let Some(first) = self.small_number(at)
+            && is_dash(at + 1)
+            && self.starts_a_word(at)
+        {
             let (_, next) = self.day_of_month(at + 1)?;
             let (last, next) = (self.small_number(at + 1)?, next + usize::from(self.is(next, "of de")));
-            let month = self.month(next).filter(|_| [" ", ". "].contains(&self.gap(next)))?;
+            let month = self.month(next)?;
+            if ![" ", ". "].contains(&self.gap(next)) {
+                return None;
+            }
             return Self::as_span(self.with_year(at, next + 1, month, last), first);
         }
-        let month = self.month(at).filter(|_| self.gap(at + 1) == " " && is_dash(at + 2))?;
+        let month = self.month(at)?;
+        if self.gap(at + 1) != " " || !is_dash(at + 2) {
+            return None;
+        }
         Self::as_span(self.with_year(at, at + 3, month, self.small_number(at + 2)?), self.small_number(at + 1)?)
     }
 
@@ -185,23 +194,29 @@ impl Reader<'_> {
 
     /// `19 May`, `19th of May 2026`, `19. Mai`
     fn day_then_month(&self, at: usize) -> Option<Found> {
-        let (day, mut next) = self.day_of_month(at).filter(|_| self.starts_a_word(at))?;
+        let (day, mut next) = self.day_of_month(at)?;
         next += usize::from(self.is(next, "of de"));
-        let month = self.month(next).filter(|_| ["", ".", "-"].contains(&self.gap(next).trim()))?;
+        let month = self.month(next)?;
+        if !self.starts_a_word(at) || !["", ".", "-"].contains(&self.gap(next).trim()) {
+            return None;
+        }
         Some(self.with_year(at, next + 1, month, day))
     }
 
     /// `May 19`, `Sept. 3rd, 2026`
     fn month_then_day(&self, at: usize) -> Option<Found> {
-        let month = self.month(at).filter(|_| [" ", ". "].contains(&self.gap(at + 1)))?;
+        let month = self.month(at)?;
         let (day, next) = self.day_of_month(at + 1)?;
         let goes_on = ["", ":", ".", ","].contains(&self.gap(next)) && next < self.words.len();
-        (!goes_on && !self.gap(next).starts_with('%')).then(|| self.with_year(at, next, month, day))
+        if ![" ", ". "].contains(&self.gap(at + 1)) || goes_on || self.gap(next).starts_with('%') {
+            return None;
+        }
+        Some(self.with_year(at, next, month, day))
     }
 
     /// `5月19日`, `2026年5月19日`
     fn east_asian(&self, at: usize) -> Option<Found> {
-        let year = self.year(at).filter(|_| self.is(at + 1, "年 년"));
+        let year = if self.is(at + 1, "年 년") { self.year(at) } else { None };
         let start = at + if year.is_some() { 2 } else { 0 };
         let (month, day) = (self.small_number(start)?, self.small_number(start + 2)?);
         let is_date = self.is(start + 1, "月 월") && self.is(start + 3, "日 号 일");
@@ -211,7 +226,7 @@ impl Reader<'_> {
     /// `19.5.`, `19.05.2026`, `5/19`. With slashes, either number can be the month.
     fn in_digits(&self, at: usize) -> Option<Found> {
         let (first, second, gap) = (self.small_number(at)?, self.small_number(at + 1)?, self.gap(at + 1));
-        let year = self.year(at + 2).filter(|_| self.gap(at + 2) == gap);
+        let year = if self.gap(at + 2) == gap { self.year(at + 2) } else { None };
         let mut dates = self.dates(year, second, first);
         match gap {
             "/" => dates.extend(self.dates(year, first, second)),
@@ -262,7 +277,7 @@ impl Reader<'_> {
 
     fn with_year(&self, at: usize, next: usize, month: u32, day: u32) -> Found {
         let year_at = next + usize::from(self.is(next, "de"));
-        let year = self.year(year_at).filter(|_| [" ", ", ", "-"].contains(&self.gap(year_at)));
+        let year = if [" ", ", ", "-"].contains(&self.gap(year_at)) { self.year(year_at) } else { None };
         (if year.is_some() { year_at + 1 } else { next } - at, Kind::Calendar, self.dates(year, month, day))
     }
 

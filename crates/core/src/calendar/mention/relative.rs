@@ -137,14 +137,14 @@ impl Reader<'_> {
             return loose(next + 1 - at, unit.added(-count, today));
         }
         let is_ahead = self.is(next, AFTER_AHEAD) || self.follows(at, BEFORE_AHEAD);
-        loose(next - at, unit.added(count, today).filter(|_| is_ahead))
+        loose(next - at, if is_ahead { unit.added(count, today) } else { None })
     }
 
     /// `a week after that`, `two days later`
     pub(super) fn counted_on(&self, at: usize, previous: Option<&Mention>) -> Option<Found> {
         let (count, unit, next) = self.duration(at)?;
-        let is_later = self.phrase(next, "later, after that").is_some();
-        let from = previous.filter(|_| is_later)?;
+        self.phrase(next, "later, after that")?;
+        let from = previous?;
         loose(next + 1 - at, from.days.iter().filter_map(|day| unit.added(count, day.date())))
     }
 
@@ -178,7 +178,10 @@ impl Reader<'_> {
             return loose(next + 2 - at, Unit::Months(3).ends_around(start));
         }
         // In "her last day June 19" the month belongs to the date.
-        let month = self.month(next).filter(|_| self.calendar(next).is_none())?;
+        let month = self.month(next)?;
+        if self.calendar(next).is_some() {
+            return None;
+        }
         loose(next + 1 - at, Unit::Months(1).ends_around(*self.dates(self.year(next + 1), month, 1).first()?))
     }
 

@@ -189,16 +189,18 @@ pub fn parse(file: File, text: &str) -> Parsed {
                 notes.last_mut().into_iter().for_each(|(.., text)| *text = single_spaced(&format!("{text} {line}")));
             }
             None if continues && !is_ours => {
-                match notes.last_mut().filter(|_| is_in_note) {
-                    Some((.., text)) => text.extend(["\n", line]),
-                    None => notes.push((place.section, place.topic.clone(), format!("\n{line}"))),
+                match notes.last_mut() {
+                    Some((.., text)) if is_in_note => text.extend(["\n", line]),
+                    _ => notes.push((place.section, place.topic.clone(), format!("\n{line}"))),
                 }
                 is_in_note = true;
             }
             None => {
                 let words = item::item_text(line).unwrap_or(line);
                 is_in_note = !words.chars().all(|c| "-*_ ".contains(c));
-                notes.extend(is_in_note.then(|| (place.section, place.topic.clone(), words.into())));
+                if is_in_note {
+                    notes.push((place.section, place.topic.clone(), words.into()));
+                }
             }
         }
         is_top = false;
@@ -244,9 +246,9 @@ impl Place {
     /// A heading that has no place in our structure becomes a topic, so that its words are kept.
     fn enter(&mut self, file: File, level: usize, title: &str) {
         let title = single_spaced(title);
-        match (file, Section::headed(&title).filter(|_| level <= 2)) {
-            (File::Facts, Some(section)) => (self.section, self.topic) = (section, String::new()),
-            (File::Facts, None) => self.topic = title,
+        match (file, Section::headed(&title)) {
+            (File::Facts, Some(section)) if level <= 2 => (self.section, self.topic) = (section, String::new()),
+            (File::Facts, _) => self.topic = title,
             _ if title.is_empty() => {}
             _ if level > 2 && self.parent.len() + title.len() + 2 > TOPIC_BYTES => self.topic = title,
             _ if level > 2 => self.topic = format!("{}: {title}", self.parent),

@@ -123,14 +123,18 @@ impl Summary {
 
 impl fmt::Display for Summary {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let parts = Category::ALL.into_iter().filter_map(|part| {
+        let mut paragraphs = Vec::new();
+        for part in Category::ALL {
             let lines = self.lines.iter().filter(|(own, _)| *own == part);
             let list: String = lines.map(|(_, line)| format!("- {line}\n")).collect();
-            (!list.is_empty()).then(|| format!("{}\n{list}", part.label()))
-        });
-        let caveat = self.caveat.as_ref().map(|caveat| format!("{caveat}\n"));
-        let refused = (self.refused > 0).then(|| format!("{REFUSED}{}\n", self.refused));
-        let paragraphs: Vec<String> = parts.chain(caveat).chain(refused).collect();
+            if !list.is_empty() {
+                paragraphs.push(format!("{}\n{list}", part.label()));
+            }
+        }
+        paragraphs.extend(self.caveat.as_ref().map(|caveat| format!("{caveat}\n")));
+        if self.refused > 0 {
+            paragraphs.push(format!("{REFUSED}{}\n", self.refused));
+        }
         formatter.write_str(&paragraphs.join("\n"))
     }
 }

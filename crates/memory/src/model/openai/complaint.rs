@@ -71,21 +71,21 @@ impl Complaint {
             status if status == 402 || self.mentions(&NO_QUOTA) => {
                 ("the account is out of quota", Outlook::Unavailable)
             }
-            403 if self.mentions(&["flagged"]) => ("its moderation refused the day", Outlook::Lasting),
+            403 if self.mentions(&["flagged"]) => ("its moderation refused the day", Outlook::Permanent),
             401 | 403 => ("check the key", Outlook::Unavailable),
             400 if self.mentions(&BAD_KEY) => ("check the key", Outlook::Unavailable),
             300..=399 | 404 | 405 => check_place,
             _ if self.mentions(&WRONG_PLACE) => check_place,
-            _ if self.is_about_length() => (window::ADVICE, Outlook::Lasting),
+            _ if self.is_about_length() => (window::ADVICE, Outlook::Permanent),
             408 | 409 | 429 | 500.. if wait > timeout => ("it asks for a long wait", Outlook::Unavailable),
             429 | 502 | 503 | 529 => ("", Outlook::Unreachable(wait)),
-            408 | 409 | 500.. => ("", Outlook::Passing(wait)),
-            _ => ("", Outlook::Lasting),
+            408 | 409 | 500.. => ("", Outlook::Temporary(wait)),
+            _ => ("", Outlook::Permanent),
         };
         let without = if self.http_status == self.status { "" } else { " with no completion" };
         let separator = if hint.is_empty() { "" } else { "; " };
         let said = key.map_or_else(|| self.message.clone(), |key| self.message.replace(key, "[the key]"));
         Failure::new(format!("the server answered {}{without}{separator}{hint}", self.http_status), outlook)
-            .saying(&said)
+            .with_provider_message(&said)
     }
 }

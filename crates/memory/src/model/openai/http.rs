@@ -87,12 +87,12 @@ fn is_about_certificates(error: &Error) -> bool {
 }
 
 fn failure(error: &Error, url: &str, timeout: Duration) -> Failure {
-    let broke_off = || Failure::new(format!("the connection to {url} broke off"), Outlook::Passing(USUAL_WAIT));
+    let broke_off = || Failure::new(format!("the connection to {url} broke off"), Outlook::Temporary(USUAL_WAIT));
     let unreachable = || Failure::new(format!("cannot reach {url}"), Outlook::Unreachable(USUAL_WAIT));
     let failure = match error {
         Error::Timeout(Timeout::Resolve | Timeout::Connect) => unreachable(),
         Error::Timeout(_) => return Failure::timed_out(timeout),
-        Error::BodyExceedsLimit(_) => return Failure::new("the reply is over 1 MiB", Outlook::Lasting),
+        Error::BodyExceedsLimit(_) => return Failure::new("the reply is over 1 MiB", Outlook::Permanent),
         _ if is_about_certificates(error) => {
             Failure::new(format!("this system does not trust the certificate of {url}"), Outlook::Unavailable)
         }
@@ -101,7 +101,7 @@ fn failure(error: &Error, url: &str, timeout: Duration) -> Failure {
         Error::Protocol(_) => broke_off(),
         _ => unreachable(),
     };
-    failure.saying(&error.to_string())
+    failure.with_provider_message(&error.to_string())
 }
 
 /// In milliseconds, as OpenAI adds it, or in seconds or as a date, as HTTP has it.

@@ -40,7 +40,7 @@ pub fn call(call: &Call, known_dialect: &mut Dialect, usage: &mut Usage) -> Resu
     usage.count_tokens(tokens_in, body["usage"]["completion_tokens"].as_u64());
     if let Some(read) = tokens_in.filter(|&read| window::was_cut(prompt, read)) {
         let reason = format!("the server read only {read} tokens of a longer prompt; {}", window::ADVICE);
-        return Err(Failure::new(reason, Outlook::Lasting));
+        return Err(Failure::new(reason, Outlook::Permanent));
     }
     Ok(content(&body["choices"][0]))
 }

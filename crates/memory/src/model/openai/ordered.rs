@@ -17,9 +17,11 @@ impl Serialize for Ordered<'_> {
         let Some(object) = self.0.as_object() else { return self.0.serialize(serializer) };
         let mut map = serializer.serialize_map(Some(object.len()))?;
         for (key, value) in object {
-            match self.0["required"].as_array().filter(|_| key == "properties") {
-                Some(required) => map.serialize_entry(key, &Properties { schemas: value, required })?,
-                None => map.serialize_entry(key, &Ordered(value))?,
+            match self.0["required"].as_array() {
+                Some(required) if key == "properties" => {
+                    map.serialize_entry(key, &Properties { schemas: value, required })?
+                }
+                _ => map.serialize_entry(key, &Ordered(value))?,
             }
         }
         map.end()

@@ -44,9 +44,10 @@ const STEPS: [(&[&str], Step); 4] = [
 impl Dialect {
     pub fn fullest(settings: &Model) -> Self {
         // Ollama and others pass over the newer name without a word, and OpenAI's newer models refuse the older.
-        let limit_names: &[&str] = match is_openai(settings) {
-            true => &["max_completion_tokens", "max_tokens"],
-            false => &["max_tokens", "max_completion_tokens"],
+        let limit_names: &[&str] = if is_openai(settings) {
+            &["max_completion_tokens", "max_tokens"]
+        } else {
+            &["max_tokens", "max_completion_tokens"]
         };
         Self { turns_reasoning_off: true, turns_storing_off: true, format: Format::Schema, limit_names }
     }
