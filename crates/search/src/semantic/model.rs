@@ -30,7 +30,6 @@ pub struct Model {
     /// Of the file of weights, when it was mapped.
     stamp: Option<Stamp>,
     tokenizer: Tokenizer,
-    tensors: Tensors,
     bert: Bert,
     pub dimensions: usize,
     /// Stands for its weights: the vectors of two models cannot be compared.
@@ -66,7 +65,7 @@ impl Model {
         let tensors = Tensors::open(&dir.join(weights)).context(weights)?;
         let bert = Bert::load(&tensors, config).context(weights)?;
         let identity = tensors.sample_hash().cast_signed();
-        Ok(Self { dir: dir.into(), stamp, tokenizer, tensors, bert, dimensions, identity })
+        Ok(Self { dir: dir.into(), stamp, tokenizer, bert, dimensions, identity })
     }
 
     pub fn embed(&self, texts: &[String]) -> Result<Vec<Vec<f32>>> {
