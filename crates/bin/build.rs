@@ -26,7 +26,10 @@ fn main() {
 /// Loading shared libraries takes a quarter of the hook's time. Cargo cannot set `crt-static` for one program, so the
 /// linker is given scripts under those libraries' names. `None` unless a program that is linked so runs here.
 fn static_link() -> Option<Vec<String>> {
-    let folder = env::var("OUT_DIR").ok().filter(|_| env::var_os("HOST") == env::var_os("TARGET"))?;
+    if env::var_os("HOST") != env::var_os("TARGET") {
+        return None;
+    }
+    let folder = env::var("OUT_DIR").ok()?;
     for name in LIBRARIES {
         fs::write(format!("{folder}/lib{name}.so"), ARCHIVES).ok()?;
     }

@@ -185,7 +185,10 @@ fn is_words(body: &str, token: &Token) -> bool {
 fn private_key_at(text: &str) -> Option<(usize, &'static str)> {
     let label = text.strip_prefix("-----BEGIN ")?;
     let rest = label.trim_start_matches(|c: char| c.is_ascii_uppercase() || c.is_ascii_digit() || c == ' ');
-    let body = rest.strip_prefix("-----").filter(|_| label[..label.len() - rest.len()].contains("PRIVATE KEY"))?;
+    let body = rest.strip_prefix("-----")?;
+    if !label[..label.len() - rest.len()].contains("PRIVATE KEY") {
+        return None;
+    }
     // A sentence may mention the first line of a key without being one.
     let first_word =
         body.trim_start_matches(' ').bytes().take_while(|byte| byte.is_ascii_alphanumeric() || b"+/\\".contains(byte));

@@ -125,7 +125,8 @@ fn call(code: &str) -> Option<(&str, Vec<&str>, &str)> {
     let (mut arguments, mut start, mut quote) = (Vec::new(), 0, None);
     for (offset, c) in inside.char_indices() {
         match (quote, c) {
-            (Some(open), _) => quote = quote.filter(|_| c != open),
+            (Some(open), _) if c == open => quote = None,
+            (Some(_), _) => {}
             (None, '"' | '\'' | '`') => quote = Some(c),
             (None, '(') => return None,
             (None, ',' | ')') => {
