@@ -2,7 +2,6 @@
 
 use chrono::{DateTime, Utc};
 use schemars::JsonSchema;
-use scratchpad_core::Day;
 use scratchpad_core::files::text_file::with_lf;
 use scratchpad_core::pad::change::Change;
 use scratchpad_core::pad::history::{History, VersionId};
@@ -12,6 +11,7 @@ use scratchpad_core::pad::write::{Mode, Write};
 use scratchpad_core::tasks::{hints, making, tick};
 use scratchpad_core::text::markdown::{blocks, task};
 use scratchpad_core::text::phrase::excerpt;
+use scratchpad_core::{Day, Warning};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -47,7 +47,7 @@ pub struct DayChanged {
     done: Done,
     /// What did not go as you may expect.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    warnings: Vec<String>,
+    warnings: Vec<Warning>,
     /// What to POST to take back this change, and no other.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     undo: Vec<Reversal>,
@@ -75,7 +75,7 @@ impl DayChanged {
     }
 
     pub fn with_warnings(self, warnings: Vec<String>) -> Self {
-        Self { warnings, ..self }
+        Self { warnings: warnings.iter().map(Warning::new).collect(), ..self }
     }
 }
 
@@ -193,5 +193,9 @@ pub fn undo(app: &App, date: Date, Undo { to, only, newest }: Undo) -> Answer<Da
             format!("{day} is back to before that {kind}, with what was added since.")
         }
     };
-    Ok(DayChanged { done: Done::new(message), warnings: undone.warnings, undo: Vec::new() })
+    Ok(DayChanged {
+        done: Done::new(message),
+        warnings: undone.warnings.iter().map(Warning::new).collect(),
+        undo: Vec::new(),
+    })
 }
