@@ -7,6 +7,7 @@
 //! another build's hook and server, to measure those.
 
 mod baseline;
+mod machine;
 mod play;
 mod repository;
 mod score;

@@ -1,17 +1,15 @@
 //! Playing a script against the real hook and server, as the hosts would run them.
 
-use std::cell::Cell;
 use std::collections::HashMap;
-use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
-use chrono::{DateTime, TimeDelta, Utc};
+use chrono::TimeDelta;
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
+use super::machine::Machine;
 use super::repository::{Repository, commit};
 use super::score::Start;
 use super::script::{Action, Script, Talk};
@@ -20,43 +18,9 @@ use crate::client::Server;
 use crate::home::{HOOK, MCP};
 use crate::timing::output;
 
-/// A fresh HOME, with a clock that the script moves.
-pub struct Machine {
-    /// Not in the build folder, where a plain folder would be part of our own repository.
-    home: TempDir,
-    now: Cell<DateTime<Utc>>,
-}
-
-impl Machine {
-    pub fn home(&self) -> &Path {
-        self.home.path()
-    }
-
-    pub fn now(&self) -> DateTime<Utc> {
-        self.now.get()
-    }
-
-    pub fn command(&self, program: impl AsRef<OsStr>, folder: &Path) -> Command {
-        let mut command = Command::new(program);
-        command.env_clear().current_dir(folder).env("HOME", self.home()).env("TZ", "UTC");
-        command.env("PATH", std::env::var_os("PATH").unwrap_or_default());
-        command.env("DAILY_SCRATCHPAD_CLOCK_FILE", self.home().join("clock"));
-        command
-    }
-
-    fn set_time(&self, time: DateTime<Utc>) -> Result<()> {
-        self.now.set(time);
-        Ok(fs::write(self.home().join("clock"), time.to_rfc3339())?)
-    }
-
-    fn pass_seconds(&self, seconds: i64) -> Result<()> {
-        self.set_time(self.now() + TimeDelta::seconds(seconds))
-    }
-}
-
 /// One for each talk.
 pub fn starts(script: &Script, config: Option<&str>) -> Result<Vec<Start>> {
-    let machine = Machine { home: TempDir::new()?, now: Cell::default() };
+    let machine = Machine::new()?;
     machine.set_time(script.events.first().context("no events")?.at - TimeDelta::days(30))?;
     if let Some(config) = config {
         let folder = machine.home().join(".config/daily-scratchpad");

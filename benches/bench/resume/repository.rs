@@ -7,7 +7,7 @@ use std::process::Stdio;
 
 use anyhow::Result;
 
-use super::play::Machine;
+use super::machine::Machine;
 use super::script::{MAIN, Place};
 use crate::timing::output;
 

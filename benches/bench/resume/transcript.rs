@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use chrono::SecondsFormat;
 use serde_json::{Value, json};
 
-use super::play::Machine;
+use super::machine::Machine;
 use super::script::Talk;
 
 const CLAUDE_TOOL: &str = "mcp__plugin_daily-scratchpad_daily-scratchpad__scratchpad_write";
