@@ -53,7 +53,7 @@ fn timed_starts(home: &Home, transcripts: usize) -> Result<impl FnMut() -> Resul
         });
         output(&mut home.command(HOOK), &event.to_string())
     };
-    home.set_config("by_project = true\n[context]\nhandover = true\n[memory]\nenabled = true\n")?;
+    home.set_config("[context]\nhandover = true\n[memory]\nenabled = true\n")?;
     (0..transcripts).try_for_each(|number| start(number).map(drop))?;
     ensure!(start(transcripts)?.contains(&format!("request {} ", transcripts - 1)), "the newest is not handed over");
 

@@ -1,4 +1,4 @@
-//! The hook in a repository, with `by_project` on and five projects in the days.
+//! The hook in a repository, with five projects in the days.
 
 use std::fmt::Write;
 use std::fs;
@@ -18,7 +18,7 @@ const PROJECTS: [&str; 5] = ["ledger", "website", "importer", "homelab", "billin
 /// More would make today longer than any real day.
 const WRITES_BEFORE_RESET: usize = 10;
 const LARGE_REPOSITORY: usize = 100_000;
-const EVERYTHING_ON: &str = "by_project = true\n[context]\nhandover = true\n[memory]\nenabled = true\n";
+const EVERYTHING_ON: &str = "[context]\nhandover = true\n[memory]\nenabled = true\n";
 
 pub fn run(report: &mut Report) -> Result<()> {
     for (days, limit) in LIMITS {
@@ -74,7 +74,7 @@ fn with_history(home: &Home, size: usize) -> Result<PathBuf> {
 /// Each day has 20 lines: eight for each of two projects, and four general ones.
 fn with_projects(days: u64) -> Result<Home> {
     let home = Home::with_days(0)?;
-    home.set_config("by_project = true\n")?;
+
     for age in 0..days {
         fs::write(home.day_path(age), sectioned_day(age))?;
     }

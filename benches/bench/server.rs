@@ -69,9 +69,9 @@ pub fn append(report: &mut Report) -> Result<()> {
         *rounds += 1;
         home::day(0, 20) + &format!("\n{LINE}\n").repeat(*rounds)
     };
-    let by_project = Home::with_days(365)?;
-    by_project.set_config("by_project = true\n")?;
-    let mut in_project = Server::start(by_project.command(MCP).current_dir(repository(&by_project, "ledger")?));
+    let with_project = Home::with_days(365)?;
+
+    let mut in_project = Server::start(with_project.command(MCP).current_dir(repository(&with_project, "ledger")?));
     let (mut bare_rounds, mut synced_rounds) = (0, 0);
     let [filed, ours, bare, synced] = side_by_side(
         300,

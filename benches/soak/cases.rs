@@ -52,10 +52,7 @@ pub const CASES: &[Case] = &[
         views: &[days],
         nature: Nature::OnLastVersion,
     },
-    once("add in a project", &[days], |home| {
-        home.ok(&["config", "set", "by_project", "true"]);
-        command(&["add", "--project", "ledger", "--", "- a new line"])
-    }),
+    once("add in a project", &[days], |_| command(&["add", "--project", "ledger", "--", "- a new line"])),
     once("done", &[days], |_| command(&["done", "call the bank"])),
     once("tool drop", &[days], |_| Call::Tool(json!({"mode": "drop", "content": "call the bank"}))),
     once("config set", &[config], |home| {
@@ -93,7 +90,7 @@ pub const CASES: &[Case] = &[
     }),
     stepwise("project private", &[client, days, notes, weeks, own_pad], |home| {
         let acme = home.folder("acme");
-        home.set_config("by_project = true\n[projects.acme]\npaths = ['~/acme']\n");
+        home.set_config("[projects.acme]\npaths = ['~/acme']\n");
         home.put_day("2026-05-02", format!("## Project: acme\n- [ ] price the {CLIENT}\n## General\n- lunch\n"));
         acme.ok(&["add", "--", &format!("- a first {CLIENT} draft")]);
         acme.server().edit("a first", "the last").unwrap();

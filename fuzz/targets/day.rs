@@ -4,10 +4,11 @@
 
 use std::ops::Range;
 
+use scratchpad_core::Outline;
 use scratchpad_core::files::text_file::{LineEnd, TextFile};
 use scratchpad_core::text::cut::{self, Oversize, Room};
+use scratchpad_core::text::markdown::blocks;
 use scratchpad_core::text::markdown::item::{self, Task};
-use scratchpad_core::text::markdown::{blank, blocks, outline, task};
 use scratchpad_core::text::secrets;
 use scratchpad_fuzz::{filled_lines, texts};
 
@@ -43,21 +44,24 @@ fn reads_back(file: &TextFile, bytes: &[u8], new: &str) {
 fn structure(text: &str) {
     let (frontmatter, body) = blocks::split_frontmatter(text);
     assert_eq!([frontmatter, body].concat(), text);
-    let headings = outline::headings(text);
+    let outline = Outline::parse(text);
+    let headings = outline.headings();
     assert!(headings.iter().all(|heading| heading.range.start >= frontmatter.len()));
-    assert_whole_lines_in_order(text, &headings.into_iter().map(|heading| heading.range).collect::<Vec<_>>());
+    assert_whole_lines_in_order(text, &headings.iter().map(|heading| heading.range.clone()).collect::<Vec<_>>());
     assert_whole_lines_in_order(text, &blocks::literal_ranges(text));
 
     let lines: Vec<&str> = text.split('\n').collect();
-    for found in task::tasks(text) {
+    for found in outline.tasks() {
         assert_eq!(lines[found.index].trim_end(), found.line);
         let key = found.task.key();
         assert_eq!(Task::parse(&format!("- [x] {}", found.task.text)).unwrap().key(), key);
         assert!(found.children().all(|child| item::indent(child) > item::indent(found.line)));
     }
-    assert!(blank::content_lines(text).all(|line| !line.trim().is_empty() && !line.contains('\n')));
+    assert!(outline.lines().all(|line| !line.text.is_empty()
+        && !line.text.contains('\n')
+        && line.statements().iter().all(|it| line.text.contains(it.text))));
     // Nothing before a last line can hide it: only what is closed is a comment or frontmatter.
-    assert_eq!(blank::content_lines(&format!("{text}\n- last")).last(), Some("- last"));
+    assert_eq!(Outline::parse(&format!("{text}\n- last")).content().last().map(|line| line.text), Some("- last"));
 }
 
 fn assert_whole_lines_in_order(text: &str, ranges: &[Range<usize>]) {

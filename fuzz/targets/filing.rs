@@ -1,22 +1,26 @@
 //! Writes to one project's part of a day, and undoing them. Input, divided by NUL: the day, the content, a heading, the
-//! text to edit, and a project's name.
+//! text to edit, and a project's name, after which may come a space and a branch's.
 
 #![no_main]
 
 use scratchpad_core::pad::undo::{self, Target};
 use scratchpad_core::pad::write::{Mode, Write};
-use scratchpad_core::text::markdown::projects::{self, Scope};
+use scratchpad_core::pad::write_log::Author;
+use scratchpad_core::{Outline, Part, Project, Work};
 use scratchpad_fuzz::{TempPad, filled_lines, monday, put_saved, texts};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let [file, content, heading, old, name] = texts(input);
-    let stretches = projects::stretches(&file);
-    assert_eq!(stretches.iter().map(|stretch| &file[stretch.range.clone()]).collect::<String>(), file);
+    let outline = Outline::parse(&file);
+    assert_eq!(outline.sections().iter().map(|section| &file[section.range.clone()]).collect::<String>(), file);
 
-    let name = if name.trim().is_empty() { "api" } else { &name };
+    let (name, branch) = name.split_once(' ').unwrap_or((&name, ""));
+    let part = Part { project: Project::named(name).or(Project::named("api")), work: Work::new(Some(branch), None) };
+    let author = Author { part, ..Author::default() };
     for (mode, old) in [(Mode::Append, ""), (Mode::Replace, ""), (Mode::Edit, &old)] {
-        let TempPad { pad, home: _home, .. } = TempPad::with_config("by_project = true");
-        let Ok(write) = Write::new(mode, &content, &heading, old).and_then(|it| it.filed(&pad, None, name)) else {
+        let TempPad { pad, home: _home, .. } = TempPad::with_config("");
+        let Ok(write) = Write::new(mode, &content, &heading, old).and_then(|it| it.filed(&pad, author.clone(), name))
+        else {
             continue;
         };
         put_saved(&pad.path(monday()), &file);
@@ -25,16 +29,16 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
             continue;
         };
         let (before, after) = (change.before.text(), pad.page(monday()).unwrap().text().to_owned());
-        for (project, was) in projects::parts(before) {
-            if !write.scope().holds(project.as_ref()) {
-                let is = Scope::of(project.as_ref()).text_in(&after);
-                assert_eq!(said(&is), said(&was), "{mode:?} changed the part {project:?}: {after:?}");
+        for (part, was) in Outline::parse(before).texts_by_part() {
+            if !write.scope().contains(part) {
+                let is = Outline::parse(&after).text_in(&part.scope());
+                assert_eq!(said(&is), said(&was), "{mode:?} changed the part {part:?}: {after:?}");
             }
         }
         if mode == Mode::Append {
             let kept = filled_lines(&after);
             assert!(filled_lines(before).iter().all(|line| kept.contains(line)), "an append lost a line: {after:?}");
-        } else if undo::undo(&pad, monday(), Target::Last(None), None).is_ok() {
+        } else if undo::undo(&pad, monday(), Target::Last(&Part::default()), None).is_ok() {
             assert_eq!(filled_lines(pad.page(monday()).unwrap().text()), filled_lines(before), "undoing {mode:?}");
         } else {
             let kept = filled_lines(&after);

@@ -5,13 +5,14 @@
 
 use std::hint::black_box;
 
+use scratchpad_core::Outline;
 use scratchpad_core::Week;
 use scratchpad_core::calendar::mention;
 use scratchpad_core::formats::notes::{File, file};
 use scratchpad_core::formats::week_file::file::WeekFile;
-use scratchpad_core::text::markdown::part::Title;
-use scratchpad_core::text::markdown::{blank, markers, projects, task};
-use scratchpad_core::text::merge::merge;
+use scratchpad_core::merge::merge;
+use scratchpad_core::outline::title::Title;
+use scratchpad_core::text::markdown::markers;
 use scratchpad_core::text::secrets;
 use scratchpad_fuzz::{monday, texts};
 
@@ -26,14 +27,14 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let text = [start, repeated(first), repeated(second), end].concat();
     let week = Week::of(monday());
     black_box(match parser % 11 {
-        0 => Title::parse("Pad").unwrap().find(&text).len(),
-        1 => task::tasks(&text).iter().map(|found| found.task.key().len()).sum(),
-        2 => blank::content_lines(&text).count(),
+        0 => Title::parse("Pad").unwrap().find(&Outline::parse(&text)).len(),
+        1 => Outline::parse(&text).tasks().map(|found| found.task.key().len()).sum(),
+        2 => Outline::parse(&text).decisions().count(),
         3 => secrets::mask(&text).len(),
         4 => markers::resolved(&text).len(),
         5 => merge("", &text, &format!("{text}\nb")).text.len(),
         6 => file::parse(File::Facts, &text).entries.len(),
-        7 => projects::parts(&text).len(),
+        7 => Outline::parse(&text).texts_by_part().len(),
         8 => merge(&text, &format!("a\n{text}"), &format!("{text}\nb")).text.len(),
         9 => mention::find(&text[..text.floor_char_boundary(LINE_BYTES)], monday()).len(),
         _ => WeekFile::parse(week, &format!("{}{text}", WeekFile::new(week))).unwrap().entries.len(),

@@ -4,10 +4,11 @@
 
 use std::collections::HashSet;
 
+use scratchpad_core::Outline;
+use scratchpad_core::merge::merge;
 use scratchpad_core::text::lines;
 use scratchpad_core::text::markdown::item::Task;
-use scratchpad_core::text::markdown::{blocks, markers, outline, task};
-use scratchpad_core::text::merge::merge;
+use scratchpad_core::text::markdown::{blocks, markers};
 use scratchpad_fuzz::{filled_lines, texts};
 
 const MARKERS: [&str; 4] = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
@@ -32,7 +33,9 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
             assert!(old.contains(line) || headings.iter().any(|all| all.contains(line)), "{line:?} is lost");
         }
     }
-    for ticked in [&ours, &theirs].into_iter().flat_map(|text| task::tasks(text)).filter(|found| !found.task.is_open) {
+    for ticked in
+        [&ours, &theirs].into_iter().flat_map(|text| Outline::parse(text).tasks()).filter(|found| !found.task.is_open)
+    {
         let mut tasks = merged[0].lines().filter_map(Task::parse);
         assert!(tasks.any(|task| !task.is_open && task.key() == ticked.task.key()), "a tick is lost in {merged:?}");
     }
@@ -47,7 +50,7 @@ fn said(text: &str) -> HashSet<String> {
 }
 
 fn heading_lines(text: &str) -> HashSet<String> {
-    outline::headings_with_items(text).into_iter().flat_map(|heading| said(&text[heading.range])).collect()
+    Outline::parse(text).headings().iter().flat_map(|heading| said(&text[heading.range.clone()])).collect()
 }
 
 fn resolves(ours: &str, theirs: &str, shared: &str) {

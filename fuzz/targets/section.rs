@@ -4,8 +4,8 @@
 
 use scratchpad_core::Page;
 use scratchpad_core::files::text_file::TextFile;
+use scratchpad_core::outline::title::Title;
 use scratchpad_core::pad::write::{Mode, Write};
-use scratchpad_core::text::markdown::part::Title;
 use scratchpad_fuzz::{TempPad, filled_lines, monday, put_saved, texts};
 
 const DIARY: &str = "\n\n# Diary\n\nfor my eyes only\n";

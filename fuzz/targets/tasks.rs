@@ -4,15 +4,16 @@
 
 use scratchpad_core::Pad;
 use scratchpad_core::pad::undo::{self, Target};
+use scratchpad_core::scope::Scope;
 use scratchpad_core::tasks::close::{self, Outcome};
 use scratchpad_core::tasks::find::{self, Reach, Reader};
 use scratchpad_core::tasks::{moving, open_items};
-use scratchpad_core::text::markdown::projects::Scope;
-use scratchpad_core::text::markdown::{item, stamps, task};
+use scratchpad_core::text::markdown::{item, stamps};
+use scratchpad_core::{Outline, Part};
 use scratchpad_fuzz::{TempPad, filled_lines, monday, put_saved};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    for found in task::tasks(text) {
+    for found in Outline::parse(text).tasks() {
         let words = found.task.text;
         // Only the last of several stamps is ours.
         if stamps::without_own(&stamps::without_own(words)) == stamps::without_own(words) {
@@ -37,7 +38,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         assert!(open_ids(&pad).len() < open.len(), "the task is still open in {after:?}");
         assert_eq!(after.lines().count(), before.lines().count());
         assert_eq!(before.lines().zip(after.lines()).filter(|(was, is)| was != is).count(), 1, "{after:?}");
-        undo::undo(&pad, monday(), Target::Last(None), None).unwrap();
+        undo::undo(&pad, monday(), Target::Last(&Part::default()), None).unwrap();
         assert_eq!(filled_lines(pad.page(monday()).unwrap().text()), filled_lines(&before));
     }
 });

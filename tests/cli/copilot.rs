@@ -83,7 +83,7 @@ fn the_server_follows_its_session_and_not_the_folder_it_was_started_in() {
         happened(&home, steps);
         server.append(line).unwrap();
     }
-    assert_eq!(home.day(TODAY), "- shared\n");
+    assert_eq!(home.day(TODAY), "## Project: shop\n\n- shared\n\n## General\n");
     has(&fs::read_to_string(home.path().join(format!("acme-pad/{TODAY}.md"))).unwrap(), &["private 1", "private 2"]);
 }
 
@@ -91,7 +91,7 @@ fn the_server_follows_its_session_and_not_the_folder_it_was_started_in() {
 fn a_session_that_has_left_a_private_or_off_project_writes_nowhere_else() {
     let others =
         "[projects.zeta]\npaths = ['~/zeta']\ndir = '~/zeta-pad'\n[projects.quiet]\npaths = ['~/quiet']\noff = true";
-    let home = Home::with_config(&format!("by_project = true\n[memory]\nenabled = true\n{PRIVATE}{others}"));
+    let home = Home::with_config(&format!("[memory]\nenabled = true\n{PRIVATE}{others}"));
     let [shop, ..] = ["shop", "acme", "zeta", "quiet"].map(|name| home.repository(name).path);
     let mut server = server_started_in(&home, &shop);
     for steps in [
@@ -119,7 +119,7 @@ fn a_session_whose_folder_is_unknown_cannot_write_while_any_project_is_private()
     server.append("- a secret").unwrap_err();
     home.set_config("");
     server.append("- a line").unwrap();
-    assert_eq!(home.day(TODAY), "- a line\n");
+    has(&home.day(TODAY), &["- a line\n"]);
 }
 
 #[test]

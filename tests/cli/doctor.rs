@@ -35,7 +35,7 @@ fn a_sound_installation_passes_and_is_left_as_it_was() {
 #[test]
 fn a_sound_installation_passes_inside_a_project_too() {
     let installed = linked();
-    installed.home.set_config("by_project = true");
+    installed.home.set_config("");
     installed.home.put("shop/.git/HEAD", "ref: refs/heads/main\n");
     let in_shop = |command: &str| {
         let mut program = installed.home.command(installed.bin.join("scratchpad"));

@@ -53,7 +53,7 @@ fn line_ends_and_trailing_spaces_do_not_change_what_is_open() {
     for line_end in ["\n", "\r\n", "\r", " \n"] {
         home.put_day(TODAY, "# Plan\n- [ ] ship\n  - child\n".replace('\n', line_end));
         let expected = json!([{"date": TODAY, "line": 2, "text": "ship", "age_days": 0, "children": ["  - child"],
-            "id": "w6dxz", "project": null}]);
+            "id": "w6dxz", "project": null, "branch": null, "folder": null}]);
         assert_eq!(home.json(&["open", "--json"]), expected);
     }
 }
@@ -82,7 +82,7 @@ fn bytes_that_are_not_utf8_are_shown_marked_and_never_rewritten() {
     }
     server.append("- é").unwrap();
     server.write(json!({"content": "- a", "heading": "A"})).unwrap();
-    assert_eq!(bytes(&home), b"## A\n- caf\xe9\n\n- a\n## B\n\n- \xc3\xa9\n");
+    assert_eq!(bytes(&home), b"## A\n- caf\xe9\n\n- a\n## B\n\n## General\n\n- \xc3\xa9\n");
 }
 
 #[test]

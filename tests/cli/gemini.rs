@@ -6,7 +6,7 @@ use crate::harness::{Home, TODAY, has};
 
 #[test]
 fn a_prompt_gets_the_block_unless_the_session_still_has_it() {
-    let home = Home::with_config("by_project = true");
+    let home = Home::new();
     home.put_day(TODAY, "- ask @ana\n");
     let block_at = |event: &str| {
         let event = json!({"hook_event_name": event, "session_id": "one", "transcript_path": home.path().join("chat")});

@@ -60,7 +60,8 @@ fn undo_leaves_later_lines_under_their_headings() {
 fn undo_tells_apart_two_projects_subheadings_of_one_name() {
     let home = Home::new();
     home.put_day(TODAY, "## Project: a\n### Log\n- old a\n## Project: b\n### Log\n- old b\n## General\n");
-    home.server().edit("### Log\n- old a\n## Project: b\n### Log\n- old b", "### Log\n- short").unwrap();
+    let old = "### Log\n- old a\n## Project: b\n### Log\n- old b";
+    home.server().write(json!({"mode": "edit", "old": old, "content": "### Log\n- short", "project": "all"})).unwrap();
     home.put_day(TODAY, "## Project: a\n### Log\n- short\n- new a\n## Project: c\n### Log\n- new c\n## General\n");
     home.ok(&["undo"]);
     assert_eq!(

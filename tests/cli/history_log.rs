@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::harness::{Folder, Home, MCP, STATE, Server, TODAY, has, lacks};
 
 fn new_user() -> Home {
-    Home::with_config("by_project = true")
+    Home::new()
 }
 
 fn log(home: &Home) -> PathBuf {
@@ -117,14 +117,14 @@ fn history_follows_a_moved_pad_and_no_stranger_gets_it() {
     home.server().replace("- new").unwrap();
     fs::rename(home.pad(), home.path().join("moved")).unwrap();
     home.put(format!("stranger/{TODAY}.md"), "- something else\n");
-    home.set_config("by_project = true\ndir = \"~/stranger\"");
+    home.set_config("dir = \"~/stranger\"");
     assert_eq!(home.ok(&["history"]), "");
-    home.set_config("by_project = true\ndir = \"~/moved\"");
+    home.set_config("dir = \"~/moved\"");
     home.ok(&["add", "- later"]);
     home.ok(&["undo"]);
     fs::rename(home.path().join("moved"), home.pad()).unwrap();
     assert_eq!(home.day(TODAY), "- old\n\n- later\n");
-    home.set_config("by_project = true");
+    home.set_config("");
     home.ok(&["undo"]);
     assert_eq!(home.day(TODAY), "- new\n\n- later\n");
 }
@@ -136,7 +136,7 @@ fn history_follows_a_new_filename() {
     home.server().replace("- new").unwrap();
     let renamed = home.pad().join("2026_05_04.md");
     fs::rename(home.day_path(TODAY), &renamed).unwrap();
-    home.set_config("by_project = true\nfilename = \"%Y_%m_%d.md\"");
+    home.set_config("filename = \"%Y_%m_%d.md\"");
     home.ok(&["undo"]);
     assert_eq!(fs::read_to_string(renamed).unwrap(), "- old\n");
 }
@@ -147,19 +147,19 @@ fn history_follows_only_under_when_it_is_set_renamed_and_unset() {
     let day = |heading: &str, line: &str| format!("## Diary\n\nsecret\n\n## {heading}\n\n{line}\n");
     home.put_day(TODAY, day("Pad", "- old"));
     home.server().replace(&day("Pad", "- new")).unwrap();
-    home.set_config("by_project = true\nonly_under = \"Pad\"");
+    home.set_config("only_under = \"Pad\"");
     home.ok(&["undo"]);
     assert_eq!(home.day(TODAY), day("Pad", "- old"));
 
     home.put_day(TODAY, day("Work", "- old"));
-    home.set_config("by_project = true\nonly_under = \"Work\"");
+    home.set_config("only_under = \"Work\"");
     home.ok(&["undo"]);
     assert_eq!(home.day(TODAY), day("Work", "- new"));
     lacks(&home.ok(&["history"]), &["secret"]);
 
-    home.set_config("by_project = true\nonly_under = \"Diary\"");
+    home.set_config("only_under = \"Diary\"");
     lacks(&home.ok(&["history"]), &["- old", "- new"]);
-    home.set_config("by_project = true");
+    home.set_config("");
     home.ok(&["undo"]);
     assert_eq!(home.day(TODAY), day("Work", "- old"));
 }

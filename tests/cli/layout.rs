@@ -4,7 +4,21 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&str; 9] = ["failure", "files", "text", "calendar", "config", "pad", "tasks", "formats", "agent"];
+const LAYERS: [&str; 13] = [
+    "failure",
+    "files",
+    "text",
+    "scope",
+    "outline",
+    "merge",
+    "calendar",
+    "config",
+    "pad",
+    "tasks",
+    "decisions",
+    "formats",
+    "agent",
+];
 
 type Module = Vec<String>;
 

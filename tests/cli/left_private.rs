@@ -19,7 +19,7 @@ fn write(home: &Home, talk: &Talk, line: &str) -> String {
 #[test]
 fn a_resume_elsewhere_cannot_write_and_a_new_conversation_can() {
     for (host, setting) in [("claude", "private"), ("codex", "private"), ("omp", "private"), ("pi", "off")] {
-        let home = Home::with_config("by_project = true");
+        let home = Home::new();
         let [acme, shop, blog] = ["acme", "shop", "blog"].map(|name| home.repository(name));
         acme.ok(&["project", setting]);
         for (id, began_in, outcome) in [("1", &acme, "start a new conversation"), ("2", &blog, "Appended")] {
@@ -34,7 +34,7 @@ fn a_resume_elsewhere_cannot_write_and_a_new_conversation_can() {
 
 #[test]
 fn a_project_that_was_made_private_since_counts() {
-    let home = Home::with_config("by_project = true");
+    let home = Home::new();
     let [acme, shop] = ["acme", "shop"].map(|name| home.repository(name));
     let mut talk = Talk::new(&home, "codex", "1", &acme.path).start().say(&["hello"]);
     acme.ok(&["project", "private"]);
@@ -51,7 +51,7 @@ fn a_project_that_was_made_private_since_counts() {
 #[cfg(unix)]
 #[test]
 fn claude_codes_server_follows_its_process_through_resume_and_clear() {
-    let home = Home::with_config("by_project = true");
+    let home = Home::new();
     let [acme, shop] = ["acme", "shop"].map(|name| home.repository(name));
     acme.ok(&["project", "private"]);
     Talk::new(&home, "claude", "private", &acme.path).start();

@@ -108,7 +108,7 @@ fn projects_that_a_person_has_indented_keep_their_lines() {
 
 #[test]
 fn an_outline_is_known_outside_its_graph_too() {
-    let home = Home::with_config("by_project = true\nonly_under = 'Scratchpad'");
+    let home = Home::with_config("only_under = 'Scratchpad'");
     for day in ["## Scratchpad\n\t- a\n- private", "- private\n- ## Scratchpad\n\t- a\n- private"] {
         home.put_day("2026-05-04", day);
         assert_eq!(home.ok(&["show"]), "- a\n");

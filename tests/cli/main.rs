@@ -5,7 +5,10 @@
 
 mod harness;
 
+mod agreement;
 mod block;
+#[cfg(unix)]
+mod branches;
 mod commands;
 mod config;
 mod conflicts;
@@ -78,6 +81,9 @@ mod web_pages;
 mod web_status;
 mod web_work;
 
+mod day_structure;
+#[cfg(unix)]
+mod decisions;
 #[cfg(unix)]
 mod doctor;
 #[cfg(unix)]

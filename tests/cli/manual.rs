@@ -4,8 +4,6 @@ use std::fs;
 
 use crate::harness::{CLI, Home, run};
 
-const BY_PROJECT: &str = "by_project = true\n";
-
 /// A command of a page, what it is shown to print, and the time of the last `<!-- clock: … -->` above it.
 struct Example<'a> {
     command: &'a str,
@@ -61,7 +59,7 @@ fn follow(page: &str, home: &Home, folder: &str) {
 
 #[test]
 fn the_readme_shows_the_real_block() {
-    let home = Home::with_config(BY_PROJECT);
+    let home = Home::new();
     home.put_day(
         "2026-05-01",
         "## Project: shop\n\n\
@@ -78,7 +76,7 @@ fn the_readme_shows_the_real_block() {
 
 #[test]
 fn the_first_day_goes_as_the_guide_says() {
-    let home = Home::with_config(BY_PROJECT);
+    let home = Home::new();
     for name in ["code/shop", "code/ledger", "clients/acme"] {
         home.repository(name);
     }

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::harness::{Home, TODAY, has, lacks};
 
-const CONFIG: &str = "by_project = true\n[memory]\nenabled = true\n";
+const CONFIG: &str = "[memory]\nenabled = true\n";
 const KEY: &str = "-----BEGIN PRIVATE KEY-----\n  MIIEvQIBADANBgkq\n  hkiG9w0BAQEFAASC\n  -----END PRIVATE KEY-----";
 /// Pieces of each credential, so that half of one is noticed too.
 const PIECES: [&str; 5] = ["ghp_", "Zq7Zq7", "swordf", "s3cr", "hkiG9w0"];
@@ -70,7 +70,7 @@ fn earlier_and_later_days_are_masked_in_the_block() {
     home.put_day("2026-05-01", "## Project: shop\n- one PGPASSWORD=swordfish\n- two\n");
     home.put_day("2026-05-06", format!("## Project: shop\n{}\n", KEY.replace("  ", "")));
     let shop = home.repository("shop");
-    has(&shop.block(), &["- one PGPASSWORD=[masked", "<open-items>", "<coming-up>", "<day>"]);
+    has(&shop.block(), &["- one PGPASSWORD=[masked", "<open-items>", "<coming-up>"]);
     home.ok(&["rollup"]);
     for text in [shop.block(), shop.ok(&["report", "--since", "-7"]), shop.ok(&["week", "2026-W18"])] {
         lacks(&text, &PIECES);
@@ -81,9 +81,10 @@ fn earlier_and_later_days_are_masked_in_the_block() {
 fn a_replace_from_the_block_and_an_edit_put_the_originals_back() {
     let home = home_with(TODAY, &notes());
     let shop = home.repository("shop");
-    let block = shop.block();
-    let masked = block.split_once("<notes>\n").unwrap().1.split_once("</notes>").unwrap().0;
+    let block = home.block();
+    let masked = block.split_once("## Project: shop\n").unwrap().1.split_once("</notes>").unwrap().0.trim_start();
     let mut server = shop.server();
+    server.read("today").unwrap();
     server.replace(&format!("- first\n{masked}")).unwrap();
     has(&home.day(TODAY), &[&format!("- first\n{}", notes())]);
 

@@ -83,7 +83,7 @@ fn it_sheds_from_the_end_within_its_limit_and_says_so() {
         home.put_day(TODAY, &today);
         let block = home.block();
         assert!(block.encode_utf16().count() <= 9500);
-        has(&block, &[&"f".repeat(4000), "Left out for room: ", "1 earlier day, 1 summary"]);
+        has(&block, &[&"f".repeat(4000), "Some of memory is left out for room"]);
         assert_eq!([block.contains(&today), block.contains("Importer")], [!is_cut; 2]);
         assert_eq!(home.server().replace(&today).is_err(), is_cut, "the facts leave the day less room");
     }

@@ -2,7 +2,7 @@
 //! holds a diary, on a laptop and a desk machine that sync by git. Memory is on from the 16th.
 //!
 //! `cargo test a_heavy_month -- --nocapture` prints all that the agents and the person are shown.
-//! `projects` lives through another month, with `by_project`.
+//! `projects` lives through another month, in several repositories.
 
 mod machine;
 mod model;

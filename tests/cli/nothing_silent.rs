@@ -7,14 +7,12 @@ use serde_json::json;
 
 use crate::harness::{Home, TODAY, has, lacks};
 
-const ON: &str = "by_project = true\n";
-
 fn days_ago(days: u64) -> String {
     (TODAY.parse::<NaiveDate>().unwrap() - Days::new(days)).to_string()
 }
 
 fn busy_home(days: u64) -> Home {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     (1..=days).for_each(|age| home.put_day(&days_ago(age), "## Project: shop\n- worked\n- and more\n"));
     home
 }
@@ -41,7 +39,7 @@ fn a_mistyped_project_is_refused_and_the_advice_makes_it() {
 
 #[test]
 fn a_new_project_is_called_new_and_a_private_one_is_never_suggested() {
-    let home = Home::with_config("by_project = true\n[projects.acme]\ndir = \"~/acme-pad\"\n");
+    let home = Home::with_config("[projects.acme]\ndir = \"~/acme-pad\"\n");
     home.put_day(&days_ago(1), "## Project: api\n- a\n## Project: web-v1\n- b\n## Project: acme\n- c\n");
     for name in ["api2", "web-v2", "app", "acmee"] {
         let said = home.folder("anywhere").ok(&["add", "--project", name, "- x"]);
@@ -54,7 +52,7 @@ fn a_new_project_is_called_new_and_a_private_one_is_never_suggested() {
 fn a_tick_outside_a_project_names_each_projects_task_that_it_closes() {
     let home = busy_home(20);
     home.put_day(&days_ago(30), "## Project: ledger\n- [ ] update the readme\n- [ ] tag it\n- [ ] push\n");
-    let notes = home.folder("notes");
+    let notes = home.folder("Desktop");
     let named = format!("closes a project's task: \"update the readme\" ({}, ledger)", days_ago(30));
     has(&notes.ok(&["add", "- [x] update the readme"]), &[&named]);
     let mut server = notes.server();
@@ -72,14 +70,14 @@ fn a_projects_open_task_is_listed_or_counted_however_old() {
         let shop = home.repository("shop");
         home.put_day(&days_ago(age), "## Project: shop\n- [ ] renew the domain\n- [ ] pay\n");
         home.put_day(&days_ago(2), "- [x] pay\n");
-        has(&shop.block(), &["Open from earlier days: 1.", &format!("- [ ] renew the domain ({})", days_ago(age))]);
+        has(&shop.block(), &[&format!("- [ ] renew the domain ({})", days_ago(age))]);
 
         // An editor saves in place, and keeps the size.
         home.put_day(&days_ago(age), "## Project: shop\n- [x] renew the domain\n- [ ] pay\n");
-        lacks(&shop.block(), &["Open from earlier days", "renew"]);
+        lacks(&shop.block(), &["Open tasks", "renew"]);
         let many: String = (0..40).map(|number| format!("- [ ] chore {number}\n")).collect();
         home.put_day(&days_ago(17), format!("## Project: shop\n{many}"));
-        has(&shop.block(), &["Open from earlier days: 40.", "30 not shown"]);
+        has(&shop.block(), &["- [ ] chore 39", "30 more tasks"]);
     }
 }
 
@@ -117,7 +115,7 @@ fn notes_that_are_cut_keep_their_next_step() {
         ["- Next: fix the index test", "## Next steps\n- fix the index test", "Tired. **Next:** fix the index test"]
     {
         for date in ["2026-05-01", TODAY] {
-            let home = Home::with_config(ON);
+            let home = Home::new();
             let ending = ending.replace("##", "###");
             home.put_day(date, format!("## Project: shop\n- Next: begin\n{work}{ending}\n## Project: web\n- css\n"));
             for block in [home.repository("shop").block(), home.block()] {
@@ -131,7 +129,7 @@ fn notes_that_are_cut_keep_their_next_step() {
 #[test]
 fn a_numbered_copy_of_a_day_is_named_and_merged() {
     for name in ["2026-05-04 2.md", "2026-05-04 (1).md"] {
-        let home = Home::with_config(ON);
+        let home = Home::new();
         home.put_day(TODAY, "## Project: shop\n- [x] ship\n- lunch\n");
         home.put(home.pad().join(name), "## Project: shop\n- [ ] ship\n- lunch\n- [ ] call Ana\n");
         for block in [home.repository("shop").block(), home.block()] {
@@ -146,7 +144,7 @@ fn a_numbered_copy_of_a_day_is_named_and_merged() {
 #[test]
 fn a_note_that_only_has_a_copys_name_is_named_and_stays() {
     for note in ["- ideas for the talk\n", "# Talk\n- lunch\n- ship\n"] {
-        let home = Home::with_config(ON);
+        let home = Home::new();
         home.put_day(TODAY, "- lunch\n- ship\n");
         home.put("scratchpad/2026-05-04 2.md", note);
         has(&home.repository("shop").block(), &["Not shown: \"2026-05-04 2.md\""]);
@@ -158,7 +156,7 @@ fn a_note_that_only_has_a_copys_name_is_named_and_stays() {
 #[test]
 fn a_day_over_the_size_limit_is_named_by_all_that_reads_its_start() {
     for date in ["2026-05-01", "2026-05-06"] {
-        let home = Home::with_config(ON);
+        let home = Home::new();
         home.put_day(date, format!("{}\n- [ ] the last task\n", "word ".repeat(3_600_000)));
         let named = format!("{date} is too large");
         for arguments in [&["open", "--all"][..], &["report"], &["done", "last task"]] {
@@ -175,7 +173,7 @@ fn a_day_over_the_size_limit_is_named_by_all_that_reads_its_start() {
 
 #[test]
 fn the_report_in_a_projects_folder_is_that_projects() {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     home.put_day(TODAY, "- [ ] see the doctor\n## Project: shop\n- [ ] ship\n## Project: web\n- [ ] css\n");
     let shop = home.repository("shop");
     for arguments in [&["report"][..], &["report", "--json"]] {

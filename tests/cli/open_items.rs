@@ -36,9 +36,9 @@ fn an_item_counts_once_from_its_first_day_until_a_tick() {
     home.put_day("2026-05-05", "- [x] ship it\n- [ ] planned\n");
     let expected = json!([
         {"date": "2026-04-29", "line": 2, "text": "Ship it", "age_days": 5, "children": ["  - after review"],
-         "id": id(&home, "Ship it"), "project": null},
+         "id": id(&home, "Ship it"), "project": null, "branch": null, "folder": null},
         {"date": "2026-05-01", "line": 2, "text": "water plants", "age_days": 3, "children": [],
-         "id": id(&home, "water plants"), "project": null},
+         "id": id(&home, "water plants"), "project": null, "branch": null, "folder": null},
     ]);
     assert_eq!(home.json(&["open", "--json"]), expected);
     has(&home.ok(&["open"]), &["2026-04-29    5d  Ship it", "- after review"]);

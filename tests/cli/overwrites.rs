@@ -9,7 +9,7 @@ use crate::harness::{Home, TODAY, has, lacks};
 const TOLD: &str = "Another program";
 
 fn new_user() -> Home {
-    Home::with_config("by_project = true")
+    Home::new()
 }
 
 /// Runs the command that a notice names.
@@ -73,7 +73,7 @@ fn the_hook_tells_of_a_day_that_was_emptied_or_deleted_even_the_morning_after() 
 
 #[test]
 fn a_command_tells_the_person_and_the_agent_is_spared_once_the_lines_are_back() {
-    let home = Home::with_config("by_project = true\nonly_under = \"Scratchpad\"");
+    let home = Home::with_config("only_under = \"Scratchpad\"");
     let buffer = "## Scratchpad\n\n- the port is 80\n\n## Diary\n\nsecret\n";
     home.put_day(TODAY, buffer);
     home.server().edit("is 80", "is 8080").unwrap();

@@ -38,7 +38,7 @@ fn an_append_that_starts_with_all_that_is_there_adds_the_rest() {
             &sectioned.replace("- a\n", "- a\n\n- c\n"),
         ),
     ] {
-        let (after, result) = written(if day == sectioned { "by_project = true" } else { "" }, day, arguments);
+        let (after, result) = written("", day, arguments);
         assert_eq!(after, expected);
         has(&result, &["already there"]);
     }
@@ -80,7 +80,7 @@ fn a_write_under_an_outlines_heading_becomes_its_child() {
 
 #[test]
 fn a_project_in_an_outline_keeps_to_its_block() {
-    let home = Home::with_config("by_project = true");
+    let home = Home::new();
     home.put_day(TODAY, "- ## Project: api\n\t- TODO ship it\n- dentist\n");
     let api = home.repository("api");
     api.ok(&["add", "--heading", "Log", "ran it"]);
@@ -190,7 +190,7 @@ fn a_read_fits_codex_and_a_cut_one_is_no_licence_to_replace() {
 
 #[test]
 fn moving_a_projects_last_child_leaves_the_blocks_after_it_general() {
-    let home = Home::with_config("by_project = true");
+    let home = Home::new();
     home.put_day(TODAY, "- ## Project: api\n\t- TODO solo\n- dentist\n");
     home.ok(&["move", "solo", "--to", "+3"]);
     assert_eq!(home.ok(&["show", "--project", "none"]), "- dentist\n");

@@ -6,7 +6,6 @@ use serde_json::json;
 
 use crate::harness::{Folder, Home, TODAY, has, lacks};
 
-const ON: &str = "by_project = true\n";
 const SECRET: &str = "- merger talks";
 const ORIGIN: &str = "git@example.com:acme/api.git";
 const KINDS: [&str; 2] = ["private", "off"];
@@ -53,7 +52,7 @@ fn assert_refused(home: &Home, folder: &Folder, advice: &str) {
 #[test]
 fn a_moved_repository_stays_apart_with_its_worktrees() {
     for (kind, origin) in KINDS.into_iter().flat_map(|kind| [(kind, ""), (kind, ORIGIN)]) {
-        let home = Home::with_config(ON);
+        let home = Home::new();
         let acme = home.project("acme", origin);
         let worktree = home.worktree(&acme, "tree");
         set_apart(&acme, kind);
@@ -70,7 +69,7 @@ fn a_moved_repository_stays_apart_with_its_worktrees() {
 
 #[test]
 fn a_moved_plain_folder_stays_apart_with_the_repositories_in_it() {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     let (client, api) = (home.folder("clients/acme"), home.project("clients/acme/api", ORIGIN));
     api.ok(&["add", "- from before"]);
     set_apart(&client, "private");
@@ -84,7 +83,7 @@ fn a_moved_plain_folder_stays_apart_with_the_repositories_in_it() {
 #[test]
 fn a_stranger_in_the_private_folder_is_refused_until_the_person_says_which_it_is() {
     for is_same_project in [true, false] {
-        let home = Home::with_config(ON);
+        let home = Home::new();
         let acme = home.project("api", "");
         set_apart(&acme, "private");
         let moved = home.moved(&acme, "moved");
@@ -104,7 +103,7 @@ fn a_stranger_in_the_private_folder_is_refused_until_the_person_says_which_it_is
 #[test]
 fn a_copy_without_remotes_or_on_another_host_is_refused_until_the_person_says_which_it_is() {
     for url in ["", "git@work-alias:acme/api.git"] {
-        let home = Home::with_config(ON);
+        let home = Home::new();
         let acme = home.project("acme", ORIGIN);
         set_apart(&acme, "off");
         let copy = home.downloaded(&acme, "copy", if url.is_empty() { ORIGIN } else { url });
@@ -119,7 +118,7 @@ fn a_copy_without_remotes_or_on_another_host_is_refused_until_the_person_says_wh
 
 #[test]
 fn a_folder_that_moved_before_it_was_ever_seen_is_refused_by_its_name() {
-    let home = Home::with_config("by_project = true\n[projects.acme]\npaths = ['~/acme']\ndir = '~/own'\n");
+    let home = Home::with_config("[projects.acme]\npaths = ['~/acme']\ndir = '~/own'\n");
     let (repository, plain) = (home.project("code/acme", ORIGIN), home.folder("papers/acme/2026"));
     for folder in [&repository, &plain] {
         assert_refused(&home, folder, "scratchpad project private");
@@ -131,7 +130,7 @@ fn a_folder_that_moved_before_it_was_ever_seen_is_refused_by_its_name() {
 #[test]
 fn a_jj_workspace_belongs_to_its_repository() {
     for kind in KINDS {
-        let home = Home::with_config(ON);
+        let home = Home::new();
         let acme = home.project("acme", "");
         home.put("acme/.jj/repo/store/git_target", "../../../.git");
         set_apart(&acme, kind);
@@ -143,7 +142,7 @@ fn a_jj_workspace_belongs_to_its_repository() {
 
 #[test]
 fn a_private_folder_of_a_monorepo_is_matched_by_its_path_within_it() {
-    let home = Home::with_config("by_project = true\n[projects.acme]\npaths = ['~/mono/acme']\ndir = '~/own'\n");
+    let home = Home::with_config("[projects.acme]\npaths = ['~/mono/acme']\ndir = '~/own'\n");
     let mono = home.project("mono", ORIGIN);
     home.folder("mono/acme").ok(&["add", SECRET]);
     home.worktree(&mono, "tree");
@@ -155,7 +154,7 @@ fn a_private_folder_of_a_monorepo_is_matched_by_its_path_within_it() {
 #[test]
 fn neither_an_empty_git_folder_nor_a_repository_inside_a_private_worktree_leads_out_of_it() {
     for kind in KINDS {
-        let home = Home::with_config(ON);
+        let home = Home::new();
         let acme = home.project("acme", "");
         set_apart(&acme, kind);
         home.worktree(&acme, "tree");
@@ -182,7 +181,7 @@ fn the_origins_whole_host_and_path_count_in_any_form() {
         (ORIGIN, "work:api.git", "play:api.git"),
     ];
     for (origin, same, other) in cases {
-        let home = Home::with_config(ON);
+        let home = Home::new();
         home.put(".gitconfig", "[url \"git@example.com:zeta/\"]\ninsteadOf = play:\n[include]\npath = ~/work.inc\n");
         home.put("work.inc", "[url \"git@example.com:acme/\"]\ninsteadOf = work:\n");
         set_apart(&home.project("private/api", origin), "private");
@@ -194,7 +193,7 @@ fn the_origins_whole_host_and_path_count_in_any_form() {
 #[test]
 fn forks_and_clones_of_every_kind_stay_apart() {
     for kind in KINDS {
-        let home = Home::with_config(ON);
+        let home = Home::new();
         let acme = home.project("acme", ORIGIN);
         set_apart(&acme, kind);
         let fork = home.downloaded(&acme, "fork", "git@example.com:me/api.git");
@@ -213,7 +212,7 @@ fn forks_and_clones_of_every_kind_stay_apart() {
 
 #[test]
 fn sharing_an_upstream_makes_no_fork() {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     let open_source = home.project("open/api", "https://example.com/open/api");
     let [acme, zeta] = ["acme", "zeta"].map(|owner| {
         let fork = home.downloaded(&open_source, &format!("{owner}/api"), &format!("https://example.com/{owner}/api"));
@@ -226,7 +225,7 @@ fn sharing_an_upstream_makes_no_fork() {
 
 #[test]
 fn a_repository_whose_git_folder_lies_apart_is_recognised_in_its_worktrees() {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     home.folder("").git(&["init", "-q", "--template=", "--separate-git-dir", "store.git", "acme"]);
     let acme = home.folder("acme");
     acme.git(&["commit", "-q", "--allow-empty", "-m", "start"]);
@@ -240,7 +239,7 @@ fn a_repository_whose_git_folder_lies_apart_is_recognised_in_its_worktrees() {
 #[test]
 fn another_machine_refuses_by_the_mark_until_it_has_the_setting_or_lifts_it() {
     for (kind, answer) in [("private", "private"), ("off", "off"), ("private", "shared")] {
-        let (desk, laptop) = (Home::with_config(ON), Home::with_config(ON));
+        let (desk, laptop) = (Home::new(), Home::new());
         let acme = desk.project("merger", "git@example.com:acme/merger.git");
         acme.ok(&["add", "- early"]);
         set_apart(&acme, kind);
@@ -265,13 +264,13 @@ fn another_machine_refuses_by_the_mark_until_it_has_the_setting_or_lifts_it() {
 
 #[test]
 fn a_table_written_by_hand_is_marked_at_the_first_write_and_lifted_with_its_setting() {
-    let home = Home::with_config("by_project = true\n[projects.acme]\npaths = ['~/acme']\ndir = '~/own'\n");
+    let home = Home::with_config("[projects.acme]\npaths = ['~/acme']\ndir = '~/own'\n");
     home.ok(&["add", "- general"]);
     let acme = home.project("acme", ORIGIN);
     acme.ok(&["add", SECRET]);
     let marks = || fs::read_dir(home.pad().join(".scratchpad/apart")).unwrap().count();
     assert_ne!(marks(), 0);
-    home.set_config("by_project = true\n[projects.acme]\npaths = ['~/acme']\n");
+    home.set_config("[projects.acme]\npaths = ['~/acme']\n");
     assert_stranger(&home, &acme);
     home.ok(&["merge"]);
     assert_eq!(marks(), 0);
@@ -279,7 +278,7 @@ fn a_table_written_by_hand_is_marked_at_the_first_write_and_lifted_with_its_sett
 
 #[test]
 fn an_unreadable_repository_is_refused_only_for_someone_with_a_private_project() {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     let broken = home.project("broken", "");
     home.put("broken/.git/config", "[remote \"origin\nurl = https://me:hunter2@example.com/a/b");
     lacks(&broken.server().append("- kept").unwrap(), &["hunter2"]);
@@ -289,7 +288,7 @@ fn an_unreadable_repository_is_refused_only_for_someone_with_a_private_project()
 
 #[test]
 fn a_private_folder_of_a_monorepo_is_followed_when_another_checkout_renames_it() {
-    let home = Home::with_config("by_project = true\n[projects.acme]\npaths = ['~/mono/acme']\ndir = '~/own'\n");
+    let home = Home::with_config("[projects.acme]\npaths = ['~/mono/acme']\ndir = '~/own'\n");
     let mono = home.project("mono", ORIGIN);
     home.put("mono/acme/src/main.rs", "fn main() {}");
     mono.git(&["add", "."]);
@@ -309,7 +308,7 @@ fn a_private_folder_of_a_monorepo_is_followed_when_another_checkout_renames_it()
 #[test]
 fn the_template_of_a_private_repository_is_a_stranger() {
     for origin in ["", "https://example.com/me/template"] {
-        let home = Home::with_config(ON);
+        let home = Home::new();
         let template = home.project("template", origin);
         template.ok(&["add", "- mine"]);
         let acme = home.cloned(&template, "acme");
@@ -328,7 +327,7 @@ fn the_template_of_a_private_repository_is_a_stranger() {
 #[test]
 fn a_plain_folder_and_the_repositories_never_opened_in_it_are_apart_here_and_marked_elsewhere() {
     for kind in KINDS {
-        let (desk, laptop) = (Home::with_config(ON), Home::with_config(ON));
+        let (desk, laptop) = (Home::new(), Home::new());
         desk.project("clients/acme/code/api", ORIGIN);
         set_apart(&desk.folder("clients/acme"), kind);
         assert_apart(&desk, &desk.project("elsewhere", ORIGIN), kind);
@@ -341,7 +340,7 @@ fn a_plain_folder_and_the_repositories_never_opened_in_it_are_apart_here_and_mar
 
 #[test]
 fn no_repository_joins_a_private_project_by_taking_its_name() {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     set_apart(&home.project("acme", ORIGIN), "private");
     let stranger = home.project("other", "");
     has(&stranger.cli(&["project", "name", "API"]).stderr, &["choose another"]);
@@ -350,7 +349,7 @@ fn no_repository_joins_a_private_project_by_taking_its_name() {
 
 #[test]
 fn the_notes_and_saved_facts_go_along_to_each_new_pad() {
-    let home = Home::with_config("by_project = true\n[memory]\nenabled = true\n");
+    let home = Home::with_config("[memory]\nenabled = true\n");
     let acme = home.project("acme", ORIGIN);
     acme.server().call("memory_save", json!({"text": "The takeover is in June", "section": "about"})).unwrap();
     set_apart(&acme, "private");
@@ -367,7 +366,7 @@ fn the_notes_and_saved_facts_go_along_to_each_new_pad() {
 
 #[test]
 fn setup_moves_what_version_0_2_left_of_a_private_project() {
-    let home = Home::with_config("by_project = true\n[projects.acme]\npaths = ['~/acme']\ndir = '~/own'\n");
+    let home = Home::with_config("[projects.acme]\npaths = ['~/acme']\ndir = '~/own'\n");
     home.ok(&["add", "- general"]);
     home.put_day("2026-05-01", format!("## Project: acme\n\n{SECRET}\n"));
     let acme = home.project("acme", ORIGIN);
@@ -378,7 +377,7 @@ fn setup_moves_what_version_0_2_left_of_a_private_project() {
 
 #[test]
 fn the_mark_keeps_nothing_from_the_projects_own_pad() {
-    let home = Home::with_config("by_project = true\n[memory]\ntranscripts = true\n");
+    let home = Home::with_config("[memory]\ntranscripts = true\n");
     let acme = home.project("acme", ORIGIN);
     set_apart(&acme, "private");
     let day = format!("scratchpad-api/{}.md", crate::harness::TODAY);
@@ -397,7 +396,7 @@ fn the_mark_keeps_nothing_from_the_projects_own_pad() {
 
 #[test]
 fn a_move_to_another_pad_that_was_stopped_is_finished_by_the_same_command() {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     let acme = home.project("acme", ORIGIN);
     set_apart(&acme, "private");
     let obstacle = home.path().join("vault").join(format!("{TODAY}.md"));
@@ -410,7 +409,7 @@ fn a_move_to_another_pad_that_was_stopped_is_finished_by_the_same_command() {
 
 #[test]
 fn naming_a_worktree_lifts_the_doubt_that_another_machines_mark_raised() {
-    let (desk, laptop) = (Home::with_config(ON), Home::with_config(ON));
+    let (desk, laptop) = (Home::new(), Home::new());
     set_apart(&desk.project("api", ORIGIN), "private");
     set_apart(&laptop.project("api", "git@example.com:zeta/api.git"), "private");
     assert!(desk.command("cp").arg("-R").arg(desk.pad()).arg(laptop.path()).status().unwrap().success());

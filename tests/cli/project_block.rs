@@ -7,14 +7,12 @@ use serde_json::json;
 
 use crate::harness::{Folder, Home, TODAY, has, lacks};
 
-const ON: &str = "by_project = true\n";
-
 fn days_ago(days: u64) -> String {
     (TODAY.parse::<NaiveDate>().unwrap() - Days::new(days)).to_string()
 }
 
 fn after_a_busy_week() -> Home {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     home.put_day("2026-04-20", "## Project: api\n- [ ] rotate the keys\n- old news\n## General\n");
     home.put_day(
         "2026-04-25",
@@ -39,8 +37,8 @@ fn a_morning_plan_leaves_the_carry_over_on_until_the_project_has_a_day_of_its_ow
     let home = after_a_busy_week();
     let api = home.repository("api");
     home.put_day(TODAY, "- stand-up\n## Project: api\n- plan: review\n## Project: web\n- plan: css\n## General\n");
-    has(&api.block(), &["- stand-up", "- plan: review", "is not pushed", "Other projects: web (1 open)."]);
-    lacks(&api.block(), &["css", "friday", "saturday"]);
+    has(&api.block(), &["- stand-up", "- plan: review", "is not pushed", "Not shown: 1 other project."]);
+    lacks(&api.block(), &["css", "web", "friday", "saturday"]);
     api.ok(&["add", &"- a long line\n".repeat(40)]);
     lacks(&api.block(), &["is not pushed"]);
     has(&api.block(), &["- [ ] push it (2026-04-25)"]);
@@ -52,21 +50,20 @@ fn a_day_that_only_plans_does_not_hide_where_the_work_stopped() {
     home.put_day("2026-05-02", "## Project: api\n- maybe tomorrow\n");
     for plan in ["- look at api", "- [ ] look at api\n- [ ] and its tests", "- [ ] import\n  - it is latin-1"] {
         home.put_day("2026-05-03", format!("## Project: api\n{plan}\n"));
-        let last = format!("1 day ago:\n<notes>\n{plan}");
-        has(&home.repository("api").block(), &[&last, "And from 2026-04-25:", "is not pushed"]);
-        assert_eq!(home.repository("api").block().contains("maybe tomorrow"), plan.starts_with("- [ ]"));
+        let words = plan.lines().next().unwrap();
+        has(&home.repository("api").block(), &[words, "maybe tomorrow", "is not pushed"]);
     }
 }
 
 #[test]
 fn a_project_that_was_left_alone_keeps_its_open_items() {
     for busy_days in [15, 60] {
-        let home = Home::with_config(ON);
+        let home = Home::new();
         (1..=busy_days).for_each(|age| home.put_day(&days_ago(age), "## Project: web\n- css\n"));
         home.put_day(&days_ago(72), "- [ ] old errand\n## Project: api\n- [ ] rotate\n- [ ] push\n");
         home.put_day(&days_ago(71), "## Project: api\n- [x] push\n- last words\n");
         let block = home.repository("api").block();
-        has(&block, &["last words", "Open from earlier days: 1.", "- [ ] rotate (2026-02-21)", "open --all"]);
+        has(&block, &["last words", "- [ ] rotate (2026-02-21)", "open --all"]);
         lacks(&block, &["errand", "- [ ] push"]);
     }
 }
@@ -83,7 +80,7 @@ fn outside_a_project_the_block_has_the_whole_day_and_points_ahead() {
 fn one_day_in_a_project_has_only_its_parts() {
     let home = after_a_busy_week();
     let block = home.repository("api").ok(&["context", "+2"]);
-    has(&block, &["release 1.2", "dentist", "Other projects: web."]);
+    has(&block, &["release 1.2", "dentist", "Not shown: 1 other project."]);
     lacks(&block, &["demo"]);
 }
 
@@ -96,12 +93,12 @@ fn long_parts_share_the_block_and_each_cut_is_marked() {
     let block = api.block();
     assert!(block.encode_utf16().count() <= 9_500 && block.matches("- own").count() > 300, "{block}");
     assert_eq!(block.matches("characters left out]").count(), 2);
-    has(&api.server().replace("- short").unwrap_err(), &["longer than the block carries"]);
+    has(&api.server().replace("- short").unwrap_err(), &["the block left out lines"]);
 }
 
 #[test]
 fn years_of_days_give_the_same_block_as_a_fresh_look_whatever_changed() {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     (1..200).for_each(|age| home.put_day(&days_ago(age), "## Project: web\n- css\n## General\n"));
     home.put_day(&days_ago(300), "## Project: api\n- oldest\n");
     home.put_day(&days_ago(250), "## Project: api\n- newer\n");
@@ -113,7 +110,7 @@ fn years_of_days_give_the_same_block_as_a_fresh_look_whatever_changed() {
         web.ok(&["add", "- more"]);
         block(&api);
         step();
-        has(&block(&api), &[&format!("ago:\n<notes>\n{expected}")]);
+        assert_eq!(block(&api).lines().find(|line| line.starts_with("- ")), Some(expected));
     };
     after(&|| {}, "- newer");
     after(&|| drop(api.ok(&["add", "--date", "-150", "- backdated"])), "- backdated");
@@ -130,8 +127,8 @@ fn years_of_days_give_the_same_block_as_a_fresh_look_whatever_changed() {
 }
 
 #[test]
-fn memory_in_a_project_is_its_own_and_the_general_parts() {
-    let home = Home::with_config("by_project = true\n[memory]\nenabled = true");
+fn memory_in_a_project_is_its_own_knowledge_and_no_summary() {
+    let home = Home::with_config("[memory]\nenabled = true");
     let day = "## Project: api\n- api work {n}\n- more api {n}\n## Project: web\n- web work {n}\n## General\n- lunch with the team {n}\n";
     for (n, date) in ["2026-04-29", "2026-04-30"].iter().enumerate() {
         home.put_day(date, day.replace("{n}", &n.to_string()));
@@ -144,8 +141,28 @@ fn memory_in_a_project_is_its_own_and_the_general_parts() {
     let block = home.repository("api").block();
     has(
         &block,
-        &["<knowledge>\n- Deploys from main\n", "api work 0", "api work 2", "api work 3", "lunch with the team 0"],
+        &["<knowledge>\n- Deploys from main\n", "api work 0", "api work 2", "api work 3", "lunch with the team 3"],
     );
-    lacks(&block, &["web work", "CDN"]);
+    lacks(&block, &["web work", "CDN", "<summary>"]);
     assert_eq!(block.matches("api work 3").count(), 1);
+}
+
+#[test]
+fn a_pad_that_was_kept_without_projects_gives_no_poorer_a_block() {
+    let home = Home::with_config("[memory]\nenabled = true");
+    for (age, name) in [(12, "oldest"), (11, "older"), (10, "old"), (9, "last")] {
+        home.put_day(
+            &days_ago(age),
+            format!("- the {name} work is done\n- Next: after {name}\n- [ ] {name} task\n- Decided: {name} way\n"),
+        );
+        if age == 11 {
+            home.ok(&["rollup"]);
+        }
+    }
+    let (outside, inside) = (home.block(), home.repository("shop").block());
+    let items: Vec<&str> = outside.lines().filter(|line| line.starts_with("- ")).collect();
+    assert!(items.len() > 10, "{outside}");
+    for item in items {
+        has(&inside, &[item.trim_start_matches("- ").trim_start_matches("[ ] ").split(" (").next().unwrap()]);
+    }
 }

@@ -10,7 +10,7 @@ use crate::harness::{CACHE, Clones, Folder, Home, STATE, TODAY, has, lacks};
 use crate::rollup_mock::{Mock, Response, WEEK, YESTERDAY, edit_week, roll, week};
 use crate::transcripts::Talk;
 
-const CONFIG: &str = "by_project = true\n[memory]\nenabled = true\ntranscripts = true\n";
+const CONFIG: &str = "[memory]\nenabled = true\ntranscripts = true\n";
 const OWN: &str = "scratchpad-acme";
 const COPY: &str = ".sync-conflict-20260504-090000-ABCDEFG.md";
 
@@ -150,11 +150,11 @@ fn every_spelling_moves_and_so_do_copies_and_side_files() {
 
 #[test]
 fn under_only_under_the_diary_stays_and_earlier_history_goes_along() {
-    let home = Home::with_config("by_project = true\n");
+    let home = Home::new();
     let acme = client(&home);
     acme.ok(&["add", "- merger of old"]);
     acme.server().replace("").unwrap();
-    home.set_config("by_project = true\nonly_under = 'Scratchpad'\n");
+    home.set_config("only_under = 'Scratchpad'\n");
     home.put_day(TODAY, "## Diary\n- slept well\n\n## Scratchpad\n\n## Evening\n- read\n");
     acme.ok(&["add", "- merger talks"]);
     home.ok(&["add", "- lunch"]);
@@ -168,7 +168,7 @@ fn under_only_under_the_diary_stays_and_earlier_history_goes_along() {
 
 #[test]
 fn a_project_that_was_private_before_gets_what_it_left_behind() {
-    let home = Home::with_config("by_project = true\n[projects.acme]\npaths = ['~/acme']\ndir = '~/scratchpad-acme'\n");
+    let home = Home::with_config("[projects.acme]\npaths = ['~/acme']\ndir = '~/scratchpad-acme'\n");
     let acme = client(&home);
     home.put_day(TODAY, DAY);
     acme.ok(&["add", "- [x] call about the merger\n- a later merger note"]);
@@ -192,7 +192,6 @@ fn a_models_summary_and_notes_lose_only_what_rests_on_the_project() {
         Response::text(&json!({"summary": summary, "notes": notes}).to_string())
     });
     let home = mock.home("[memory]\nenabled = true\n");
-    home.ok(&["config", "set", "by_project", "true"]);
     home.put_day(YESTERDAY, DAY.replace("drafted", "first drafted"));
     roll(&home, &[]);
     home.put_day(YESTERDAY, DAY);
@@ -266,7 +265,7 @@ fn a_day_that_cannot_be_read_stops_no_other_and_a_second_run_finishes() {
 
 #[test]
 fn agents_write_throughout_and_every_line_is_there_once() {
-    let home = Home::with_config("by_project = true\n");
+    let home = Home::new();
     let (acme, shop) = (client(&home), home.repository("shop"));
     for day in 1..=20 {
         home.put_day(&format!("2026-04-{day:02}"), DAY);
@@ -328,7 +327,6 @@ fn stale_files_that_a_sync_brings_back_go_again_and_undo_no_later_change() {
         Response::text(&json!({"summary": [said], "notes": [add]}).to_string())
     });
     let home = mock.home("[memory]\nenabled = true\n");
-    home.ok(&["config", "set", "by_project", "true"]);
     home.put_day(YESTERDAY, DAY);
     roll(&home, &[]);
     let (facts, old_week) = (fs::read(home.pad().join("memory/facts.md")).unwrap(), week(&home, WEEK));

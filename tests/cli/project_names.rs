@@ -7,8 +7,6 @@ use serde_json::json;
 
 use crate::harness::{Folder, Home, STATE, TODAY, has, lacks};
 
-const ON: &str = "by_project = true\n";
-
 fn met_by_version_0_2(home: &Home, folder: &Folder, hours_ago: u64) {
     let record = home.path().join(STATE).join(format!("repositories/{hours_ago:016x}.json"));
     home.put(&record, json!({"main": folder.path.canonicalize().unwrap()}).to_string());
@@ -18,7 +16,7 @@ fn met_by_version_0_2(home: &Home, folder: &Folder, hours_ago: u64) {
 
 #[test]
 fn the_notes_of_version_0_2_follow_an_origin_that_changed_before_the_upgrade() {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     let shop = home.project("shop", "git@example.com:acme/store.git");
     home.put_day(TODAY, "## Project: shop\n\n- from before\n\n## General\n");
     met_by_version_0_2(&home, &shop, 1);
@@ -27,7 +25,7 @@ fn the_notes_of_version_0_2_follow_an_origin_that_changed_before_the_upgrade() {
 
 #[test]
 fn the_notes_follow_a_new_origin_and_its_later_clones() {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     let shop = home.project("shop", "https://me:hunter2@example.com/acme/shop.git");
     shop.ok(&["add", "- rounding"]);
     shop.git(&["remote", "set-url", "origin", "git@example.org:retail/store.git"]);
@@ -38,7 +36,7 @@ fn the_notes_follow_a_new_origin_and_its_later_clones() {
 
 #[test]
 fn without_an_origin_the_notes_follow_a_move_also_to_another_disk() {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     let (empty, shop) = (home.repository("empty"), home.project("shop", ""));
     empty.ok(&["add", "- nothing committed"]);
     shop.ok(&["add", "- rounding"]);
@@ -53,7 +51,7 @@ fn without_an_origin_the_notes_follow_a_move_also_to_another_disk() {
 
 #[test]
 fn a_stranger_in_a_repositorys_old_folder_gets_none_of_its_notes() {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     let shop = home.project("code/shop", "");
     shop.ok(&["add", "- rounding"]);
     let (clone, store) = (home.cloned(&shop, "clone"), home.moved(&shop, "store"));
@@ -64,7 +62,7 @@ fn a_stranger_in_a_repositorys_old_folder_gets_none_of_its_notes() {
 
 #[test]
 fn two_repositories_of_one_name_are_two_projects() {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     let all = [
         home.project("a/api", "git@example.com:acme/api.git"),
         home.project("z/api", "git@example.com:zeta/api.git"),
@@ -82,7 +80,7 @@ fn two_repositories_of_one_name_are_two_projects() {
 
 #[test]
 fn the_lines_that_namesakes_shared_in_version_0_2_stay_with_the_one_met_first() {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     let first = home.project("a/api", "git@example.com:acme/api.git");
     let second = home.project("z/api", "git@example.com:zeta/api.git");
     home.put_day(TODAY, "## Project: api\n\n- from before\n\n## General\n");
@@ -94,7 +92,7 @@ fn the_lines_that_namesakes_shared_in_version_0_2_stay_with_the_one_met_first() 
 
 #[test]
 fn two_machines_agree_on_the_names_whichever_repository_each_meets_first() {
-    let (desk, laptop) = (Home::with_config(ON), Home::with_config(ON));
+    let (desk, laptop) = (Home::new(), Home::new());
     let (acme, zeta) = ("git@example.com:acme/api.git", "https://example.com/zeta/api");
     desk.project("a", acme).ok(&["add", "- for acme"]);
     desk.project("z", zeta).ok(&["add", "- for zeta"]);
@@ -109,7 +107,7 @@ fn two_machines_agree_on_the_names_whichever_repository_each_meets_first() {
 
 #[test]
 fn a_name_that_two_machines_gave_to_two_repositories_stays_with_one() {
-    let homes = [Home::with_config(ON), Home::with_config(ON)];
+    let homes = [Home::new(), Home::new()];
     let origins = ["git@example.com:acme/api.git", "git@example.com:zeta/api.git"];
     homes.iter().zip(origins).for_each(|(home, origin)| drop(home.project("own", origin).ok(&["add", "- x"])));
     let sync = |from: &Home, to: &Home| {
@@ -129,7 +127,7 @@ fn a_name_that_two_machines_gave_to_two_repositories_stays_with_one() {
 
 #[test]
 fn the_branch_is_known_during_a_rebase() {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     let shop = home.project("shop", "");
     let worktree = home.worktree(&shop, "tree");
     for (folder, branch) in [(&shop, "fix"), (&worktree, "feat/search")] {
@@ -145,7 +143,7 @@ fn the_branch_is_known_during_a_rebase() {
 #[test]
 #[ignore = "needs git 2.45 on the PATH; .ci/run runs it"]
 fn the_branch_is_known_with_reftable() {
-    let mut home = Home::with_config(ON);
+    let mut home = Home::new();
     home.set_variable("PATH", &std::env::var("PATH").unwrap());
     let shop = home.folder("shop");
     shop.git(&["init", "-q", "--ref-format=reftable", "-b", "main"]);
@@ -157,7 +155,7 @@ fn the_branch_is_known_with_reftable() {
 
 #[test]
 fn naming_a_subfolder_names_only_that_folder_in_every_checkout() {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     let mono = home.project("mono", "");
     mono.ok(&["add", "- the whole"]);
     let web = home.folder("mono/packages/web");
@@ -172,7 +170,7 @@ fn naming_a_subfolder_names_only_that_folder_in_every_checkout() {
 
 #[test]
 fn a_new_name_takes_the_notes_along() {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     let shop = home.project("shop", "git@example.com:acme/shop.git");
     shop.ok(&["add", "--date", "-3", "- [ ] rounding"]);
     shop.ok(&["project", "name", "first try"]);
@@ -180,17 +178,17 @@ fn a_new_name_takes_the_notes_along() {
     clone.ok(&["project", "name", "store.v2"]);
     [&shop, &clone].iter().for_each(|folder| has(&folder.block(), &["Project: store.v2", "rounding"]));
     let config = fs::read_to_string(home.path().join(".config/daily-scratchpad/config.toml")).unwrap();
-    assert_eq!(config, format!("{ON}\n[projects.\"store.v2\"]\npaths = [\"~/shop\"]\n"));
+    assert_eq!(config, "[projects.\"store.v2\"]\npaths = [\"~/shop\"]\n");
     assert_eq!(shop.cli(&["project", "name", "All"]).code, Some(2));
 
     // The pad has the name too, for a machine without that table.
-    home.set_config(ON);
+    home.set_config("");
     has(&shop.block(), &["Project: store.v2", "rounding"]);
 }
 
 #[test]
 fn a_repository_that_leaves_a_joint_name_takes_neither_the_other_nor_its_notes() {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     let (one, two) = (home.project("one", ""), home.project("two", ""));
     one.ok(&["add", "- of one"]);
     two.ok(&["project", "name", "one"]);
@@ -202,7 +200,7 @@ fn a_repository_that_leaves_a_joint_name_takes_neither_the_other_nor_its_notes()
 
 #[test]
 fn a_new_name_reaches_a_checkout_that_wrote_before_it_had_synced() {
-    let (desk, laptop) = (Home::with_config(ON), Home::with_config(ON));
+    let (desk, laptop) = (Home::new(), Home::new());
     let origin = "git@example.com:acme/shop.git";
     let (here, there) = (desk.project("shop", origin), laptop.project("shop", origin));
     here.ok(&["add", "- a"]);
@@ -225,7 +223,7 @@ fn a_new_name_reaches_a_checkout_that_wrote_before_it_had_synced() {
 
 #[test]
 fn a_forgotten_name_leaves_the_pad() {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     home.project("merger", "").ok(&["add", "- x"]);
     home.ok(&["forget", "--yes", "merger"]);
     assert!(home.files_with("merger").iter().all(|file| !file.starts_with("scratchpad")));

@@ -6,7 +6,6 @@ use serde_json::{Value, json};
 
 use crate::harness::{CLI, HOOK, Home, STATE, Site, TODAY, has, lacks, run};
 
-const ON: &str = "by_project = true\n";
 const CONFIG: &str = ".config/daily-scratchpad/config.toml";
 
 /// The files with `text`, outside the state folder.
@@ -20,7 +19,7 @@ fn config(home: &Home) -> String {
 
 #[test]
 fn worktrees_submodules_and_subfolders_belong_to_the_main_repository() {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     let (main, library) = (home.repository("code/checkout"), home.repository("library"));
     assert_eq!(main.json(&["project", "--json"])["project"], "checkout");
     [&main, &library].iter().for_each(|repository| repository.git(&["commit", "-q", "--allow-empty", "-m", "start"]));
@@ -32,14 +31,14 @@ fn worktrees_submodules_and_subfolders_belong_to_the_main_repository() {
     {
         let folder = home.folder(folder);
         has(&folder.block(), &[&format!("Project: ledger, branch {branch}.")]);
-        has(&folder.server().append("- x").unwrap(), &["project ledger."]);
+        has(&folder.server().append("- x").unwrap(), &["project ledger"]);
         has(&folder.ok(&["project"]), &["ledger", "code/checkout, known by its origin"]);
     }
 }
 
 #[test]
 fn a_repository_at_home_or_of_the_pad_is_no_project_and_an_unreadable_one_warns() {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     home.repository("");
     home.repository("scratchpad");
     for folder in ["documents", "scratchpad"] {
@@ -48,14 +47,12 @@ fn a_repository_at_home_or_of_the_pad_is_no_project_and_an_unreadable_one_warns(
     home.put("broken/.git", "nonsense");
     let broken = home.folder("broken");
     has(&broken.block(), &["Warning: cannot read", "broken/.git"]);
-    has(&broken.server().append("- kept").unwrap(), &["Warning: cannot read", "general part."]);
+    has(&broken.server().append("- kept").unwrap(), &["Warning: cannot read", "Appended to Monday 2026-05-04."]);
 }
 
 #[test]
 fn the_variable_beats_the_longest_path_which_beats_the_repository() {
-    let mut home = Home::with_config(
-        "by_project = true\n[projects.work]\npaths = ['~/work']\n[projects.inner]\npaths = ['~/work/a/b']",
-    );
+    let mut home = Home::with_config("[projects.work]\npaths = ['~/work']\n[projects.inner]\npaths = ['~/work/a/b']");
     let project = |home: &Home, folder| home.repository(folder).json(&["project", "--json"])["project"].clone();
     assert_eq!(
         [project(&home, "work/a"), project(&home, "work/a/b"), project(&home, "workshop")],
@@ -67,7 +64,7 @@ fn the_variable_beats_the_longest_path_which_beats_the_repository() {
 
 #[test]
 fn claude_codes_start_folder_holds_after_a_cd() {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     let (api, web) = (home.repository("api"), home.repository("web"));
     let event = json!({"hook_event_name": "SessionStart", "source": "compact", "cwd": web.path}).to_string();
     let hook =
@@ -78,7 +75,7 @@ fn claude_codes_start_folder_holds_after_a_cd() {
 
 #[test]
 fn nothing_crosses_between_a_private_pad_and_the_shared_one() {
-    let mut home = Home::with_config("by_project = true\n[memory]\nenabled = true\n");
+    let mut home = Home::with_config("[memory]\nenabled = true\n");
     home.set_variable("DAILY_SCRATCHPAD_DIR", home.pad().to_str().unwrap().to_owned().as_str());
     let (acme, side) = (home.repository("clients/acme"), home.repository("side"));
     acme.ok(&["add", "--date", "-1", "- [ ] from before"]);
@@ -130,7 +127,7 @@ fn a_private_path_holds_whatever_the_project_is_called_and_without_by_project() 
 
 #[test]
 fn off_gives_agents_nothing_from_the_next_call_on_and_shared_takes_it_back() {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     let client = home.repository("client");
     let mut agent = client.server();
     client.ok(&["project", "off"]);
@@ -150,10 +147,10 @@ fn off_gives_agents_nothing_from_the_next_call_on_and_shared_takes_it_back() {
 
 #[test]
 fn a_pad_of_its_own_lies_apart_and_doctor_checks_it() {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     let acme = home.repository("acme");
     has(&acme.cli(&["project", "private", "--dir", "../scratchpad/acme"]).stderr, &["not changed", "must be separate"]);
-    assert_eq!(config(&home), ON);
+    assert!(!home.path().join(CONFIG).exists());
     acme.ok(&["project", "private"]);
     home.put("scratchpad-acme/2026-05-01.sync-conflict-1.md", "x");
     let doctor = home.cli(&["doctor"]);
@@ -163,17 +160,14 @@ fn a_pad_of_its_own_lies_apart_and_doctor_checks_it() {
 }
 
 #[test]
-fn setup_files_a_new_pad_by_project_and_only_offers_it_to_one_with_days() {
+fn lines_are_filed_by_project_unless_the_person_chose_otherwise() {
     let (new, old, decided) = (Home::new(), Home::new(), Home::with_config("by_project = false\n"));
     old.put_day(TODAY, "- x\n");
-    has(&new.cli(&["setup", "--dry-run"]).stderr, &["Would set by_project = true"]);
-    assert_eq!(new.files(), []);
-    has(&new.cli(&["setup"]).stderr, &["Set by_project = true", "its own repository's notes"]);
-    has(&old.cli(&["setup"]).stderr, &["scratchpad config set by_project true"]);
-    decided.ok(&["setup"]);
+    [&new, &old, &decided].iter().for_each(|home| drop(home.ok(&["setup"])));
+    assert!(!new.path().join(CONFIG).exists() && !old.path().join(CONFIG).exists());
     assert_eq!(
         [&new, &old, &decided].map(|home| home.ok(&["config", "get", "by_project"])),
-        ["true\n", "false\n", "false\n"]
+        ["true\n", "true\n", "false\n"]
     );
 }
 
@@ -215,12 +209,12 @@ fn config_edit_mends_a_broken_file_and_saves_no_broken_one() {
         |script: &str| run(home.command(CLI).args(["config", "edit"]).env("EDITOR", format!("sed -i {script}")), b"");
     has(&edit("s/true/false/").stderr, &["not saved", "Your text is kept in"]);
     assert_eq!(config(&home), "by_projct = true\n");
-    assert_eq!((edit("s/projct/project/").code, config(&home).as_str()), (Some(0), ON));
+    assert_eq!((edit("s/projct/project/").code, config(&home).as_str()), (Some(0), "by_project = true\n"));
 }
 
 #[test]
 fn forget_leaves_the_history_of_a_private_pad_that_is_unmounted() {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     let acme = home.repository("acme");
     acme.ok(&["project", "private"]);
     acme.ok(&["add", "- merger talks"]);
@@ -235,7 +229,7 @@ fn forget_leaves_the_history_of_a_private_pad_that_is_unmounted() {
 
 #[test]
 fn forget_names_the_other_pad_that_has_the_text_and_fails() {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     let acme = home.repository("acme");
     acme.ok(&["project", "private"]);
     home.ok(&["add", "- the code is 4711"]);
@@ -254,7 +248,7 @@ fn forget_names_the_other_pad_that_has_the_text_and_fails() {
 
 #[test]
 fn a_private_folder_that_is_off_is_never_spoken_of_as_shared() {
-    let home = Home::with_config("by_project = true\n");
+    let home = Home::new();
     let acme = home.repository("acme");
     acme.ok(&["project", "private"]);
     acme.ok(&["project", "off"]);
@@ -265,7 +259,7 @@ fn a_private_folder_that_is_off_is_never_spoken_of_as_shared() {
 
 #[test]
 fn a_private_project_gets_no_line_and_is_not_named_in_the_shared_pad() {
-    for by_project in ["", ON] {
+    for by_project in ["", "by_project = false\n"] {
         let home = Home::with_config(&format!("{by_project}[projects.acme]\ndir = '~/acme-pad'\n"));
         let day = "## Project: acme\n- [ ] send the estimate\n\n## General\n";
         home.put_day(TODAY, day);
@@ -293,13 +287,13 @@ fn a_private_pad_may_not_lie_in_the_pad_that_the_variable_names() {
 
 #[test]
 fn a_repository_that_is_named_like_an_argument_gets_another_name() {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     assert_eq!(home.repository("code/general").json(&["project", "--json"])["project"], "general-repo");
 }
 
 #[test]
 fn a_private_project_stays_apart_under_its_new_name() {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     let acme = home.repository("acme");
     acme.ok(&["project", "private"]);
     acme.ok(&["project", "name", "beta"]);
@@ -313,7 +307,7 @@ fn a_private_project_stays_apart_under_its_new_name() {
 
 #[test]
 fn a_command_in_a_private_pads_own_folder_works_on_that_pad() {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     let acme = home.repository("acme");
     acme.ok(&["project", "private"]);
     acme.ok(&["add", "- a"]);

@@ -135,7 +135,7 @@ impl<'a> World<'a> {
 fn no_private_word_reaches_the_shared_pad_or_the_stranger_and_no_project_loses_its_notes() {
     for seed in 0..std::env::var("PROJECT_SEEDS").map_or(12, |seeds| seeds.parse().unwrap()) {
         println!("seed {seed}");
-        let home = Home::with_config("by_project = true\n");
+        let home = Home::new();
         let mut world = World::new(&home, seed);
         (0..STEPS).for_each(|_| world.step());
         world.check();

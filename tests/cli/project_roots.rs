@@ -1,12 +1,11 @@
 //! A server that starts in no project asks its client for the roots.
 
 use std::path::Path;
+use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::harness::{Home, MCP, Server, TODAY, has, lacks};
-
-const ON: &str = "by_project = true\n";
+use crate::harness::{HOOK, Home, MCP, Server, TODAY, has, lacks, run};
 
 fn roots(folders: &[&Path]) -> Value {
     let uri = |folder: &Path| {
@@ -17,7 +16,11 @@ fn roots(folders: &[&Path]) -> Value {
 }
 
 fn with_roots(home: &Home) -> Server {
-    let mut server = Server::spawn(&mut home.command(MCP));
+    started_with_roots(&mut home.command(MCP))
+}
+
+fn started_with_roots(command: &mut Command) -> Server {
+    let mut server = Server::spawn(command);
     let (client, capabilities) = (json!({"name": "test", "version": "1"}), json!({"roots": {"listChanged": true}}));
     server.request(
         "initialize",
@@ -39,7 +42,7 @@ fn append_when_asked(server: &mut Server, content: &str, mut answer: Value) -> S
 
 #[test]
 fn the_root_decides_the_project_and_the_pad_and_is_asked_for_again_when_it_changes() {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     let (shop, acme) = (home.repository("my shop"), home.repository("acme"));
     acme.ok(&["project", "private"]);
     let mut server = with_roots(&home);
@@ -53,7 +56,7 @@ fn the_root_decides_the_project_and_the_pad_and_is_asked_for_again_when_it_chang
 
 #[test]
 fn roots_with_different_pads_get_nothing_private_and_write_nothing() {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     let (shop, acme) = (home.repository("shop"), home.repository("acme"));
     acme.ok(&["project", "private"]);
     acme.ok(&["add", "- secret"]);
@@ -65,7 +68,7 @@ fn roots_with_different_pads_get_nothing_private_and_write_nothing() {
 
 #[test]
 fn under_the_newest_protocol_the_call_is_answered_with_the_question() {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     let shop = home.repository("shop");
     let mut server = Server::spawn(&mut home.command(MCP));
     let meta = json!({
@@ -83,7 +86,7 @@ fn under_the_newest_protocol_the_call_is_answered_with_the_question() {
 
 #[test]
 fn with_no_folder_at_all_a_write_must_name_its_project_once_one_is_private() {
-    for config in [ON, "[memory]\nenabled = true\n"] {
+    for config in ["", "by_project = false\n[memory]\nenabled = true\n"] {
         let home = Home::with_config(config);
         let failure = || json!({"error": {"code": -32601, "message": "Method not found"}});
         has(&append_when_asked(&mut with_roots(&home), "- a", failure()), &["Appended"]);
@@ -99,5 +102,26 @@ fn with_no_folder_at_all_a_write_must_name_its_project_once_one_is_private() {
 
         let mut told = Server::start(home.command(MCP).env("DAILY_SCRATCHPAD_PROJECT", "none"));
         lacks(&told.append("- c").unwrap(), &["Warning", "project none"]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn claude_code_is_followed_into_a_worktree_that_only_its_roots_name() {
+    let mut home = Home::new();
+    let shop = home.project("shop", "");
+    let worktree = home.worktree(&shop, "shop/.claude/worktrees/x");
+    worktree.git(&["switch", "-qc", "worktree-x"]);
+    let (shop, worktree, stranger) = (shop.path, worktree.path, home.project("stranger", "").path);
+    home.set_variable("CLAUDE_PROJECT_DIR", shop.to_str().unwrap());
+    let mut server = started_with_roots(home.command(MCP).args(["--host", "claude"]).current_dir(&shop));
+    for (root, place) in
+        [(&shop, "project shop."), (&worktree, "project shop, branch worktree-x."), (&stranger, "project shop.")]
+    {
+        has(&append_when_asked(&mut server, "- a line", json!({"result": roots(&[root, &stranger])})), &[place]);
+    }
+    for (cwd, place) in [(&worktree, "Project: shop, branch worktree-x."), (&stranger, "Project: shop, branch main.")] {
+        let event = json!({"hook_event_name": "SessionStart", "source": "clear", "cwd": cwd});
+        has(&run(home.command(HOOK).current_dir(cwd), event.to_string().as_bytes()).stdout, &[place]);
     }
 }

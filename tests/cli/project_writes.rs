@@ -6,18 +6,17 @@ use serde_json::json;
 
 use crate::harness::{Home, TODAY, has, lacks};
 
-const ON: &str = "by_project = true\n";
 const DAY: &str = "top\n\n## Project: api\n\n- a\n\n## Project: web\n\n- w\n\n## General\n\n- g\n";
 
 fn with_day() -> Home {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     home.put_day(TODAY, DAY);
     home
 }
 
 #[test]
 fn a_line_lands_in_its_projects_section_and_the_end_of_the_file_stays_general() {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     let (api, web) = (home.repository("api"), home.repository("web"));
     let mut agent = api.server();
     has(&agent.append("- one").unwrap(), &["Appended to Monday 2026-05-04, project api.", "give `project`"]);
@@ -34,25 +33,26 @@ fn a_line_lands_in_its_projects_section_and_the_end_of_the_file_stays_general() 
 }
 
 #[test]
-fn without_by_project_a_repository_changes_nothing() {
-    let home = Home::new();
+fn without_by_project_every_caller_is_outside_any_project() {
+    let home = Home::with_config("by_project = false");
     let api = home.repository("api");
     let mut agent = api.server();
-    assert_eq!(agent.append("## Project: web\n- one").unwrap(), "Appended to Monday 2026-05-04.");
-    assert_eq!((home.day(TODAY).as_str(), api.block()), ("## Project: web\n- one\n", home.block()));
-    has(&agent.write(json!({"content": "- two", "project": "api"})).unwrap_err(), &["`by_project` is off"]);
-    lacks(&agent.request("tools/list", json!({})).to_string(), &["\"project\""]);
+    assert_eq!(agent.append("- one").unwrap(), "Appended to Monday 2026-05-04.");
+    agent.append("## Project: web\n- two").unwrap();
+    agent.write(json!({"content": "- three", "project": "web"})).unwrap();
+    assert_eq!(home.day(TODAY), "- one\n\n## Project: web\n\n- two\n\n- three\n\n## General\n");
+    assert_eq!(api.block(), home.block());
 }
 
 #[test]
 fn the_tool_list_stays_small_with_projects() {
-    let tools = Home::with_config(ON).server().request("tools/list", json!({})).to_string();
+    let tools = Home::new().server().request("tools/list", json!({})).to_string();
     assert!(tools.len() <= 2_200 && tools.matches("\"project\"").count() == 2, "{}: {tools}", tools.len());
 }
 
 #[test]
 fn a_heading_lies_inside_the_part_also_if_the_template_has_it() {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     home.put("scratchpad/daily-template.md", "# {{date}}\n\n## Plan\n\n## Log\n");
     let mut agent = home.repository("api").server();
     has(&agent.write(json!({"content": "- a", "heading": "Plan"})).unwrap(), &["project api, under \"Plan\"."]);
@@ -70,7 +70,7 @@ fn a_heading_lies_inside_the_part_also_if_the_template_has_it() {
 
 #[test]
 fn under_only_under_the_sections_are_demoted_and_the_diary_stays() {
-    let home = Home::with_config("by_project = true\nonly_under = 'Pad'");
+    let home = Home::with_config("only_under = 'Pad'");
     home.put_day(TODAY, "## Pad\r\n\r\n- g\r\n\r\n## Diary\r\nsecret\r\n");
     let api = home.repository("api");
     api.server().append("# Why\n- a").unwrap();
@@ -104,7 +104,7 @@ fn a_replace_touches_one_part_and_can_be_undone() {
 
 #[test]
 fn sections_that_a_person_typed_are_one_project_in_any_case_and_level() {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     home.put_day(TODAY, "# project:API\n- a\n# Notes\n- g\n### PROJECT: api\n- b");
     let mut agent = home.repository("api").server();
     assert_eq!(
@@ -133,7 +133,7 @@ fn a_project_heading_needs_all_and_then_each_part_goes_to_its_section() {
 
 #[test]
 fn an_edit_looks_in_the_callers_project_first() {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     home.put_day(TODAY, "## Project: api\n- bump\n## Project: web\n- bump\n- css\n## General\n");
     let mut agent = home.repository("api").server();
     has(&agent.edit("- bump", "- bumped").unwrap(), &["Edited Monday 2026-05-04, project api."]);
@@ -177,7 +177,7 @@ fn replacing_what_the_block_left_out_is_refused_once() {
 
 #[test]
 fn the_budget_holds_for_each_part() {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     let (api, web) = (home.repository("api"), home.repository("web"));
     let (mut agent, lines) = (api.server(), "- a line of about thirty chars\n".repeat(32));
     lacks(
@@ -210,7 +210,7 @@ fn a_read_narrows_and_an_unknown_project_lists_the_known_ones() {
 
 #[test]
 fn a_name_is_text_whatever_it_holds() {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     for name in ["c #", "a\n## General\nb", "`<!--`", "../x", "$(id) \"'", "界 [x](y)", "```"] {
         home.ok(&["add", "--project", name, "- mine"]);
         assert_eq!(home.ok(&["show", "--project", name]), "- mine\n", "{name}");
@@ -223,14 +223,14 @@ fn the_api_takes_a_project_and_without_one_means_what_it_did() {
     let home = with_day();
     let site = home.site(&[]);
     site.post(&format!("/days/{TODAY}/append"), &json!({"content": "- a2", "project": "api"})).json(200);
-    site.post(&format!("/days/{TODAY}/append"), &json!({"content": "## Project: x"})).json(200);
-    assert_eq!(home.day(TODAY), DAY.replace("- a\n", "- a\n\n- a2\n") + "\n## Project: x\n");
+    site.post(&format!("/days/{TODAY}/append"), &json!({"content": "- g"})).json(200);
+    assert_eq!(home.day(TODAY), DAY.replace("- a\n", "- a\n\n- a2\n") + "\n- g\n");
 }
 
 #[test]
 fn eight_agents_in_four_projects_append_and_condense_at_once() {
     const ROUNDS: usize = 12;
-    let home = Home::with_config(ON);
+    let home = Home::new();
     home.put("scratchpad/daily-template.md", "## Plan\n- stand-up\n");
     let names = ["api", "web", "docs", "infra"];
     let repositories = names.map(|name| home.repository(name));
@@ -288,18 +288,18 @@ fn an_edit_takes_another_projects_heading_away_only_with_all() {
 
 #[test]
 fn a_projects_line_that_the_template_has_too_is_its_own() {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     home.put("scratchpad/daily-template.md", "## Daily\n- [ ] run tests\n");
     let shop = home.repository("shop");
     shop.ok(&["add", "- [ ] run tests"]);
-    has(&shop.block(), &["This project, today:", "run tests"]);
+    has(&shop.block(), &["Open tasks:", "run tests"]);
     has(&shop.ok(&["open"]), &["run tests  [shop]"]);
     assert_eq!(shop.json(&["search", "tests", "--json"]).as_array().unwrap().len(), 1);
 }
 
 #[test]
 fn a_merge_joins_two_spellings_of_a_project() {
-    let home = Home::with_config(ON);
+    let home = Home::new();
     home.put_day(TODAY, "## Project: web\n- [ ] one\n- two\n");
     home.put_day(&format!("{TODAY} (conflicted copy)"), "## Project: Web\n- [x] one\n- three\n");
     home.ok(&["merge"]);
@@ -308,8 +308,8 @@ fn a_merge_joins_two_spellings_of_a_project() {
 
 #[test]
 fn forgetting_a_projects_name_leaves_its_lines_out_of_the_general_part() {
-    let home = Home::with_config(ON);
-    let (desk, laptop) = (&home, Home::with_config(ON));
+    let home = Home::new();
+    let (desk, laptop) = (&home, Home::new());
     for home in [desk, &laptop] {
         home.put_day(TODAY, "## Project: acme\n- rate 900\n\n## General\n- lunch\n");
     }

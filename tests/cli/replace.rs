@@ -87,7 +87,7 @@ fn a_day_longer_than_the_block_must_be_seen_whole() {
         home.put_day(TODAY, &day);
         let mut server = home.server();
         server.append("- mine").unwrap();
-        has(&server.replace("- short").unwrap_err(), &["longer than the block", day.trim_end()]);
+        has(&server.replace("- short").unwrap_err(), &["the block left out lines", day.trim_end()]);
         server.replace("- short").unwrap();
     }
     let home = Home::new();

@@ -75,7 +75,10 @@ fn only_what_was_said_is_kept_and_a_day_nobody_wrote_up_is_remembered() {
     let (text, machine) = episode(&home);
     insta::assert_snapshot!(text.replacen(&format!("on {machine}"), "on MACHINE", 1));
     let asked = format!("Asked: why is the quokka total off by a cent? (2026-05-03.{machine}:5)");
-    has(&week(&home, WEEK), &[&asked, &format!("**Decided**\n- round once, at checkout (2026-05-03.{machine}:11)")]);
+    has(
+        &week(&home, WEEK),
+        &[&asked, &format!("**Decided**\n- **Project: shop** · round once, at checkout (2026-05-03.{machine}:11)")],
+    );
     assert!(!home.day_path(YESTERDAY).exists());
 }
 

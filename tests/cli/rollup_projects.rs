@@ -68,13 +68,10 @@ fn a_projects_knowledge_is_filed_under_its_name() {
 }
 
 #[test]
-fn a_conversations_lines_are_labelled_only_with_by_project() {
-    for (config, label) in [("", ""), ("by_project = true\n", "**Project: shop** · ")] {
-        let home = Home::with_config(&format!("{config}[memory]\ntranscripts = true\n"));
-        let message =
-            |minute| format!("\n## 09:0{minute} Person in shop\n\n> why does total number {minute} round down\n");
-        home.put(format!("scratchpad/memory/episodes/{YESTERDAY}.desk.md"), (1..=3).map(message).collect::<String>());
-        roll(&home, &[]);
-        has(&week(&home, WEEK), &[&format!("- {label}Asked: why does total number 2")]);
-    }
+fn a_conversations_lines_are_labelled_with_its_project() {
+    let home = Home::with_config("[memory]\ntranscripts = true\n");
+    let message = |minute| format!("\n## 09:0{minute} Person in shop\n\n> why does total number {minute} round down\n");
+    home.put(format!("scratchpad/memory/episodes/{YESTERDAY}.desk.md"), (1..=3).map(message).collect::<String>());
+    roll(&home, &[]);
+    has(&week(&home, WEEK), &["- **Project: shop** · Asked: why does total number 2"]);
 }

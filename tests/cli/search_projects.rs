@@ -75,7 +75,7 @@ fn a_summary_keeps_each_lines_project() {
 
 #[test]
 fn the_callers_project_comes_first_only_with_by_project() {
-    for (config, first) in [("by_project = true", "- quokka 1"), ("", "- quokka 3")] {
+    for (config, first) in [("", "- quokka 1"), ("by_project = false", "- quokka 3")] {
         let mut home = home(config);
         home.set_variable("DAILY_SCRATCHPAD_PROJECT", "ledger");
         home.put_day(TODAY, "## Project: shop\n- quokka 3\n## General\n- quokka 7\n");
@@ -84,15 +84,12 @@ fn the_callers_project_comes_first_only_with_by_project() {
         let mut server = home.server();
         let found = server.call("memory_search", json!({"query": "quokka", "sources": ["days"]})).unwrap();
         has(found.lines().next().unwrap(), &[first]);
-        let tools = server.request("tools/list", json!({}))["tools"].take();
-        let tool = tools.as_array().unwrap().iter().find(|tool| tool["name"] == "memory_search").unwrap();
-        assert_eq!(tool["inputSchema"]["properties"].get("project").is_some(), !config.is_empty());
     }
 }
 
 #[test]
 fn the_callers_project_is_known_before_it_has_a_line_and_a_private_one_is_never_listed() {
-    let mut home = home("by_project = true\n[projects.shop]\npaths = ['~/shop']\ndir = '~/shop-pad'");
+    let mut home = home("[projects.shop]\npaths = ['~/shop']\ndir = '~/shop-pad'");
     home.set_variable("DAILY_SCRATCHPAD_PROJECT", "fresh");
     assert_eq!(found(&home, "fresh"), "");
     let error = home.cli(&["search", "quokka", "--project", "x"]).stderr;

@@ -70,7 +70,7 @@ fn a_heading_that_the_person_chose_holds() {
 #[test]
 fn whole_notes_that_nobody_chose_are_a_fault_whose_advice_works() {
     let home = home();
-    home.set_config("dir = '~/vault/Daily'\nby_project = true\n");
+    home.set_config("dir = '~/vault/Daily'\n");
     home.ok(&["add", "- ours"]);
     let before = text(&home, NOTE);
     let advice = ["whole daily notes in ~/vault", "scratchpad setup --obsidian \"~/vault\"", "--whole-note"];
@@ -110,7 +110,7 @@ fn the_days_and_facts_come_along_once_and_the_old_folder_stays() {
         // As after a run that was stopped before it saved the config.
         shop.ok(&["done", "ship it"]);
         let friday = home.ok(&["show", "2026-05-01"]);
-        home.set_config("by_project = true");
+        home.set_config("");
         shop.ok(&["add", "- later"]);
         adopt(&home, flags);
         assert_eq!(home.ok(&["show", "2026-05-01"]), friday);
@@ -126,7 +126,7 @@ fn facts_that_the_vault_already_has_stay() {
     let home = home();
     home.set_config("dir = '~/vault/Daily'\nonly_under = 'Scratchpad'");
     home.ok(&["facts", "add", "about", "Lives in Porto"]);
-    home.set_config("by_project = true");
+    home.set_config("");
     home.ok(&["facts", "add", "about", "Likes tea"]);
     adopt(&home, &["--obsidian", "vault"]);
     has(&text(&home, "vault/Daily/memory/facts.md"), &["Lives in Porto", "Likes tea"]);

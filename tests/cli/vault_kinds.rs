@@ -46,7 +46,7 @@ fn live_a_day(vault: &Vault, save: Saving) -> String {
     let mut home = Home::new();
     home.repository("api");
     home.set_variable("PATH", "");
-    home.set_config(save(&format!("by_project = true\n{}", vault.config)));
+    home.set_config(save(&format!("{}", vault.config)));
     for (path, text) in vault.files {
         home.put(format!("vault/{path}"), save(text));
     }
@@ -57,7 +57,7 @@ fn live_a_day(vault: &Vault, save: Saving) -> String {
 
     let api = home.folder("api");
     let block = api.block();
-    has(&block, &["Carry-over", "parser fixed", "ship it"]);
+    has(&block, &["Where this work stands", "parser fixed", "ship it"]);
     assert_eq!(files_of_the_person(&home), expected);
     let open = home.ok(&["open", "--json"]);
     has(&open, &["ship it", "\"api\""]);

@@ -251,7 +251,7 @@ fn changing_a_line_of_a_section_changes_no_other() {
 
 #[test]
 fn the_budget_is_that_of_the_longest_part() {
-    let home = Home::with_config("by_project = true");
+    let home = Home::new();
     let section = |name: &str, lines: usize| format!("## Project: {name}\n{}", "- nineteen letters.\n".repeat(lines));
     home.put_day(TODAY, section("shop", 60) + &section("ledger", 50));
     let page = home.site(&[]).get("/").text(200);

@@ -156,8 +156,7 @@ fn the_filter_holds_on_every_page_and_in_every_link() {
 
 #[test]
 fn a_private_project_is_not_named_for_what_it_left_behind() {
-    let home =
-        Home::with_config("by_project = true\n[projects.zenith]\ndir = \"~/own\"\n[projects.nadir]\noff = true\n");
+    let home = Home::with_config("[projects.zenith]\ndir = \"~/own\"\n[projects.nadir]\noff = true\n");
     home.put_day(YESTERDAY, format!("## Project: zenith\n\n- [ ] sign it\n\n{PROJECTS}"));
     let site = home.site(&[]);
     for path in ["/", "/tasks", "/projects", "/projects?project=shop", "/memory", "/search?q=sign", "/week"] {
@@ -173,7 +172,7 @@ fn a_private_project_is_not_named_for_what_it_left_behind() {
 #[cfg(unix)]
 #[test]
 fn a_project_s_page_has_the_block_that_its_agents_get() {
-    let home = Home::with_config("by_project = true\n[memory]\nenabled = true\n");
+    let home = Home::with_config("[memory]\nenabled = true\n");
     home.put_day("2026-01-05", PROJECTS);
     dates("2026-03-01", 60).iter().for_each(|date| home.put_day(date, "- other work\n"));
     let site = home.site(&[]);

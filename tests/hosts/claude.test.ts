@@ -69,7 +69,7 @@ test("the hook and the server keep to the start folder after a cd and a compacti
   const box = new Sandbox();
   const claude = new Claude(box);
   const [shop, blog] = [await box.repository("shop"), await box.repository("blog")];
-  box.configure("by_project = true\n[context]\nhandover = true\n");
+  box.configure("[context]\nhandover = true\n");
   box.writeDay(TODAY, "## Project: shop\n- quokka\n\n## Project: blog\n- numbat\n");
   await claude.link();
   const { ask } = converse(claude, shop, "--add-dir", blog);

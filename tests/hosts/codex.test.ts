@@ -61,7 +61,6 @@ test("the checked-in plugin's server knows the project", async () => {
   const codex = new Codex(box);
   await box.run(["codex", "plugin", "marketplace", "add", REPOSITORY]);
   await box.run(["codex", "plugin", "add", "daily-scratchpad@daily-scratchpad"]);
-  box.configure("by_project = true\n");
   codex.model.will({ tool: "scratchpad_write", args: { content: "- landed" } });
   await codex.prompt("hello", await box.repository("shop"));
   expect(box.readDay(TODAY)).toMatch(/^## Project: shop\s+- landed/);

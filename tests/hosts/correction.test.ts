@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { Claude } from "./harness/agents/claude.ts";
 import { Sandbox, TODAY } from "./harness/sandbox.ts";
 
-const CONFIG = 'by_project = true\n[memory]\nenabled = true\n[model]\nprovider = "claude"\n';
+const CONFIG = '[memory]\nenabled = true\n[model]\nprovider = "claude"\n';
 const LINES = ["- staging moved to a new cluster", "- fixed the cart", "- it is in Frankfurt"];
 const NOTE = "The staging cluster is in Frankfurt";
 const CORRECTED = "The staging cluster is in Dublin";

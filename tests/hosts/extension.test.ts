@@ -115,7 +115,7 @@ test("pi follows a session into its folder, and one resumed while off is never i
   const pi = await linked(Pi);
   const { box } = pi;
   const shop = await box.repository("shop");
-  box.configure('by_project = true\n[memory]\ntranscripts = true\ntranscript_hosts = ["pi"]\n');
+  box.configure('[memory]\ntranscripts = true\ntranscript_hosts = ["pi"]\n');
   await pi.prompt("about the bilby", shop);
   const [transcript = ""] = new Bun.Glob("*/*.jsonl").scanSync({
     cwd: join(box.home, ".pi/agent/sessions"),

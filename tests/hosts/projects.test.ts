@@ -16,8 +16,7 @@ import { Sandbox, TODAY } from "./harness/sandbox.ts";
 /** Gemini CLI is last: it does not mark a run as headless, so its handover would beat any later one. */
 const HOSTS = [Claude, Codex, Omp, Pi, OpenCode, Copilot, Gemini];
 
-const CONFIG = `by_project = true
-[context]
+const CONFIG = `[context]
 handover = true
 [memory]
 transcripts = true

@@ -1,7 +1,7 @@
 //! Search as a person, an agent or a script asks for it, and building its index.
 
 use anyhow::{Context, Result, ensure};
-use scratchpad_core::text::markdown::projects::{Project, Scope};
+use scratchpad_core::scope::{Project, Scope};
 use scratchpad_core::text::phrase::count;
 use scratchpad_core::{Day, Environment, Pad, Warning, wrong_call};
 use scratchpad_search::{DEFAULT_LIMIT, Progress, Report, Request, Results, Searcher};

@@ -4,7 +4,7 @@ use clap::Command;
 
 const GROUPS: [(&str, &[&str]); 7] = [
     ("Read and write", &["show", "add", "edit", "list", "search", "path"]),
-    ("Tasks", &["open", "done", "drop", "move", "report"]),
+    ("Tasks and decisions", &["open", "done", "drop", "move", "decisions", "report"]),
     ("What agents get", &["context", "last", "project"]),
     ("Undo and repair", &["history", "undo", "merge", "forget"]),
     ("Long-term memory", &["rollup", "week", "facts", "lessons", "schedule", "status", "reindex"]),

@@ -17,7 +17,7 @@ impl Invocation {
 
     /// The pad of the working folder, and the person there.
     pub fn open(&self) -> Result<(Pad, Caller)> {
-        let (pad, caller) = Place::find(&self.environment)?.open(&self.environment, None)?;
+        let (pad, caller) = Place::find(&self.environment)?.for_typed_command().open(&self.environment, None)?;
         if let Some(warning) = &caller.warning {
             output::warn(warning);
         }

@@ -10,6 +10,7 @@ mod help;
 mod host_report;
 mod invocation;
 mod output;
+mod scope_argument;
 mod shield;
 mod task_argument;
 

@@ -5,6 +5,7 @@ use std::io::{self, IsTerminal, Write};
 
 use anyhow::{Result, bail};
 use scratchpad_core::text::phrase::{count, printable};
+use scratchpad_core::{Project, Work};
 use scratchpad_memory::notes::Made;
 use serde::Serialize;
 
@@ -71,4 +72,13 @@ pub fn fail_on(errors: &[anyhow::Error]) -> Result<()> {
         bail!("{} left out because of the errors above", count(errors.len(), "file"));
     }
     Ok(())
+}
+
+/// `  [shop, fix/tax]`, for the end of a row.
+pub fn place(project: Option<&Project>, work: &Work) -> String {
+    let mut names = Vec::from_iter(project.map(Project::to_string));
+    if !work.is_default() {
+        names.push(work.name());
+    }
+    if names.is_empty() { String::new() } else { format!("  [{}]", names.join(", ")) }
 }

@@ -1,6 +1,7 @@
 //! The `TASK…` that `done`, `drop` and `move` take.
 
 use anyhow::Result;
+use scratchpad_core::decisions::drop::{self, Found};
 use scratchpad_core::pad::known::scope_to_read;
 use scratchpad_core::tasks::find::{self, Reach, Reader, Target};
 use scratchpad_core::tasks::line::TaskId;
@@ -20,13 +21,34 @@ pub struct TaskArguments {
 
 impl TaskArguments {
     pub fn find(&self, pad: &Pad, caller: &Caller, today: Day) -> Result<Vec<Target>> {
-        // Taken one by one, the words of `done call bob` could close "call Ana" and "pay Bob".
+        find::find(
+            pad,
+            &Vec::from_iter(self.queries().iter().map(String::as_str)),
+            &self.reach(pad, caller)?,
+            Reader::Person,
+            today,
+        )
+    }
+
+    /// They may also name decisions.
+    pub fn find_to_drop(&self, pad: &Pad, caller: &Caller, today: Day) -> Result<Found> {
+        drop::find(
+            pad,
+            &Vec::from_iter(self.queries().iter().map(String::as_str)),
+            &self.reach(pad, caller)?,
+            Reader::Person,
+            today,
+        )
+    }
+
+    /// Taken one by one, the words of `done call bob` could close "call Ana" and "pay Bob".
+    fn queries(&self) -> Vec<String> {
         let is_word = |argument: &str| !argument.contains(char::is_whitespace) && TaskId::parse(argument).is_none();
-        let queries: Vec<String> =
-            self.tasks.chunk_by(|a, b| is_word(a) && is_word(b)).map(|words| words.join(" ")).collect();
-        let own = caller.project.as_ref();
+        self.tasks.chunk_by(|a, b| is_word(a) && is_word(b)).map(|words| words.join(" ")).collect()
+    }
+
+    fn reach(&self, pad: &Pad, caller: &Caller) -> Result<Reach> {
         let named = self.project.as_deref().filter(|name| !name.trim().is_empty());
-        let reach = Reach::new(named.map(|name| scope_to_read(pad, own, name)).transpose()?, own);
-        find::find(pad, &Vec::from_iter(queries.iter().map(String::as_str)), &reach, Reader::Person, today)
+        Ok(Reach::new(named.map(|name| scope_to_read(pad, caller.project.as_ref(), name)).transpose()?, &caller.part()))
     }
 }

@@ -17,6 +17,8 @@ use crate::transcript::Transcript;
 pub struct Ending {
     /// Of the last message.
     pub time: DateTime<Utc>,
+    /// Of the last request or go-ahead.
+    pub asked: DateTime<Utc>,
     pub branch: Option<String>,
     /// In order: the last request, the last go-ahead that was answered, and the last message, each with its answer.
     /// Before a request that has no answer yet stands the exchange that it follows.
@@ -53,6 +55,8 @@ impl Ending {
         }
         let Some(Pick { message: last, .. }) = picked.picks.first() else { return Ok(None) };
         let (time, branch) = (last.time, last.branch.clone());
+        let request = picked.picks.iter().find(|pick| pick.message.is_person && pick.remark != Remark::Pleasantry);
+        let asked = request.map_or(time, |pick| pick.message.time);
         let words = |Pick { message, remark, follows_gap }| Words {
             is_person: message.is_person,
             // Masked first, because a credential that lost a piece is no longer recognised.
@@ -61,7 +65,13 @@ impl Ending {
             follows_gap,
         };
         let is_request_unread = !picked.has_request && lines.is_limited();
-        Ok(Some(Self { time, branch, said: picked.picks.into_iter().rev().map(words).collect(), is_request_unread }))
+        Ok(Some(Self {
+            time,
+            asked,
+            branch,
+            said: picked.picks.into_iter().rev().map(words).collect(),
+            is_request_unread,
+        }))
     }
 
     /// Whether it stopped before the agent said anything to the last message.

@@ -1,17 +1,19 @@
 //! The part of the block that tells how the last conversation in this repository ended, in whichever host.
 
+use std::cell::LazyCell;
 use std::cmp::Reverse;
 use std::path::Path;
 
-use anyhow::Result;
-use chrono::{DateTime, TimeDelta, Utc};
-use scratchpad_core::agent::block::{self, Block};
+use anyhow::{Context, Result};
+use chrono::{DateTime, Utc};
+use scratchpad_core::agent::block::{self, Block, Handover};
 use scratchpad_core::files::real_path::real_path;
 use scratchpad_core::text::cut;
 use scratchpad_core::text::phrase::framed;
-use scratchpad_core::{Caller, Pad};
+use scratchpad_core::{Caller, Pad, Warning};
 
 use crate::ending::Ending;
+use crate::placement::Whereabouts;
 use crate::recent::Conversation;
 use crate::record::Record;
 use crate::transcript::Transcript;
@@ -25,49 +27,57 @@ const CANDIDATES: usize = 20;
 const READINGS: usize = 6;
 /// How far back in a transcript the hook looks for the request.
 const TAIL_BYTES: u64 = 32 << 20;
-/// How much older than the newest conversation one on the caller's branch may be, and still go first.
-const BRANCH_LEAD: TimeDelta = TimeDelta::days(7);
 
-/// [`block::for_date`], with the handover if that is on. A fault in it is a warning for the person: the notes matter more.
+/// [`block::build`], with the handover if that is on. A fault in it is a warning for the person: the notes matter more.
 pub fn block_for_date(pad: &Pad, caller: &Caller, date: &str) -> Result<Block> {
     if !pad.config.context.handover || !date.trim().is_empty() {
-        return block::for_date(pad, caller, date);
+        return block::build(pad, caller, date, None);
     }
-    let now = pad.config.clock.now()?;
-    let (conversation, fault) = match choose(pad, caller) {
-        Ok(conversation) => (conversation, None),
-        Err(error) => (None, Some(format!("there is no handover: {error:#}"))),
-    };
-    let mut block = block::with_handover(pad, caller, pad.today()?, conversation.map(|found| render(&found, now)));
-    block.warning = block.warning.into_iter().chain(fault).reduce(|first, next| format!("{first} Also, {next}"));
+    let (now, mut faults) = (pad.config.clock.now()?, Vec::new());
+    let conversation = Warning::on_error(choose(pad, caller).context("there is no handover"), &mut faults).flatten();
+    let handover = conversation.map(|found| Handover {
+        text: render(&found, now),
+        asked: found.ending.asked,
+        ended: found.ending.time,
+    });
+    let mut block = block::build(pad, caller, date, handover.as_ref())?;
+    block.warning = Warning::joined(block.warning.into_iter().chain(faults));
     Ok(block)
 }
 
+/// The last conversation on the caller's branch and in its package. One that a person attended goes before a headless one.
 fn choose(pad: &Pad, caller: &Caller) -> Result<Option<Conversation>> {
     let folder = caller.folder.as_deref().map(real_path);
     let Some(root) = caller.repository.as_ref().map(|found| &found.main).or(folder.as_ref()) else { return Ok(None) };
     let branch = caller.repository.as_ref().and_then(|repository| repository.branch.as_ref());
-    let rank = |is_headless: bool, is_on_branch: bool, time: DateTime<Utc>| {
-        let lead = if is_on_branch && branch.is_some() { BRANCH_LEAD } else { TimeDelta::zero() };
-        (!is_headless, time.checked_add_signed(lead).unwrap_or(time))
+    let former_names = LazyCell::new(|| match (&caller.repository, branch) {
+        (Some(repository), Some(branch)) => repository.former_names(&pad.config, branch),
+        _ => Vec::new(),
+    });
+    let is_own_branch =
+        |other: Option<&String>| other == branch || other.is_some_and(|other| former_names.contains(other));
+    // An agent in this very checkout may have switched to this branch.
+    let top = caller.repository.as_ref().map(|repository| &repository.top);
+    let may_be_own = |record: &Record| {
+        is_own_branch(record.branch.as_ref())
+            || record.folder.as_ref().zip(top).is_some_and(|(folder, top)| folder.starts_with(top))
     };
-    let rank_of = |found: &Conversation| rank(found.is_headless, found.branch.as_ref() == branch, found.ending.time);
-    // Nothing was said after the file last changed, and an agent in this very folder may have switched to this branch.
+    let rank_of = |found: &Conversation| (!found.is_headless, found.ending.time);
+    // Nothing was said after the file last changed.
     let highest_rank = |(record, transcript): &(Record, Transcript)| {
-        let may_be_on_branch = record.branch.as_ref() == branch || record.folder == folder;
-        rank(record.is_headless, may_be_on_branch, transcript.stamp.modified.map_or_else(DateTime::default, Into::into))
+        (!record.is_headless, transcript.stamp.modified.map_or_else(DateTime::default, Into::into))
     };
-
-    let mut candidates = candidates(pad, caller, root)?;
+    let mut candidates = candidates(pad, caller, root, may_be_own)?;
     candidates.sort_by_key(|candidate| Reverse(highest_rank(candidate)));
-    let mut found: Vec<Conversation> = Vec::new();
-    let mut first_error = None;
+    let (mut found, mut first_error): (Vec<Conversation>, _) = (Vec::new(), None);
     for candidate @ (record, transcript) in &candidates {
         if found.len() == READINGS || found.iter().any(|best| rank_of(best) >= highest_rank(candidate)) {
             break;
         }
-        match Conversation::read(pad, transcript, Some(&record.id), TAIL_BYTES, |_| true) {
-            Ok(conversation) => found.extend(conversation),
+        let is_in_own_package =
+            |place: &Whereabouts| caller.project.is_none() || place.package.as_deref() == caller.work.folder();
+        match Conversation::read(pad, transcript, Some(&record.id), TAIL_BYTES, is_in_own_package) {
+            Ok(conversation) => found.extend(conversation.filter(|found| is_own_branch(found.branch.as_ref()))),
             Err(error) => drop(first_error.get_or_insert(error)),
         }
     }
@@ -78,7 +88,12 @@ fn choose(pad: &Pad, caller: &Caller) -> Result<Option<Conversation>> {
 }
 
 /// The latest starts of other conversations that have a transcript. Headless runs cannot crowd out the others.
-fn candidates(pad: &Pad, caller: &Caller, root: &Path) -> Result<Vec<(Record, Transcript)>> {
+fn candidates(
+    pad: &Pad,
+    caller: &Caller,
+    root: &Path,
+    may_be_own: impl Fn(&Record) -> bool,
+) -> Result<Vec<(Record, Transcript)>> {
     let mut candidates: Vec<(Record, Transcript)> = Vec::new();
     let (mut attended, mut headless) = (0, 0);
     Record::visit_in(&pad.config, root, |record| {
@@ -86,6 +101,7 @@ fn candidates(pad: &Pad, caller: &Caller, root: &Path) -> Result<Vec<(Record, Tr
         let is_known = candidates.iter().any(|(known, _)| known.transcript == record.transcript);
         if *count < CANDIDATES
             && !is_known
+            && may_be_own(&record)
             && caller.conversation.as_ref() != Some(&record.id)
             && let Some(transcript) = record.find_transcript()
         {

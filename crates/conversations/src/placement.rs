@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use scratchpad_core::agent::projects::Basis;
 use scratchpad_core::config::ProjectSettings;
 use scratchpad_core::files::real_path::real_path;
 use scratchpad_core::{Config, Host, Place, Project, Scope};
@@ -26,6 +27,8 @@ pub struct Whereabouts {
     /// Its main repository, or outside one its folder.
     pub root: Option<PathBuf>,
     pub project: Option<Project>,
+    /// The package of a monorepo that it was started in.
+    pub package: Option<String>,
     /// At its last start.
     pub branch: Option<String>,
     pub is_headless: bool,
@@ -61,12 +64,12 @@ impl Placement {
             return Ok(Self::Elsewhere);
         }
 
-        // The folder's name is the best guess at a repository that is gone, and what is stored without `by_project`.
-        let by_folder = match &folder {
-            Some(folder) if is_gone || !config.by_project => {
+        // The folder's name is the best guess at a repository that is gone.
+        let project = match (&place.project, &folder) {
+            (None | Some((_, Basis::Folder)), Some(folder)) if is_gone => {
                 folder.file_name().and_then(|name| Project::named(&name.to_string_lossy()))
             }
-            _ => None,
+            (project, _) => project.as_ref().map(|(project, _)| project.clone()),
         };
         let recorded = match records.first() {
             Some(record) if is_gone => record.project.as_deref().and_then(Project::named),
@@ -74,7 +77,8 @@ impl Placement {
         };
         Ok(Self::Here(Whereabouts {
             root: record::root(&place, folder.as_deref()),
-            project: recorded.or(place.project.map(|(project, _)| project)).or(by_folder),
+            project: recorded.or(project),
+            package: place.package,
             branch: records.last().and_then(|record| record.branch.clone()).or_else(|| head.branch.clone()),
             is_headless: records.last().map_or(head.is_headless, |record| record.is_headless),
             folder,

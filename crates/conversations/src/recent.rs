@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use chrono::{DateTime, Utc};
 use scratchpad_core::formats::tombstones::Tombstones;
-use scratchpad_core::text::phrase::{count, excerpt};
+use scratchpad_core::text::phrase::{ago, excerpt};
 use scratchpad_core::{Environment, Host, Pad, Place, Project, Scope};
 
 use crate::ending::Ending;
@@ -59,13 +59,7 @@ impl Conversation {
     /// `Codex, branch main, 5 minutes ago`.
     pub fn label(&self, now: DateTime<Utc>) -> String {
         let branch = self.branch.as_ref().map(|branch| format!(", branch {}", excerpt(branch, 80)));
-        let minutes = usize::try_from((now - self.ending.time).num_minutes()).unwrap_or(0);
-        let age = match minutes {
-            0 => "just now".into(),
-            1..120 => format!("{} ago", count(minutes, "minute")),
-            120..2880 => format!("{} ago", count(minutes / 60, "hour")),
-            _ => format!("{} ago", count(minutes / 1440, "day")),
-        };
+        let age = ago((now - self.ending.time).num_minutes());
         format!("{}{}, {age}", self.host.title(), branch.unwrap_or_default())
     }
 
@@ -76,12 +70,14 @@ impl Conversation {
 }
 
 /// The last `most` conversations of the pad in `scope` or, without one, in the working folder's repository.
+/// With a `branch`, only those that ended on it.
 ///
 /// It also finds those that the hook did not record, so it works whatever the settings are.
 pub fn list(
     pad: &Pad,
     environment: &Environment,
     scope: Option<&Scope>,
+    branch: Option<&str>,
     most: usize,
 ) -> (Vec<Conversation>, Vec<anyhow::Error>) {
     let mut errors = Vec::new();
@@ -98,7 +94,9 @@ pub fn list(
     let mut conversations = Vec::new();
     for transcript in &transcripts {
         match Conversation::read(pad, transcript, None, u64::MAX, is_wanted) {
-            Ok(found) => conversations.extend(found),
+            Ok(found) => {
+                conversations.extend(found.filter(|found| branch.is_none() || found.branch.as_deref() == branch))
+            }
             Err(error) => errors.push(error),
         }
         if conversations.len() == most {

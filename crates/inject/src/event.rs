@@ -7,8 +7,8 @@ use anyhow::Result;
 use scratchpad_conversations::{Start, Transcript, copilot_session, gemini_session, handover};
 use scratchpad_core::agent::block::Block;
 use scratchpad_core::agent::limits::BLOCK_UNITS;
-use scratchpad_core::agent::projects::in_agents_folder;
-use scratchpad_core::agent::resumes;
+use scratchpad_core::agent::projects::{in_agents_folder, in_entered_worktree};
+use scratchpad_core::agent::{activity, resumes};
 use scratchpad_core::files::disk;
 use scratchpad_core::formats::nights;
 use scratchpad_core::pad::notices::{self, Audience, NOTICE_CHARS};
@@ -70,7 +70,7 @@ impl Event {
     }
 
     fn block(&self, environment: &Environment, host: Host, date: &str) -> Result<Option<Answer>> {
-        let environment = &in_agents_folder(environment, Some(host), self.cwd.as_deref());
+        let environment = &self.in_agents_folder(environment, host);
         let place = Place::find(environment);
         let start = self.start(environment, host);
         let recorded = start.as_ref().map_or(Ok(()), |start| record(start, environment, place.as_ref().ok()));
@@ -82,6 +82,7 @@ impl Event {
                 && !caller.is_off
             {
                 let _ = resumes::note_resumed(&pad, &caller);
+                let _ = activity::note(&pad, &caller);
             }
             let Err(error) = recorded else { return Ok(None) };
             let warning = format!("daily-scratchpad: {}", unrecorded(&error));
@@ -94,9 +95,10 @@ impl Event {
         if matches!(self.name(), SESSION_START | GEMINI_PROMPT) {
             let _ = resumes::note_begun(&pad, &caller);
         }
+        let _ = activity::note(&pad, &caller);
         let (text, notices) = with_notices(&pad, text, start.as_ref().is_some_and(|start| start.is_headless));
         // These are for the person alone: the block stays the same for the same files and date.
-        let mut warnings = Vec::from_iter(warning.map(Warning::new));
+        let mut warnings = Vec::from_iter(warning);
         warnings.extend(nights::warning(&pad));
         warnings.extend(recorded.err().as_ref().map(unrecorded));
         let warning = Warning::joined(warnings).map(|warning| warning.to_string());
@@ -108,6 +110,17 @@ impl Event {
             refusal: None,
             transcript: if is_copied(&pad.config, host) { start.and_then(|start| start.transcript) } else { None },
         }))
+    }
+
+    /// After a `cd` the event's folder is not the server's. In a worktree that the host itself entered, it is.
+    fn in_agents_folder(&self, environment: &Environment, host: Host) -> Environment {
+        let started = in_agents_folder(environment, Some(host), self.cwd.as_deref());
+        let (Some(worktrees), Some(cwd)) = (host.profile().worktrees, &self.cwd) else { return started };
+        let mut folders = cwd.ancestors().chain(started.working_dir.iter().flat_map(|folder| folder.ancestors()));
+        if !folders.any(|folder| folder.ends_with(worktrees)) {
+            return started;
+        }
+        in_entered_worktree(&started, cwd).unwrap_or(started)
     }
 
     fn is_prompt_after_block(&self) -> Result<bool> {

@@ -75,7 +75,11 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let Session { toolbox, roots } = &mut *self.session.lock().await;
-        if toolbox.wants_roots {
+        // Claude Code does not say when it enters a worktree. A client that gave no roots is not waited for again.
+        if toolbox.follows_worktrees {
+            roots.take_if(|roots| !roots.is_empty());
+        }
+        if toolbox.wants_roots || toolbox.follows_worktrees {
             match roots::of_call(&request, &context, roots).await {
                 Roots::Known(folders) => toolbox.roots = folders,
                 Roots::Asked(question) => return Ok(CallToolResponse::InputRequired(question)),

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
+use std::rc::Rc;
 
 use scratchpad_core::formats::citation::Citation;
-use scratchpad_core::text::lines;
-use scratchpad_core::text::markdown::blocks;
-use scratchpad_core::{Day, Project};
+use scratchpad_core::outline::LineKind;
+use scratchpad_core::{Day, Outline, Project};
 
 use crate::source::{Document, Source};
 
@@ -28,6 +28,8 @@ pub struct ExcerptLine<'a> {
     pub number: usize,
     pub text: &'a str,
     pub project: Option<Project>,
+    /// The numbers of the lines that it stands under: its headings, its parent items, and the line that leads into its list.
+    pub above: Rc<[usize]>,
     document: &'a Document,
     index: usize,
 }
@@ -82,20 +84,25 @@ fn fitting<'a, 'b: 'a>(lines: impl Iterator<Item = &'a ExcerptLine<'b>>) -> usiz
 /// Every line but blank ones, frontmatter and comments.
 fn numbered(source: &Source) -> Vec<ExcerptLine<'_>> {
     let mut numbered = Vec::new();
-    let mut number = 0;
+    let mut first_number = 1;
     for document in &source.documents {
-        let text = &document.text;
         let projects = document.projects();
-        let body_start = blocks::split_frontmatter(text).0.len();
-        let mut comments = blocks::literal_ranges(text);
-        comments.retain(|range| text[range.clone()].starts_with("<!--") && text[range.clone()].ends_with("-->\n"));
-        for (index, (start, line)) in lines::with_offsets(text).enumerate() {
-            number += 1;
-            if start >= body_start && !blocks::covers(&comments, start) {
-                let piece = |text| ExcerptLine { number, text, project: projects.at(index).cloned(), document, index };
-                numbered.extend(pieces(line.trim_end()).map(piece));
-            }
+        for line in Outline::parse(&document.text).lines().filter(|line| line.kind != LineKind::Comment) {
+            let headings = line.headings.iter().map(|heading| heading.index);
+            let above = headings.chain(line.parents().map(|parent| parent.index)).chain(line.lead_in);
+            let above: Rc<[usize]> = above.map(|index| first_number + index).collect();
+            let (number, index) = (first_number + line.index, line.index);
+            let piece = |text| ExcerptLine {
+                number,
+                text,
+                project: projects.at(index).cloned(),
+                above: above.clone(),
+                document,
+                index,
+            };
+            numbered.extend(pieces(line.text).map(piece));
         }
+        first_number += document.text.lines().count();
     }
     numbered
 }

@@ -7,15 +7,16 @@ use scratchpad_core::files::text_file::TextFile;
 use scratchpad_core::formats::citation::Citation;
 use scratchpad_core::formats::episode;
 use scratchpad_core::formats::week_file::entry::Basis;
+use scratchpad_core::scope::GENERAL;
 use scratchpad_core::tasks::line::{TaskLine, task_lines};
 use scratchpad_core::tasks::subjects::{PadSubjects, Subjects};
 use scratchpad_core::text::markdown::item::{self, Task};
-use scratchpad_core::text::markdown::{projects, stamps};
+use scratchpad_core::text::markdown::stamps;
 use scratchpad_core::text::{lines, secrets};
-use scratchpad_core::{Day, Pad, Page, Project};
+use scratchpad_core::{Day, Outline, Pad, Page, Project};
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::items::{self, Item, Kind};
+use crate::items::{self, Item};
 
 /// The only way from a day to a prompt or a summary, so that nothing unmasked or outside `only_under` gets there.
 #[derive(Debug, PartialEq, Eq)]
@@ -36,8 +37,7 @@ pub struct Document {
     pub first_line: usize,
     pub text: String,
     pub subjects: Subjects,
-    /// Every conversation names its folder, but that files its lines only with `by_project`.
-    files_messages_by_project: bool,
+
     /// For each line, whether it is blank or stands as the template has it. Empty for an episode.
     is_templates: Vec<bool>,
 }
@@ -57,7 +57,7 @@ impl Source {
         for (machine, path) in episodes {
             let text = revise(TextFile::read(path)?.unwrap_or_default().text());
             if episode::has_messages(&text) {
-                documents.push(Document::of_episode(pad, day, machine, &text));
+                documents.push(Document::of_episode(day, machine, &text));
             }
         }
         Ok(Self { day, has_file: page.exists() || !documents.is_empty(), documents })
@@ -137,7 +137,7 @@ impl LineProjects {
     /// Whether a heading only says whose lines follow.
     pub fn is_divider(&self, title: &str) -> bool {
         let has_projects = self.0.iter().any(|(_, project)| project.is_some());
-        has_projects && (title.eq_ignore_ascii_case(projects::GENERAL) || Project::headed(title).is_some())
+        has_projects && (title.eq_ignore_ascii_case(GENERAL) || Project::headed(title).is_some())
     }
 }
 
@@ -152,11 +152,10 @@ impl Document {
             text: secrets::mask(page.text()).into(),
             subjects: PadSubjects::of(pad).on(page.day),
             is_templates: page.text().lines().map(is_templates).collect(),
-            files_messages_by_project: false,
         }
     }
 
-    fn of_episode(pad: &Pad, day: Day, machine: &str, text: &str) -> Self {
+    fn of_episode(day: Day, machine: &str, text: &str) -> Self {
         Self {
             day,
             machine: Some(machine.into()),
@@ -164,7 +163,6 @@ impl Document {
             text: secrets::mask(text).into(),
             subjects: Subjects::default(),
             is_templates: Vec::new(),
-            files_messages_by_project: pad.config.by_project,
         }
     }
 
@@ -177,34 +175,40 @@ impl Document {
             text: text.into(),
             subjects: Subjects::default(),
             is_templates: Vec::new(),
-            files_messages_by_project: false,
         }
     }
 
     /// What was written in it. A task counts even if the template set it.
     pub fn items(&self) -> Vec<Item<'_>> {
-        let is_templates =
-            |item: &Item| self.is_templates.get(item.first..=item.last).is_some_and(|lines| !lines.contains(&false));
+        let is_templates = |item: &Item| {
+            self.is_templates.get(item.line.index..=item.last).is_some_and(|lines| !lines.contains(&false))
+        };
         let mut found = items::parse(&self.text);
-        found.retain(|item| matches!(item.kind, Kind::Task(_)) || !is_templates(item));
+        found.retain(|item| item.is_task() || !is_templates(item));
         found
     }
 
     pub fn task_lines(&self) -> Vec<TaskLine<'_>> {
-        task_lines(self.day, &self.text, &self.subjects)
+        task_lines(self.day, &Outline::parse(&self.text), &self.subjects).collect()
     }
 
     pub fn projects(&self) -> LineProjects {
         if self.machine.is_some() {
-            let messages = if self.files_messages_by_project { episode::messages(&self.text) } else { Vec::new() };
+            let messages = episode::messages(&self.text);
             return LineProjects(
                 messages.into_iter().map(|message| (message.lines.start, message.heading.project)).collect(),
             );
         }
         let starts: Vec<usize> = lines::with_offsets(&self.text).map(|(start, _)| start).collect();
         let line_at = |offset: usize| starts.partition_point(|&start| start < offset);
-        let stretches = projects::stretches(&self.text).into_iter();
-        LineProjects(stretches.map(|stretch| (line_at(stretch.range.start), stretch.project)).collect())
+        let outline = Outline::parse(&self.text);
+        LineProjects(
+            outline
+                .sections()
+                .iter()
+                .map(|section| (line_at(section.range.start), section.part.project.clone()))
+                .collect(),
+        )
     }
 
     /// Cites lines of the text, counted from 0.

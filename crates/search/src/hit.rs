@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use schemars::JsonSchema;
 use scratchpad_core::Day;
-use scratchpad_core::text::markdown::projects::Project;
+use scratchpad_core::scope::Project;
 use serde::{Serialize, Serializer};
 
 use crate::Source;

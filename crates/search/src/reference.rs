@@ -6,10 +6,10 @@ use scratchpad_core::formats::citation::Citation;
 use scratchpad_core::formats::{episode, week_file};
 use scratchpad_core::text::cut::Room;
 use scratchpad_core::text::lines;
-use scratchpad_core::text::markdown::outline;
-use scratchpad_core::text::markdown::part::Title;
+
+use scratchpad_core::outline::title::Title;
 use scratchpad_core::text::phrase::excerpt;
-use scratchpad_core::{Day, Pad, Warning, Week, missing, wrong_call};
+use scratchpad_core::{Day, Outline, Pad, Warning, Week, missing, wrong_call};
 
 use crate::document::{Document, Text};
 use crate::{Source, history};
@@ -194,7 +194,8 @@ fn topics(pad: &Pad, title: &str, memory: &[Document], warnings: &mut Vec<Warnin
     let mut found = Vec::new();
     for (document, passage) in readable(pad, titled, warnings) {
         let is_named = document.path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(title));
-        let first_heading = outline::headings(&passage.text.body).first().map(|heading| heading.title.to_lowercase());
+        let outline = Outline::parse(&passage.text.body);
+        let first_heading = outline.headings().first().map(|heading| outline.title(heading).to_lowercase());
         if is_named || (document.source == Source::Playbook && first_heading == Some(title.to_lowercase())) {
             found.push(passage);
         } else {
@@ -215,7 +216,7 @@ fn readable<'a>(
 /// Each part of `passage` under a heading with that title, the heading included.
 fn under(passage: &Passage, title: &str) -> Vec<Passage> {
     let body = &passage.text.body;
-    let parts = Title::parse(title).map(|title| title.find(body)).unwrap_or_default();
+    let parts = Title::parse(title).map(|title| title.find(&Outline::parse(body))).unwrap_or_default();
     let heading_start = |end: usize| body[..end].trim_end().rfind('\n').map_or(0, |newline| newline + 1);
     parts
         .iter()

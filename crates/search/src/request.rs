@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::{Result, ensure};
 use scratchpad_core::pad::known;
-use scratchpad_core::text::markdown::projects::{Project, Scope};
+use scratchpad_core::scope::{Project, Scope};
 use scratchpad_core::text::phrase::grouped;
 use scratchpad_core::{Day, Pad, missing, wrong_call};
 
@@ -66,7 +66,9 @@ impl Request {
                 wanted.insert_range(..);
                 catalog.projects.lines_of_any().for_each(|lines| wanted.remove_range(lines));
             }
-            Scope::Project(project) => catalog.projects.lines_of(project).for_each(|lines| wanted.insert_range(lines)),
+            Scope::Project(project) | Scope::Branch(project, _) | Scope::Work(project, _) => {
+                catalog.projects.lines_of(project).for_each(|lines| wanted.insert_range(lines))
+            }
         }
         for entry in catalog.entries.iter().filter(|entry| !self.admits(entry.source, entry.day)) {
             wanted.remove_range(entry.lines.clone());

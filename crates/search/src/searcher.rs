@@ -5,7 +5,7 @@ use std::panic::resume_unwind;
 use std::thread;
 
 use anyhow::Result;
-use scratchpad_core::text::markdown::projects::Project;
+use scratchpad_core::scope::Project;
 use scratchpad_core::{Pad, Warning};
 
 use crate::checked::{Checked, State};

@@ -7,10 +7,10 @@ use std::rc::Rc;
 use scratchpad_core::formats::citation::Cited;
 use scratchpad_core::formats::week_file::summary;
 use scratchpad_core::formats::{episode, week_file};
-use scratchpad_core::text::lines;
-use scratchpad_core::text::markdown::outline;
-use scratchpad_core::text::markdown::projects::{self, Project};
-use scratchpad_core::{Day, Week};
+
+use scratchpad_core::scope::{GENERAL, Work};
+use scratchpad_core::text::markdown::heading;
+use scratchpad_core::{Day, Outline, Project, Week};
 
 use crate::Source;
 use crate::document::{Document, Text};
@@ -54,52 +54,52 @@ pub fn segments(document: &Document, path: &str, text: &Text) -> Vec<Segment> {
 
 /// The lines of markdown, each with its heading and project.
 pub fn outlined(source: Source, text: &Text) -> Vec<Line> {
-    let mut headings = outline::headings_with_items(&text.body).into_iter().peekable();
-    let mut stretches = projects::stretches(&text.body).into_iter().peekable();
-    let mut open: Vec<outline::Heading> = Vec::new();
-    let (mut title, mut project) = (None, None);
-    let mut found = Vec::new();
-    for (number, (start, line)) in (text.first_line..).zip(lines::with_offsets(&text.body)) {
-        while let Some(stretch) = stretches.next_if(|stretch| stretch.range.start <= start) {
-            project = stretch.project.map(Rc::new);
+    let mut found: Vec<Line> = Vec::new();
+    let (mut above, mut last_heading) = (Line::default(), None);
+    for line in Outline::parse(&text.body).lines() {
+        let (number, nearest) = (text.first_line + line.index, line.heading().map(|heading| heading.index));
+        if nearest != last_heading {
+            let topic =
+                line.headings.iter().find(|heading| heading.level == 2).and_then(|topic| Project::named(topic.title));
+            let project = if source == Source::Knowledge { topic } else { line.part.project.clone() };
+            above = Line {
+                heading: line.heading().map(|heading| heading.title.into()),
+                project: project.map(Rc::new),
+                ..Line::default()
+            };
+            last_heading = nearest;
         }
         let mut lends = None;
-        if let Some(heading) = headings.next_if(|heading| heading.range.start <= start) {
+        if let Some((own, outer)) = line.headings.split_last()
+            && own.index == line.index
+        {
             // A file's title is above everything, and so tells no line from another.
-            open.retain(|above| {
-                above.level < heading.level && (above.level > 1 || Project::headed(above.title).is_some())
-            });
-            let follows_its_parent =
-                open.last().is_some_and(|above| text.body[above.range.end.min(start)..start].trim().is_empty());
-            if follows_its_parent {
-                // This heading lends the parent's words too, so the parent would only be a bare hit.
-                found.pop_if(|line: &mut Line| line.lends.is_some());
+            let outer: Vec<_> =
+                outer.iter().filter(|outer| outer.level > 1 || Project::headed(outer.title).is_some()).collect();
+            // This heading lends its parent's words too, so a parent right above it would only be a bare hit.
+            if outer
+                .last()
+                .zip(found.last())
+                .is_some_and(|(parent, last)| last.number == text.first_line + parent.index)
+            {
+                found.pop();
             }
-            title = Some(Rc::from(heading.title));
-            open.push(heading);
-            lends = Some(open.iter().map(|above| subject(above.title)).collect::<Vec<_>>().join(" "));
-            if source == Source::Knowledge {
-                project = open
-                    .iter()
-                    .find(|above| above.level == 2)
-                    .and_then(|topic| Project::named(topic.title))
-                    .map(Rc::new);
-            }
+            lends = Some(
+                outer.into_iter().chain([own]).map(|heading| subject(heading.title)).collect::<Vec<_>>().join(" "),
+            );
         }
-        if !line.trim().is_empty() {
-            let (heading, project) = (title.clone(), project.clone());
-            found.push(Line { number, text: line.trim_end().into(), lends, heading, project, host: None });
-        }
+        found.push(Line { number, text: line.text.into(), lends, ..above.clone() });
     }
     found
 }
 
 /// A heading without the words that we put into every day.
 fn subject(title: &str) -> String {
-    match Project::headed(title) {
-        Some(project) => project.name().into(),
-        None if title == projects::GENERAL => String::new(),
-        None => title.into(),
+    match (Project::headed(title), Work::headed(title)) {
+        (Some(project), _) => project.name().into(),
+        (None, Some(work)) => work.name(),
+        (None, None) if title == GENERAL => String::new(),
+        (None, None) => title.into(),
     }
 }
 
@@ -111,7 +111,7 @@ fn summaries(week: Week, text: &Text) -> Vec<(Option<Day>, Vec<Line>)> {
     let mut runs = vec![(None, outlined(Source::Weeks, &Text { body: preface.into(), first_line: text.first_line }))];
     let mut first_line = text.first_line + preface.lines().count();
     for entry in entries {
-        let title = outline::atx(&body[entry.start..entry.body.start]).map(|(_, title)| Rc::from(title));
+        let title = heading::atx(&body[entry.start..entry.body.start]).map(|(_, title)| Rc::from(title));
         let summary = Text { body: body[entry.body].into(), first_line: first_line + 1 };
         let labelled = summary::with_projects(&summary.body);
         let mut lines = outlined(Source::Weeks, &summary);
@@ -153,7 +153,7 @@ fn conversations(text: &Text) -> Vec<Vec<Line>> {
         let names = [heading.project.as_ref().map(Project::name), heading.branch.as_deref()];
         let names = names.into_iter().flatten().collect::<Vec<_>>().join(" ");
         let under = Line {
-            heading: outline::atx(all[lines.start]).map(|(_, title)| title.into()),
+            heading: heading::atx(all[lines.start]).map(|(_, title)| title.into()),
             project: heading.project.map(Rc::new),
             host: Some(heading.host.into()),
             ..Line::default()

@@ -8,7 +8,7 @@ use std::time::SystemTime;
 use anyhow::Result;
 use scratchpad_core::files::disk::Stamp;
 use scratchpad_core::pad::history::History;
-use scratchpad_core::text::markdown::role::Role;
+use scratchpad_core::text::markdown::purpose::Purpose;
 use scratchpad_core::{Day, Pad, Warning};
 
 use crate::document::Document;
@@ -46,11 +46,9 @@ impl File {
         let mut segments = segments(document, &document.relative_path(pad), &document.read(pad)?);
         if document.source == Source::Days {
             // The template's lines would be hits on every day. Its headings still lend their words.
-            let is_templates = |line: &Line| {
-                pad.template()
-                    .is_ok_and(|template| template.reaches(line.project.as_deref()) && template.has_line(&line.text))
-            };
-            let is_written = |line: &Line| Role::of(&line.text) != Role::Metadata && !is_templates(line);
+            let is_templates =
+                |line: &Line| pad.template().is_ok_and(|template| template.gave(&line.text, line.project.as_deref()));
+            let is_written = |line: &Line| Purpose::of(&line.text) != Purpose::Metadata && !is_templates(line);
             segments
                 .iter_mut()
                 .for_each(|segment| segment.lines.retain(|line| line.lends.is_some() || is_written(line)));

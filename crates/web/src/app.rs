@@ -37,7 +37,8 @@ impl App {
 
     /// The pad of the folder that `serve` was started in, and a caller there.
     pub fn open(&self, host: Option<Host>) -> Result<(Pad, Caller)> {
-        Place::find(self.environment())?.open(self.environment(), host)
+        let place = Place::find(self.environment())?;
+        if host.is_some() { place } else { place.for_typed_command() }.open(self.environment(), host)
     }
 
     pub fn pad(&self) -> Result<Pad> {

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use axum::http::Uri;
 use maud::{Markup, PreEscaped};
-use scratchpad_core::text::markdown::projects;
-use scratchpad_core::{Project, Scope};
+
+use scratchpad_core::{Outline, Project, Scope};
 
 use crate::{assets, links};
 
@@ -39,13 +39,13 @@ impl Filter {
         self.scope.holds(project)
     }
 
-    /// The bytes of a day's `text` that are not shown. Leaving the text whole keeps its lines' numbers right.
-    pub fn hidden(&self, text: &str) -> Vec<Range<usize>> {
+    /// The bytes of a day's text that are not shown. Leaving the text whole keeps its lines' numbers right.
+    pub fn hidden(&self, day: &Outline) -> Vec<Range<usize>> {
         if self.scope == Scope::All {
             return Vec::new();
         }
-        let others = projects::stretches(text).into_iter().filter(|stretch| !self.shows(stretch.project.as_ref()));
-        others.map(|stretch| stretch.range).filter(|range| !range.is_empty()).collect()
+        let others = day.sections().iter().filter(|section| !self.scope.contains(&section.part));
+        others.map(|section| section.range.clone()).filter(|range| !range.is_empty()).collect()
     }
 
     /// This page with another filter.

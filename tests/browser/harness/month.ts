@@ -111,7 +111,7 @@ export function liveAMonth(pad: Pad) {
   const model = `[model]\nprovider = "command"\ncommand = ${command}\n`;
   pad.put(
     CONFIG,
-    `by_project = true\n[memory]\nenabled = true\n[rollup]\ncatch_up_days = 2\n${model}`,
+    `[memory]\nenabled = true\n[rollup]\ncatch_up_days = 2\n${model}`,
   );
   for (let age = 330; age >= 0; age--) {
     const time = new Date(Date.UTC(2026, 4, 7 - age));

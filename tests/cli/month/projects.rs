@@ -1,4 +1,4 @@
-//! May 2026 with `by_project`: five repositories, of which one is private and one is left alone for three weeks.
+//! May 2026 in five repositories, of which one is private and one is left alone for three weeks.
 //! Agents know only what their block tells them, and close what they finish.
 
 use std::collections::BTreeSet;
@@ -71,7 +71,7 @@ fn live(mut month: Month) {
 
 impl Month {
     fn new(config: &str, template: Option<&str>) -> Self {
-        let home = Home::with_config(&format!("by_project = true\n{config}"));
+        let home = Home::with_config(&format!("{config}"));
         template.iter().for_each(|template| home.put("scratchpad/daily-template.md", template));
         for name in REPOSITORIES {
             assert!(home.command("git").args(["init", "-q", "-b", "main", name]).status().unwrap().success());

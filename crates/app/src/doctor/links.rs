@@ -70,14 +70,14 @@ fn linked(environment: &Environment, cli: &HostCli, link: &Link, binaries: &Bina
     };
     for tool in [READ, WRITE] {
         ensure!(tools.iter().any(|listed| listed == tool), "the server does not list {tool}");
-        let real_name = format!("{}{tool}", cli.host().tool_prefix());
-        if !block.split_whitespace().any(|word| word.trim_end_matches(|c: char| !c.is_alphanumeric()) == real_name) {
-            return Ok(Finding::fault(
-                title,
-                format!("the block does not name {real_name}"),
-                format!("unset {TOOL_PREFIX}"),
-            ));
-        }
+    }
+    let real_name = format!("{}{WRITE}", cli.host().tool_prefix());
+    if !block.split_whitespace().any(|word| word.trim_end_matches(|c: char| !c.is_alphanumeric()) == real_name) {
+        return Ok(Finding::fault(
+            title,
+            format!("the block does not name {real_name}"),
+            format!("unset {TOOL_PREFIX}"),
+        ));
     }
     if !host.trusts_hook(cli)? {
         return Ok(Finding::fault(

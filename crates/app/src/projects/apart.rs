@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use scratchpad_core::agent::projects::{Basis, Doubt, lookup, recording};
+use scratchpad_core::agent::projects::{Basis, Doubt, lookup, plain_folder, recording};
 use scratchpad_core::files::real_path::real_path;
 use scratchpad_core::files::text_file::TextFile;
 use scratchpad_core::formats::episode;
@@ -58,7 +58,7 @@ impl Here<'_> {
             if self.place.project.is_none() && self.place.doubt.is_none() {
                 first
                     .remarks
-                    .push("What was written in this folder so far went to the general part, and stays there.".into());
+                    .push("What was typed in this folder so far went to the general part, and stays there.".into());
             }
         }
         if let Some(from_old) = from_old {
@@ -144,6 +144,13 @@ impl Here<'_> {
                 && !self.config.projects.contains_key(&given)
             {
                 going.push((given, now));
+            }
+        }
+        for known in known::all(&shared)? {
+            let Some(folder) = plain_folder::folder_of(&self.config, &known.project) else { continue };
+            let place = Place::of(self.config.clone(), None, Some(&folder));
+            if let (Some((now, _)), true) = (place.project, place.config.dir == own.config.dir) {
+                going.push((known.project, now));
             }
         }
         let mut seen = HashSet::new();

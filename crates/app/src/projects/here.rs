@@ -20,7 +20,7 @@ pub struct Here<'a> {
 impl<'a> Here<'a> {
     pub fn find(environment: &'a Environment) -> Result<Self> {
         let config = Config::load(environment)?;
-        let place = Place::in_environment(config.clone(), environment);
+        let place = Place::in_environment(config.clone(), environment).for_typed_command();
         // A newer format is refused before anything is changed.
         Pad::open_even_if_gone(place.config.clone())?;
         Ok(Self { environment, config, place })

@@ -6,7 +6,7 @@ mod naming;
 mod tables;
 
 use anyhow::Result;
-use scratchpad_core::agent::projects::lookup;
+use scratchpad_core::agent::projects::{lookup, plain_folder};
 use scratchpad_core::{Caller, Config, Environment, Host, Pad, Place, Project};
 
 pub use self::apart::LeftBehind;
@@ -17,7 +17,13 @@ pub use self::here::Here;
 pub fn agent_in(environment: &Environment, pad: &Pad, project: &Project, host: Host) -> Result<Option<Caller>> {
     let config = Config::load(environment)?;
     let named = config.projects.get(project).and_then(|table| table.paths.clone()).unwrap_or_default();
-    let folders = environment.working_dir.iter().cloned().chain(named).chain(lookup::known_repositories(&config));
+    let folders = environment
+        .working_dir
+        .iter()
+        .cloned()
+        .chain(named)
+        .chain(plain_folder::folder_of(&config, project))
+        .chain(lookup::known_repositories(&config));
     for folder in folders.filter(|folder| folder.is_dir()) {
         let place = Place::of(config.clone(), None, Some(&folder));
         if place.config.dir == pad.config.dir && place.project.as_ref().is_some_and(|(own, _)| own == project) {

@@ -70,6 +70,7 @@ impl Here<'_> {
         let (project, basis) = self.place.project.as_ref()?;
         let is_whole = match basis {
             Basis::Variable => false,
+            Basis::Folder => true,
             Basis::Repository => self.is_top_of_repository(folder),
             Basis::Path(_) => {
                 let paths = self.config.projects[project].paths.as_ref().map_or(0, Vec::len);

@@ -8,8 +8,8 @@ use scratchpad_core::files::lock::Lock;
 use scratchpad_core::files::rewrite;
 use scratchpad_core::files::text_file::LineEnd;
 use scratchpad_core::pad::history::{ConflictCopy, History, Kind, Version, VersionId};
+use scratchpad_core::pad::relocation;
 use scratchpad_core::pad::side_files;
-use scratchpad_core::text::markdown::relocation;
 use scratchpad_core::{Day, Pad, Page, Project};
 
 /// One day on its way from one pad to the other, with the locks of both.

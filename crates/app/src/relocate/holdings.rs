@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use scratchpad_core::pad::history::History;
+use scratchpad_core::pad::relocation;
 use scratchpad_core::pad::side_files;
-use scratchpad_core::text::markdown::relocation;
 use scratchpad_core::{Day, Pad, Project};
 
 use super::moved::Moved;

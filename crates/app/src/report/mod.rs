@@ -16,7 +16,7 @@ use scratchpad_core::text::markdown::item::{self, State};
 use scratchpad_core::text::markdown::stamps;
 use scratchpad_core::text::phrase::excerpt;
 use scratchpad_core::text::secrets;
-use scratchpad_core::{Day, Pad, Page, Project, Scope, wrong_call};
+use scratchpad_core::{Day, Pad, Page, Part, Project, Scope, wrong_call};
 use scratchpad_memory::summary::digest::Remark;
 use serde::Serialize;
 
@@ -101,22 +101,23 @@ pub fn report(pad: &Pad, request: &Request) -> Result<Report> {
     let is_closed_ahead = |task: &Task| task.closing.is_some_and(|closing| closing.day <= until);
     // Each day to come stands alone: a chore that is planned for two of them is two tasks.
     tasks.extend(later.chunks(1).flat_map(|page| tasks::of(pad, page)).filter(is_closed_ahead));
-    tasks.retain(|task| request.scope.holds(task.project.as_ref()));
+    tasks.retain(|task| request.scope.contains(&task.part));
     let since = request.since.unwrap_or_else(|| written::last_day_of_work(pad, &pages, &tasks, &request.scope, until));
 
     let mut sections = Sections::default();
     let older_open = sections.add_tasks(tasks, since, until, open_items::window_start(&pages, until));
-    sections.add_remarks(pad, &pages[pages.partition_point(|page| page.day < since)..]);
+    sections.add_remarks(pad, &request.scope, &pages[pages.partition_point(|page| page.day < since)..]);
     // What was coming up on a past day has happened since.
     if until == today {
         let near = &later[..later.partition_point(|page| page.day.days_since(today) <= upcoming::DAYS_AHEAD)];
-        for planned in upcoming::lines(pad, near) {
+        for planned in upcoming::lines(pad, near).into_iter().filter(|planned| request.scope.contains(&planned.part()))
+        {
             let line = Line { id: planned.id, ..Line::new(planned.date, &planned.text, None) };
             sections.of(planned.project).coming_up.push(line);
         }
     }
     let mut projects: Vec<Section> = sections.0.into_values().collect();
-    projects.retain(|section| request.scope.holds(section.project.as_ref()));
+
     projects.iter_mut().for_each(Section::keep_each_once);
     projects.sort_by_key(|section| (section.project.is_none(), section.is_idle()));
     Ok(Report { since, until, projects, older_open, first_read, errors })
@@ -137,12 +138,12 @@ impl Sections {
                 None if Some(task.last_day) < window_start => older += 1,
                 None => {
                     let line = Line { id: Some(task.id()), ..line(task.first_day, "") };
-                    self.of(task.project.clone()).open.push(line);
+                    self.of(task.part.project.clone()).open.push(line);
                 }
                 Some(closing) if closing.day < since => {}
                 Some(closing) => match closing.state {
-                    State::Done => self.of(task.project.clone()).done.push(line(closing.day, "")),
-                    State::Dropped => self.of(task.project.clone()).decided.push(line(closing.day, "Dropped: ")),
+                    State::Done => self.of(task.part.project.clone()).done.push(line(closing.day, "")),
+                    State::Dropped => self.of(task.part.project.clone()).decided.push(line(closing.day, "Dropped: ")),
                     State::Open | State::Moved => {}
                 },
             }
@@ -150,25 +151,28 @@ impl Sections {
         older
     }
 
-    fn add_remarks(&mut self, pad: &Pad, pages: &[Page]) {
-        let mut next_steps: BTreeMap<Option<Project>, Vec<Line>> = BTreeMap::new();
+    fn add_remarks(&mut self, pad: &Pad, scope: &Scope, pages: &[Page]) {
+        let mut next_steps: BTreeMap<Part, Vec<Line>> = BTreeMap::new();
         for page in pages {
-            for Remark { category, project, subject, text, is_minor } in written::remarks(pad, page) {
+            for Remark { category, part, subject, text, is_minor } in written::remarks(pad, page) {
+                if !scope.contains(&part) {
+                    continue;
+                }
                 let line = Line { is_minor, ..Line::new(page.day, &text, subject.as_deref()) };
-                // A "Next:" has no box to tick. Later work on its project is the sign that it is out of date.
-                let steps = next_steps.entry(project.clone()).or_default();
+                // A "Next:" has no box to tick. Later work on its branch is the sign that it is out of date.
+                let steps = next_steps.entry(part.clone()).or_default();
                 if steps.first().is_some_and(|step| step.date < page.day) {
                     steps.clear();
                 }
                 match category {
-                    Category::WorkedOn => self.of(project).worked_on.push(line),
-                    Category::Decided => self.of(project).decided.push(line),
+                    Category::WorkedOn => self.of(part.project).worked_on.push(line),
+                    Category::Decided => self.of(part.project).decided.push(line),
                     Category::Unfinished => steps.push(line),
                 }
             }
         }
-        for (project, steps) in next_steps.into_iter().filter(|(_, steps)| !steps.is_empty()) {
-            self.of(project).open.extend(steps);
+        for (part, steps) in next_steps.into_iter().filter(|(_, steps)| !steps.is_empty()) {
+            self.of(part.project).open.extend(steps);
         }
     }
 }

@@ -4,13 +4,13 @@ use scratchpad_core::tasks::days;
 use scratchpad_core::tasks::line::TaskId;
 use scratchpad_core::tasks::matching::{Closing, Matcher};
 use scratchpad_core::text::markdown::stamps;
-use scratchpad_core::{Day, Pad, Page, Project};
+use scratchpad_core::{Day, Pad, Page, Part};
 
 pub struct Task<'a> {
     pub text: &'a str,
     /// The parent item or heading that says what it is about.
     pub under: Option<&'a str>,
-    pub project: Option<Project>,
+    pub part: Part,
     pub first_day: Day,
     pub last_day: Day,
     /// `None` while it is open.
@@ -28,18 +28,21 @@ impl Task<'_> {
 pub fn of<'a>(pad: &Pad, pages: &'a [Page]) -> Vec<Task<'a>> {
     let mut matcher = Matcher::default();
     let mut tasks: Vec<Task> = Vec::new();
-    for line in days::each_line(pad, pages.iter().map(|page| (page.day, page.text()))) {
+    for line in days::lines_of(pad, pages) {
         let under = line.parent.or(line.subject).map(stamps::before_own);
         match tasks.get_mut(matcher.add(line.day, &line.key)) {
             Some(task) => {
                 task.under = under.or(task.under);
-                task.project = task.project.take().or(line.project);
+                task.part.project = task.part.project.take().or(line.project);
+                if task.part.work.is_default() {
+                    task.part.work = line.work;
+                }
                 (task.last_day, task.last_place) = (line.day, line.key.place);
             }
             None => tasks.push(Task {
                 text: line.found.task.text,
                 under,
-                project: line.project,
+                part: Part { project: line.project, work: line.work },
                 first_day: line.day,
                 last_day: line.day,
                 closing: None,

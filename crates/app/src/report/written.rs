@@ -33,7 +33,7 @@ pub fn last_day_of_work(pad: &Pad, pages: &[Page], tasks: &[Task], scope: &Scope
     let had_work = |page: &&Page| {
         // A plain note on a weekend may be a reminder. The report holds it either way, and reaches back to Friday.
         let is_weekend = matches!(page.day.date().weekday(), Weekday::Sat | Weekday::Sun);
-        remarks(pad, page).iter().filter(|remark| scope.holds(remark.project.as_ref())).any(|remark| {
+        remarks(pad, page).iter().filter(|remark| scope.contains(&remark.part)).any(|remark| {
             remark.category == Category::Decided || (remark.category == Category::WorkedOn && !is_weekend)
         })
     };

@@ -12,6 +12,8 @@ use super::memory::MOST_HITS;
 pub const INSTRUCTIONS: &str = "The user's daily scratchpad, shared by all their agents. \
     Read today with scratchpad_read first, and keep it up to date with scratchpad_write.";
 
+const ONE_PROJECT: &str = "Only this project, or none";
+
 #[derive(Debug)]
 pub struct Definition {
     pub name: &'static str,
@@ -22,23 +24,10 @@ pub struct Definition {
 }
 
 /// Those of an agent that has this pad, or whose config is broken.
-pub fn for_pad(pad: Option<&Pad>, must_name_project: bool) -> Vec<Definition> {
+pub fn for_pad(pad: Option<&Pad>) -> Vec<Definition> {
     let mut definitions = of_the_pad();
     if pad.is_some_and(|pad| pad.config.memory.enabled) {
         definitions.extend(of_memory());
-    }
-    if must_name_project || pad.is_some_and(|pad| pad.config.by_project) {
-        for definition in &mut definitions {
-            let description = match definition.name {
-                READ | SEARCH => "Only this project; none is the general part",
-                WRITE => {
-                    "Default: the one you work in; a replace overwrites only that part. For a line about something else, its name or none; all is the whole day. \
-                    Before you stop, note the state and next step"
-                }
-                _ => continue,
-            };
-            definition.input_schema["properties"]["project"] = json!({"type": "string", "description": description});
-        }
     }
     definitions
 }
@@ -54,7 +43,8 @@ fn of_the_pad() -> Vec<Definition> {
                     "date": {
                         "type": "string",
                         "description": "today (default), yesterday, tomorrow, YYYY-MM-DD, an offset (-3, +1), or a range (-6..today)"
-                    }
+                    },
+                    "project": {"type": "string", "description": ONE_PROJECT}
                 },
                 "additionalProperties": false
             }),
@@ -62,11 +52,10 @@ fn of_the_pad() -> Vec<Definition> {
         },
         Definition {
             name: WRITE,
-            description: "Write to the user's daily scratchpad, which all their agents share. Write when asked, or when \
-                something is clearly worth keeping. A day is an index, not a workspace: one terse line per item, carrying a \
-                reference (issue, repo#486, path, event) instead of restating it. Use `- [ ]` for what is still to do. \
-                The exception is a decision or thought with no other home: write that out. Future days are for planning, \
-                past days for corrections.",
+            description: "Write to the user's daily scratchpad, which all their agents share. Write when asked, when \
+                something is decided, and before you stop: where the work stands, then `Next: …`, which supersedes the \
+                last one. `Decided: …` stands until you drop it, so drop one that is reversed. `- [ ]` is a task. One terse \
+                line per item, with a reference (issue, path) instead of restating it. Future days are for planning.",
             input_schema: json!({
                 "type": "object",
                 "properties": {
@@ -78,11 +67,16 @@ fn of_the_pad() -> Vec<Definition> {
                     "mode": {
                         "type": "string",
                         "enum": ["append", "replace", "edit", "done", "drop"],
-                        "description": "append (default); replace overwrites the day (empty content clears it); \
-                            edit swaps `old` for content; done and drop close the task that content names, by id or words, on any day"
+                        "description": "append (default); replace overwrites your branch's lines of the day (empty content \
+                            clears them); edit swaps `old` for content; done closes a task, and drop a task or decision, \
+                            that content names by id or words, on any day"
                     },
                     "heading": {"type": "string", "description": "Confine the write to what is under this heading; append makes it if missing"},
-                    "old": {"type": "string", "description": "For edit: the exact text to change, which must occur once"}
+                    "old": {"type": "string", "description": "For edit: the exact text to change, which must occur once"},
+                    "project": {
+                        "type": "string",
+                        "description": "Default: the one you work in. For a line about something else, its name or none; all is the whole day"
+                    }
                 },
                 "required": ["content"],
                 "additionalProperties": false
@@ -97,7 +91,7 @@ fn of_memory() -> Vec<Definition> {
         Definition {
             name: SEARCH,
             description: "Search all past days, weekly summaries and lasting notes. Use it before asking the user about \
-                earlier work. Gives the best lines, each after its ref.",
+                earlier work.",
             input_schema: json!({
                 "type": "object",
                 "properties": {
@@ -105,7 +99,8 @@ fn of_memory() -> Vec<Definition> {
                     "sources": {"type": "array", "items": {"type": "string", "enum": Source::NAMES}},
                     "since": {"type": "string", "description": "YYYY-MM-DD or an offset (-30)"},
                     "until": {"type": "string", "description": "Like since"},
-                    "limit": {"type": "integer", "description": format!("Default {DEFAULT_LIMIT}, at most {MOST_HITS}")}
+                    "limit": {"type": "integer", "description": format!("Default {DEFAULT_LIMIT}, at most {MOST_HITS}")},
+                    "project": {"type": "string", "description": ONE_PROJECT}
                 },
                 "required": ["query"],
                 "additionalProperties": false

@@ -8,12 +8,12 @@ use std::path::PathBuf;
 pub use self::definitions::Definition;
 use anyhow::{Result, ensure};
 use scratchpad_conversations::{copilot_session, moved};
-use scratchpad_core::agent::projects::{Doubt, in_agents_folder, recording};
+use scratchpad_core::agent::projects::{Doubt, in_agents_folder, in_entered_worktree, recording};
 use scratchpad_core::agent::tool_names::{GET, SAVE, SEARCH, WRITE};
 use scratchpad_core::agent::tools::{Arguments, Conversation};
 use scratchpad_core::failure::Kind;
 use scratchpad_core::pad::notices::{self, Audience};
-use scratchpad_core::{Config, Environment, Host, Pad, Place, Scope, config, refused};
+use scratchpad_core::{Caller, Config, Environment, Host, Pad, Place, Scope, config, refused};
 use scratchpad_search::Searcher;
 use serde_json::Value;
 
@@ -26,6 +26,8 @@ pub struct Toolbox {
     pub instructions: Option<&'static str>,
     /// Whether its own folder says too little, so that the client should be asked for its `roots` before a call.
     pub wants_roots: bool,
+    /// Whether its host may take it to another worktree, which only the `roots` of each call then tell.
+    pub follows_worktrees: bool,
     pub roots: Vec<PathBuf>,
     /// The host's id for the conversation, if the present call names it.
     pub conversation_id: Option<String>,
@@ -42,6 +44,7 @@ impl Toolbox {
             definitions: Vec::new(),
             instructions: None,
             wants_roots: false,
+            follows_worktrees: false,
             roots: Vec::new(),
             conversation_id: None,
             host,
@@ -57,20 +60,20 @@ impl Toolbox {
         }
         let is_in_a_project = place.as_ref().is_ok_and(|place| place.repository.is_some() || !place.tables.is_empty());
         toolbox.wants_roots = environment.working_dir.is_none() || (host.is_none() && !is_in_a_project);
-        let must_name_project = place.as_ref().is_ok_and(|place| matches!(place.doubt, Some(Doubt::NoFolder)));
-        let pad = place.and_then(|place| place.open(environment, host)).ok().map(|(pad, _)| pad);
-        toolbox.definitions = definitions::for_pad(pad.as_ref(), must_name_project);
+        let has_repository = place.as_ref().is_ok_and(|place| place.repository.is_some());
+        toolbox.follows_worktrees = has_repository && host.is_some_and(|host| host.profile().worktrees.is_some());
+        let opened = place.and_then(|place| place.open(environment, host)).ok();
+        toolbox.definitions = definitions::for_pad(opened.as_ref().map(|(pad, _)| pad));
         // A host that we know has the hook, whose block says more than the instructions would.
         toolbox.instructions = host.is_none().then_some(definitions::INSTRUCTIONS);
-        toolbox.conversation = pad.and_then(|pad| Conversation::start(&pad).ok());
+        toolbox.conversation = opened.and_then(|(pad, caller)| Conversation::start(&pad, &caller).ok());
         toolbox
     }
 
     /// An error's message is the whole result, and says how to mend the call.
-    pub fn call(&mut self, environment: &Environment, tool: &str, mut arguments: Arguments) -> Result<String> {
+    pub fn call(&mut self, environment: &Environment, tool: &str, arguments: Arguments) -> Result<String> {
         ensure!(!environment.is_off(), refused!("the scratchpad is turned off by {}", config::OFF));
-        let folder = self.sessions_folder(environment)?.or(self.roots.first().cloned());
-        let environment = &in_agents_folder(environment, self.host, folder.as_deref());
+        let environment = &self.in_present_folder(environment)?;
         let mut place = self.place(environment)?;
         ensure!(!place.is_off, refused!("the scratchpad is turned off in this folder"));
         if let Some(doubt) = &place.doubt
@@ -80,9 +83,7 @@ impl Toolbox {
             ensure!(matches!(doubt, Doubt::NoFolder) && names_project, refused!("not written: {doubt}"));
             place.warning = None;
         }
-        if matches!(place.doubt, Some(Doubt::NoFolder)) && !place.config.by_project {
-            arguments.remove("project");
-        }
+
         if [WRITE, SAVE].contains(&tool) {
             moved::ensure_may_write(environment, &place.config, self.host, self.conversation_id.as_deref())?;
         }
@@ -94,7 +95,7 @@ impl Toolbox {
             SEARCH => memory::search(&mut self.searcher, &pad, environment, &caller, arguments),
             GET => memory::get(&pad, &caller, arguments),
             SAVE => memory::save(&pad, &caller, arguments),
-            _ => self.conversation(&pad)?.call(&pad, &caller, tool, arguments),
+            _ => self.conversation(&pad, &caller)?.call(&pad, &caller, tool, arguments),
         };
         if tool == WRITE && outcome.is_ok() {
             recording::after_write(&pad, &caller);
@@ -108,9 +109,21 @@ impl Toolbox {
         }
     }
 
+    fn in_present_folder(&self, environment: &Environment) -> Result<Environment> {
+        let first_root = self.roots.first().map(PathBuf::as_path);
+        if self.follows_worktrees {
+            let started = in_agents_folder(environment, self.host, None);
+            return Ok(first_root.and_then(|root| in_entered_worktree(&started, root)).unwrap_or(started));
+        }
+        Ok(in_agents_folder(environment, self.host, self.sessions_folder(environment)?.as_deref().or(first_root)))
+    }
+
     /// That of the environment's folder. With several roots, a line could be about any of them.
     fn place(&self, environment: &Environment) -> Result<Place> {
         let place = Place::find(environment)?;
+        if self.follows_worktrees {
+            return Ok(place);
+        }
         for root in self.roots.iter().skip(1) {
             let other = Place::find(&in_agents_folder(environment, self.host, Some(root)))?;
             if other.config.dir != place.config.dir || other.is_off != place.is_off || other.doubt.is_some() {
@@ -132,8 +145,8 @@ impl Toolbox {
             .map_err(|error| refused!("cannot tell whether this is a private or off project: {error:#}; try again"))
     }
 
-    fn conversation(&mut self, pad: &Pad) -> Result<&mut Conversation> {
-        let conversation = self.conversation.take().map_or_else(|| Conversation::start_late(pad), Ok)?;
+    fn conversation(&mut self, pad: &Pad, caller: &Caller) -> Result<&mut Conversation> {
+        let conversation = self.conversation.take().map_or_else(|| Conversation::start_late(pad, caller), Ok)?;
         Ok(self.conversation.insert(conversation))
     }
 }

@@ -7,7 +7,7 @@ use scratchpad_core::pad::known;
 use scratchpad_core::pad::write::{self, Mode, WRITE_BYTES, Write};
 use scratchpad_core::tasks::find::Reader;
 use scratchpad_core::tasks::hints;
-use scratchpad_core::wrong_call;
+use scratchpad_core::{decisions, wrong_call};
 
 use crate::invocation::Invocation;
 use crate::shield::unshield;
@@ -21,7 +21,7 @@ pub struct Args {
     /// Append under this heading, making it if it is missing
     #[arg(long, value_parser = unshield)]
     heading: Option<String>,
-    /// File it under this project; `none` is the general part [default: this folder's, with by_project]
+    /// File it under this project; `none` is the general part [default: this folder's]
     #[arg(long, value_parser = unshield)]
     project: Option<String>,
     /// The words to append; with none, stdin is read
@@ -35,7 +35,7 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     let day = date_argument::resolve(&pad, args.date.as_deref())?;
     let content = if args.text.is_empty() { stdin()? } else { args.text.join(" ") };
     let write = Write::new(Mode::Append, &content, args.heading.as_deref().unwrap_or_default(), "")?;
-    let write = write.filed(&pad, caller.project.as_ref(), args.project.as_deref().unwrap_or_default())?;
+    let write = write.filed(&pad, caller.author(&pad), args.project.as_deref().unwrap_or_default())?;
     let new_projects = known::check_write(&pad, caller.project.as_ref(), write.scope(), &content, day)?;
     let today = pad.today()?;
     let change = write.apply(&pad, day, |_| Ok(()))?;
@@ -47,6 +47,7 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     if let Some(hint) = write.filing_hint(&pad, &change, "add --project NAME, or --project none") {
         output::message(&hint);
     }
+    decisions::rivals(&pad, &change, Reader::Person, today).iter().for_each(|hint| output::message(hint));
     for hint in hints::after_append(&pad, &content, &change, Reader::Person, today) {
         output::message(&hint);
     }

@@ -21,12 +21,12 @@ enum Command {
     Path,
     /// Print one setting
     Get {
-        /// Such as by_project or memory.enabled
+        /// Such as context.handover or memory.enabled
         key: String,
     },
     /// Change one setting; comments stay, and a bad value changes nothing
     Set {
-        /// Such as by_project or memory.enabled
+        /// Such as context.handover or memory.enabled
         key: String,
         /// Text needs no quotes; a list is written as in TOML
         #[arg(allow_hyphen_values = true)]

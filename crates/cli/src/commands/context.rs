@@ -4,7 +4,7 @@ use scratchpad_core::{Host, Place, Scope, config};
 
 use crate::date_argument::DateArgument;
 use crate::invocation::Invocation;
-use crate::output;
+use crate::{output, scope_argument};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -16,6 +16,9 @@ pub struct Args {
     /// Print this project's block; `none` for the block outside any project [default: this folder's]
     #[arg(long)]
     project: Option<String>,
+    /// Print the block of this branch [default: the one that is checked out]
+    #[arg(long, value_name = "NAME")]
+    branch: Option<String>,
 }
 
 pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
@@ -31,7 +34,10 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     }
     let (pad, mut caller) = place.open(&invocation.environment, Some(args.host))?;
     if let Some(scope) = args.project.as_deref().and_then(Scope::parse) {
-        caller = caller.in_scope(scope);
+        caller = caller.in_scope(&scope);
+    }
+    if let Some(branch) = &args.branch {
+        caller = scope_argument::in_project(caller, None, branch)?.on_branch(&pad, branch);
     }
     output::data(&handover::block_for_date(&pad, &caller, args.date.date.as_deref().unwrap_or_default())?.text)
 }

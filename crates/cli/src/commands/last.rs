@@ -21,6 +21,9 @@ pub struct Args {
     /// A project's name, `none` or `all` (default: this repository)
     #[arg(long, value_name = "P")]
     project: Option<String>,
+    /// Only the conversations that ended on this branch
+    #[arg(long, value_name = "NAME")]
+    branch: Option<String>,
     /// Print one JSON array, with every message whole
     #[arg(long)]
     json: bool,
@@ -44,7 +47,8 @@ struct Row<'a> {
 pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     let (pad, caller) = invocation.open()?;
     let scope = args.project.as_deref().and_then(Scope::parse);
-    let (conversations, errors) = recent::list(&pad, &invocation.environment, scope.as_ref(), CONVERSATIONS);
+    let (conversations, errors) =
+        recent::list(&pad, &invocation.environment, scope.as_ref(), args.branch.as_deref(), CONVERSATIONS);
     if conversations.is_empty() && errors.is_empty() {
         // A project may have conversations and no line yet, so only now is an unknown name an error.
         known::scope_to_read(&pad, caller.project.as_ref(), args.project.as_deref().unwrap_or_default())?;
@@ -54,6 +58,7 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
         output::json(&rows)?;
     } else if conversations.is_empty() {
         output::message(match scope {
+            _ if args.branch.is_some() && !caller.is_off => "No conversation on that branch was found.",
             None if caller.is_off => "This folder is off, so its conversations are not read.",
             None => {
                 "No conversation was found here. `scratchpad last --project all` looks in every project of this pad."

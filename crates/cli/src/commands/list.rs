@@ -1,7 +1,7 @@
 use anyhow::Result;
 use scratchpad_core::Day;
+use scratchpad_core::text::cut;
 use scratchpad_core::text::phrase::{count, excerpt};
-use scratchpad_core::text::{cut, markdown};
 use serde::Serialize;
 
 use crate::invocation::Invocation;
@@ -34,7 +34,7 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
                 path: page.path.to_string_lossy().into(),
                 characters: cut::length(page.text()),
                 is_empty: !pad.has_content(&page),
-                opening: excerpt(markdown::blank::content_lines(page.text()).next().unwrap_or_default(), 44),
+                opening: excerpt(page.outline().content().next().map_or("", |line| line.text), 44),
             }),
             Err(error) => errors.push(error),
         }

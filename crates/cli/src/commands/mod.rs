@@ -4,6 +4,7 @@ mod add;
 mod completions;
 mod config;
 mod context;
+mod decisions;
 mod doctor;
 mod done;
 mod edit;
@@ -60,10 +61,12 @@ pub enum Command {
     Open(open::Args),
     /// Tick tasks as done, whichever day they are on
     Done(done::Args),
-    /// Close tasks that will not be done
+    /// Close tasks that will not be done, or end decisions that no longer hold
     Drop(done::Args),
     /// Move tasks, with the lines under them, to another day
     Move(r#move::Args),
+    /// List the decisions that stand, with their ids
+    Decisions(decisions::Args),
     /// Print what was done, what is open and what is coming up, as markdown to send
     Report(report::Args),
     /// Show how the last conversations here ended, and how to resume each
@@ -120,6 +123,7 @@ impl Command {
             Self::Show(args) => show::run(invocation, &args),
             Self::Add(args) => add::run(invocation, &args),
             Self::Edit(args) => edit::run(invocation, &args),
+            Self::Decisions(args) => decisions::run(invocation, &args),
             Self::Open(args) => open::run(invocation, &args),
             Self::Done(args) => done::run(invocation, &args, Outcome::Done),
             Self::Drop(args) => done::run(invocation, &args, Outcome::Dropped),

@@ -1,13 +1,12 @@
 use anyhow::Result;
-use scratchpad_core::Project;
-use scratchpad_core::pad::known::scope_to_read;
 use scratchpad_core::tasks::days;
 use scratchpad_core::tasks::open_items::{self, Listed, WINDOW};
 use scratchpad_core::tasks::upcoming::{self, Planned};
 use scratchpad_core::text::phrase::count;
+use scratchpad_core::{Part, Scope};
 
 use crate::invocation::Invocation;
-use crate::output;
+use crate::{output, scope_argument};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -17,6 +16,9 @@ pub struct Args {
     /// Only this project's, or `none` for the general part's
     #[arg(long, value_name = "NAME")]
     project: Option<String>,
+    /// Only this branch's, in this folder's project or that of --project
+    #[arg(long, value_name = "NAME")]
+    branch: Option<String>,
     /// Print one JSON array
     #[arg(long)]
     json: bool,
@@ -25,13 +27,13 @@ pub struct Args {
 pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     let (pad, caller) = invocation.open()?;
     let (today, listing) = (pad.today()?, pad.list()?);
-    let scope = scope_to_read(&pad, caller.project.as_ref(), args.project.as_deref().unwrap_or_default())?;
+    let scope = scope_argument::resolve(&pad, &caller, args.project.as_deref(), args.branch.as_deref(), Scope::All)?;
     let (pages, mut errors) = days::up_to(&pad, &listing, today, usize::MAX);
     let (mut planned, later_errors) = upcoming::all(&pad, &listing, today);
     errors.extend(later_errors);
 
     let mut items = open_items::listed(&pad, &pages, today);
-    items.retain(|item| scope.holds(item.project.as_ref()));
+    items.retain(|item| scope.contains(&item.part()));
     let (rows, older): (Vec<_>, Vec<_>) = items.into_iter().partition(|item| args.all || !item.is_older);
     if rows.is_empty() && errors.is_empty() && !args.json {
         output::message(&match older.len() {
@@ -43,7 +45,7 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     if !older.is_empty() {
         output::message(&format!("{}: `scratchpad open --all` lists all.", count(older.len(), "older open item")));
     }
-    planned.retain(|line| scope.holds(line.project.as_ref()));
+    planned.retain(|line| scope.contains(&line.part()));
     let (planned, far): (Vec<_>, Vec<_>) = planned.into_iter().partition(|line| args.all || line.is_near(today));
     if !planned.is_empty() && !args.json {
         output::data(if rows.is_empty() { "Coming up:" } else { "\nComing up:" })?;
@@ -58,15 +60,15 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
 fn row(item: &Listed) -> String {
     let children: String = item.children.iter().map(|child| format!("\n{:25}{child}", "")).collect();
     let under = item.under.as_ref().map(|under| format!("  (under {under})")).unwrap_or_default();
-    let place = under + &label(item.project.as_ref());
+    let place = under + &label(&item.part());
     format!("{}  {} {:>4}d  {}{place}{children}", item.id, item.date, item.age_days, item.text)
 }
 
 fn planned_row(line: &Planned) -> String {
     let (id, weekday) = (line.id.as_deref().unwrap_or_default(), line.date.date().format("%a"));
-    format!("{id:5}  {}   {weekday}  {}{}", line.date, line.text, label(line.project.as_ref()))
+    format!("{id:5}  {}   {weekday}  {}{}", line.date, line.text, label(&line.part()))
 }
 
-fn label(project: Option<&Project>) -> String {
-    project.map(|project| format!("  [{project}]")).unwrap_or_default()
+fn label(part: &Part) -> String {
+    output::place(part.project.as_ref(), &part.work)
 }

@@ -122,6 +122,7 @@ fn show(Here { place, .. }: &Here, json: bool) -> Result<()> {
             let by = if repository.origin.is_some() { "its origin" } else { "its history" };
             format!("the repository {}, known by {by}", repository.main.display())
         }
+        (Some(Basis::Folder), _) => "this folder, which is no repository".into(),
         _ if place.doubt.is_some() => "it is unclear whose folder this is".into(),
         _ => "this folder is in no repository or listed path (a repository at your home folder, or the pad's \
          own, does not count)"
@@ -175,7 +176,7 @@ fn list(Here { config, .. }: &Here, json: bool) -> Result<()> {
         }));
     }
     if rows.is_empty() && errors.is_empty() && !json {
-        output::message("No day names a project yet. With by_project on, a write in a repository starts one.");
+        output::message("No day names a project yet. A write in a repository starts one.");
     }
     let width = rows.iter().map(|row| row.project.name().chars().count()).max().unwrap_or(0);
     output::list(&rows, json, |row| {

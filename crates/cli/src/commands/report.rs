@@ -1,10 +1,10 @@
 use anyhow::Result;
 use scratchpad_app::report::{self, Request};
-use scratchpad_core::pad::known::scope_to_read;
+
 use scratchpad_core::{Day, Scope};
 
 use crate::invocation::Invocation;
-use crate::output;
+use crate::{output, scope_argument};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -17,6 +17,9 @@ pub struct Args {
     /// Only this project, `none` for the general part, or `all` [default: this folder's project, or all]
     #[arg(long, value_name = "NAME")]
     project: Option<String>,
+    /// Only this branch, in this folder's project or that of --project
+    #[arg(long, value_name = "NAME")]
+    branch: Option<String>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -26,12 +29,9 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     let (pad, caller) = invocation.open()?;
     let today = pad.today()?;
     let day = |date: &Option<String>| date.as_deref().map(|date| Day::parse(date, today)).transpose();
-    let named = args.project.as_deref().unwrap_or_default();
-    let own = if named.trim().is_empty() { caller.project.as_ref() } else { None };
-    let scope = match own {
-        Some(own) => Scope::Project(own.clone()),
-        None => scope_to_read(&pad, caller.project.as_ref(), named)?,
-    };
+    let own = if args.project.is_none() && args.branch.is_none() { caller.project.as_ref() } else { None };
+    let default = caller.project.clone().map_or(Scope::All, Scope::Project);
+    let scope = scope_argument::resolve(&pad, &caller, args.project.as_deref(), args.branch.as_deref(), default)?;
     let request = Request { since: day(&args.since)?, until: day(&args.until)?, scope, days_back: None };
     let report = report::report(&pad, &request)?;
     if args.json {

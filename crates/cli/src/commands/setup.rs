@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::builder::PossibleValuesParser;
 use scratchpad_app::vaults::{self, Adopted, Editor, Vault};
 use scratchpad_conversations::handover;
-use scratchpad_core::config::edit::{ConfigFile, Edited};
+
 use scratchpad_core::{Environment, Host, Pad, Place, config};
 use scratchpad_hosts::{Binaries, HostCli, Plan, as_text};
 use serde_json::json;
@@ -67,7 +67,7 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
 
 fn set_up(environment: &Environment, args: &Args, pad: Pad, binaries: &Binaries) -> Result<()> {
     let is_named = |name: &str| args.targets.iter().any(|target| target == name);
-    let pad = start_by_project(environment, pad, args.dry_run)?;
+
     if !args.dry_run {
         // What version 0.2.0 left of a private project.
         let (moved, errors) = scratchpad_app::relocate::marked::move_out(&pad);
@@ -121,25 +121,6 @@ fn adopt_vault(environment: &Environment, editor: Editor, root: &Path, args: &Ar
         pad.config.path.display()
     ));
     Ok((pad, findings))
-}
-
-/// A new pad files by project from the start. One that has days is only told how, and a choice in the config stands.
-fn start_by_project(environment: &Environment, pad: Pad, dry_run: bool) -> Result<Pad> {
-    const WHAT: &str =
-        "each agent then starts from its own repository's notes, and writes under that project's heading";
-    if ConfigFile::read(environment)?.get(&["by_project"]).is_some() {
-        return Ok(pad);
-    }
-    if !pad.scan(1)?.days.is_empty() {
-        output::message(&format!(
-            "If you work in several repositories, try `scratchpad config set by_project true`: {WHAT}."
-        ));
-        return Ok(pad);
-    }
-    let verb = if dry_run { "Would set" } else { "Set" };
-    let config = if dry_run { pad.config } else { Edited::with(environment, [("by_project", true.into())])?.save()? };
-    output::message(&format!("{verb} by_project = true in {}: {WHAT}.", config.path.display()));
-    Pad::open(config)
 }
 
 fn install_template(pad: &Pad, dry_run: bool) -> Result<()> {

@@ -1,13 +1,13 @@
 use std::ops::RangeInclusive;
 
 use anyhow::Result;
-use scratchpad_core::pad::known::{scope_has_content, scope_to_read};
+
 use scratchpad_core::pad::page::lossy_warning;
 use scratchpad_core::pad::side_files;
 use scratchpad_core::{Day, Pad, Page, Scope};
 
 use crate::invocation::Invocation;
-use crate::output;
+use crate::{output, scope_argument};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -17,13 +17,16 @@ pub struct Args {
     /// Only this project's section; `none` is the general part
     #[arg(long)]
     project: Option<String>,
+    /// Only this branch's lines, in this folder's project or that of --project
+    #[arg(long, value_name = "NAME")]
+    branch: Option<String>,
 }
 
 pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     let (pad, caller) = invocation.open()?;
     let date = args.date.as_deref().unwrap_or_default();
     let days = Day::parse_range(date, pad.today()?)?;
-    let scope = scope_to_read(&pad, caller.project.as_ref(), args.project.as_deref().unwrap_or_default())?;
+    let scope = scope_argument::resolve(&pad, &caller, args.project.as_deref(), args.branch.as_deref(), Scope::All)?;
     for path in side_files::of_days(&pad, &days)? {
         output::message(&format!(
             "Not shown: {}, another file that is named after a day you asked for.",
@@ -34,7 +37,7 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
         return several_days(&pad, &days, &scope);
     }
     let page = pad.page(*days.start())?;
-    if !scope_has_content(&pad, &page, &scope) {
+    if !pad.has_content_in(&page, &scope) {
         output::message(&format!("{} is empty.", scope.within(page.day.with_weekday())));
     }
     print(&page, &scope)
@@ -45,7 +48,7 @@ fn several_days(pad: &Pad, days: &RangeInclusive<Day>, scope: &Scope) -> Result<
     let (mut errors, mut is_first) = (Vec::new(), true);
     for day in pad.list()?.days.into_iter().filter(|day| days.contains(day)) {
         match pad.page(day) {
-            Ok(page) if scope_has_content(pad, &page, scope) => {
+            Ok(page) if pad.has_content_in(&page, scope) => {
                 let gap = if std::mem::take(&mut is_first) { "" } else { "\n" };
                 output::data(&format!("{gap}{}:", day.with_weekday()))?;
                 print(&page, scope)?;
@@ -67,5 +70,5 @@ fn print(page: &Page, scope: &Scope) -> Result<()> {
     if page.file.is_lossy() {
         output::message(&format!("Warning: {}.", lossy_warning(page.day)));
     }
-    output::data(&scope.text_in(page.text()))
+    output::data(&page.outline().text_in(scope))
 }

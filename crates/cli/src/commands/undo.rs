@@ -1,10 +1,10 @@
 use anyhow::Result;
-use scratchpad_core::Scope;
+use scratchpad_core::Outline;
+
 use scratchpad_core::pad::history::History;
 use scratchpad_core::pad::masks;
 use scratchpad_core::pad::undo::{self, Target, Undone};
 use scratchpad_core::text::lines;
-use scratchpad_core::text::markdown::sections;
 use scratchpad_core::text::phrase::excerpt;
 
 use crate::date_argument::DateArgument;
@@ -27,7 +27,7 @@ pub struct Args {
 
 pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     let (pad, caller) = invocation.open()?;
-    let own = caller.project.as_ref();
+    let own = &caller.part();
     let target = Target::new(args.to.as_deref(), args.only.as_deref(), own)?;
     let day = match (target.version(), &args.date.date) {
         (Some(version), None) => History::of(&pad).day_of(version)?,
@@ -40,8 +40,9 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
         Target::BackTo(_) => (" and all after it", "lines added since"),
         Target::Only(_) => ("", "later changes"),
     };
-    let place = match sections::changed_parts(&reverted.before, &reverted.after).as_slice() {
-        [part] if part.is_some() || pad.config.by_project => Scope::of(part.as_ref()).within(day),
+    let after = Outline::parse(&reverted.after);
+    let place = match Outline::parse(&reverted.before).changed_parts(&after).as_slice() {
+        [part] if part.project.is_some() || after.sections().len() > 1 => part.scope().within(day),
         _ => day.to_string(),
     };
     let redo = match &change.version {

@@ -1,40 +1,48 @@
 //! Asking an agent to condense what is over the soft budget.
 
 use super::caller::Caller;
+use crate::outline::Outline;
 use crate::pad::change::Change;
 use crate::pad::folder::Pad;
+use crate::scope::Part;
 use crate::text::cut;
-use crate::text::markdown::projects::Scope;
-use crate::text::markdown::sections;
 use crate::text::phrase::grouped;
 
-/// The request for `text`, which is that of `scope`, if it is over.
-pub fn request(pad: &Pad, caller: &Caller, scope: &Scope, text: &str) -> Option<String> {
-    let (length, budget) = (cut::length(text), pad.config.context.soft_budget);
-    let (subject, argument) = match scope {
-        Scope::All => ("The day".into(), String::new()),
-        Scope::General => ("The general part".into(), " and project \"none\"".into()),
-        Scope::Project(project) => (format!("Project {project}"), format!(" and project {:?}", project.name())),
+/// The request for one part of `day`, if it is over. Nobody is asked to condense another branch's lines.
+pub fn request(pad: &Pad, caller: &Caller, day: &Outline, part: &Part) -> Option<String> {
+    let budget = pad.config.context.soft_budget;
+    if day.text().len() <= budget {
+        return None;
+    }
+    let length = cut::length(&day.text_in(&part.scope()));
+    let is_own = *part == caller.part();
+    if length <= budget
+        || (!is_own && (!part.work.is_default() || (part.project.is_some() && part.project == caller.project)))
+    {
+        return None;
+    }
+    let subject = match &part.project {
+        None if day.sections().len() == 1 && is_own => "The day".into(),
+        None => "The general part".into(),
+        Some(project) if part.work.is_default() => format!("Project {project}"),
+        Some(_) => format!("This {}", if part.work.branch().is_some() { "branch" } else { "folder" }),
     };
-    let argument = if *scope == Scope::of(caller.project.as_ref()) { "" } else { &argument };
-    (length > budget).then(|| {
-        format!(
-            "{subject} has {} characters, over its budget of {}: condense it with mode \"replace\"{argument}.",
-            grouped(length),
-            grouped(budget)
-        )
-    })
+    let argument = match &part.project {
+        _ if is_own => String::new(),
+        None => " and project \"none\"".into(),
+        Some(project) => format!(" and project {:?}", project.name()),
+    };
+    Some(format!(
+        "{subject} has {} characters, over its budget of {}: condense it with mode \"replace\"{argument}.",
+        grouped(length),
+        grouped(budget)
+    ))
 }
 
-/// With `by_project`, the budget holds for each part, and only those that were just written are asked about.
+/// The budget holds for each part, and only those that were just written are asked about.
 pub fn requests_after(pad: &Pad, caller: &Caller, change: &Change) -> Vec<String> {
-    if !pad.config.by_project {
-        return Vec::from_iter(request(pad, caller, &Scope::All, &change.after));
-    }
-    if cut::length(&change.after) <= pad.config.context.soft_budget {
+    if change.after.len() <= pad.config.context.soft_budget {
         return Vec::new();
     }
-    let written =
-        sections::changed_parts(change.before.text(), &change.after).into_iter().map(|part| Scope::of(part.as_ref()));
-    written.filter_map(|scope| request(pad, caller, &scope, &scope.text_in(&change.after))).collect()
+    change.parts().iter().filter_map(|part| request(pad, caller, &change.outline(), part)).collect()
 }

@@ -4,12 +4,15 @@ use std::ffi::OsStr;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::repository::Repository;
 use crate::config::{Environment, Host, TOOL_PREFIX};
 use crate::failure::refused;
+use crate::files::real_path::key_bytes;
 use crate::pad::folder::Pad;
-use crate::text::markdown::projects::{Project, Scope};
+use crate::pad::write_log::Author;
+use crate::scope::{Part, Project, Scope, Work};
 
 #[derive(Clone, Debug)]
 pub struct Caller {
@@ -19,6 +22,8 @@ pub struct Caller {
     pub folder: Option<PathBuf>,
     /// `None` outside a project, and without `by_project`.
     pub project: Option<Project>,
+    /// Its branch and folder within that project.
+    pub work: Work,
     pub repository: Option<Repository>,
     /// Whether agents get nothing here, by the variable or by the config.
     pub is_off: bool,
@@ -42,6 +47,7 @@ impl Caller {
             host,
             folder: environment.working_dir.clone(),
             project: None,
+            work: Work::default(),
             repository: None,
             is_off: environment.is_off(),
             is_off_by_config: false,
@@ -50,6 +56,24 @@ impl Caller {
             conversation: None,
             tool_prefix: chosen_prefix.unwrap_or(host.unwrap_or_default().tool_prefix()).into(),
         }
+    }
+
+    /// Where its lines go.
+    pub fn part(&self) -> Part {
+        Part { project: self.project.clone(), work: self.work.clone() }
+    }
+
+    pub fn author(&self, pad: &Pad) -> Author {
+        let commit = match (&self.project, &self.repository) {
+            (Some(_), Some(repository)) => repository.head_commit(&pad.config),
+            _ => None,
+        };
+        Author { part: self.part(), commit, clone: self.clone_id() }
+    }
+
+    /// Tells its repository, with all its worktrees, from other clones on this machine.
+    pub fn clone_id(&self) -> Option<u32> {
+        Some(xxh3_64(&key_bytes(&self.repository.as_ref()?.common_dir)) as u32)
     }
 
     /// A line from a folder that is off would reach every project's block, unless the person names its `project`.
@@ -66,12 +90,32 @@ impl Caller {
     }
 
     /// As an agent of that project is or, for any other scope, one outside a project.
-    pub fn in_scope(self, scope: Scope) -> Self {
-        match scope {
-            Scope::Project(project) if self.project.as_ref() == Some(&project) => self,
-            // This folder's branch and conversations are not another project's.
-            Scope::Project(project) => Self { project: Some(project), repository: None, folder: None, ..self },
-            Scope::General | Scope::All => Self { project: None, ..self },
+    pub fn in_scope(self, scope: &Scope) -> Self {
+        match scope.project() {
+            project if project == self.project.as_ref() && project.is_some() => self,
+            // This folder's branch and conversations are not those of another project, nor of the general part.
+            project => {
+                Self { project: project.cloned(), work: Work::default(), repository: None, folder: None, ..self }
+            }
         }
+    }
+
+    /// As it would be with `branch` checked out.
+    pub fn on_branch(mut self, pad: &Pad, branch: &str) -> Self {
+        self.work = self.work.on_branch(self.filed_branch(pad, branch));
+        if let Some(repository) = &mut self.repository {
+            repository.branch = Some(branch.into());
+        }
+        self
+    }
+
+    /// The name that lines of `branch` are filed under, which is none for the default branch. Without the repository at
+    /// hand, that is taken to be `main` or `master`.
+    pub fn filed_branch<'a>(&self, pad: &Pad, branch: &'a str) -> Option<&'a str> {
+        let is_default = match &self.repository {
+            Some(repository) => repository.default_branch(&pad.config).as_deref() == Some(branch),
+            None => ["main", "master"].contains(&branch),
+        };
+        if is_default { None } else { Some(branch) }
     }
 }

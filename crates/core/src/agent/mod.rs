@@ -1,5 +1,6 @@
 //! What an agent is given: the block and the two tools.
 
+pub mod activity;
 pub mod block;
 mod budget;
 pub mod caller;

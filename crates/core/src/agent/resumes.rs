@@ -1,6 +1,6 @@
 //! Telling a server that its conversation may have been resumed with an old block.
 //!
-//! Hosts give the hook and the server no common id. So the hook notes when a conversation in this pad and project was
+//! Hosts give the hook and the server no common id. So the hook notes when a conversation in this pad, project and branch was
 //! last resumed and last begun, and a server compares those times with its own start.
 
 use std::path::{Path, PathBuf};
@@ -48,7 +48,7 @@ pub(super) fn last(pad: &Pad, caller: &Caller, start: SystemTime) -> Option<Syst
 }
 
 fn path(pad: &Pad, caller: &Caller, event: &str) -> PathBuf {
-    let project = caller.project.as_ref().map_or("", |project| project.key());
+    let project = format!("{}{}", caller.project.as_ref().map_or("", |project| project.key()), caller.work.title());
     pad.config.state_dir.resumes().join(format!("{}-{:016x}.{event}", pad.folder_key(), xxh3_64(project.as_bytes())))
 }
 

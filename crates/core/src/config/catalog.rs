@@ -9,7 +9,7 @@ pub const KEYS: [(&str, Option<&str>); 29] = [
     ("timezone", None),
     ("day_starts_at", Some("\"00:00\"")),
     ("refuse_secrets", Some("true")),
-    ("by_project", Some("false")),
+    ("by_project", Some("true")),
     ("context.soft_budget", Some("1500")),
     ("context.hard_cap", Some("6000")),
     ("context.oversize", Some("\"head\"")),

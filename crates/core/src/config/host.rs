@@ -41,6 +41,8 @@ pub struct Profile {
     pub keeps_block_on_resume: bool,
     /// Whether it may start the server only at the first tool call.
     pub starts_server_late: bool,
+    /// Where in a repository it makes the worktrees that it can enter in mid-conversation. Only its roots then tell the server.
+    pub worktrees: Option<&'static str>,
     /// Names the folder of its settings and transcripts.
     pub home_variable: &'static str,
     /// That folder by default, relative to HOME.
@@ -67,6 +69,7 @@ const USUAL: Profile = Profile {
     resume_argument: "--resume",
     keeps_block_on_resume: true,
     starts_server_late: false,
+    worktrees: None,
     home_variable: "",
     default_home: "",
     start_folder_variable: None,
@@ -86,6 +89,7 @@ impl Host {
                 name: "claude",
                 title: "Claude Code",
                 tool_prefix: "mcp__plugin_daily-scratchpad_daily-scratchpad__",
+                worktrees: Some(".claude/worktrees"),
                 home_variable: "CLAUDE_CONFIG_DIR",
                 default_home: ".claude",
                 // A `cd` moves the folder of its later hooks, but not that of its server.

@@ -12,8 +12,8 @@ use super::rollup::Rollup;
 use super::values::{clock_time, positive};
 use crate::calendar::clock::Zone;
 use crate::calendar::pattern::NamePattern;
+use crate::outline::title::Title;
 use crate::text::cut::Oversize;
-use crate::text::markdown::part::Title;
 
 pub const DEFAULT_TEMPLATE: &str = "daily-template.md";
 
@@ -50,7 +50,7 @@ impl Default for Keys {
             timezone: None,
             day_starts_at: NaiveTime::MIN,
             refuse_secrets: true,
-            by_project: false,
+            by_project: true,
             projects: Projects::new(),
             context: Budgets::default(),
             memory: Memory::default(),

@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::environment::expand;
 use super::values::{absolute_path, absolute_paths};
-use crate::text::markdown::projects::Project;
+use crate::scope::Project;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -18,7 +18,7 @@ use crate::calendar::clock::Clock;
 use crate::calendar::pattern::NamePattern;
 use crate::files::real_path::{canonical, native, real_path};
 use crate::files::text_file::TextFile;
-use crate::text::markdown::projects::Project;
+use crate::scope::Project;
 
 #[derive(Clone, Debug)]
 pub struct Config {

@@ -4,12 +4,36 @@
 
 use std::path::{Path, PathBuf};
 
+use anyhow::Result;
+
+use crate::files::disk;
+
 #[derive(Clone, Debug)]
 pub struct StateDir(pub(super) PathBuf);
 
 impl StateDir {
     pub fn path(&self) -> &Path {
         &self.0
+    }
+
+    /// A random name for this machine's own files in a pad, since two machines may have one host name. The first call makes it.
+    pub fn machine_name(&self) -> Result<String> {
+        if let Some(name) = self.known_machine_name() {
+            return Ok(name);
+        }
+        let name = format!("{:08x}", fastrand::u32(..));
+        disk::create_dir(&self.0)?;
+        disk::write(&self.0.join("machine"), name.as_bytes())?;
+        Ok(name)
+    }
+
+    pub fn known_machine_name(&self) -> Option<String> {
+        std::fs::read_to_string(self.0.join("machine")).ok().filter(|name| u32::from_str_radix(name, 16).is_ok())
+    }
+
+    /// A folder for each project, with a file for each agent that has lately started or called a tool there.
+    pub fn activity(&self) -> PathBuf {
+        self.0.join("activity")
     }
 
     /// A folder for each pad, with a log of changes for each day.

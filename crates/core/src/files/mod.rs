@@ -1,5 +1,6 @@
 //! Reading, locking and rewriting a file, in whatever encoding it has; and running a program.
 
+pub mod cache;
 pub mod copies;
 pub mod diff;
 pub mod disk;

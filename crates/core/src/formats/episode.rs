@@ -18,8 +18,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::calendar::day::Day;
 use crate::pad::folder::Pad;
+use crate::scope::Project;
 use crate::text::lines;
-use crate::text::markdown::projects::Project;
 
 /// How a message's heading names its speaker, after the time.
 const PERSON: &str = "Person";

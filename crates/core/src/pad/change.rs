@@ -10,6 +10,8 @@ use crate::calendar::day::Day;
 use crate::files::disk::{Stamp, Unconfirmed};
 use crate::files::lock::Lock;
 use crate::files::rewrite::{self, Replacement};
+use crate::outline::{self, Outline};
+use crate::scope::Part;
 
 /// A file that is still growing after this many tries is taken for a command's output, and not for an editor's save.
 const PATIENT_ATTEMPTS: usize = 3;
@@ -22,6 +24,28 @@ pub struct Change {
     pub after: String,
     /// Its name in history, if it is kept there.
     pub version: Option<VersionId>,
+    outline: outline::Cache,
+}
+
+impl Change {
+    fn new(before: Page, after: String, version: Option<VersionId>) -> Self {
+        Self { before, after, version, outline: outline::Cache::default() }
+    }
+
+    fn unchanged(before: Page) -> Self {
+        let after = before.text().to_owned();
+        Self::new(before, after, None)
+    }
+
+    /// The structure of the day now.
+    pub fn outline(&self) -> Outline<'_> {
+        self.outline.outline(&self.after)
+    }
+
+    /// The parts of the day that it changed.
+    pub fn parts(&self) -> Vec<Part> {
+        self.before.outline().changed_parts(&self.outline())
+    }
 }
 
 impl Pad {
@@ -39,7 +63,7 @@ impl Pad {
             let before = rewrite::between_saves(|| self.page_to_write(day), |page| page.file.stamp())?;
             let after = revise(&before)?;
             if after == before.text() {
-                return Ok(Change { before, after, version: None });
+                return Ok(Change::new(before, after, None));
             }
             before.bytes_with(&after)?;
         }
@@ -60,7 +84,7 @@ impl Pad {
         rewrite::until_undisturbed("the day's file", || {
             let before = rewrite::between_saves(&read, |page| page.file.stamp())?;
             if reason.as_ref().and_then(|reason| reason.id.as_ref()).is_some_and(|id| history.has(before.day, id)) {
-                return Ok(Some(Change { after: before.text().into(), before, version: None }));
+                return Ok(Some(Change::unchanged(before)));
             }
             let after = before.as_saved(revise(&before)?);
             // A change that history does not keep erases text.
@@ -97,12 +121,12 @@ impl Pad {
                     let mut sources = vec![before.text()];
                     sources.extend(reason.iter().flat_map(|reason| &reason.copies).map(|copy| copy.text.as_str()));
                     // Without it, a merge only keeps more lines.
-                    let _ = lineage::record(self, &history.folder, before.day, &sources, &after);
+                    let _ = lineage::record(self, before.day, &sources, &after);
                 }
                 Some(pending) => pending.failed(),
                 None => {}
             }
-            Ok(is_made?.then_some(Change { before, after, version }))
+            Ok(is_made?.then_some(Change::new(before, after, version)))
         })
     }
 

@@ -11,7 +11,7 @@ use super::folder::OWN_DIR;
 use crate::config::Config;
 use crate::files::disk;
 use crate::files::text_file::TextFile;
-use crate::text::markdown::projects::Project;
+use crate::scope::Project;
 
 /// Says that the repository with a key has a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -15,8 +15,8 @@ use crate::calendar::day::Day;
 use crate::failure::refused;
 use crate::files::git::{self, Tracked};
 use crate::files::rewrite::{self, Replacement};
-use crate::text::markdown::{item, markers, outline};
-use crate::text::merge::{self, Conflict};
+use crate::merge::{self, Conflict};
+use crate::text::markdown::{heading, item, markers};
 use crate::text::phrase::{count, excerpt};
 
 const CONFLICTS_QUOTED: usize = 10;
@@ -228,7 +228,7 @@ fn find_text(pad: &Pad, day: Day, hash: u64) -> Option<String> {
 
 /// What its lines say, apart from headings and ticks.
 fn wordings(text: &str) -> HashSet<String> {
-    let lines = text.lines().filter(|line| !line.trim().is_empty() && outline::atx(line).is_none());
+    let lines = text.lines().filter(|line| !line.trim().is_empty() && heading::atx(line).is_none());
     lines.map(item::wording).collect()
 }
 

@@ -7,7 +7,7 @@ use super::folder::Pad;
 use super::history::{Kind, Reason, VersionId};
 use super::page::Page;
 use super::{conflicts, write};
-use crate::text::merge::merge;
+use crate::merge::merge;
 
 pub struct Saved {
     pub change: Change,

@@ -10,7 +10,7 @@ use super::history::History;
 use crate::calendar::day::Day;
 use crate::files::disk;
 use crate::files::lock::Lock;
-use crate::text::markdown::projects;
+use crate::outline::arrange;
 
 /// What an erasing did.
 #[derive(Debug, Default)]
@@ -44,7 +44,7 @@ pub fn erase_in_days(
     let files = day_files(pad).map_err(|error| erased.errors.push(error)).unwrap_or_default();
     let without = |day: Day, text: &str| {
         let rest = without(day, text);
-        if rest == text { rest } else { projects::with_erased_names(text, rest) }
+        if rest == text { rest } else { arrange::with_erased_names(text, rest) }
     };
     for (day, path) in files.into_iter().filter(|(day, path)| is_wanted(*day, path)) {
         let read = || pad.page_at(day, path.clone());

@@ -19,12 +19,12 @@ use crate::files::disk;
 use crate::files::lock::{LOCK_WAIT, Lock};
 use crate::files::real_path::{key_bytes, native, real_path};
 use crate::files::text_file::TextFile;
-use crate::text::markdown::blank;
-use crate::text::markdown::part::Title;
-use crate::text::markdown::projects::{self, Project};
+use crate::outline::title::Title;
+use crate::outline::{Line, Outline};
+use crate::scope::Scope;
 
 const FORMAT: u32 = 1;
-pub(super) const OWN_DIR: &str = ".scratchpad";
+pub(crate) const OWN_DIR: &str = ".scratchpad";
 
 #[derive(Debug)]
 pub struct Pad {
@@ -177,26 +177,31 @@ impl Pad {
 
     /// Whether the day has more than scaffolding and the untouched template.
     pub fn has_content(&self, page: &Page) -> bool {
-        let has_written_project = || {
-            let mut parts = projects::parts(page.text()).into_iter();
-            parts.any(|(part, text)| part.is_some() && self.is_written_in(part.as_ref(), &text))
-        };
-        page.file.is_head_only() || self.is_beyond_template(page.text()) || has_written_project()
+        page.file.is_head_only() || self.written_lines(&page.outline()).next().is_some()
     }
 
-    /// [`Self::is_beyond_template`] for the `text` of one part. In a project, a line like the template's is someone's own.
-    pub fn is_written_in(&self, part: Option<&Project>, text: &str) -> bool {
-        match self.template() {
-            Ok(template) if !template.reaches(part) => blank::content_lines(text).next().is_some(),
-            _ => self.is_beyond_template(text),
+    /// [`Self::has_content`] for some parts of the day.
+    pub fn has_content_in(&self, page: &Page, scope: &Scope) -> bool {
+        if *scope == Scope::All {
+            return self.has_content(page);
         }
+        let outline = page.outline();
+        outline.sections().iter().any(|section| scope.contains(&section.part))
+            && self.written_lines(&outline).any(|line| scope.contains(&line.part))
     }
 
-    /// Whether `text`, a part of that day, says anything that its template did not.
-    pub fn is_beyond_template(&self, text: &str) -> bool {
+    /// The lines that say something which the template did not.
+    pub fn written_lines<'a>(&self, outline: &Outline<'a>) -> impl Iterator<Item = Line<'a>> + use<'a, '_> {
         // A broken template must not hide days; it is reported where a new day needs it.
-        self.template()
-            .map_or_else(|_| blank::content_lines(text).next().is_some(), |template| template.is_written_on(text))
+        let template = self.template().ok();
+        outline
+            .content()
+            .filter(move |line| !template.is_some_and(|template| template.gave(line.text, line.part.project.as_ref())))
+    }
+
+    /// Whether `text` says anything that the template did not.
+    pub fn is_beyond_template(&self, text: &str) -> bool {
+        self.written_lines(&Outline::parse(text)).next().is_some()
     }
 
     /// The days before `day` that have content, newest first. One that cannot be read is an error among them.

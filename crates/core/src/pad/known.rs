@@ -8,7 +8,8 @@ use super::folder::Pad;
 use super::page::Page;
 use crate::calendar::day::Day;
 use crate::failure::{missing, refused};
-use crate::text::markdown::projects::{self, Project, Scope};
+use crate::outline::Outline;
+use crate::scope::{Part, Project, Scope};
 
 const MOST_NAMED: usize = 30;
 
@@ -26,9 +27,7 @@ pub fn all(pad: &Pad) -> Result<Vec<Known>> {
 /// Those of these days, which come newest first.
 pub fn on_days(pad: &Pad, days: impl Iterator<Item = Day>) -> Vec<Known> {
     let mut known = BTreeMap::new();
-    for page in
-        days.filter_map(|day| pad.page_or_head(day).ok()).filter(|page| projects::may_have_projects(page.text()))
-    {
+    for page in days.filter_map(|day| pad.page_or_head(day).ok()) {
         for project in projects_in(pad, &page) {
             known.entry(project.clone()).or_insert(Known { project, last_day: page.day, days: 0 }).days += 1;
         }
@@ -48,7 +47,7 @@ pub fn scope_to_read(pad: &Pad, own: Option<&Project>, argument: &str) -> Result
     }
     let mut too_large = String::new();
     for page in pad.list()?.days.into_iter().rev().filter_map(|day| pad.page_or_head(day).ok()) {
-        if projects::named_in(page.text()).contains(project) {
+        if page.outline().projects().contains(project) {
             return Ok(scope);
         }
         if page.file.is_head_only() {
@@ -77,15 +76,14 @@ pub fn scope_to_read(pad: &Pad, own: Option<&Project>, argument: &str) -> Result
 /// A write to the writer's `own` project or to the general part reads no file.
 pub fn check_write(pad: &Pad, own: Option<&Project>, scope: &Scope, content: &str, day: Day) -> Result<Vec<Project>> {
     let mut new = match scope {
-        Scope::Project(project) => vec![project.clone()],
-        Scope::All if pad.config.by_project => projects::named_in(content),
-        Scope::All | Scope::General => Vec::new(),
+        Scope::All => Outline::parse(content).projects(),
+        _ => Vec::from_iter(scope.project().cloned()),
     };
     new.retain(|project| own != Some(project) && !pad.config.projects.contains_key(project));
     if new.is_empty() {
         return Ok(new);
     }
-    let named_on = |day: Day| pad.page_or_head(day).map(|page| projects::named_in(page.text())).unwrap_or_default();
+    let named_on = |day: Day| pad.page_or_head(day).map(|page| page.outline().projects()).unwrap_or_default();
     // The day itself usually has the project, which spares listing the folder.
     let mut known = named_on(day);
     new.retain(|project| !known.contains(project));
@@ -100,7 +98,7 @@ pub fn check_write(pad: &Pad, own: Option<&Project>, scope: &Scope, content: &st
         }
         known.extend(named);
     }
-    let Scope::Project(project) = scope else { return Ok(new) };
+    let Some(project) = scope.project() else { return Ok(new) };
     let mut known = own.into_iter().chain(&known).chain(pad.config.projects.keys());
     if let Some(near) = known.find(|other| is_slip(project.key(), other.key()) && !pad.config.keeps_apart(other)) {
         bail!(refused!(
@@ -117,7 +115,7 @@ pub fn announce(new: &[Project], text: &str) -> Vec<String> {
     if new.is_empty() {
         return Vec::new();
     }
-    let started = projects::named_in(text).into_iter().filter(|project| new.contains(project));
+    let started = Outline::parse(text).projects().into_iter().filter(|project| new.contains(project));
     started.map(|project| format!("\"{project}\" is a new project.")).collect()
 }
 
@@ -141,26 +139,19 @@ fn is_slip(name: &str, known: &str) -> bool {
 /// The projects that have something to say on this day.
 pub fn projects_in(pad: &Pad, page: &Page) -> Vec<Project> {
     let mut seen = HashSet::new();
-    written_parts(pad, page, |part| part.is_some()).flatten().filter(|project| seen.insert(project.clone())).collect()
+    let projects = written_parts(pad, page).into_iter().filter_map(|part| part.project);
+    projects.filter(|project| seen.insert(project.clone())).collect()
 }
 
-/// The part of each stretch of the day that `is_wanted` and has something to say.
-fn written_parts(
-    pad: &Pad,
-    page: &Page,
-    is_wanted: impl Fn(Option<&Project>) -> bool,
-) -> impl Iterator<Item = Option<Project>> {
-    let written = projects::stretches(page.text()).into_iter().filter(move |stretch| {
-        let body = &page.text()[stretch.body_start..stretch.range.end];
-        is_wanted(stretch.project.as_ref()) && pad.is_written_in(stretch.project.as_ref(), body)
-    });
-    written.map(|stretch| stretch.project)
-}
-
-/// Whether that part of the day has more than scaffolding and the untouched template.
-pub fn scope_has_content(pad: &Pad, page: &Page, scope: &Scope) -> bool {
-    if *scope == Scope::All {
-        return pad.has_content(page);
+/// The parts of projects that have something to say on this day, each once and in order.
+pub fn written_parts(pad: &Pad, page: &Page) -> Vec<Part> {
+    let outline = page.outline();
+    if outline.sections().len() == 1 {
+        return Vec::new();
     }
-    written_parts(pad, page, |part| scope.holds(part)).next().is_some()
+    let mut parts: Vec<_> =
+        pad.written_lines(&outline).map(|line| line.part).filter(|part| part.project.is_some()).collect();
+    parts.dedup();
+    let mut seen = HashSet::new();
+    parts.iter().filter(|part| seen.insert(*part)).map(|part| Part::clone(part)).collect()
 }

@@ -13,8 +13,8 @@ use super::write;
 use crate::calendar::day::Day;
 use crate::failure::{outdated, wrong_call};
 use crate::files::text_file::with_bare_line_ends;
+use crate::outline::Outline;
 use crate::text::lines;
-use crate::text::markdown::{outline, projects};
 use crate::text::phrase::excerpt;
 
 /// A line by its text. Of the `among` lines that have that text, it is number `place`, from 1.
@@ -30,21 +30,18 @@ pub struct Line<'a> {
 /// A name for each line that is not blank, by its offset. It is made of the line's text, project and heading, and of
 /// the line above it, so it stays with the line while others come and go.
 pub fn spots(text: &str) -> HashMap<usize, String> {
-    let stretches = projects::stretches(text);
     let mut alike: HashMap<_, Vec<usize>> = HashMap::new();
-    let (mut heading, mut above) = ("", "");
-    for (start, line) in lines::with_offsets(text).filter(|(_, line)| !line.trim().is_empty()) {
-        let project = projects::project_at(&stretches, start).map_or("", |project| project.key());
-        alike.entry([project, heading, above, line.trim_end()]).or_default().push(start);
-        above = line.trim_end();
-        if outline::atx(line).is_some() {
-            heading = above;
-        }
+    let mut above = "";
+    for line in Outline::parse(text).lines() {
+        let project = line.part.project.as_ref().map_or("", |project| project.key());
+        let heading = line.heading().map_or("", |heading| heading.title);
+        alike.entry([project, heading, above, line.text].join("\n")).or_default().push(line.start);
+        above = line.text;
     }
     let mut spots = HashMap::new();
     for (surroundings, starts) in alike {
         for (index, &start) in starts.iter().enumerate() {
-            let name = format!("{}\n{index} of {}", surroundings.join("\n"), starts.len());
+            let name = format!("{surroundings}\n{index} of {}", starts.len());
             spots.insert(start, format!("{:016x}", xxh3_64(name.as_bytes())));
         }
     }

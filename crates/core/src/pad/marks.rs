@@ -10,7 +10,7 @@ use anyhow::Result;
 use super::claims::hash;
 use crate::config::Config;
 use crate::files::disk;
-use crate::text::markdown::projects::Project;
+use crate::scope::Project;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Apart {

@@ -15,8 +15,9 @@ use anyhow::{Error, Result, bail, ensure};
 use super::folder::Pad;
 use super::forgotten::record;
 use super::page::Page;
+use crate::calendar::day::Day;
 use crate::failure::{Kind, refused};
-use crate::text::markdown::projects::Scope;
+use crate::scope::Scope;
 use crate::text::secrets;
 
 const OPENING: &str = "[masked ";
@@ -37,9 +38,14 @@ pub fn mask<'a>(pad: &Pad, text: &'a str) -> Cow<'a, str> {
     secrets::replace(text, found, |kind, original| numbered(&key, kind, original))
 }
 
-/// That part of a day, as an agent gets it. A stale copy may have brought forgotten lines back since the last merge.
+/// That part of a day, as an agent gets it.
 pub fn shown(pad: &Pad, page: &Page, scope: &Scope) -> String {
-    mask(pad, &record::hide(pad, page.day, &scope.text_in(page.text()))).into()
+    for_agent(pad, page.day, &page.outline().text_in(scope))
+}
+
+/// Some text of `day`, masked. A stale copy may have brought forgotten lines back since the last merge, and they are left out.
+pub fn for_agent(pad: &Pad, day: Day, text: &str) -> String {
+    mask(pad, &record::hide(pad, day, text)).into()
 }
 
 /// Refuses a mask in `text` that the day's text `before` does not hold as it stands.

@@ -8,9 +8,10 @@ use anyhow::{Result, ensure};
 use crate::calendar::day::Day;
 use crate::failure::refused;
 use crate::files::text_file::{TextFile, with_lf};
+use crate::outline::title::{Subsection, Title};
+use crate::outline::{self, LineKind, Outline};
 use crate::text::lines;
-use crate::text::markdown::part::{Part, Title};
-use crate::text::markdown::{blocks, children, markers};
+use crate::text::markdown::{children, markers};
 
 #[derive(Debug)]
 pub struct Page {
@@ -19,12 +20,13 @@ pub struct Page {
     pub file: TextFile,
     only_under: Option<Title>,
     /// `None` without `only_under`, or while the file lacks that heading.
-    section: Option<Part>,
+    section: Option<Subsection>,
     visible: Range<usize>,
     /// In an outline: what is visible, without the indent that puts it under the heading.
     outdented: Option<String>,
     /// A git conflict crosses the section's edge, so where it ends is unknown.
     is_torn: bool,
+    outline: outline::Cache,
 }
 
 impl Page {
@@ -32,7 +34,7 @@ impl Page {
         let text = file.text();
         let mut section = only_under.as_ref().and_then(|title| section_in(text, title));
         let mut is_torn = false;
-        if let Some(Part { extent, .. }) = &mut section {
+        if let Some(Subsection { extent, .. }) = &mut section {
             for conflict in markers::conflicts(text) {
                 is_torn |= [extent.start, extent.end]
                     .iter()
@@ -58,7 +60,7 @@ impl Page {
             }
             _ => None,
         };
-        Self { day, path, file, only_under, section, visible, outdented, is_torn }
+        Self { day, path, file, only_under, section, visible, outdented, is_torn, outline: outline::Cache::default() }
     }
 
     /// The day as it would be read once its text is `text`.
@@ -69,6 +71,11 @@ impl Page {
     /// The day's text: all that is ever shown, changed or derived from.
     pub fn text(&self) -> &str {
         self.outdented.as_deref().unwrap_or(&self.file.text()[self.visible.clone()])
+    }
+
+    /// The structure of [`Self::text`].
+    pub fn outline(&self) -> Outline<'_> {
+        self.outline.outline(self.text())
     }
 
     /// The line of the file, from 1, on which the text starts.
@@ -202,14 +209,20 @@ impl Page {
 
 /// The first one, but one that is commented out only if there is no other: some hide the whole section that way.
 /// Likewise a block without children.
-fn section_in(text: &str, title: &Title) -> Option<Part> {
-    let parts = title.find(text);
+fn section_in(text: &str, title: &Title) -> Option<Subsection> {
+    let outline = Outline::parse(text);
+    let parts = title.find(&outline);
     if parts.len() <= 1 {
         return parts.into_iter().next();
     }
-    let comments = blocks::obsidian_comments(text, &blocks::literal_ranges(text));
-    let is_childless = |part: &Part| part.is_children && part.extent.is_empty();
-    parts.into_iter().min_by_key(|part| (blocks::covers(&comments, part.extent.start - 1), is_childless(part)))
+    let lines: Vec<(usize, bool)> = outline.lines().map(|line| (line.start, line.kind == LineKind::Comment)).collect();
+    let is_commented_out = |part: &Subsection| {
+        lines[..lines.partition_point(|(start, _)| *start < part.extent.start)]
+            .last()
+            .is_some_and(|(_, is_comment)| *is_comment)
+    };
+    let is_childless = |part: &Subsection| part.is_children && part.extent.is_empty();
+    parts.into_iter().min_by_key(|part| (is_commented_out(part), is_childless(part)))
 }
 
 pub fn lossy_warning(day: Day) -> String {

@@ -1,12 +1,13 @@
-//! What an append, a replace or an edit makes of a text: a whole day, or a stretch of one.
+//! What an append, a replace or an edit makes of a text: a whole day, or a section of one.
 
 use anyhow::{Result, bail, ensure};
 use serde::Deserialize;
 
 use crate::failure::{missing, refused};
+use crate::outline::Outline;
+use crate::outline::title::{self, Subsection, Title};
 use crate::text::lines;
-use crate::text::markdown::part::{self, Part, Title};
-use crate::text::markdown::{blocks, outline};
+use crate::text::markdown::{blocks, heading};
 use crate::text::phrase::excerpt;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -24,6 +25,8 @@ pub struct Revision {
     pub content: String,
     pub old: String,
     pub heading: Option<Title>,
+    /// Whether the content goes on from the last line that is there, under whatever heading that has.
+    pub continues: bool,
 }
 
 /// The text that is revised.
@@ -39,6 +42,16 @@ pub struct Target<'a> {
 }
 
 impl Revision {
+    pub fn plain_append(content: String) -> Self {
+        Self { mode: Mode::Append, content, old: String::new(), heading: None, continues: false }
+    }
+
+    /// Whether it adds lines that name no heading for themselves.
+    pub fn is_plain_append(&self) -> bool {
+        let first_line = self.content.trim_start_matches('\n').lines().next().unwrap_or_default();
+        self.mode == Mode::Append && self.heading.is_none() && !self.continues && heading::parse(first_line).is_none()
+    }
+
     /// `fitted` is the content as it can stand in the target, where there is no `heading`.
     pub fn apply(&self, target: Target, fitted: &str) -> Result<String> {
         if self.mode == Mode::Append {
@@ -54,17 +67,18 @@ impl Revision {
     }
 
     /// What a replace or edit is confined to by its heading.
-    pub fn part(&self, Target { text, name, .. }: Target) -> Result<Option<Part>> {
+    pub fn part(&self, Target { text, name, .. }: Target) -> Result<Option<Subsection>> {
         let Some(title) = &self.heading else {
             return Ok(None);
         };
-        let mut parts = title.find_loosely(text);
+        let outline = Outline::parse(text);
+        let mut parts = title.find_loosely(&outline);
         let heading = excerpt(&title.text, 80);
         ensure!(
             parts.len() < 2,
             refused!("{name} has {} headings \"{heading}\"; use mode \"edit\" without `heading`", parts.len())
         );
-        let missing = || match outline::heading_list(text) {
+        let missing = || match outline.heading_list() {
             Some(headings) => missing!("{name} has no heading \"{heading}\". Its headings: {headings}"),
             None => missing!("{name} has no heading \"{heading}\"; an append makes one"),
         };
@@ -80,7 +94,7 @@ impl Revision {
         let Some(title) = &self.heading else {
             return joined(target.text, target.is_outline, fitted);
         };
-        let (text, part) = match title.find_loosely(target.text).pop() {
+        let (text, part) = match title.find_loosely(&Outline::parse(target.text)).pop() {
             Some(part) => (target.text.to_owned(), part),
             None if target.is_outline => {
                 let (heading, part) = title.create("", target.level)?;
@@ -91,8 +105,12 @@ impl Revision {
         // The new lines go before any subheading, or they would be filed under it.
         let body = part.body(&text);
         let (own, subparts) = text[body.clone()].split_at(part.first_subheading.unwrap_or(body.end) - body.start);
-        let own = joined(own, target.is_outline || part.child_indent.is_some(), &title.fit_into(&self.content, &part))?;
-        part.with_body(&text, &[own.as_str(), if subparts.is_empty() { "" } else { "\n" }, subparts].concat())
+        let is_outline = target.is_outline || part.child_indent.is_some();
+        let own = joined(own, is_outline, &title.fit_into(&self.content, &part))?;
+        part.with_body(
+            &text,
+            &[own.as_str(), if subparts.is_empty() || is_outline { "" } else { "\n" }, subparts].concat(),
+        )
     }
 
     /// Headings in the content are demoted to below `level`.
@@ -105,7 +123,7 @@ impl Revision {
         match (text.find(&self.old), text.rfind(&self.old)) {
             (Some(first), Some(last)) if first == last => {
                 let starts_line = first == 0 || text[..first].ends_with('\n');
-                let content = if starts_line { &part::demoted(&self.content, level) } else { &self.content };
+                let content = if starts_line { &title::demoted(&self.content, level) } else { &self.content };
                 Ok(text.replacen(&self.old, content, 1))
             }
             (Some(_), _) => bail!(refused!(

@@ -15,7 +15,7 @@ use super::page::Page;
 use crate::calendar::day::Day;
 use crate::failure::missing;
 use crate::files::real_path::real_path;
-use crate::text::markdown::{blank, blocks, item};
+use crate::text::markdown::{blocks, item};
 
 /// Those that have something to show. With `only_under`, even the name of any other is private.
 pub fn shown(pad: &Pad, listing: &Listing) -> Vec<(Day, PathBuf)> {
@@ -85,8 +85,8 @@ fn repeats_day(pad: &Pad, day: Day, path: &Path) -> bool {
     if first_line(&own) != first_line(&other) {
         return false;
     }
-    let [own, other]: [HashSet<String>; 2] = [&own, &other]
-        .map(|page| blank::content_lines(page.text()).filter(|line| pad.is_beyond_template(line)).map(words).collect());
+    let [own, other]: [HashSet<String>; 2] =
+        [&own, &other].map(|page| pad.written_lines(&page.outline()).map(|line| words(line.text)).collect());
     2 * own.intersection(&other).count() > own.len().min(other.len())
 }
 

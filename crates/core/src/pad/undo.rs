@@ -13,17 +13,17 @@ use super::page::Page;
 use crate::calendar::day::Day;
 use crate::failure::{missing, outdated, refused, wrong_call};
 use crate::files::diff::diff;
+use crate::merge::{Merged, merge};
+use crate::outline::Outline;
+use crate::scope::Part;
 use crate::text::lines;
-use crate::text::markdown::projects::Project;
-use crate::text::markdown::sections;
-use crate::text::merge::{Merged, merge};
 use crate::text::phrase::excerpt;
 
 /// Which of a day's changes to revert.
 #[derive(Clone, Copy, Debug)]
 pub enum Target<'a> {
     /// The last that displaced text. For someone in a project, not one that changed only other projects.
-    Last(Option<&'a Project>),
+    Last(&'a Part),
     /// This version, and all after it that displaced text.
     BackTo(&'a str),
     /// This version, and no later one.
@@ -31,7 +31,7 @@ pub enum Target<'a> {
 }
 
 impl<'a> Target<'a> {
-    pub fn new(to: Option<&'a str>, only: Option<&'a str>, own: Option<&'a Project>) -> Result<Self> {
+    pub fn new(to: Option<&'a str>, only: Option<&'a str>, own: &'a Part) -> Result<Self> {
         match (to, only) {
             (None, None) => Ok(Self::Last(own)),
             (Some(version), None) => Ok(Self::BackTo(version)),
@@ -86,10 +86,14 @@ pub fn undo(pad: &Pad, day: Day, target: Target, newest: Option<&str>) -> Result
     Ok(Undone { version, warnings: conflicts::describe(pad, &found, &change.after), change })
 }
 
-/// Whether an undo that names no version, by someone in the project `own`, reverts a change between these texts.
-pub fn is_within_reach(own: Option<&Project>, before: &str, after: &str) -> bool {
-    let parts = sections::changed_parts(before, after);
-    own.is_none() || parts.is_empty() || parts.iter().any(|part| part.is_none() || part.as_ref() == own)
+/// Whether an undo that names no version, by someone who writes to `own`, reverts a change between these texts.
+/// It passes over other projects and, on a branch, over other branches.
+pub fn is_within_reach(own: &Part, before: &str, after: &str) -> bool {
+    let is_own = |part: &Part| {
+        part.project == own.project && (own.work.is_default() || part.work.is_default() || part.work == own.work)
+    };
+    let parts = Outline::parse(before).changed_parts(&Outline::parse(after));
+    own.project.is_none() || parts.is_empty() || parts.iter().any(|part| part.project.is_none() || is_own(part))
 }
 
 /// The refusal, with where to look instead.

@@ -8,13 +8,16 @@ use super::history::{Kind, Reason, VersionId};
 use super::masks::Hidden;
 use super::page::Page;
 use super::revision::{Revision, Target};
+use super::standing::Displaced;
+use super::write_log::{self, Author};
 use super::{filing, masks, repeats};
 use crate::calendar::day::Day;
 use crate::failure::{self, bad_content, refused, wrong_call};
 use crate::files::text_file::{with_bare_line_ends, with_lf};
-use crate::text::markdown::part::Title;
-use crate::text::markdown::projects::{self, Project, Scope};
-use crate::text::markdown::{blocks, nesting, sections};
+use crate::outline::title::Title;
+use crate::outline::{Outline, arrange};
+use crate::scope::{Part, Project, Scope, Work};
+use crate::text::markdown::blocks;
 use crate::text::phrase::excerpt;
 use crate::text::{lines, secrets};
 
@@ -26,20 +29,12 @@ pub use super::revision::Mode;
 #[derive(Clone, Debug)]
 pub struct Write {
     revision: Revision,
-    reach: Reach,
-    /// The writer's own project.
-    own: Option<Project>,
+    /// The whole day, or one part. An edit may also have a whole project.
+    scope: Scope,
+    /// Whether the writer named the scope. If not, an edit looks further.
+    is_named: bool,
+    author: Author,
     id: Option<VersionId>,
-}
-
-/// Which part of the day a write goes to.
-#[derive(Clone, Debug)]
-enum Reach {
-    /// The day as one text, in which a Project heading is a heading like any other.
-    Day,
-    Named(Scope),
-    /// The writer's own part, because no other was named. An edit then looks further.
-    Own(Scope),
 }
 
 impl Write {
@@ -56,8 +51,14 @@ impl Write {
         );
         ensure!(mode == Mode::Edit || old.is_empty(), wrong_call!("`old` only goes with mode \"edit\""));
         let heading = (!heading.trim().is_empty()).then(|| Title::parse(heading)).transpose()?;
-        let revision = Revision { mode, content: with_bare_line_ends(content), old: with_lf(old).into(), heading };
-        Ok(Self { revision, reach: Reach::Day, own: None, id: None })
+        let revision = Revision {
+            mode,
+            content: with_bare_line_ends(content),
+            old: with_lf(old).into(),
+            heading,
+            continues: false,
+        };
+        Ok(Self { revision, scope: Scope::All, is_named: true, author: Author::default(), id: None })
     }
 
     /// With an `id`, it is carried out once, however often it is applied.
@@ -65,29 +66,67 @@ impl Write {
         Self { id, ..self }
     }
 
-    /// Files it under what a `project` argument names or, if that is blank and `by_project` is on, under `own`.
-    pub fn filed(self, pad: &Pad, own: Option<&Project>, argument: &str) -> Result<Self> {
-        let reach = match Scope::parse(argument) {
-            Some(scope) => Reach::Named(scope),
-            None if pad.config.by_project => Reach::Own(Scope::of(own)),
-            None => return Ok(Self { own: own.cloned(), ..self }),
+    /// Files it under what a `project` argument names or, if that is blank or the author's own project, in the author's part.
+    pub fn filed(mut self, pad: &Pad, author: Author, argument: &str) -> Result<Self> {
+        let named = Scope::parse(argument);
+        self.is_named = named.is_some();
+        self.scope = match named {
+            Some(Scope::Project(project)) if self.mode() == Mode::Edit => Scope::Project(project),
+            Some(Scope::Project(project)) if author.part.project.as_ref() != Some(&project) => {
+                Part::of(Some(&project)).scope()
+            }
+            // Outside a project, an append may name its projects by their headings.
+            None if author.part.project.is_none() && self.mode() == Mode::Append && self.has_project_heading() => {
+                Scope::All
+            }
+            None | Some(Scope::Project(_)) => author.part.scope(),
+            Some(scope) => scope,
         };
-        let write = Self { reach, own: own.cloned(), ..self };
+        self.author = author;
         ensure!(
-            *write.scope() == Scope::All || !write.has_project_heading(),
+            self.scope == Scope::All || !self.has_project_heading(),
             wrong_call!(
                 "not written: leave the Project heading out, and give the name as `project`. To write to several at once, give `project` \"all\""
             )
         );
-        if let Scope::Project(project) = write.scope() {
-            write.ensure_not_kept_apart(pad, project)?;
+        if let Some(project) = self.scope.project() {
+            self.ensure_not_kept_apart(pad, project)?;
         }
-        Ok(write)
+        if let Scope::Work(_, work) = self.scope.clone() {
+            self.remove_headings_of(&work)?;
+        }
+        Ok(self)
     }
 
     fn has_project_heading(&self) -> bool {
         self.revision.heading.as_ref().is_some_and(|title| Project::headed(&title.text).is_some())
-            || !projects::named_in(&self.revision.content).is_empty()
+            || !Outline::parse(&self.revision.content).projects().is_empty()
+    }
+
+    /// A writer may repeat the heading of its own branch or folder, but not bring another's.
+    fn remove_headings_of(&mut self, own: &Work) -> Result<()> {
+        let is_own = |title: &str| match Work::headed(title) {
+            Some(work) if work == *own || work == Work::new(own.branch(), None) => Ok(true),
+            Some(_) => Err(wrong_call!(
+                "not written: leave \"{}\" out, with any lines of that branch or folder. Yours are filed by themselves, and a replace overwrites only those",
+                excerpt(title, 80)
+            )),
+            None => Ok(false),
+        };
+        if self.revision.heading.as_ref().map_or(Ok(false), |title| is_own(&title.text))? {
+            self.revision.heading = None;
+        }
+        if self.mode() == Mode::Edit {
+            return Ok(());
+        }
+        let given = self.revision.content.clone();
+        let outline = Outline::parse(&given);
+        for heading in outline.headings().iter().rev() {
+            if is_own(outline.title(heading))? {
+                self.revision.content.replace_range(heading.range.clone(), "");
+            }
+        }
+        Ok(())
     }
 
     pub fn mode(&self) -> Mode {
@@ -96,10 +135,7 @@ impl Write {
 
     /// The part that it is meant for.
     pub fn scope(&self) -> &Scope {
-        match &self.reach {
-            Reach::Day => &Scope::All,
-            Reach::Named(scope) | Reach::Own(scope) => scope,
-        }
+        &self.scope
     }
 
     /// Whether it writes all of its [`Self::scope`] anew.
@@ -114,21 +150,25 @@ impl Write {
             Mode::Replace => Kind::Replace,
             Mode::Edit => Kind::Edit,
         };
-        pad.change(day, Some(Reason { id: self.id.clone(), ..kind.into() }), |page| {
+        let change = pad.change(day, Some(Reason { id: self.id.clone(), ..kind.into() }), |page| {
             let text = match self.without_repeat(page) {
                 Some(content) if content.is_empty() => page.text().to_owned(),
                 Some(content) => {
-                    Self { revision: Revision { content, ..self.revision.clone() }, ..self.clone() }.revise(page)?
+                    Self { revision: Revision { content, continues: true, ..self.revision.clone() }, ..self.clone() }
+                        .revise(pad, page)?
                 }
                 None if self.mode() == Mode::Edit => self.edit_as_shown(pad, page)?,
-                None => self.revise(page)?,
+                None => self.revise(pad, page)?,
             };
             ensure_no_new_secret(pad, page, &text)?;
             masks::ensure_none_new(text.strip_prefix(page.text()).unwrap_or(&text), page.text())?;
-            self.ensure_adds_nothing_kept_apart(pad, page.text(), &text)?;
+            self.ensure_adds_nothing_kept_apart(pad, page, &text)?;
             check(page)?;
             Ok(text)
-        })
+        })?;
+        // The write is on disk. Without its record, the block only knows less of when that was.
+        let _ = write_log::record(pad, &change, &self.author);
+        Ok(change)
     }
 
     /// The day's text after an edit, which sees no more of the credentials than its writer was shown.
@@ -141,10 +181,10 @@ impl Write {
             title.text = hidden.hide(&title.text)?;
         }
         if hidden.text == page.text() {
-            return edit.revise(page);
+            return edit.revise(pad, page);
         }
         page.ensure_editable()?;
-        let edited = edit.revise(&page.with_text(&hidden.text)?).map_err(|error| hidden.with_masks(&error))?;
+        let edited = edit.revise(pad, &page.with_text(&hidden.text)?).map_err(|error| hidden.with_masks(&error))?;
         hidden.restore(&edited)
     }
 
@@ -155,8 +195,7 @@ impl Write {
 
     /// What is left of an append that starts with all that is already there.
     fn without_repeat(&self, page: &Page) -> Option<String> {
-        let is_sectioned =
-            || !matches!(self.reach, Reach::Day) && !projects::named_in(&self.revision.content).is_empty();
+        let is_sectioned = || self.scope == Scope::All && !Outline::parse(&self.revision.content).projects().is_empty();
         match self.mode() {
             Mode::Append if is_sectioned() => repeats::new_in_each_part(page, &self.revision),
             Mode::Append => repeats::new_content(page, self.scope(), &self.revision),
@@ -164,15 +203,20 @@ impl Write {
         }
     }
 
-    /// What an append did other than its writer may expect, as sentences for the result.
+    /// What it did other than its writer may expect, as sentences for the result.
     pub fn remarks(&self, change: &Change) -> Vec<String> {
-        let is_new = |title: &&Title| {
-            let before = self.scope().text_in(change.before.text());
-            self.mode() == Mode::Append
-                && title.find_loosely(&nesting::outdented(&before).unwrap_or(before.into())).is_empty()
-        };
-        let heading = self.revision.heading.as_ref().filter(is_new).map(|_| "That heading is new.".to_owned());
-        self.repeat_remark(change).into_iter().chain(heading).collect()
+        let before = change.before.outline();
+        if self.mode() == Mode::Replace {
+            let as_sent = self.revise_as_sent(&change.before).unwrap_or_else(|_| change.after.clone());
+            return Displaced::between(&before, &Outline::parse(&as_sent)).remarks();
+        }
+        let mut remarks = Vec::from_iter(self.repeat_remark(change));
+        if let (Mode::Append, Some(title)) = (self.mode(), &self.revision.heading)
+            && title.find_loosely(&Outline::parse(&before.text_in(&self.scope))).is_empty()
+        {
+            remarks.push("That heading is new.".into());
+        }
+        remarks
     }
 
     /// That some of an append was left out, because the day already had it.
@@ -197,28 +241,25 @@ impl Write {
         if !pad.config.is_own_pad {
             return self.opened_own_project(change).then(|| format!("For a line about something else, {how_to_name}."));
         }
-        let is_for_others = matches!(&self.reach, Reach::Named(scope) if !scope.holds(self.own.as_ref()));
+        let is_for_others = !self.scope.holds(self.author.part.project.as_ref());
         is_for_others.then(|| "It stays in this project's own pad, which agents elsewhere do not get.".into())
     }
 
     /// Whether it began the day's section of the writer's project without having been told to.
     fn opened_own_project(&self, change: &Change) -> bool {
-        let Reach::Own(Scope::Project(project)) = &self.reach else { return false };
-        let has_section = |text: &str| projects::named_in(text).contains(project);
-        !has_section(change.before.text()) && has_section(&change.after)
+        let (false, Some(project)) = (self.is_named, self.scope.project()) else { return false };
+        !change.before.outline().projects().contains(project) && change.outline().projects().contains(project)
     }
 
     /// Where it went, for a result: `Monday 2026-05-04, project ledger, under "Plan"`.
     pub fn destination(&self, change: &Change) -> String {
-        let scope = match &self.reach {
-            Reach::Own(_) if self.mode() == Mode::Edit => {
-                match sections::changed_parts(change.before.text(), &change.after).as_slice() {
-                    [part] => Scope::of(part.as_ref()),
-                    _ => Scope::All,
-                }
-            }
-            _ => self.scope().clone(),
-        };
+        let mut scope = self.scope.clone();
+        if self.mode() == Mode::Edit && !self.is_named {
+            scope = if let [part] = change.parts().as_slice() { part.scope() } else { Scope::All };
+        }
+        if self.author.part.project.is_none() {
+            scope = change.outline().simplest(&scope).clone();
+        }
         let comma = if scope == Scope::All { "" } else { "," };
         let under =
             self.revision.heading.as_ref().map(|title| format!("{comma} under \"{}\"", excerpt(&title.text, 80)));
@@ -239,22 +280,38 @@ impl Write {
     }
 
     /// The day's text as it would be after this write.
-    pub fn revise(&self, page: &Page) -> Result<String> {
+    pub fn revise(&self, pad: &Pad, page: &Page) -> Result<String> {
+        if self.revision.is_plain_append() && self.scope.holds(None) && !self.has_project_heading() {
+            let is_templates = |line: &str| pad.template().is_ok_and(|template| template.has_line(line));
+            let heading = filing::closing_heading(&page.outline(), is_templates);
+            return filing::revise_part(
+                page,
+                &page.outline(),
+                &Scope::General,
+                &Revision { heading, ..self.revision.clone() },
+            );
+        }
+        let text = self.revise_as_sent(page)?;
+        if self.mode() != Mode::Replace {
+            return Ok(text);
+        }
+        Displaced::between(&page.outline(), &Outline::parse(&text)).restore(page, text)
+    }
+
+    fn revise_as_sent(&self, page: &Page) -> Result<String> {
         if self.mode() != Mode::Append {
             page.ensure_editable()?;
         }
-        let in_part = |part: Option<&Project>| filing::revise_part(page, page.text(), part, &self.revision);
-        match (&self.reach, self.mode()) {
-            (Reach::Day, _) => self.revise_as_one_text(page, page.text()),
-            (Reach::Own(Scope::Project(project)), Mode::Edit) => match in_part(Some(project)) {
-                Err(error) if failure::Kind::of(&error) == failure::Kind::Missing => self.edit_one_part(page),
+        let in_scope = || filing::revise_part(page, &page.outline(), &self.scope, &self.revision);
+        let looks_further = self.mode() == Mode::Edit && !self.is_named;
+        match &self.scope {
+            Scope::All => self.revise_whole_day(page),
+            Scope::General if looks_further => self.edit_one_part(page),
+            _ => match in_scope() {
+                Err(error) if looks_further && failure::Kind::of(&error) == failure::Kind::Missing => {
+                    self.edit_one_part(page)
+                }
                 outcome => outcome,
-            },
-            (Reach::Own(_), Mode::Edit) => self.edit_one_part(page),
-            _ => match self.scope() {
-                Scope::All => self.revise_whole_day(page),
-                Scope::General => in_part(None),
-                Scope::Project(project) => in_part(Some(project)),
             },
         }
     }
@@ -263,7 +320,7 @@ impl Write {
     fn edit_one_part(&self, page: &Page) -> Result<String> {
         let text = self.revise_whole_day(page)?;
         ensure!(
-            sections::changed_parts(page.text(), &text).len() <= 1,
+            page.outline().changed_parts(&Outline::parse(&text)).len() <= 1,
             refused!(
                 "not written: it would move lines into or out of a project's section. If you mean that, give `project` \"all\""
             )
@@ -272,15 +329,18 @@ impl Write {
     }
 
     fn revise_whole_day(&self, page: &Page) -> Result<String> {
-        let has_projects = !projects::named_in(&self.revision.content).is_empty();
+        let has_projects = !Outline::parse(&self.revision.content).projects().is_empty();
         match self.mode() {
             Mode::Append if has_projects => filing::append_to_each_part(page, &self.revision),
             Mode::Edit if has_projects => self.revise_as_one_text(page, page.text()),
-            Mode::Edit => filing::edit_any_part(page, &self.revision)?
-                .map_or_else(|| self.revise_as_one_text(page, page.text()), Ok),
-            _ => Ok(sections::with_general_last(
-                &self.revise_as_one_text(page, &sections::with_general_last(page.text()))?,
-            )),
+            Mode::Edit => match filing::edit_any_part(page, &self.revision)? {
+                Some(text) => Ok(text),
+                None => self.revise_as_one_text(page, page.text()),
+            },
+            Mode::Append | Mode::Replace => {
+                let text = self.revise_as_one_text(page, &arrange::with_general_last(&page.outline()))?;
+                Ok(arrange::with_general_last(&Outline::parse(&text)))
+            }
         }
     }
 
@@ -290,18 +350,14 @@ impl Write {
     }
 
     /// What such a project left in this pad may stay or go, but gets no new line.
-    fn ensure_adds_nothing_kept_apart(&self, pad: &Pad, before: &str, after: &str) -> Result<()> {
-        let may_reach_others = || match &self.reach {
-            // A plain append goes to the day's end, whatever stands there.
-            Reach::Day => self.has_project_heading(),
-            Reach::Named(scope) => *scope == Scope::All,
-            Reach::Own(_) => self.mode() == Mode::Edit,
-        };
-        if !pad.config.projects.keys().any(|project| pad.config.keeps_apart(project)) || !may_reach_others() {
+    fn ensure_adds_nothing_kept_apart(&self, pad: &Pad, page: &Page, after: &str) -> Result<()> {
+        let may_reach_others = self.scope == Scope::All || self.mode() == Mode::Edit;
+        if !may_reach_others || !pad.config.projects.keys().any(|project| pad.config.keeps_apart(project)) {
             return Ok(());
         }
-        for project in sections::changed_parts(before, after).into_iter().flatten() {
-            let [old, new] = [before, after].map(|text| Scope::of(Some(&project)).text_in(text));
+        let (before, after) = (page.outline(), Outline::parse(after));
+        for project in before.changed_projects(&after).into_iter().flatten() {
+            let [old, new] = [&before, &after].map(|outline| outline.text_in(&Scope::of(Some(&project))));
             if !lines::gone(&new, &old).is_empty() {
                 self.ensure_not_kept_apart(pad, &project)?;
             }
@@ -311,7 +367,7 @@ impl Write {
 
     fn ensure_not_kept_apart(&self, pad: &Pad, project: &Project) -> Result<()> {
         ensure!(
-            !pad.config.keeps_apart(project) || self.own.as_ref() == Some(project),
+            !pad.config.keeps_apart(project) || self.author.part.project.as_ref() == Some(project),
             refused!(
                 "not written: that project is not kept in this pad, because it is private or off. Write from its folder"
             )

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use super::days;
-use super::find::{self, Reach, Reader, Target};
-use super::tick;
+use super::find::Target;
+use super::{recurrence, tick};
 use crate::calendar::day::Day;
 use crate::pad::change::Change;
 use crate::pad::folder::Pad;
@@ -26,12 +26,7 @@ pub struct Closed {
     pub outcome: Outcome,
     pub tasks: Vec<Target>,
     pub change: Change,
-}
-
-/// Closes the one task that `query`, an id or some words, means. An error lists the nearest, and nothing has changed.
-pub fn one(pad: &Pad, query: &str, outcome: Outcome, reach: &Reach, reader: Reader, today: Day) -> Result<Closed> {
-    let tasks = find::find(pad, &[query], reach, reader, today)?;
-    on_day(pad, tasks.first().map_or(today, |task| task.day), tasks, outcome, today)
+    today: Day,
 }
 
 /// Closes tasks that were found, a day at a time as the results are asked for.
@@ -43,24 +38,25 @@ pub fn each_day(pad: &Pad, tasks: Vec<Target>, outcome: Outcome, today: Day) -> 
     by_day.into_iter().map(move |(day, tasks)| on_day(pad, day, tasks, outcome, today))
 }
 
-fn on_day(pad: &Pad, day: Day, tasks: Vec<Target>, outcome: Outcome, today: Day) -> Result<Closed> {
+/// Closes tasks that last stand on `day`.
+pub fn on_day(pad: &Pad, day: Day, tasks: Vec<Target>, outcome: Outcome, today: Day) -> Result<Closed> {
     let stamp_day = (day != today).then_some(today);
     let change = pad.change(day, Some(Kind::Edit.into()), |page| {
         page.ensure_editable()?;
-        let lines = days::lines(pad, [(day, page.text())]);
+        let lines = Vec::from_iter(days::lines_of(pad, [page]));
         let mut found = tasks.iter().map(|task| Ok(&task.line_in(&lines)?.found)).collect::<Result<Vec<_>>>()?;
         found.sort_by_key(|found| std::cmp::Reverse(found.start));
         let mut text = page.text().to_owned();
         for found in found {
             let line = match outcome {
-                Outcome::Done => tick::as_done(found, stamp_day),
+                Outcome::Done => tick::as_done(found, stamp_day, today),
                 Outcome::Dropped => tick::as_dropped(found, stamp_day),
             };
             text.replace_range(found.range(), &line);
         }
         Ok(text)
     })?;
-    Ok(Closed { day, outcome, tasks, change })
+    Ok(Closed { day, outcome, tasks, change, today })
 }
 
 impl Closed {
@@ -73,7 +69,18 @@ impl Closed {
         let line = |task: &Target| {
             let project = task.project.as_ref().filter(|project| !pad.config.keeps_apart(project));
             let project = project.map(|project| format!(", {project}")).unwrap_or_default();
-            format!("{verb}: \"{}\" ({}{project}).", excerpt(&task.text, 120), self.day)
+            let next_turn = match recurrence::next_turn(&task.text, self.today) {
+                Some(Ok(turn)) if self.outcome == Outcome::Done => {
+                    format!(" Its next turn, on {}, is open.", turn.date)
+                }
+                Some(_) if self.outcome == Outcome::Dropped => " It repeated, and has no next turn.".into(),
+                Some(Err(rule)) => format!(
+                    " No next turn was added, because the date of \"{}\" cannot be told; add it yourself.",
+                    excerpt(&rule, 60)
+                ),
+                _ => String::new(),
+            };
+            format!("{verb}: \"{}\" ({}{project}).{next_turn}", excerpt(&task.text, 120), self.day)
         };
         self.tasks.iter().map(line).collect::<Vec<_>>().join("\n")
     }

@@ -2,10 +2,11 @@
 
 use anyhow::{Error, Result, anyhow};
 
-use super::line::{TaskLine, each_task_line, task_lines};
+use super::line::{TaskLine, task_lines};
 use super::subjects::PadSubjects;
 use super::tracked::{self, Tracked};
 use crate::calendar::day::Day;
+use crate::outline::Outline;
 use crate::pad::folder::Pad;
 use crate::pad::naming::Listing;
 use crate::pad::page::Page;
@@ -52,22 +53,28 @@ pub fn too_large(page: &Page) -> Option<Error> {
 }
 
 /// The task lines of some days of `pad`.
-pub fn lines<'a>(pad: &Pad, days: impl IntoIterator<Item = (Day, &'a str)>) -> Vec<TaskLine<'a>> {
-    each_line(pad, days).collect()
+pub fn lines<'a>(pad: &Pad, days: impl IntoIterator<Item = (Day, Outline<'a>)>) -> impl Iterator<Item = TaskLine<'a>> {
+    let subjects = PadSubjects::of(pad);
+    days.into_iter().flat_map(move |(day, outline)| task_lines(day, &outline, subjects.on(day)))
 }
 
-pub fn each_line<'a>(pad: &Pad, days: impl IntoIterator<Item = (Day, &'a str)>) -> impl Iterator<Item = TaskLine<'a>> {
-    let subjects = PadSubjects::of(pad);
-    days.into_iter().flat_map(move |(day, text)| each_task_line(day, text, subjects.on(day)))
+pub fn lines_of<'a>(pad: &Pad, pages: impl IntoIterator<Item = &'a Page>) -> impl Iterator<Item = TaskLine<'a>> {
+    lines(pad, pages.into_iter().map(|page| (page.day, page.outline())))
 }
 
 /// The tasks of `pages`, which come oldest first.
 pub fn tasks<'a>(pad: &Pad, pages: impl IntoIterator<Item = &'a Page>) -> Vec<Tracked<'a>> {
-    tracked::track(each_line(pad, pages.into_iter().map(|page| (page.day, page.text()))))
+    tracked::track(lines_of(pad, pages))
+}
+
+/// The outlines of `pages`, which come oldest first, with `outline` as that of `day`.
+pub fn with_day<'a>(pages: &'a [Page], day: Day, outline: Outline<'a>) -> Vec<(Day, Outline<'a>)> {
+    let mut days: Vec<_> = pages.iter().filter(|page| page.day != day).map(|page| (page.day, page.outline())).collect();
+    days.insert(days.partition_point(|(other, _)| *other < day), (day, outline));
+    days
 }
 
 /// The tasks of days to come. Each day stands alone: a chore that is planned for two of them is two tasks.
 pub fn planned_tasks<'a>(pad: &Pad, pages: &'a [Page]) -> Vec<Tracked<'a>> {
-    let subjects = PadSubjects::of(pad);
-    pages.iter().flat_map(|page| tracked::track(task_lines(page.day, page.text(), &subjects.on(page.day)))).collect()
+    pages.iter().flat_map(|page| tasks(pad, [page])).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use anyhow::{Error, Result, bail, ensure};
+use anyhow::{Context, Error, Result, bail, ensure};
 
 use super::line::{TaskId, TaskLine};
 use super::tracked::Tracked;
@@ -11,8 +11,8 @@ use crate::calendar::day::Day;
 use crate::failure::{missing, outdated, refused, wrong_call};
 use crate::pad::folder::Pad;
 use crate::pad::masks;
+use crate::scope::{Part, Project, Scope, Work};
 use crate::text::markdown::item::{self, State, Task};
-use crate::text::markdown::projects::{Project, Scope};
 use crate::text::markdown::stamps;
 use crate::text::phrase::{count, excerpt, framed, grouped};
 
@@ -31,8 +31,8 @@ pub enum Reader {
 #[derive(Clone, Debug)]
 pub enum Reach {
     Named(Scope),
-    /// A caller's own project, and the general part.
-    Around(Project),
+    /// A caller's own project, and the general part. Of several tasks, the one of its own branch is meant.
+    Around(Project, Work),
 }
 
 /// An open task, by where it last stands.
@@ -42,6 +42,7 @@ pub struct Target {
     pub day: Day,
     pub text: String,
     pub project: Option<Project>,
+    pub work: Work,
     /// Whether it has other lines than that one.
     pub is_repeated: bool,
     place: u64,
@@ -55,10 +56,10 @@ struct Candidate<'a, 'b> {
 }
 
 impl Reach {
-    /// `named` is a `project` argument, and `own` the caller's project.
-    pub fn new(named: Option<Scope>, own: Option<&Project>) -> Self {
-        match (named, own) {
-            (None, Some(own)) => Self::Around(own.clone()),
+    /// `named` is a `project` argument, and `own` the caller's part.
+    pub fn new(named: Option<Scope>, own: &Part) -> Self {
+        match (named, &own.project) {
+            (None, Some(project)) => Self::Around(project.clone(), own.work.clone()),
             (named, _) => Self::Named(named.unwrap_or(Scope::All)),
         }
     }
@@ -66,7 +67,7 @@ impl Reach {
     pub fn holds(&self, project: Option<&Project>) -> bool {
         match self {
             Self::Named(scope) => scope.holds(project),
-            Self::Around(own) => project.is_none_or(|project| project == own),
+            Self::Around(own, _) => project.is_none_or(|project| project == own),
         }
     }
 }
@@ -79,6 +80,7 @@ impl Target {
             day: last.day,
             text: last.found.task.text.into(),
             project: task.project.clone(),
+            work: task.work(),
             is_repeated: task.lines().count() > 1,
             place: last.key.place,
         }
@@ -122,6 +124,20 @@ pub fn find(pad: &Pad, queries: &[&str], reach: &Reach, reader: Reader, today: D
     Ok(targets)
 }
 
+/// [`find`] for one query.
+pub fn one(pad: &Pad, query: &str, reach: &Reach, reader: Reader, today: Day) -> Result<Target> {
+    find(pad, &[query], reach, reader, today)?.pop().context("no task was found")
+}
+
+/// Every open task that the words of `query` could mean.
+pub fn open_matches(pad: &Pad, query: &str, reach: &Reach, today: Day) -> Result<Vec<Target>> {
+    let (pages, errors) = days::up_to(pad, &pad.list()?, today, usize::MAX);
+    let all = days::tasks(pad, &pages);
+    let candidates = all.iter().map(|task| Candidate { id: task.id(), task, is_planned: false }).collect();
+    let search = Search { pad, candidates, reach, reader: Reader::Person, today, errors: &errors };
+    Ok(search.by_words(&words_of(query)).into_iter().filter(|found| found.task.is_open()).map(Target::of).collect())
+}
+
 struct Search<'a, 'b> {
     pad: &'b Pad,
     candidates: Vec<Candidate<'a, 'b>>,
@@ -140,12 +156,8 @@ impl<'a, 'b> Search<'a, 'b> {
         if matches.is_empty() {
             matches = self.by_words(&words);
         }
-        // The block lists an item with its day after it, and an agent may copy that too.
-        if let Some((words, date)) = words.strip_suffix(')').and_then(|rest| rest.rsplit_once(" ("))
-            && matches.is_empty()
-            && Day::from_iso(date).is_some()
-        {
-            matches = self.by_words(words);
+        if matches.is_empty() && as_written(&words) != words {
+            matches = self.by_words(as_written(&words));
         }
         let (open, closed): (Vec<&Candidate>, Vec<_>) = matches.into_iter().partition(|found| found.task.is_open());
         match (open.as_slice(), closed.last()) {
@@ -192,6 +204,12 @@ impl<'a, 'b> Search<'a, 'b> {
         let present: HashSet<&str> =
             matches.iter().filter(|found| !found.is_planned).map(|found| found.task.first.words.as_str()).collect();
         matches.retain(|found| !found.is_planned || !present.contains(found.task.first.words.as_str()));
+        if let Reach::Around(_, work) = self.reach {
+            let is_own = |found: &&Candidate| found.task.work() == *work;
+            if matches.iter().any(is_own) {
+                matches.retain(|found| is_own(found) || found.task.work().is_default());
+            }
+        }
         matches
     }
 
@@ -250,8 +268,18 @@ fn already(task: &Tracked) -> String {
     format!("\"{}\" was already {}", excerpt(&stamps::without_own(task.text()), 80), how.unwrap_or_default())
 }
 
+/// The block lists a task or decision with its subject before it and its day after it, and an agent may copy those too.
+pub(crate) fn as_written(listed: &str) -> &str {
+    let is_dated = |(start, _): &(usize, &str)| listed.get(start + 2..start + 12).and_then(Day::from_iso).is_some();
+    let words = match listed.rmatch_indices(" (").find(is_dated) {
+        Some((start, _)) if listed.ends_with(')') => &listed[..start],
+        _ => listed,
+    };
+    words.rsplit(" › ").next().unwrap_or(words)
+}
+
 /// A task's whole line may be given for its words.
-fn words_of(query: &str) -> String {
+pub(crate) fn words_of(query: &str) -> String {
     // The query may be copied from a masked line, and the other words will do.
     let query = &masks::without_masks(query);
     let as_item = format!("- {query}");
@@ -259,11 +287,11 @@ fn words_of(query: &str) -> String {
     item::bare_words(item::item_words(query).or(boxed.map(|task| task.text)).unwrap_or(query))
 }
 
-pub(super) fn tokens(words: &str) -> BTreeSet<&str> {
+pub(crate) fn tokens(words: &str) -> BTreeSet<&str> {
     words.split(|c: char| !c.is_alphanumeric()).filter(|token| !token.is_empty()).collect()
 }
 
-pub(super) fn holds_all(words: &str, sought: &BTreeSet<&str>) -> bool {
+pub(crate) fn holds_all(words: &str, sought: &BTreeSet<&str>) -> bool {
     let own = tokens(words);
     // Some scripts put no space between words.
     let is_unspaced = |token: &str| token.chars().any(|c| c.len_utf8() > 2);

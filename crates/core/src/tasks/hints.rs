@@ -7,11 +7,11 @@ use super::line::TaskId;
 use super::tracked::{self, Tracked};
 use super::{days, open_items, upcoming};
 use crate::calendar::day::Day;
+use crate::outline::{LineKind, Outline};
 use crate::pad::change::Change;
 use crate::pad::folder::Pad;
-use crate::text::lines;
-use crate::text::markdown::item::{State, Task};
-use crate::text::markdown::{blocks, task};
+use crate::scope::Scope;
+use crate::text::markdown::item::State;
 use crate::text::phrase::excerpt;
 
 /// How people start a line that they mean as a task. The longer spellings come first.
@@ -24,8 +24,9 @@ const QUOTED_CHARS: usize = 80;
 
 /// Sentences about `added`, which `change` appended. Unless it holds a task, no file is read.
 pub fn after_append(pad: &Pad, added: &str, change: &Change, reader: Reader, today: Day) -> Vec<String> {
-    let mut hints = Vec::from_iter(not_a_task(added));
-    if change.before.day <= today && !task::tasks(added).is_empty() {
+    let outline = Outline::parse(added);
+    let mut hints = Vec::from_iter(not_a_task(&outline));
+    if change.before.day <= today && outline.tasks().next().is_some() {
         hints.extend(about_tasks(pad, added, change.before.day, reader, today));
     }
     hints.truncate(MOST_HINTS);
@@ -35,27 +36,25 @@ pub fn after_append(pad: &Pad, added: &str, change: &Change, reader: Reader, tod
 /// A tick in the general part also closes a project's task of those words, which its writer may never have seen.
 /// These sentences name each such task. Unless `change` adds such a tick, no file is read.
 pub fn closed_in_projects(pad: &Pad, change: &Change, today: Day) -> Vec<String> {
-    let (day, before) = (change.before.day, change.before.text());
-    let added = change.after.strip_prefix(before).unwrap_or(&change.after);
-    if task::tasks(added).iter().all(|found| found.task.is_open) {
+    let (day, before, after) = (change.before.day, change.before.outline(), change.outline());
+    let [old, new] = [&before, &after].map(|outline| outline.text_in(&Scope::General));
+    if old == new {
         return Vec::new();
     }
-    let general_ticks = |text: &str| -> HashSet<(u64, u64)> {
-        let ticks =
-            days::each_line(pad, [(day, text)]).filter(|line| line.project.is_none() && line.closed_on().is_some());
+    let general_ticks = |outline: &Outline| -> HashSet<(u64, u64)> {
+        let ticks = days::lines(pad, [(day, outline.clone())])
+            .filter(|line| line.project.is_none() && line.closed_on().is_some());
         ticks.map(|line| (line.key.words, line.key.place)).collect()
     };
     let ticked: HashSet<u64> =
-        general_ticks(&change.after).difference(&general_ticks(before)).map(|(words, _)| *words).collect();
+        general_ticks(&after).difference(&general_ticks(&before)).map(|(words, _)| *words).collect();
     if ticked.is_empty() {
         return Vec::new();
     }
     let (pages, _unreadable) = days::up_to(pad, &pad.scan(usize::MAX).unwrap_or_default(), day.max(today), usize::MAX);
-    let [tasks_before, tasks_after] = [before, &change.after].map(|text| {
-        let mut texts: Vec<(Day, &str)> =
-            pages.iter().filter(|page| page.day != day).map(|page| (page.day, page.text())).collect();
-        texts.insert(texts.partition_point(|(other, _)| *other < day), (day, text));
-        tracked::track(days::each_line(pad, texts).filter(|line| ticked.contains(&line.key.words)))
+    let [tasks_before, tasks_after] = [before, after].map(|outline| {
+        let lines = days::lines(pad, days::with_day(&pages, day, outline));
+        tracked::track(lines.filter(|line| ticked.contains(&line.key.words)))
     });
     let identity = |task: &Tracked| (task.first.day, task.first.key.place);
     let was_open: HashSet<_> = tasks_before.iter().filter(|task| task.is_open()).map(identity).collect();
@@ -73,21 +72,17 @@ pub fn closed_in_projects(pad: &Pad, change: &Change, today: Day) -> Vec<String>
     closed.map(describe).collect()
 }
 
-fn not_a_task(added: &str) -> Option<String> {
-    let mut literal = None;
-    lines::with_offsets(added).filter(|(_, line)| Task::parse(line).is_none()).find_map(|(start, line)| {
-        let unmarked = line.trim().trim_start_matches(['-', '*', '+', ' ']);
+fn not_a_task(added: &Outline) -> Option<String> {
+    added.lines().filter(|line| line.kind == LineKind::Note).find_map(|line| {
+        let unmarked = line.text.trim().trim_start_matches(['-', '*', '+', ' ']);
         let after = |starts: &[&str]| starts.iter().find_map(|start| unmarked.strip_prefix(start));
         let (marker, words) =
             after(&ALMOST_OPEN).map(|words| ("[ ]", words)).or(after(&ALMOST_DONE).map(|words| ("[x]", words)))?;
         let is_link = words.starts_with(['(', '[', ':']);
-        if is_link
-            || words.trim().is_empty()
-            || blocks::covers(literal.get_or_insert_with(|| blocks::literal_ranges(added)), start)
-        {
+        if is_link || words.trim().is_empty() {
             return None;
         }
-        let (line, words) = (excerpt(line, QUOTED_CHARS), excerpt(words, QUOTED_CHARS));
+        let (line, words) = (excerpt(line.text, QUOTED_CHARS), excerpt(words, QUOTED_CHARS));
         Some(format!("\"{line}\" is a note, not a task. A task is written \"- {marker} {words}\"."))
     })
 }

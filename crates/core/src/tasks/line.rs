@@ -1,19 +1,18 @@
 //! One line of a task, with all that can set it apart from another with the same words.
 
 use std::borrow::Borrow;
-use std::cell::OnceCell;
+use std::collections::HashMap;
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::matching::{Closing, LineKey, project_hash};
+use super::matching::{Closing, LineKey, project_hash, work_hash};
 use super::subjects::{self, Subjects};
 use crate::calendar::day::Day;
+use crate::outline::{Located, Outline, ParentItem};
+use crate::scope::{Project, Work};
 use crate::text::id::text_id;
-use crate::text::lines;
 use crate::text::markdown::item::{self, State};
-use crate::text::markdown::projects::{self, Project};
-use crate::text::markdown::task::{self, Located};
-use crate::text::markdown::{outline, stamps};
+use crate::text::markdown::stamps;
 
 /// None of them is easily taken for another.
 const DIGITS: &str = "23456789";
@@ -32,6 +31,7 @@ pub struct TaskLine<'a> {
     pub day: Day,
     pub found: Located<'a>,
     pub project: Option<Project>,
+    pub work: Work,
     /// Without case, stamps and metadata.
     pub words: String,
     /// The words of the nearest item that it is indented under.
@@ -94,96 +94,58 @@ impl<'a> TaskLine<'a> {
 }
 
 /// The task lines of a day, in order.
-pub fn task_lines<'a>(day: Day, text: &'a str, subjects: &Subjects) -> Vec<TaskLine<'a>> {
-    each_task_line(day, text, subjects).collect()
-}
-
-/// [`task_lines`] one at a time, for a caller that need not hold them all.
-pub fn each_task_line<'a>(
+pub fn task_lines<'a, S: Borrow<Subjects>>(
     day: Day,
-    text: &'a str,
-    subjects: impl Borrow<Subjects>,
-) -> impl Iterator<Item = TaskLine<'a>> {
-    let tasks = task::tasks(text);
-    let headings = if tasks.is_empty() { Vec::new() } else { outline::headings_with_items(text) };
-    let stretches = projects::stretches_under(&headings, text);
-    let mut headings = headings.into_iter().peekable();
-    let mut above: Vec<(usize, u64, &str)> = Vec::new();
-    let mut parents = Parents::new(text);
-    tasks.into_iter().map(move |found| {
-        while let Some(heading) = headings.next_if(|heading| heading.range.start <= found.start) {
-            above.retain(|(level, ..)| *level < heading.level);
-            let subject = subjects.borrow().named_by(heading.title);
-            above.extend(subject.map(|subject| (heading.level, xxh3_64(subject.as_bytes()), heading.title)));
+    outline: &Outline<'a>,
+    subjects: S,
+) -> impl Iterator<Item = TaskLine<'a>> + use<'a, S> {
+    let text = outline.text();
+    // By line, so that each is made once however many tasks stand under it. `None` if it names no subject.
+    let mut hashes: HashMap<usize, Option<u64>> = HashMap::new();
+    outline.lines().filter_map(move |line| {
+        let found = Located::of(&line, text)?;
+        let (mut subject_hashes, mut subject) = (Vec::new(), None);
+        for heading in line.headings.iter() {
+            let hash = || subjects.borrow().named_by(heading.title).map(|name| xxh3_64(name.as_bytes()));
+            if let Some(hash) = *hashes.entry(heading.index).or_insert_with(hash) {
+                subject_hashes.push(hash);
+                subject = Some(heading.title);
+            }
         }
-        let project = projects::project_at(&stretches, found.start).cloned();
+        let (mut parent_hashes, mut parent) = (Vec::new(), None);
+        for item in line.parents() {
+            if let Some(hash) = *hashes.entry(item.index).or_insert_with(|| parent_hash(item)) {
+                parent_hashes.push(hash);
+                parent.get_or_insert(item.words);
+            }
+        }
+        parent_hashes.reverse();
+        let (project, work) = (line.part.project.clone(), line.part.work.clone());
         let words = item::bare_words(found.task.text);
-        let subjects: Vec<u64> = above.iter().map(|(_, subject, _)| *subject).collect();
-        let (parents, names): (Vec<u64>, Vec<&str>) = parents.of(&found).into_iter().unzip();
-        let (parent, subject) = (names.last().copied(), above.last().map(|(.., title)| *title));
-        let name = project.as_ref().map_or("", Project::key);
-        let mut place = xxh3_64_with_seed(name.as_bytes(), xxh3_64(words.as_bytes()));
-        for part in parents.iter().chain(&[0]).chain(&subjects) {
+        let words_hash = xxh3_64(words.as_bytes());
+        let mut place = xxh3_64_with_seed(project.as_ref().map_or("", Project::key).as_bytes(), words_hash);
+        for part in parent_hashes.iter().chain(&[0]).chain(&subject_hashes).chain(&work_hash(&work)) {
             place = xxh3_64_with_seed(&part.to_le_bytes(), place);
         }
-        let closed_on = || stamps::date(found.task.text).and_then(Day::new).unwrap_or(day);
-        let key = LineKey {
-            words: xxh3_64(words.as_bytes()),
-            project: project.as_ref().map(project_hash),
-            parents: parents.into(),
-            subjects: subjects.into(),
-            place,
-            closing: (!found.task.is_open).then(|| Closing { state: found.task.state(), day: closed_on() }),
+        let closing = match found.task.state() {
+            State::Open => None,
+            state => Some(Closing { state, day: stamps::date(found.task.text).and_then(Day::new).unwrap_or(day) }),
         };
-        TaskLine { day, found, project, words, parent, subject, key }
+        let key = LineKey {
+            words: words_hash,
+            project: project.as_ref().map(project_hash),
+            work: work_hash(&work),
+            parents: parent_hashes.into(),
+            subjects: subject_hashes.into(),
+            place,
+            closing,
+        };
+        Some(TaskLine { day, found, project, work, words, parent, subject, key })
     })
 }
 
-/// Walks down a day, and only as far as its indented tasks need.
-struct Parents<'a> {
-    text: &'a str,
-    walked: usize,
-    /// The items that the next line may be indented under.
-    items: Vec<Parent<'a>>,
-}
-
-struct Parent<'a> {
-    indent: usize,
-    words: &'a str,
-    /// Made once, however many children it has. The inner `None` is for an item such as "Done:".
-    hash: OnceCell<Option<u64>>,
-}
-
-impl<'a> Parents<'a> {
-    fn new(text: &'a str) -> Self {
-        Self { text, walked: 0, items: Vec::new() }
-    }
-
-    fn of(&mut self, task: &Located) -> Vec<(u64, &'a str)> {
-        let depth = item::indent(task.line);
-        if depth == 0 {
-            self.walked = task.start;
-            return Vec::new();
-        }
-        for (_, line) in lines::with_offsets(&self.text[self.walked..task.start]) {
-            if !line.trim().is_empty() {
-                let indent = item::indent(line);
-                self.items.truncate(self.items.partition_point(|parent| parent.indent < indent));
-                self.items.extend(item::item_words(line).map(|words| Parent { indent, words, hash: OnceCell::new() }));
-            }
-        }
-        self.walked = task.start;
-        let parents = self.items.iter().take_while(|parent| parent.indent < depth);
-        parents.filter_map(|parent| Some((parent.hash()?, parent.words))).collect()
-    }
-}
-
-impl Parent<'_> {
-    fn hash(&self) -> Option<u64> {
-        *self.hash.get_or_init(|| {
-            let words = item::bare_words(self.words);
-            let is_heading = self.indent == 0 && outline::item_heading(&format!("- {}", self.words)).is_some();
-            (!is_heading && !subjects::is_plain(&words)).then(|| xxh3_64(words.trim_end_matches(':').as_bytes()))
-        })
-    }
+/// `None` for an item such as "Done:", which says nothing of what its tasks are about.
+fn parent_hash(item: &ParentItem) -> Option<u64> {
+    let words = item::bare_words(item.words);
+    if subjects::is_plain(&words) { None } else { Some(xxh3_64(words.trim_end_matches(':').as_bytes())) }
 }

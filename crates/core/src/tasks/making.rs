@@ -1,24 +1,21 @@
 //! Making tasks of lines that a person typed.
 
-use crate::text::lines;
+use crate::outline::{LineKind, Outline};
 use crate::text::markdown::item::{Task, item_text};
-use crate::text::markdown::{blocks, outline};
 
-/// `text` with a box on each line. No word is taken away, and tasks, headings and code stay as they are.
+/// `text` with a box on each note. No word is taken away, and tasks, headings and code stay as they are.
 pub fn as_tasks(text: &str) -> String {
-    let literal = blocks::literal_ranges(text);
-    let convert = |(start, line): (usize, &str)| match blocks::covers(&literal, start) {
-        true => line.to_owned(),
-        false => with_box(line.trim_end()) + &line[line.trim_end().len()..],
-    };
-    lines::with_offsets(text).map(convert).collect()
+    let (mut tasks, mut copied) = (String::new(), 0);
+    for line in Outline::parse(text).lines().filter(|line| matches!(line.kind, LineKind::Note | LineKind::Label)) {
+        tasks.extend([&text[copied..line.start], &with_box(line.text)]);
+        copied = line.start + line.text.len();
+    }
+    tasks + &text[copied..]
 }
 
 fn with_box(line: &str) -> String {
     let words = item_text(line).unwrap_or(line.trim_start());
-    if words.is_empty() || Task::parse(line).is_some() || outline::atx(line).is_some() {
-        return line.into();
-    }
+
     let lead = &line[..line.len() - words.len()];
     let marker = if item_text(line).is_some() { "" } else { "- " };
     let item = format!("{lead}{marker}{words}");

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::calendar::day::Day;
+use crate::scope::{Project, Work};
 use crate::text::markdown::item::State;
-use crate::text::markdown::projects::Project;
 
 /// Among more open tasks with the same words, a line joins only the one in its very place. That keeps the time linear.
 const MOST_NAMESAKES: usize = 64;
@@ -20,6 +20,8 @@ const MOST_NAMESAKES: usize = 64;
 pub struct LineKey {
     pub words: u64,
     pub project: Option<u64>,
+    /// `None` on the default branch at the root.
+    pub work: Option<u64>,
     /// The items that it is indented under, outermost first.
     pub parents: Box<[u64]>,
     /// The headings above it that name subjects, outermost first.
@@ -41,10 +43,15 @@ pub fn project_hash(project: &Project) -> u64 {
     xxh3_64(project.key().as_bytes())
 }
 
+pub fn work_hash(work: &Work) -> Option<u64> {
+    if work.is_default() { None } else { Some(xxh3_64(work.title().as_bytes())) }
+}
+
 /// What the lines so far say about one task.
 pub struct TaskState {
     /// That of any of its lines.
     pub project: Option<u64>,
+    pub work: Option<u64>,
     /// `None` while it is open.
     pub closing: Option<Closing>,
     last_day: Day,
@@ -107,6 +114,7 @@ impl TaskState {
     fn new(day: Day, line: &LineKey) -> Self {
         Self {
             project: line.project,
+            work: line.work,
             closing: line.closing,
             last_day: day,
             last_place: line.place,
@@ -124,15 +132,17 @@ impl TaskState {
     /// In how many ways `line` is in its place; `None` if something sets them apart.
     fn likeness(&self, day: Day, line: &LineKey) -> Option<usize> {
         let in_two_projects = self.project.is_some() && line.project.is_some() && self.project != line.project;
+        let on_two_branches = self.work.is_some() && line.work.is_some() && self.work != line.work;
         let under_two_parents = !self.parents.ends_with(&line.parents) && !line.parents.ends_with(&self.parents);
         let under_two_subjects =
             !self.subjects.starts_with(&line.subjects) && !line.subjects.starts_with(&self.subjects);
         let stood_beside = self.last_day == day || line.subjects.last().is_some_and(|it| self.beside.contains(it));
-        if in_two_projects || under_two_parents || (under_two_subjects && stood_beside) {
+        if in_two_projects || on_two_branches || under_two_parents || (under_two_subjects && stood_beside) {
             return None;
         }
         let shared = [
             line.project.is_some() && self.project.is_some(),
+            line.project.is_some() && self.project.is_some() && self.work == line.work,
             !line.parents.is_empty() && !self.parents.is_empty(),
             !line.subjects.is_empty() && self.subjects.last() == line.subjects.last(),
         ];
@@ -148,6 +158,7 @@ impl TaskState {
 
     fn add(&mut self, day: Day, line: &LineKey) {
         self.project = self.project.or(line.project);
+        self.work = self.work.or(line.work);
         if line.parents.len() > self.parents.len() {
             self.parents.clone_from(&line.parents);
         }

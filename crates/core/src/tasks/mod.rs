@@ -13,6 +13,7 @@ pub mod matching;
 pub mod moving;
 pub mod old_days;
 pub mod open_items;
+mod recurrence;
 pub mod subjects;
 #[cfg(test)]
 mod tests;

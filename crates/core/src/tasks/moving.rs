@@ -12,15 +12,17 @@ use super::tracked::{self, Tracked};
 use super::{days, tick};
 use crate::calendar::day::Day;
 use crate::failure::{outdated, refused};
+use crate::outline::Outline;
+use crate::outline::title::Title;
 use crate::pad::folder::Pad;
 use crate::pad::forgotten::record;
 use crate::pad::history::{Kind, VersionId};
 use crate::pad::page::Page;
 use crate::pad::write::{Mode, Write};
+use crate::pad::write_log::Author;
+use crate::scope::{self, Part};
 use crate::text::markdown::item;
-use crate::text::markdown::part::Title;
-use crate::text::markdown::projects::{self, Project, Scope};
-use crate::text::markdown::{outline, sections, stamps};
+use crate::text::markdown::stamps;
 use crate::text::phrase::excerpt;
 
 /// A task with the lines under it, on its way.
@@ -32,7 +34,7 @@ struct Parcel {
     /// What takes its place.
     left_behind: String,
     words: String,
-    project: Option<Project>,
+    part: Part,
     heading: Option<String>,
     /// Whether the other day gets that heading if it lacks it.
     heading_is_subject: bool,
@@ -72,6 +74,7 @@ pub fn move_to(pad: &Pad, tasks: &[Target], to: Day, today: Day) -> Result<Vec<(
             afterwards.extend(remaining.range(..=today).map(|(day, text)| (*day, text.as_str())));
         }
         afterwards.insert(to, &text);
+        let afterwards = afterwards.into_iter().map(|(day, text)| (day, Outline::parse(text)));
         ensure_still_open(&tracked::track(days::lines(pad, afterwards)), &parcels, to)?;
         record::note_write(pad, page, text)
     };
@@ -99,7 +102,7 @@ pub fn describe(task: &Target, to: Day) -> String {
 /// Those of `tasks` that stand on this page, in order. One that lies under another goes with that one.
 fn parcels(pad: &Pad, page: &Page, tasks: &[Target], known: &[Tracked], to: Day, today: Day) -> Result<Vec<Parcel>> {
     let text = page.text();
-    let lines = days::lines(pad, [(page.day, text)]);
+    let lines = Vec::from_iter(days::lines_of(pad, [page]));
     let mut leaving = Vec::new();
     for task in tasks.iter().filter(|task| task.day == page.day) {
         leaving.push((task.line_in(&lines)?, task));
@@ -111,7 +114,7 @@ fn parcels(pad: &Pad, page: &Page, tasks: &[Target], known: &[Tracked], to: Day,
     for task in known.iter().filter(|task| task.is_open()) {
         *namesakes.entry((&task.first.words, &task.project)).or_default() += 1;
     }
-    let headings = outline::headings(text);
+    let outline = page.outline();
 
     let mut parcels: Vec<Parcel> = Vec::new();
     let mut marks: Vec<(String, bool)> = Vec::new();
@@ -128,21 +131,24 @@ fn parcels(pad: &Pad, page: &Page, tasks: &[Target], known: &[Tracked], to: Day,
             open().any(|line| namesakes.get(&(&line.words, &task.project)).is_some_and(|count| *count > 1));
         let mark = |line: &TaskLine| tick::marked(&line.found, [item::MOVED; 2], Some((stamps::MOVED, to))) + "\n";
         marks.push((open().map(mark).collect(), has_namesake || (is_repeated && to > today.max(page.day))));
-        let heading = headings.iter().rfind(|heading| heading.range.start < range.start).map(|heading| heading.title);
+        let heading =
+            outline.headings().iter().rfind(|heading| (heading.range.start..heading.end).contains(&range.start));
+        let heading = heading.map(|heading| outline.title(heading));
         parcels.push(Parcel {
             text: outdented(&text[range.clone()], line.parent),
             range,
             left_behind: String::new(),
             words: line.words.clone(),
-            project: task.project.clone(),
-            heading: line.subject.or(heading.filter(|title| !is_divider(title))).map(Into::into),
+            part: Part { project: task.project.clone(), work: task.work.clone() },
+            heading: line.subject.or(heading.filter(|title| !scope::is_divider(title))).map(Into::into),
             heading_is_subject: line.subject.is_some(),
         });
     }
     // In an outline, a heading that loses its last child would take in the blocks after it. A mark stays its child.
     let remaining = without(page, &parcels);
-    let shifts_lines = sections::changed_parts(text, &remaining).iter().any(|part| {
-        let [before, after] = [text, &remaining].map(|text| Scope::of(part.as_ref()).text_in(text));
+    let remaining = Outline::parse(&remaining);
+    let shifts_lines = outline.changed_parts(&remaining).iter().any(|part| {
+        let [before, after] = [&outline, &remaining].map(|outline| outline.text_in(&part.scope()));
         let had: HashSet<&str> = before.lines().map(str::trim).collect();
         after.lines().map(str::trim).any(|line| !line.is_empty() && !had.contains(line))
     });
@@ -152,10 +158,6 @@ fn parcels(pad: &Pad, page: &Page, tasks: &[Target], known: &[Tracked], to: Day,
         }
     }
     Ok(parcels)
-}
-
-fn is_divider(title: &str) -> bool {
-    title.eq_ignore_ascii_case(projects::GENERAL) || Project::headed(title).is_some()
 }
 
 fn extent(text: &str, line: &TaskLine) -> Range<usize> {
@@ -196,30 +198,31 @@ fn with(pad: &Pad, page: &Page, parcels: &[&Parcel]) -> Result<String> {
     let mut text = page.text().to_owned();
     for parcel in parcels.iter().filter(|parcel| !has_arrived(page, parcel)) {
         let draft = page.with_text(&text)?;
-        let is_there = |heading: &str| Title::parse(heading).is_ok_and(|title| !title.find(&text).is_empty());
+        let present = draft.outline().text_in(&parcel.part.scope());
+        let is_there = |heading: &str| {
+            Title::parse(heading).is_ok_and(|title| !title.find_loosely(&Outline::parse(&present)).is_empty())
+        };
         let heading = parcel.heading.as_deref().filter(|heading| parcel.heading_is_subject || is_there(heading));
         let append = Write::new(Mode::Append, &parcel.text, heading.unwrap_or_default(), "")?;
-        // Project headings count for tasks also where `by_project` is off.
-        let part = match &parcel.project {
-            Some(project) => project.name(),
-            None if projects::named_in(&text).is_empty() => "",
-            None => "none",
-        };
-        text = append.filed(pad, None, part)?.revise(&draft)?;
+
+        text = append.filed(pad, Author { part: parcel.part.clone(), ..Author::default() }, "")?.revise(pad, &draft)?;
     }
     Ok(text)
 }
 
 /// As after a move that was cut short.
 fn has_arrived(page: &Page, parcel: &Parcel) -> bool {
-    let part = Scope::of(parcel.project.as_ref()).text_in(page.text());
+    let part = page.outline().text_in(&parcel.part.scope());
+    let outline = Outline::parse(&part);
     let holds = |text: &str| format!("\n{text}").contains(&format!("\n{}", parcel.text));
     match parcel.heading.as_deref().filter(|_| parcel.heading_is_subject).map(Title::parse) {
-        Some(title) => title.is_ok_and(|title| title.find(&part).into_iter().any(|under| holds(&part[under.extent]))),
+        Some(title) => {
+            title.is_ok_and(|title| title.find_loosely(&outline).into_iter().any(|under| holds(&part[under.extent])))
+        }
         // Under a subject, the same words may be another task.
         None => {
-            let lines = task_lines(page.day, &part, &Subjects::default());
-            holds(&part) && lines.iter().any(|line| line.words == parcel.words && line.subject.is_none())
+            let mut lines = task_lines(page.day, &outline, Subjects::default());
+            holds(&part) && lines.any(|line| line.words == parcel.words && line.subject.is_none())
         }
     }
 }
@@ -231,7 +234,7 @@ fn ensure_still_open(afterwards: &[Tracked], parcels: &[&Parcel], to: Day) -> Re
         ensure!(
             open.contains(words),
             refused!(
-                "nothing changed: on {to}, \"{}\" would not be open. The same words are ticked, or a code fence is not closed",
+                "nothing changed: on {to}, \"{}\" would not be open. The same words are ticked there",
                 excerpt(words, 80)
             )
         );

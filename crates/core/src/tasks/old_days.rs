@@ -1,35 +1,39 @@
-//! The projects and tasks of the days before the window, for the hook, which has no time to read years of days.
+//! Where a project's notes, tasks and decisions stand in the days before the window, for the hook, which has no time to
+//! read years of days.
 //!
-//! There are two caches, both of hashes with no text: an entry for each day, and what those add up to for one project.
+//! There are two caches, with no text but the names of branches and folders: an entry for each day, and what those add up to for one project.
 //! Both are checked against the size and times of each day's file at every use.
 
 use std::collections::{HashMap, HashSet};
-use std::fs::{self, File};
+#[cfg(unix)]
+use std::fs::File;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
-use std::io::Write;
-use std::path::{Path, PathBuf};
+
+use std::path::PathBuf;
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Error, Result, anyhow};
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::matching::{LineKey, Matcher, project_hash};
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::line::TaskLine;
+use super::matching::{LineKey, Matcher, project_hash, work_hash};
 use super::{days, open_items};
 use crate::calendar::day::Day;
+use crate::files::cache;
 use crate::files::disk::{self, Stamp};
 use crate::pad::folder::Pad;
-use crate::pad::known::projects_in;
+use crate::pad::known::written_parts;
 use crate::pad::naming::Listing;
 use crate::pad::page::Page;
-use crate::text::markdown::projects::Project;
+use crate::scope::{Project, Work};
 
-/// How many of a project's last days are looked at for where its work stopped.
+/// How many of the last days of a branch or folder are looked at for where its work stopped.
 pub const LAST_DAYS: usize = 5;
 /// Raise it when an entry is made differently. A new release starts over anyway.
-const REVISION: u32 = 1;
+const REVISION: u32 = 2;
 /// This few days are quicker to read than to cache.
 const FEW_DAYS: usize = 20;
 /// From this many on, looking at them takes far longer than starting a thread.
@@ -40,12 +44,15 @@ const READING_TIME: Duration = Duration::from_millis(400);
 /// What the days before the window hold for one project.
 #[derive(Default, Serialize, Deserialize)]
 pub struct OldDays {
-    /// The last [`LAST_DAYS`] on which it has something to say, newest first.
-    pub last_days: Vec<Day>,
-    pub tasks: OldTasks,
+    /// The last written first.
+    pub works: Vec<OldWork>,
+    /// Those that stand, oldest first.
+    pub decisions: Vec<OldDecision>,
+    /// How many open tasks of the general part last stood before the window.
+    pub general_tasks: usize,
     /// A hash of the stamps of all those days.
     stamps: u64,
-    /// The words of the tasks that were open when the window began, sorted. Only a line with such words can change `tasks`.
+    /// The words of the tasks that were open when the window began, sorted. Only a line with such words can change them.
     open_words: Vec<u64>,
     /// A hash of the window's lines that have such words.
     repeats: u64,
@@ -56,35 +63,56 @@ struct Entry {
     day: Day,
     /// Of the file that it was made from. `None` if it must be made again.
     stamp: Option<u64>,
-    projects: Vec<u64>,
+    /// Those that say something, as their project and the title of their branch or folder.
+    parts: Vec<(u64, String)>,
     /// Each with its line in the day's text, from 0.
     tasks: Vec<(usize, LineKey)>,
+    /// Each with its project, and whether it is dropped.
+    decisions: Vec<(u64, OldDecision, bool)>,
 }
 
-/// The open tasks that last stood before the window.
-#[derive(Default, Serialize, Deserialize)]
-pub struct OldTasks {
-    /// The day and line on which each of the project's first stood, oldest first.
-    pub own: Vec<(Day, usize)>,
-    /// How many the general part has.
-    pub general: usize,
+#[derive(Serialize, Deserialize)]
+pub struct OldWork {
+    title: String,
+    /// The last [`LAST_DAYS`] on which it has something to say, newest first.
+    pub last_days: Vec<Day>,
+    /// The open tasks that last stood before the window: the day and line on which each first stood, oldest first.
+    pub tasks: Vec<(Day, usize)>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct OldDecision {
+    pub day: Day,
+    /// A hash of its words.
+    pub words: u64,
+}
+
+impl OldWork {
+    pub fn work(&self) -> Work {
+        Work::headed(&self.title).unwrap_or_default()
+    }
 }
 
 impl OldDays {
-    /// Also gives the errors of days that could not be read. `window` comes oldest first.
-    pub fn of(pad: &Pad, project: &Project, listing: &Listing, window: &[Page]) -> (Self, Vec<Error>) {
+    /// Also gives the errors of days that could not be read. `window` comes oldest first, and `tasks` are its lines.
+    pub fn of(
+        pad: &Pad,
+        project: &Project,
+        listing: &Listing,
+        window: &[Page],
+        tasks: &[TaskLine],
+    ) -> (Self, Vec<Error>) {
         let Some(first) = open_items::has_days_before(listing, window) else { return Default::default() };
         let mut days: Vec<Day> = listing.days.iter().copied().filter(|day| *day < first).collect();
         days.sort_unstable();
         days.dedup();
         let now = SystemTime::now();
         let stamps = stamps_of(pad, &days);
-        let lines = days::each_line(pad, window.iter().map(|page| (page.day, page.text())));
-        let recent: Vec<(Day, LineKey)> = lines.map(|line| (line.day, line.key)).collect();
+        let recent: Vec<(Day, &LineKey)> = tasks.iter().map(|line| (line.day, &line.key)).collect();
 
         let project = project_hash(project);
         let path = cache_path(pad, &format!("{project:016x}"));
-        if let Some(cached) = read_cache::<Self>(pad, &path)
+        if let Some(cached) = cache::read::<Self>(&path, cache_key(pad))
             && cached.stamps == hash(&stamps)
             && cached.repeats == cached.repeats_in(&recent)
         {
@@ -93,16 +121,16 @@ impl OldDays {
         let (entries, errors) = entries(pad, &stamps, now);
         let old = Self { stamps: hash(&stamps), ..Self::add_up(&entries, project, &recent) };
         if stamps.len() > FEW_DAYS && errors.is_empty() && entries.iter().all(|entry| entry.stamp.is_some()) {
-            // Without a cache the block is only slower.
-            let _ = write_cache(pad, &path, &old);
+            cache::write(&path, cache_key(pad), &old);
         }
         (old, errors)
     }
 
     /// `recent` are the window's lines, which may close or repeat an old task.
-    fn add_up(entries: &[Entry], project: u64, recent: &[(Day, LineKey)]) -> Self {
-        let written = entries.iter().rev().filter(|entry| entry.projects.contains(&project));
-        let mut old = Self { last_days: written.map(|entry| entry.day).take(LAST_DAYS).collect(), ..Self::default() };
+    fn add_up(entries: &[Entry], project: u64, recent: &[(Day, &LineKey)]) -> Self {
+        let mut old = Self { works: works(entries, project), decisions: standing(entries, project), ..Self::default() };
+        let places: HashMap<Option<u64>, usize> =
+            old.works.iter().enumerate().map(|(place, work)| (work_hash(&work.work()), place)).collect();
 
         // Most words were never open here, and matching them would take most of the time.
         let is_in_view = |its: Option<u64>| its.is_none_or(|its| its == project);
@@ -125,25 +153,53 @@ impl OldDays {
             if task.closing.is_some() || in_window.contains(&number) {
                 continue;
             }
-            match task.project {
-                Some(its) if its == project => old.tasks.own.push((day, index)),
-                Some(_) => {}
-                None => old.tasks.general += 1,
+            match (task.project, places.get(&task.work)) {
+                (Some(its), Some(&place)) if its == project => old.works[place].tasks.push((day, index)),
+                (Some(_), _) => {}
+                (None, _) => old.general_tasks += 1,
             }
         }
         old
     }
 
-    fn repeats_in(&self, recent: &[(Day, LineKey)]) -> u64 {
+    fn repeats_in(&self, recent: &[(Day, &LineKey)]) -> u64 {
         let repeats = recent.iter().filter(|(_, key)| self.open_words.binary_search(&key.words).is_ok());
         hash(Vec::from_iter(repeats.map(|(day, key)| (day, key.place, key.closing.map(|closing| closing.day)))))
     }
 }
 
+fn works(entries: &[Entry], project: u64) -> Vec<OldWork> {
+    let (mut works, mut places): (Vec<OldWork>, _) = (Vec::new(), HashMap::new());
+    for entry in entries.iter().rev() {
+        for (_, title) in entry.parts.iter().filter(|(its, _)| *its == project) {
+            let place = *places.entry(title).or_insert(works.len());
+            if place == works.len() {
+                works.push(OldWork { title: title.clone(), last_days: Vec::new(), tasks: Vec::new() });
+            }
+            if works[place].last_days.len() < LAST_DAYS {
+                works[place].last_days.push(entry.day);
+            }
+        }
+    }
+    works
+}
+
+/// The last line of a decision says whether it stands.
+fn standing(entries: &[Entry], project: u64) -> Vec<OldDecision> {
+    let (mut seen, mut standing) = (HashSet::new(), Vec::new());
+    for &(its, decision, is_dropped) in entries.iter().flat_map(|entry| &entry.decisions).rev() {
+        if its == project && seen.insert(decision.words) && !is_dropped {
+            standing.push(decision);
+        }
+    }
+    standing.reverse();
+    standing
+}
+
 /// The entry of each day, oldest first, and the errors of those that could not be read. The `stamps` were taken after `now`.
 fn entries(pad: &Pad, stamps: &[(Day, Option<u64>)], now: SystemTime) -> (Vec<Entry>, Vec<Error>) {
     let path = cache_path(pad, "days");
-    let cached: Vec<Entry> = read_cache(pad, &path).unwrap_or_default();
+    let cached: Vec<Entry> = cache::read(&path, cache_key(pad)).unwrap_or_default();
     let mut is_changed = cached.len() != stamps.len();
     let mut cached: HashMap<Day, Entry> = cached.into_iter().map(|entry| (entry.day, entry)).collect();
 
@@ -171,7 +227,7 @@ fn entries(pad: &Pad, stamps: &[(Day, Option<u64>)], now: SystemTime) -> (Vec<En
         ));
     }
     if is_changed && stamps.len() > FEW_DAYS {
-        let _ = write_cache(pad, &path, &entries);
+        cache::write(&path, cache_key(pad), &entries);
     }
     (entries, errors)
 }
@@ -181,11 +237,17 @@ impl Entry {
     fn of(pad: &Pad, page: &Page, stamp: Option<u64>, now: SystemTime) -> Self {
         // A file that has only just changed can change again and keep its stamp.
         let is_settled = page.file.stamp().is_some_and(|stamp| stamp.is_settled(now));
+        let parts = written_parts(pad, page).into_iter();
+        let decisions = page.outline().decisions().filter_map(|decision| {
+            let old = OldDecision { day: page.day, words: xxh3_64(decision.words().as_bytes()) };
+            Some((project_hash(decision.part.project.as_ref()?), old, decision.is_dropped()))
+        });
         Self {
             day: page.day,
             stamp: if is_settled && !page.file.is_head_only() { stamp } else { None },
-            projects: projects_in(pad, page).iter().map(project_hash).collect(),
-            tasks: days::each_line(pad, [(page.day, page.text())]).map(|line| (line.found.index, line.key)).collect(),
+            parts: parts.filter_map(|part| Some((project_hash(&part.project?), part.work.title()))).collect(),
+            tasks: days::lines_of(pad, [page]).map(|line| (line.found.index, line.key)).collect(),
+            decisions: decisions.collect(),
         }
     }
 }
@@ -252,25 +314,7 @@ fn cache_path(pad: &Pad, name: &str) -> PathBuf {
     pad.config.cache_dir.join("days").join(format!("{}.{}-{name}", pad.folder_key(), pad.view_key()))
 }
 
-/// It also covers all else that an entry depends on. The template says which lines and headings are nobody's own.
-fn checksum(pad: &Pad, body: &[u8]) -> [u8; 8] {
-    let seed = hash((env!("CARGO_PKG_VERSION"), REVISION, Stamp::of(&pad.config.template)));
-    xxh3_64_with_seed(body, seed).to_le_bytes()
-}
-
-/// `None` if it is missing, outdated, damaged or half written.
-fn read_cache<T: DeserializeOwned>(pad: &Pad, path: &Path) -> Option<T> {
-    let bytes = fs::read(path).ok()?;
-    let (sum, body) = bytes.split_first_chunk()?;
-    if *sum != checksum(pad, body) {
-        return None;
-    }
-    postcard::from_bytes(body).ok()
-}
-
-/// In place and unsynced: the checksum finds a write that was interrupted, or mixed with another hook's.
-fn write_cache(pad: &Pad, path: &Path, value: &impl Serialize) -> Result<()> {
-    let body = postcard::to_allocvec(value).map_err(|error| anyhow!("{error}"))?;
-    disk::create_dir(path.parent().unwrap_or(path))?;
-    Ok(File::create(path)?.write_all(&[checksum(pad, &body).as_slice(), &body].concat())?)
+/// All else that an entry depends on. The template says which lines and headings are nobody's own.
+fn cache_key(pad: &Pad) -> u64 {
+    hash((env!("CARGO_PKG_VERSION"), REVISION, Stamp::of(&pad.config.template)))
 }

@@ -9,13 +9,13 @@ use super::line::{LABEL_CHARS, TaskId};
 use super::tracked::{self, Tracked};
 use super::{days, tick};
 use crate::calendar::day::Day;
+use crate::outline::{Located, Outline};
 use crate::pad::folder::Pad;
 use crate::pad::naming::Listing;
 use crate::pad::page::Page;
+use crate::scope::{Part, Project, Work};
 use crate::text::markdown::item::{self, Task};
-use crate::text::markdown::projects::Project;
-use crate::text::markdown::role::Role;
-use crate::text::markdown::task;
+use crate::text::markdown::purpose::Purpose;
 use crate::text::phrase::excerpt;
 use crate::text::secrets;
 
@@ -28,9 +28,10 @@ pub struct OpenItem<'a> {
     pub id: TaskId,
     pub day: Day,
     pub project: Option<Project>,
+    pub work: Work,
     /// The parent item or heading that says what it is about.
     pub under: Option<&'a str>,
-    pub found: task::Located<'a>,
+    pub found: Located<'a>,
     /// The day and line index where it last stands.
     pub last: (Day, usize),
 }
@@ -48,6 +49,10 @@ pub struct Listed {
     /// Null in the general part.
     #[schemars(with = "Option<String>")]
     pub project: Option<Project>,
+    /// Null on the default branch.
+    pub branch: Option<String>,
+    /// Of a package; null at the repository's root.
+    pub folder: Option<String>,
     /// Where it last stood, which is where to tick it.
     #[serde(skip)]
     pub last: Place,
@@ -66,12 +71,19 @@ pub struct Place {
     pub revision: String,
 }
 
+impl Listed {
+    pub fn part(&self) -> Part {
+        Part { project: self.project.clone(), work: Work::new(self.branch.as_deref(), self.folder.as_deref()) }
+    }
+}
+
 impl<'a> OpenItem<'a> {
     pub fn of(task: &Tracked<'a>) -> Option<Self> {
         task.is_open().then(|| Self {
             id: task.id(),
             day: task.first.day,
             project: task.project.clone(),
+            work: task.work(),
             under: task.under(),
             found: task.first.found.clone(),
             last: (task.last().day, task.last().found.index),
@@ -86,7 +98,7 @@ impl<'a> OpenItem<'a> {
     /// The lines under it, but for open tasks, which are items of their own, and what is under those.
     pub fn children(&self) -> impl Iterator<Item = &'a str> {
         let mut own_item_depth = None;
-        self.found.children().filter(|line| Role::of(line) != Role::Metadata).filter(move |line| {
+        self.found.children().filter(|line| Purpose::of(line) != Purpose::Metadata).filter(move |line| {
             if own_item_depth.is_none_or(|depth| item::indent(line) <= depth) {
                 own_item_depth = Task::parse(line).filter(|task| task.is_open).map(|_| item::indent(line));
             }
@@ -154,6 +166,8 @@ pub fn as_listed(items: Vec<OpenItem>, pages: &[Page], today: Day) -> Vec<Listed
             under: item.under.map(|under| excerpt(under, LABEL_CHARS)),
             id: item.id,
             project: item.project,
+            branch: item.work.branch().map(Into::into),
+            folder: item.work.folder().map(Into::into),
         })
     });
     listed.collect()
@@ -161,10 +175,7 @@ pub fn as_listed(items: Vec<OpenItem>, pages: &[Page], today: Day) -> Vec<Listed
 
 /// The items of days before `day` that a tick on `day` had closed while its text was `before`, and that are open now.
 pub fn reopened<'a>(pad: &Pad, pages: &'a [Page], day: Day, before: &str) -> Vec<OpenItem<'a>> {
-    let mut then: Vec<(Day, &str)> =
-        pages.iter().filter(|page| page.day != day).map(|page| (page.day, page.text())).collect();
-    then.insert(then.partition_point(|&(other, _)| other < day), (day, before));
-    let tasks = tracked::track(days::lines(pad, then));
+    let tasks = tracked::track(days::lines(pad, days::with_day(pages, day, Outline::parse(before))));
     let was_open: HashSet<(Day, usize)> =
         tasks.iter().filter(|task| task.is_open()).map(|task| (task.first.day, task.first.found.index)).collect();
     let mut items = in_pages(pad, pages);

@@ -5,8 +5,8 @@ use chrono::{NaiveTime, Weekday};
 use crate::calendar::day::Day;
 use crate::pad::folder::Pad;
 use crate::pad::template::Template;
-use crate::text::markdown::outline;
-use crate::text::markdown::projects::{GENERAL, Project};
+use crate::scope;
+use crate::text::markdown::heading;
 
 const PLAIN: &str = "plan|plans|planned|to do|todo|to dos|todos|tasks|open|open items|next|next steps|up next|doing|\
                      in progress|waiting|blocked|backlog|later|done|completed|finished|dropped|log|work log|notes|\
@@ -33,14 +33,16 @@ impl<'a> PadSubjects<'a> {
 
     pub fn on(&self, day: Day) -> Subjects {
         let filled = self.template.map(|template| template.fill(day, NaiveTime::MIN)).unwrap_or_default();
-        Subjects { templated: filled.lines().filter_map(outline::atx).map(|(_, title)| title.to_lowercase()).collect() }
+        Subjects {
+            templated: filled.lines().filter_map(heading::parse).map(|(_, title)| title.to_lowercase()).collect(),
+        }
     }
 }
 
 impl Subjects {
     /// `title` as it is compared with others, if it names a subject.
     pub fn named_by(&self, title: &str) -> Option<String> {
-        if title == GENERAL || Project::headed(title).is_some() {
+        if scope::is_divider(title) {
             return None;
         }
         Some(title.to_lowercase()).filter(|title| !self.templated.contains(title) && !is_plain(title))

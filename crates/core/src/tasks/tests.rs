@@ -52,7 +52,8 @@ proptest! {
                 break;
             }
             let chosen = expected.iter().nth(choice.index(expected.len())).unwrap().clone();
-            close::one(&pad, &chosen.2, outcome, &Reach::new(None, None), Reader::Person, today()).unwrap();
+            let found = super::find::find(&pad, &[&chosen.2], &Reach::new(None, &Default::default()), Reader::Person, today()).unwrap();
+close::each_day(&pad, found, outcome, today()).for_each(|closed| drop(closed.unwrap()));
             expected.remove(&chosen);
             prop_assert_eq!(&open(&pad), &expected);
         }

@@ -5,8 +5,10 @@ use std::ops::Range;
 use anyhow::{Context, Result};
 use xxhash_rust::xxh3::Xxh3;
 
+use super::recurrence;
 use crate::calendar::day::Day;
 use crate::failure::outdated;
+use crate::outline::Located;
 use crate::pad::change::Change;
 use crate::pad::folder::Pad;
 use crate::pad::history::Kind;
@@ -14,7 +16,6 @@ use crate::pad::page::Page;
 use crate::text::lines;
 use crate::text::markdown::item::Task;
 use crate::text::markdown::stamps;
-use crate::text::markdown::task::{self, Located};
 
 /// A task as someone sees it.
 #[derive(Debug)]
@@ -38,7 +39,7 @@ impl Checkbox<'_> {
 
 pub fn checkboxes(page: &Page) -> Vec<Checkbox<'_>> {
     let first_line = page.first_line();
-    let mut tasks = task::tasks(page.text()).into_iter().peekable();
+    let mut tasks = page.outline().tasks().peekable();
     let mut above = Xxh3::new();
     let boxes = lines::with_offsets(page.text()).enumerate().filter_map(|(index, (start, line))| {
         let found = tasks.next_if(|found| found.index == index);
@@ -67,7 +68,8 @@ pub struct Ticked {
 
 /// Closes or opens the task on `line`, if it still has that `revision`. On another day than today it gets a stamp.
 pub fn tick(pad: &Pad, day: Day, line: usize, revision: &str, done: bool) -> Result<Ticked> {
-    let stamp_day = Some(pad.today()?).filter(|today| *today != day);
+    let today = pad.today()?;
+    let stamp_day = if day == today { None } else { Some(today) };
     let mut ticked = None;
     let change = pad.change(day, Some(Kind::Edit.into()), |page| {
         page.ensure_editable()?;
@@ -76,7 +78,7 @@ pub fn tick(pad: &Pad, day: Day, line: usize, revision: &str, done: bool) -> Res
             found.ok_or_else(|| outdated!("not changed: {day} has changed since you saw it; look again"))?;
         let mut text = page.text().to_owned();
         if task.is_open == done {
-            let line = if done { as_done(&found, stamp_day) } else { as_open(&found) };
+            let line = if done { as_done(&found, stamp_day, today) } else { as_open(&found) };
             text.replace_range(found.range(), &line);
         }
         ticked = Some((stamps::without_own(task.text), format_revision(above, !done)));
@@ -86,9 +88,17 @@ pub fn tick(pad: &Pad, day: Day, line: usize, revision: &str, done: bool) -> Res
     Ok(Ticked { text, revision, change })
 }
 
-/// Its line once it is done, with a stamp if that is on `stamp_day`.
-pub(super) fn as_done(found: &Located, stamp_day: Option<Day>) -> String {
-    marked(found, ["[x]", "DONE"], stamp_day.map(|day| (stamps::DONE, day)))
+/// Its line once it is done, with a stamp if that is on `stamp_day`. The next turn of a recurring task follows it.
+pub(super) fn as_done(found: &Located, stamp_day: Option<Day>, today: Day) -> String {
+    let done = marked(found, ["[x]", "DONE"], stamp_day.map(|day| (stamps::DONE, day)));
+    match recurrence::next_turn(found.task.text, today) {
+        // Above it, where the Tasks plugin puts it, so that the lines under the task stay with the turn that they are about.
+        Some(Ok(next)) => format!(
+            "{}\n{done}",
+            found.rewritten(if found.task.marker.starts_with('[') { "[ ]" } else { "TODO" }, &next.text)
+        ),
+        Some(Err(_)) | None => done,
+    }
 }
 
 pub(super) fn as_dropped(found: &Located, stamp_day: Option<Day>) -> String {

@@ -3,7 +3,7 @@
 use super::line::{TaskId, TaskLine};
 use super::matching::{Closing, Matcher};
 use crate::pad::folder::Pad;
-use crate::text::markdown::projects::Project;
+use crate::scope::{Part, Project, Work};
 use crate::text::markdown::stamps;
 use crate::text::phrase::excerpt;
 
@@ -29,6 +29,15 @@ impl<'a> Tracked<'a> {
         self.repeats.last().unwrap_or(&self.first)
     }
 
+    /// The branch or folder of any of its lines.
+    pub fn work(&self) -> Work {
+        self.lines().map(|line| &line.work).find(|work| !work.is_default()).cloned().unwrap_or_default()
+    }
+
+    pub fn part(&self) -> Part {
+        Part { project: self.project.clone(), work: self.work() }
+    }
+
     pub fn id(&self) -> TaskId {
         self.last().id()
     }
@@ -44,15 +53,13 @@ impl<'a> Tracked<'a> {
 
     /// What tells it from another with its words: `ledger, under "api"`. A private or off project is not named.
     pub fn context(&self, pad: &Pad) -> Option<String> {
-        let under = self.under().map(|under| format!("under \"{}\"", excerpt(under, 40)));
-        let parts: Vec<String> = self
-            .project
-            .iter()
-            .filter(|project| !pad.config.keeps_apart(project))
-            .map(Project::to_string)
-            .chain(under)
-            .collect();
-        (!parts.is_empty()).then(|| parts.join(", "))
+        let mut parts = Vec::new();
+        if let Some(project) = self.project.as_ref().filter(|project| !pad.config.keeps_apart(project)) {
+            parts.push(project.to_string());
+            parts.extend(Some(self.work()).filter(|work| !work.is_default()).map(|work| work.to_string()));
+        }
+        parts.extend(self.under().map(|under| format!("under \"{}\"", excerpt(under, 40))));
+        if parts.is_empty() { None } else { Some(parts.join(", ")) }
     }
 
     pub fn is_open(&self) -> bool {
@@ -91,7 +98,11 @@ mod tests {
     /// The day of May and the line on which each open task first stood. Days are separated by `|`.
     fn open(days: &str) -> String {
         let lines = (1..).zip(days.split('|')).flat_map(|(number, text)| {
-            task_lines(Day::from_iso(&format!("2026-05-{number:02}")).unwrap(), text, &Subjects::default())
+            task_lines(
+                Day::from_iso(&format!("2026-05-{number:02}")).unwrap(),
+                &crate::Outline::parse(text),
+                Subjects::default(),
+            )
         });
         let open = track(lines).into_iter().filter(Tracked::is_open);
         let place = |task: Tracked| format!("{}:{}", &task.first.day.to_string()[9..], task.first.found.index + 1);

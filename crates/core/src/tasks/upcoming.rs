@@ -8,11 +8,12 @@ use serde::Serialize;
 use super::days;
 use super::line::TaskId;
 use crate::calendar::day::Day;
+use crate::outline::LineKind;
 use crate::pad::folder::Pad;
 use crate::pad::naming::Listing;
 use crate::pad::page::Page;
-use crate::text::markdown::projects::{self, Project};
-use crate::text::markdown::{blank, blocks, item, outline};
+use crate::scope::{Part, Project, Work};
+use crate::text::markdown::blocks;
 use crate::text::secrets;
 
 pub const DAYS_AHEAD: i64 = 14;
@@ -28,9 +29,15 @@ pub struct Planned {
     /// Null in the general part.
     #[schemars(with = "Option<String>")]
     pub project: Option<Project>,
+    #[serde(skip)]
+    work: Work,
 }
 
 impl Planned {
+    pub fn part(&self) -> Part {
+        Part { project: self.project.clone(), work: self.work.clone() }
+    }
+
     /// Whether it is within the next 14 days.
     pub fn is_near(&self, today: Day) -> bool {
         self.date.days_since(today) <= DAYS_AHEAD
@@ -62,33 +69,28 @@ pub fn lines(pad: &Pad, pages: &[Page]) -> Vec<Planned> {
     let parents: HashSet<_> = open.filter_map(|task| Some((task.first.day, task.first.short_parent()?))).collect();
     let mut planned = Vec::new();
     for page in pages {
-        let text = page.text();
-        let (stretches, literal) = (projects::stretches(text), blocks::literal_ranges(text));
-        let headings: Vec<_> = outline::headings(text).into_iter().map(|heading| heading.range).collect();
         // The later lines of a private key do not look like a credential by themselves.
         let in_secrets: Vec<_> =
-            secrets::find(text).iter().map(|found| found.range.start + 1..found.range.end).collect();
-        let mut is_under_item = false;
-        for line in blank::content_lines(text) {
-            let start = line.as_ptr().addr() - text.as_ptr().addr();
-            let is_detail = is_under_item && item::indent(line) > 0;
-            is_under_item |= item::indent(line) == 0;
-            let words = item::item_words(line).unwrap_or(line.trim());
-            let task = match at_line.get(&(page.day, start)) {
+            secrets::find(page.text()).iter().map(|found| found.range.start + 1..found.range.end).collect();
+        for line in pad.written_lines(&page.outline()) {
+            let task = match at_line.get(&(page.day, line.start)) {
+                _ if blocks::covers(&in_secrets, line.start) => continue,
                 Some(None) => continue,
-                _ if blocks::covers(&in_secrets, start) => continue,
                 Some(task) => *task,
-                None if parents.contains(&(page.day, words)) => continue,
-                None if is_detail || blocks::covers(&literal, start) || blocks::covers(&headings, start) => continue,
+                None if line.kind != LineKind::Note
+                    || line.is_detail()
+                    || parents.contains(&(page.day, line.words)) =>
+                {
+                    continue;
+                }
                 None => None,
             };
-            if pad.is_beyond_template(line) {
-                let project = projects::project_at(&stretches, start).cloned();
-                let parent = task.and_then(|task| task.first.short_parent());
-                let text = parent.map_or_else(|| words.into(), |parent| format!("{parent} › {words}"));
-                let id = task.map(|task| task.last().planned_id());
-                planned.push(Planned { date: page.day, text: secrets::mask(&text).into(), id, project });
-            }
+            let text = match task.and_then(|task| task.first.short_parent()) {
+                Some(parent) => format!("{parent} › {}", line.words),
+                None => line.words.into(),
+            };
+            let (id, Part { project, work }) = (task.map(|task| task.last().planned_id()), Part::clone(&line.part));
+            planned.push(Planned { date: page.day, text: secrets::mask(&text).into(), id, project, work });
         }
     }
     planned

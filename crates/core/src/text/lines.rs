@@ -25,6 +25,11 @@ pub fn tidy(text: &str) -> String {
     if text.is_empty() || text.ends_with('\n') { text.into() } else { format!("{text}\n") }
 }
 
+/// `text` with a line end after its last line.
+pub fn ended(text: &str) -> String {
+    if text.is_empty() || text.ends_with('\n') { text.into() } else { format!("{text}\n") }
+}
+
 /// What to put after `text` so that one blank line comes before whatever follows.
 pub fn gap_after(text: &str) -> &'static str {
     let last_line = |text: &str| text.rsplit('\n').next().unwrap_or_default().trim().is_empty();

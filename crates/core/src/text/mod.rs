@@ -5,7 +5,7 @@ pub mod cut;
 pub mod id;
 pub mod lines;
 pub mod markdown;
-pub mod merge;
+
 mod passwords;
 pub mod phrase;
 pub mod secrets;

@@ -8,6 +8,16 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{} {noun}{plural}", grouped(number))
 }
 
+/// `5 minutes ago`.
+pub fn ago(minutes: i64) -> String {
+    match usize::try_from(minutes).unwrap_or(0) {
+        0 => "just now".into(),
+        minutes @ 1..120 => format!("{} ago", count(minutes, "minute")),
+        minutes @ 120..2880 => format!("{} ago", count(minutes / 60, "hour")),
+        minutes => format!("{} ago", count(minutes / 1440, "day")),
+    }
+}
+
 /// `1,500`.
 pub fn grouped(number: usize) -> String {
     match number {

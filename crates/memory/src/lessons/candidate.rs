@@ -3,8 +3,9 @@
 use std::fmt;
 
 use schemars::JsonSchema;
-use scratchpad_core::text::lines;
-use scratchpad_core::text::markdown::{blocks, item};
+use scratchpad_core::Outline;
+use scratchpad_core::outline::LineKind;
+use scratchpad_core::text::markdown::item;
 use scratchpad_core::text::phrase::single_spaced;
 use serde::Serialize;
 
@@ -77,13 +78,9 @@ fn split_severity(text: &str) -> Option<(String, Severity)> {
 
 /// The candidates of a day, each with its line and that line's index. Code and comments have none.
 pub fn find(text: &str) -> Vec<(usize, &str, Candidate)> {
-    let mut literal = None;
-    let found = lines::with_offsets(text).enumerate().filter_map(|(index, (start, line))| {
-        let candidate = Candidate::parse(line)?;
-        let is_literal = blocks::covers(literal.get_or_insert_with(|| blocks::literal_ranges(text)), start);
-        (!is_literal).then_some((index, line.trim(), candidate))
-    });
-    found.collect()
+    let lines =
+        Outline::parse(text).lines().filter(|line| !matches!(line.kind, LineKind::Code { .. } | LineKind::Comment));
+    lines.filter_map(|line| Some((line.index, line.text.trim(), Candidate::parse(line.text)?))).collect()
 }
 
 impl fmt::Display for Tag {

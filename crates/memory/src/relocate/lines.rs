@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::btree_map::{BTreeMap, Entry};
 
 use anyhow::Result;
-use scratchpad_core::text::markdown::relocation;
+use scratchpad_core::pad::relocation;
 use scratchpad_core::text::phrase::single_spaced;
 use scratchpad_core::text::secrets;
 use scratchpad_core::{Day, Pad};

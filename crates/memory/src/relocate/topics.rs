@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 
 use anyhow::Result;
+use scratchpad_core::Outline;
 use scratchpad_core::files::text_file::TextFile;
 use scratchpad_core::files::{disk, rewrite};
 use scratchpad_core::formats::memory_files::{Area, Content, MemoryFile, Role};
 use scratchpad_core::formats::notes::file;
 use scratchpad_core::formats::notes::id::NoteId;
 use scratchpad_core::text::lines;
-use scratchpad_core::text::markdown::outline;
+use scratchpad_core::text::markdown::heading;
 use scratchpad_core::{Pad, Project};
 
 /// Each with its text.
@@ -85,9 +86,10 @@ pub fn move_out(shared: &Pad, own: &Pad, project: &Project) -> Result<usize> {
 fn split(text: &str, project: &Project) -> (String, String) {
     let (mut staying, mut leaving) = (String::new(), String::new());
     let (mut is_leaving, mut start) = (false, 0);
-    let headings = outline::headings(text).into_iter().filter(|heading| heading.level <= 2);
-    let topics =
-        headings.map(|heading| (heading.range.start, heading.level == 2 && project.is_named_by(heading.title)));
+    let outline = Outline::parse(text);
+    let headings = outline.headings().iter().filter(|heading| heading.level <= 2 && !heading.is_item);
+    let topics = headings
+        .map(|heading| (heading.range.start, heading.level == 2 && project.is_named_by(outline.title(heading))));
     for (next_start, is_next_leaving) in topics.chain([(text.len(), false)]) {
         let part = if is_leaving { &mut leaving } else { &mut staying };
         part.push_str(&text[start..next_start]);
@@ -100,9 +102,10 @@ fn split(text: &str, project: &Project) -> (String, String) {
 pub fn rename(pad: &Pad, old: &Project, new: &Project) -> Result<usize> {
     let with_new_name = |text: &str| {
         let mut changed = text.to_owned();
-        for heading in outline::headings(text).into_iter().rev().filter(|heading| heading.level == 2) {
-            if let Some(title) = renamed(heading.title, old, new) {
-                changed.replace_range(heading.range, &format!("{}\n", outline::heading_line(2, &title)));
+        let outline = Outline::parse(text);
+        for heading in outline.headings().iter().rev().filter(|heading| heading.level == 2 && !heading.is_item) {
+            if let Some(title) = renamed(outline.title(heading), old, new) {
+                changed.replace_range(heading.range.clone(), &format!("{}\n", heading::line(2, &title)));
             }
         }
         changed

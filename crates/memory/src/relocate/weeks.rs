@@ -12,8 +12,8 @@ use scratchpad_core::formats::week_file;
 use scratchpad_core::formats::week_file::entry::Entry;
 use scratchpad_core::formats::week_file::file::entries_in;
 use scratchpad_core::formats::week_file::summary::{Summary, labelled, with_projects};
+use scratchpad_core::pad::relocation;
 use scratchpad_core::text::lines;
-use scratchpad_core::text::markdown::relocation;
 use scratchpad_core::{Day, Pad, Project, Week};
 
 use super::episodes::{self, Names};

@@ -2,15 +2,17 @@
 
 use std::collections::{HashMap, HashSet};
 
+use scratchpad_core::Work;
 use scratchpad_core::formats::citation::{Citation, Cited};
 use scratchpad_core::formats::episode;
 use scratchpad_core::formats::week_file::summary::{Category, MORE, Summary, labelled};
+use scratchpad_core::outline::{LineKind, Role, role};
 use scratchpad_core::tasks::tracked;
 use scratchpad_core::text::markdown::item::{self, State};
 use scratchpad_core::text::phrase::count;
 
 use crate::guard::names;
-use crate::items::{Item, Kind};
+use crate::items::Item;
 use crate::source::{Document, Source};
 
 const LINE_CHARS: usize = 200;
@@ -19,20 +21,6 @@ const SLIGHT_BYTES: usize = 20;
 
 /// A link may be this long and still stay whole.
 const WORD_CHARS: usize = 2_000;
-
-/// The words that, before a colon or as a heading, put a note in another part than "worked on".
-const LABELS: [(Category, &str); 2] = [
-    (Category::Decided, "decided, decision, decisions, agreed, agreements"),
-    (
-        Category::Unfinished,
-        "next, todo, todos, to do, blocked, blocker, blockers, waiting, open questions, open items, open tasks, tomorrow, \
-         pending, unfinished, outstanding, remaining, follow up, follow ups, action items",
-    ),
-];
-/// What may stand around a label, as in "Key decisions" or "Tomorrow's focus". "Decision engine" is a subject.
-const QUALIFIERS: &str = "key, main, important, final, my, our, today, s, made, taken, focus, plan, plans, priorities, \
-                          steps, actions, items, tasks, work, for, on, up, still, left, and, what";
-const DECIDING: [&str; 4] = ["decided ", "we decided ", "i decided ", "we agreed "];
 
 /// Headings that say nothing about the lines under them.
 const PLAIN_HEADINGS: [&str; 8] = ["notes", "log", "tasks", "today", "done", "plan", "scratchpad", "key events"];
@@ -55,6 +43,7 @@ pub struct Candidate {
     pub line: Cited,
     pub is_task: bool,
     pub is_code: bool,
+    pub work: Work,
     /// Of its first line, from 0.
     pub index: usize,
     /// All that it says, with no label.
@@ -131,21 +120,23 @@ fn visit(document: &Document, unfinished: &HashSet<usize>, mut take: impl FnMut(
     let mut turns = HashMap::new();
     for wrapped in items.chunk_by(continues) {
         let (item, last) = (&wrapped[0], wrapped[wrapped.len() - 1].last);
-        let words = match item.kind {
-            Kind::Code => item.text.lines().nth(1).map(|line| format!("`{}`", line.trim())).unwrap_or_default(),
-            Kind::UnclosedCode => continue,
-            _ => wrapped.iter().map(Item::words).collect::<Vec<_>>().join(" "),
+        let words = match item.line.kind {
+            LineKind::Label | LineKind::Code { is_closed: false, .. } => continue,
+            LineKind::Code { .. } => {
+                item.text.lines().nth(1).map(|line| format!("`{}`", line.trim())).unwrap_or_default()
+            }
+            _ => wrapped.iter().map(|item| item.line.words).collect::<Vec<_>>().join(" "),
         };
-        let opens_topic = topic != item.heading;
+        let opens_topic = topic != item.heading();
         let sorted = match document.machine {
-            None => sort_note(item, &words, unfinished.contains(&item.first)),
+            None => sort_note(item, &words, unfinished.contains(&item.line.index)),
             Some(_) => sort_speech(item, &words, opens_topic),
         };
         let Some((part, mut rank, words)) = sorted.filter(|_| !words.is_empty()) else { continue };
         let mut text = shortened(&words, LINE_CHARS);
-        let mut citations = vec![document.cite(item.first, last)];
-        let project = projects.at(item.first);
-        let heading = item.heading.filter(|_| document.machine.is_none());
+        let mut citations = vec![document.cite(item.line.index, last)];
+        let project = projects.at(item.line.index);
+        let heading = item.heading().filter(|_| document.machine.is_none());
         let subject = heading.filter(|&(_, title)| is_topic(title) && !projects.is_divider(title));
         if let Some((line, title)) = subject {
             text = format!("**{}** · {text}", shortened(title, HEADING_CHARS));
@@ -160,16 +151,17 @@ fn visit(document: &Document, unfinished: &HashSet<usize>, mut take: impl FnMut(
         }
         let text = labelled(project, &text);
         if part == Category::WorkedOn {
-            topic = item.heading;
+            topic = item.heading();
         }
-        let is_task = matches!(item.kind, Kind::Task(_));
-        let turn = *turns.entry((item.heading, part)).and_modify(|turn| *turn += 1).or_insert(0);
+
+        let turn = *turns.entry((item.heading(), part)).and_modify(|turn| *turn += 1).or_insert(0);
         take(Candidate {
             part,
             line: Cited { text, citations },
-            is_task,
-            is_code: item.kind == Kind::Code,
-            index: item.first,
+            is_task: item.is_task(),
+            is_code: item.is_code(),
+            work: item.line.part.work.clone(),
+            index: item.line.index,
             words,
             subject: subject.map(|(_, title)| shortened(title, HEADING_CHARS)),
             rank,
@@ -193,28 +185,30 @@ fn unfinished(document: &Document) -> HashSet<usize> {
 
 /// Whether `next` is only the rest of a sentence that an editor wrapped.
 fn continues(item: &Item, next: &Item) -> bool {
-    next.kind == Kind::Note
-        && next.first == item.last + 1
+    next.line.kind == LineKind::Note
+        && !item.is_code()
+        && item.line.kind != LineKind::Label
+        && next.line.index == item.last + 1
         && item::item_text(next.text).is_none()
         && (60..=120).contains(&item.text.chars().count())
         && !item.text.ends_with(['.', '!', '?', '|'])
-        && label(next.words()).is_none()
-        && (item::indent(next.text) > 0 || next.words().starts_with(char::is_lowercase))
+        && role::of_start(next.line.words).is_none()
+        && (item::indent(next.text) > 0 || next.line.words.starts_with(char::is_lowercase))
 }
 
 fn sort_note(item: &Item, words: &str, is_unfinished: bool) -> Option<(Category, Rank, String)> {
-    let under = item.heading.and_then(|(_, title)| part_named(title));
-    Some(match (item.kind, label(words), under) {
-        (Kind::Task(_), ..) if is_unfinished => (Category::Unfinished, Rank::Marked, words.into()),
+    let under = category(item.line.role_from_above);
+    Some(match (item.line.kind, label(words), under) {
+        (LineKind::Task(_), ..) if is_unfinished => (Category::Unfinished, Rank::Marked, words.into()),
         // The unticked twin of a ticked task, or a repeat.
-        (Kind::Task(task), ..) if matches!(task.state(), State::Open | State::Moved) => return None,
-        (Kind::Task(task), ..) if task.state() == State::Dropped => {
+        (LineKind::Task(task), ..) if matches!(task.state(), State::Open | State::Moved) => return None,
+        (LineKind::Task(task), ..) if task.state() == State::Dropped => {
             (Category::Decided, Rank::Plain, format!("Dropped: {words}"))
         }
-        (Kind::Task(_), ..) => (Category::WorkedOn, Rank::Marked, format!("Done: {words}")),
-        (Kind::Code, ..) => (Category::WorkedOn, Rank::Detail, words.into()),
+        (LineKind::Task(_), ..) => (Category::WorkedOn, Rank::Marked, format!("Done: {words}")),
+        (LineKind::Code { .. }, ..) => (Category::WorkedOn, Rank::Detail, words.into()),
         (_, Some((part, text)), _) => (part, Rank::Marked, text),
-        _ if item::indent(item.text) > 0 => (under.unwrap_or(Category::WorkedOn), Rank::Detail, words.into()),
+        _ if item.line.is_detail() => (under.unwrap_or(Category::WorkedOn), Rank::Detail, words.into()),
         (_, _, Some(part)) => (part, Rank::Plain, words.into()),
         _ if names::find(words).next().is_some() => (Category::WorkedOn, Rank::NamesSomething, words.into()),
         _ if words.len() < SLIGHT_BYTES => (Category::WorkedOn, Rank::Slight, words.into()),
@@ -224,7 +218,7 @@ fn sort_note(item: &Item, words: &str, is_unfinished: bool) -> Option<(Category,
 
 /// Of a conversation: decisions, and how each message begins. An agent's checklists are not the person's tasks.
 fn sort_speech(item: &Item, words: &str, opens_message: bool) -> Option<(Category, Rank, String)> {
-    let is_person = item.heading.is_some_and(|(_, title)| episode::is_by_person(title));
+    let is_person = item.heading().is_some_and(|(_, title)| episode::is_by_person(title));
     match label(words) {
         Some((Category::Decided, text)) => Some((Category::Decided, Rank::Plain, text)),
         _ if !opens_message => None,
@@ -238,55 +232,29 @@ fn sort_speech(item: &Item, words: &str, opens_message: bool) -> Option<(Categor
 
 /// The part that a note names for itself, as in `10:30 **Decided:** …`, and what to say there.
 fn label(words: &str) -> Option<(Category, String)> {
-    let text = words.trim_start_matches(|c: char| !c.is_alphabetic());
-    let starts_with = |start: &&str| text.get(..start.len()).is_some_and(|head| head.eq_ignore_ascii_case(start));
-    let labelled = split_label(text).and_then(|(name, about, rest)| {
-        let rest = rest.strip_prefix("**").filter(|rest| rest.starts_with(' ')).unwrap_or(rest).trim();
-        // "Decided" is already the part's name, but "Blocked" and "Next" say more than theirs.
-        Some(match (part_named(name)?, about) {
-            (Category::Decided, Some(about)) if !rest.is_empty() => (Category::Decided, format!("{about}: {rest}")),
-            (Category::Decided, None) if !rest.is_empty() => (Category::Decided, rest.into()),
-            (part, _) => (part, words.into()),
-        })
-    });
-    labelled.or_else(|| DECIDING.iter().any(starts_with).then(|| (Category::Decided, words.into())))
+    let statement = role::labelled(words)?;
+    // "Decided" is already the part's name, but "Blocked" and "Next" say more than theirs.
+    let text = match (statement.role, statement.about) {
+        _ if statement.said.is_empty() => words.into(),
+        (Role::Decision, Some(about)) => format!("{about}: {}", statement.said),
+        (Role::Decision, None) => statement.said.into(),
+        _ => words.into(),
+    };
+    Some((category(statement.role)?, text))
 }
 
-/// `Decision (api#7): text` as its name, what stands in the brackets, and the text.
-fn split_label(text: &str) -> Option<(&str, Option<&str>, &str)> {
-    let (name, rest) = text.split_at(text.find([':', '：', '('])?);
-    let bracketed = rest.strip_prefix('(').and_then(|rest| rest.split_once(')'));
-    let rest = bracketed.map_or(rest, |(_, rest)| rest.trim_start_matches(['*', ' ']));
-    Some((name, bracketed.map(|(about, _)| about), rest.strip_prefix([':', '：'])?))
-}
-
-/// The part whose labels, with any qualifiers, are all that `name` says.
-fn part_named(name: &str) -> Option<Category> {
-    let name = name.trim_matches(|c: char| !c.is_alphabetic());
-    let words: Vec<&str> = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(7).collect();
-    let length_at_start = |list: &str, words: &[&str]| {
-        let starts = |phrase: &&str| {
-            let mut rest = words.iter();
-            phrase.split(' ').all(|own| rest.next().is_some_and(|word| word.eq_ignore_ascii_case(own)))
-        };
-        list.split(", ").find(starts).map(|phrase| phrase.split(' ').count())
-    };
-    let is_named = |labels: &str| {
-        let (mut rest, mut has_label) = (words.as_slice(), false);
-        while !rest.is_empty() {
-            let label = length_at_start(labels, rest);
-            let Some(length) = label.or_else(|| length_at_start(QUALIFIERS, rest)) else { return false };
-            (rest, has_label) = (&rest[length..], has_label || label.is_some());
-        }
-        has_label
-    };
-    LABELS.iter().find(|(_, labels)| is_named(labels)).map(|(part, _)| *part)
+fn category(role: Role) -> Option<Category> {
+    match role {
+        Role::Note => None,
+        Role::Decision => Some(Category::Decided),
+        Role::NextStep | Role::Pending => Some(Category::Unfinished),
+    }
 }
 
 fn is_topic(title: &str) -> bool {
     let is_date = title.split([' ', ',']).any(|word| scratchpad_core::Day::from_iso(word).is_some());
     let is_plain = title.is_empty() || PLAIN_HEADINGS.iter().any(|plain| plain.eq_ignore_ascii_case(title));
-    !is_date && !is_plain && part_named(title).is_none()
+    !is_date && !is_plain && Role::named_by(title).is_none()
 }
 
 /// `text` on one line of about `most` characters. It is cut only between words, so a path is whole or absent.

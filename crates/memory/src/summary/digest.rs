@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use scratchpad_core::Project;
 use scratchpad_core::formats::week_file::summary::Category;
-use scratchpad_core::tasks::line::each_task_line;
+use scratchpad_core::tasks::line::task_lines;
+use scratchpad_core::{Outline, Part};
 
 use super::computed::{self, Rank};
 use crate::source::Document;
@@ -12,7 +12,7 @@ use crate::source::Document;
 /// A line that is no task.
 pub struct Remark {
     pub category: Category,
-    pub project: Option<Project>,
+    pub part: Part,
     /// The heading above it, if that names a subject.
     pub subject: Option<String>,
     pub text: String,
@@ -24,7 +24,7 @@ pub struct Remark {
 pub fn remarks(document: &Document, is_written: impl Fn(&str) -> bool) -> Vec<Remark> {
     let lines: Vec<&str> = document.text.lines().collect();
     let (mut details, mut parents) = (HashSet::new(), HashSet::new());
-    for task in each_task_line(document.day, &document.text, &document.subjects) {
+    for task in task_lines(document.day, &Outline::parse(&document.text), &document.subjects) {
         if task.found.line.starts_with(|c: char| !c.is_whitespace()) {
             details.extend(task.found.children().map(str::as_ptr));
         }
@@ -41,7 +41,7 @@ pub fn remarks(document: &Document, is_written: impl Fn(&str) -> bool) -> Vec<Re
         }
         remarks.push(Remark {
             category: candidate.part,
-            project: projects.at(candidate.index).cloned(),
+            part: Part { project: projects.at(candidate.index).cloned(), work: candidate.work },
             subject: candidate.subject.filter(|title| document.subjects.named_by(title).is_some()),
             text: candidate.words,
             is_minor: candidate.rank >= Rank::Detail,

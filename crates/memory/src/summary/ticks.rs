@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use scratchpad_core::Outline;
 use scratchpad_core::formats::citation::Cited;
 use scratchpad_core::formats::week_file::summary::{Category, Summary, is_own_remark};
-use scratchpad_core::text::markdown::task;
 
 use super::computed::{self, Candidate};
 use crate::source::Source;
@@ -26,7 +26,7 @@ pub fn reconcile(summary: &mut Summary, source: &Source) {
     tasks.retain(|candidate| candidate.is_task);
     let line_of = |task: &Candidate| task.line.citations.last().map_or(0, |citation| citation.first);
     let open: BTreeSet<usize> = tasks.iter().filter(|task| task.part == Category::Unfinished).map(line_of).collect();
-    let all: BTreeSet<usize> = task::tasks(&own.text).iter().map(|found| own.first_line + found.index).collect();
+    let all: BTreeSet<usize> = Outline::parse(&own.text).tasks().map(|found| own.first_line + found.index).collect();
     // The model's sentence for a task that was closed on a later day would still call it open.
     let closed_later: BTreeSet<usize> = own
         .task_lines()

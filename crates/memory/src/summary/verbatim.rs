@@ -2,10 +2,11 @@
 
 use scratchpad_core::formats::citation::Cited;
 use scratchpad_core::formats::week_file::summary::labelled;
+use scratchpad_core::outline::LineKind;
 use scratchpad_core::text::markdown::item;
 
 use crate::excerpt::CHUNK_CHARS;
-use crate::items::Kind;
+
 use crate::source::Source;
 
 const FEWEST_TO_SUMMARISE: usize = 3;
@@ -25,22 +26,23 @@ pub fn quote(source: &Source) -> Option<String> {
     for (document, item) in items {
         let cited = |text: &str, first, last| Cited { text: text.into(), citations: vec![document.cite(first, last)] };
         let projects = document.projects();
-        let project = projects.at(item.first);
-        let heading = item.heading.filter(|&(_, title)| item.heading != last_heading && !projects.is_divider(title));
+        let project = projects.at(item.line.index);
+        let heading =
+            item.heading().filter(|&(_, title)| item.heading() != last_heading && !projects.is_divider(title));
         if let Some((line, title)) = heading {
             let title = labelled(project, &format!("**{}**", title.replace('\n', " ")));
             lines.push(cited(&title, line, line).to_string());
         }
-        last_heading = item.heading;
-        let text = match item.kind {
-            Kind::Code | Kind::UnclosedCode if project.is_some() => labelled(project, &format!("\n{}\n", item.text)),
-            Kind::Code | Kind::UnclosedCode => format!("{}\n", item.text),
+        last_heading = item.heading();
+        let text = match item.line.kind {
+            LineKind::Code { .. } if project.is_some() => labelled(project, &format!("\n{}\n", item.text)),
+            LineKind::Code { .. } => format!("{}\n", item.text),
             _ => {
                 let words = item::item_words(item.text).unwrap_or(item.text);
                 format!("{}{}", &item.text[..item.text.len() - words.len()], labelled(project, words))
             }
         };
-        lines.push(cited(&text, item.first, item.last).to_string());
+        lines.push(cited(&text, item.line.index, item.last).to_string());
     }
     Some(lines.join("\n\n").lines().map(|line| format!("> {line}").trim_end().to_owned() + "\n").collect())
 }

@@ -168,7 +168,7 @@ pub fn view_of(pad: &Pad, week: Week, scope: &Scope) -> Result<WeekView> {
 
 fn items_in(day: &Document, scope: &Scope) -> usize {
     let projects = day.projects();
-    day.items().iter().filter(|item| scope.holds(projects.at(item.first))).count()
+    day.items().iter().filter(|item| scope.holds(projects.at(item.line.index))).count()
 }
 
 /// A label such as "Decided" stands only above a line that is kept.

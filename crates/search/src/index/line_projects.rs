@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use anyhow::{Context, Result};
-use scratchpad_core::text::markdown::projects::Project;
+use scratchpad_core::scope::Project;
 
 use crate::segment::Line;
 

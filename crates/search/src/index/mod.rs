@@ -9,7 +9,7 @@ mod update;
 use anyhow::{Context, Result, ensure};
 use rusqlite::Connection;
 use scratchpad_core::Day;
-use scratchpad_core::text::markdown::projects::Project;
+use scratchpad_core::scope::Project;
 use xxhash_rust::xxh3::xxh3_64;
 
 use self::catalog::{Catalog, Listed, Place, Shape};

@@ -2,14 +2,16 @@
 
 use chrono::{DateTime, Utc};
 use schemars::JsonSchema;
+use scratchpad_core::Part;
 use scratchpad_core::files::text_file::with_lf;
 use scratchpad_core::pad::change::Change;
 use scratchpad_core::pad::history::{History, VersionId};
 use scratchpad_core::pad::known;
 use scratchpad_core::pad::undo::{self, Target};
 use scratchpad_core::pad::write::{Mode, Write};
+use scratchpad_core::pad::write_log::Author;
 use scratchpad_core::tasks::{hints, making, tick};
-use scratchpad_core::text::markdown::{blocks, task};
+use scratchpad_core::text::markdown::blocks;
 use scratchpad_core::text::phrase::excerpt;
 use scratchpad_core::{Day, Warning};
 use serde::{Deserialize, Serialize};
@@ -92,7 +94,12 @@ pub fn append(app: &App, date: Date, append: Append) -> Answer<DayChanged> {
     let content = if as_tasks { making::as_tasks(&with_lf(&content)) } else { content };
     let (day, write) = (date.day()?, Write::new(Mode::Append, &content, &heading, "")?);
     let (pad, caller) = app.open(None)?;
-    let write = if project.trim().is_empty() { write } else { write.filed(&pad, caller.project.as_ref(), &project)? };
+    // The page writes to a project itself, whatever branch is checked out where it was started.
+    let write = if project.trim().is_empty() {
+        write
+    } else {
+        write.filed(&pad, Author { part: Part::of(caller.project.as_ref()), ..Author::default() }, &project)?
+    };
     let new_projects = known::check_write(&pad, caller.project.as_ref(), write.scope(), &content, day)?;
     let today = pad.today()?;
     let write = write.with_id(id.clone());
@@ -111,15 +118,19 @@ pub fn append(app: &App, date: Date, append: Append) -> Answer<DayChanged> {
     Ok(changed.with_warnings(warnings))
 }
 
-fn append_warning(Change { before, after, .. }: &Change, as_tasks: bool) -> Option<&'static str> {
-    if after == before.text() {
+fn append_warning(change: &Change, as_tasks: bool) -> Option<&'static str> {
+    if change.after == change.before.text() {
         return None;
     }
-    if blocks::ends_unclosed(after) {
-        return Some("The day has a code fence or comment that is never closed. No line after it counts as a task.");
+    if blocks::ends_unclosed(&change.after) {
+        return Some(
+            "The day has a code fence or comment that is never closed, so this page shows all after it as code.",
+        );
     }
-    let has_no_new_task = || task::tasks(after).len() <= task::tasks(before.text()).len();
-    (as_tasks && has_no_new_task()).then_some("It made no task: headings and code stay as they were typed.")
+    if as_tasks && change.outline().tasks().count() <= change.before.outline().tasks().count() {
+        return Some("It made no task: headings and code stay as they were typed.");
+    }
+    None
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -184,7 +195,8 @@ pub struct Undo {
 
 pub fn undo(app: &App, date: Date, Undo { to, only, newest }: Undo) -> Answer<DayChanged> {
     let day = date.day()?;
-    let target = Target::new(to.as_deref(), only.as_deref(), None)?;
+    let outside = Part::default();
+    let target = Target::new(to.as_deref(), only.as_deref(), &outside)?;
     let undone = undo::undo(&app.pad()?, day, target, newest.as_deref())?;
     let kind = undone.version.kind;
     let message = match target {

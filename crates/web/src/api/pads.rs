@@ -2,7 +2,7 @@
 
 use chrono::{DateTime, Utc};
 use schemars::JsonSchema;
-use scratchpad_core::text::markdown::blank;
+use scratchpad_core::Outline;
 use scratchpad_core::{Day, Pad, Warning, Week};
 use scratchpad_memory::rollup::{Options, Outcome, Report};
 use scratchpad_memory::weeks::view::view;
@@ -70,7 +70,7 @@ fn of_day(pad: &Pad, day: Day) -> Answer<ScratchPad> {
 
 fn of_week(pad: &Pad, week: Week) -> Answer<ScratchPad> {
     let view = view(pad, week)?;
-    let is_empty = blank::content_lines(&view.text).next().is_none();
+    let is_empty = Outline::parse(&view.text).content().next().is_none();
     let period = if view.is_broken { "unknown".into() } else { week.to_string() };
     Ok(ScratchPad { content_md: view.text, period, updated_at: view.modified, is_empty })
 }

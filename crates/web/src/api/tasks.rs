@@ -73,7 +73,9 @@ pub fn drop(app: &App, id: Id, _: NoKeys) -> Answer<Changed> {
 
 fn close(app: &App, id: &Id, outcome: Outcome) -> Answer<Changed> {
     let (id, pad) = (task_id(id)?, app.pad()?);
-    let closed = close::one(&pad, &id, outcome, &ANYWHERE, Reader::Person, pad.today()?)?;
+    let today = pad.today()?;
+    let task = find::one(&pad, &id, &ANYWHERE, Reader::Person, today)?;
+    let closed = close::on_day(&pad, task.day, vec![task], outcome, today)?;
     Ok(Changed::new(closed.describe(&pad), closed.change.version.map(|version| (closed.day, version))))
 }
 

@@ -2,7 +2,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
-use scratchpad_core::text::markdown::task;
+use scratchpad_core::Outline;
 
 use super::*;
 
@@ -148,7 +148,7 @@ proptest! {
     fn any_note_gives_only_our_tags(pieces in vec(select(&PIECES[..]), 0..24), line in 1..4_usize) {
         let text = pieces.concat();
         let starts = Vec::from_iter(lines::with_offsets(&text).map(|(start, _)| start));
-        let boxes = task::tasks(&text).into_iter().map(|found| {
+        let boxes = Outline::parse(&text).tasks().map(|found| {
             let (start, state) = (starts[found.index], found.state());
             (start + state.start..start + state.end, html! { input; })
         });

@@ -54,15 +54,10 @@ pub fn card(app: &App, host: Host, scope: &Scope) -> Result<Markup> {
 fn caller(app: &App, pad: &Pad, here: Caller, host: Host, scope: &Scope) -> Result<(Caller, Markup)> {
     let project = match scope {
         Scope::All => return Ok((here, html! {})),
-        _ if !pad.config.by_project => {
-            let remark =
-                html! { "All projects get the same until you " a href="/status#settings" { "switch projects on" } "." };
-            return Ok((here, remark));
-        }
         Scope::General => {
-            return Ok((here.in_scope(Scope::General), html! { "This is for agents outside a project." }));
+            return Ok((here.in_scope(scope), html! { "This is for agents outside a project." }));
         }
-        Scope::Project(project) => project,
+        Scope::Project(project) | Scope::Branch(project, _) | Scope::Work(project, _) => project,
     };
     Ok(match scratchpad_app::projects::agent_in(app.environment(), pad, project, host)? {
         Some(caller) => {
@@ -72,7 +67,7 @@ fn caller(app: &App, pad: &Pad, here: Caller, host: Host, scope: &Scope) -> Resu
         }
         None => {
             let remark = html! { "No agent has worked in its folder on this machine, so the branch and any handover are missing." };
-            (here.in_scope(scope.clone()), remark)
+            (here.in_scope(scope), remark)
         }
     })
 }

@@ -2,15 +2,15 @@
 
 use maud::{Markup, html};
 use scratchpad_core::pad::conflicts;
-use scratchpad_core::pad::known::scope_has_content;
+
+use scratchpad_core::outline::Heading;
+use scratchpad_core::outline::title::Title;
 use scratchpad_core::pad::naming::Listing;
 use scratchpad_core::pad::page::lossy_warning;
 use scratchpad_core::text::cut;
-use scratchpad_core::text::markdown::outline::{self, Heading};
-use scratchpad_core::text::markdown::part::Title;
-use scratchpad_core::text::markdown::projects;
+
 use scratchpad_core::text::phrase::grouped;
-use scratchpad_core::{Day, Pad, Page, Project, Week};
+use scratchpad_core::{Day, Outline, Pad, Page, Week};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -84,7 +84,7 @@ fn page(pad: &Pad, day: Day, View { lines, changes }: &View, filter: &Filter) ->
 
 fn notes(pad: &Pad, listing: &Listing, page: &Page, today: Day, lines: &CitedLines, filter: &Filter) -> Markup {
     let cited = lines.find_in(page.text(), page.first_line());
-    let mut hidden = filter.hidden(page.text());
+    let mut hidden = filter.hidden(&page.outline());
     hidden.retain(|range| range.end <= cited.start || cited.end <= range.start);
     let has_conflict =
         page.has_conflict_markers() || conflicts::copies(pad, listing).iter().any(|(of, _)| *of == page.day);
@@ -94,7 +94,7 @@ fn notes(pad: &Pad, listing: &Listing, page: &Page, today: Day, lines: &CitedLin
         @else if has_conflict { (widgets::notice("This day has a sync conflict. `scratchpad merge` folds it in.")) }
         (lines.notice(&cited, "day"))
         @if !pad.has_content(page) { (empty(pad, listing, page.day, today)) }
-        @else if !scope_has_content(pad, page, &filter.scope) { p.muted { "The filter leaves nothing of this day." } }
+        @else if !pad.has_content_in( page, &filter.scope) { p.muted { "The filter leaves nothing of this day." } }
         (day_text::render(page, cited, hidden))
     }
 }
@@ -117,7 +117,7 @@ fn empty(pad: &Pad, listing: &Listing, day: Day, today: Day) -> Markup {
 
 fn quick_add(pad: &Pad, day: Day, filter: &Filter) -> Markup {
     let page = pad.page_to_write(day).ok();
-    let part = page.as_ref().map(|page| filter.scope.text_in(page.text())).unwrap_or_default();
+    let part = page.as_ref().map(|page| page.outline().text_in(&filter.scope)).unwrap_or_default();
     let headings = places(&part);
     let fields = html! {
         textarea.grow #content name="content" rows="1" required data-adds data-key="a"
@@ -135,29 +135,38 @@ fn quick_add(pad: &Pad, day: Day, filter: &Filter) -> Markup {
 
 /// The headings that an append can name, each with its label. Of several with one title, that is the last.
 fn places(text: &str) -> Vec<(&str, String)> {
-    let headings = outline::headings(text);
-    let place = |(index, heading): (usize, &Heading<'_>)| {
-        let title = Title::parse(heading.title).ok()?;
-        let has_twin = |others: &[Heading]| others.iter().any(|other| title.names(other.title));
-        let (above, below) = (&headings[..index], &headings[index + 1..]);
-        let parent = above.iter().rfind(|other| other.level < heading.level).filter(|_| has_twin(above));
-        let label =
-            parent.map_or_else(|| heading.title.into(), |parent| format!("{} › {}", parent.title, heading.title));
-        (!has_twin(below)).then_some((headings[index].title, label))
-    };
-    headings.iter().enumerate().take(MOST_HEADINGS_OFFERED).filter_map(place).collect()
+    let outline = Outline::parse(text);
+    let (headings, mut places) = (outline.headings(), Vec::new());
+    for (index, heading) in headings.iter().enumerate().take(MOST_HEADINGS_OFFERED) {
+        let name = outline.title(heading);
+        let Ok(title) = Title::parse(name) else { continue };
+        let has_twin = |others: &[Heading]| others.iter().any(|other| title.names(outline.title(other)));
+        match heading.parent {
+            _ if has_twin(&headings[index + 1..]) => {}
+            Some(parent) if has_twin(&headings[..index]) => {
+                places.push((name, format!("{} › {name}", outline.title(&headings[parent]))))
+            }
+            _ => places.push((name, name.into())),
+        }
+    }
+    places
 }
 
-/// With `by_project` the budget holds for each part, so this is that of the longest one shown.
+/// The budget holds for each part, so this is that of the longest one shown.
 fn budget(pad: &Pad, page: &Page, filter: &Filter) -> Markup {
-    let parts = if pad.config.by_project { projects::parts(page.text()) } else { Vec::new() };
-    let shown = parts.iter().filter(|(project, _)| filter.shows(project.as_ref()));
-    let longest = shown.map(|(project, text)| (cut::length(text), project)).max_by_key(|(length, _)| *length);
+    let outline = page.outline();
+    let parts = outline.texts_by_part();
+    let shown = parts.iter().filter(|(part, _)| filter.scope.contains(part));
+    let longest = shown.map(|(part, text)| (cut::length(text), part)).max_by_key(|(length, _)| *length);
     let (length, budgets) = (longest.map_or(0, |(length, _)| length), &pad.config.context);
-    let length = if pad.config.by_project { length } else { cut::length(page.text()) };
-    let name = longest
-        .filter(|_| parts.len() > 1)
-        .map(|(_, project)| project.as_ref().map_or("the general part", Project::name));
+    let name = match longest {
+        Some((_, part)) if parts.len() > 1 => Some(match &part.project {
+            None => "the general part".into(),
+            Some(project) if part.work.is_default() => project.to_string(),
+            Some(project) => format!("{project}, {}", part.work),
+        }),
+        _ => None,
+    };
     html! {
         h2 { "Budget" }
         meter.over[length > budgets.soft_budget] aria-label="Budget" value=(length) max=(budgets.soft_budget) {}

@@ -5,10 +5,10 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::ops::Range;
 
 use maud::{Markup, html};
+use scratchpad_core::Outline;
 use scratchpad_core::pad::line_edit;
 use scratchpad_core::tasks::tick;
 use scratchpad_core::text::lines;
-use scratchpad_core::text::markdown::projects;
 use scratchpad_core::{Day, Page, Project};
 use serde_json::json;
 
@@ -58,8 +58,7 @@ fn handles(text: &str) -> Vec<(Range<usize>, Markup)> {
         *totals.entry(line.trim_end()).or_default() += 1;
     }
     let mut places = HashMap::<&str, usize>::new();
-    let stretches = projects::stretches(text);
-    let has_projects = stretches.iter().any(|stretch| stretch.project.is_some());
+    let outline = Outline::parse(text);
     let spots = line_edit::spots(text);
     let mut handles = Vec::new();
     for (start, line) in lines::with_offsets(text).take_while(|(start, _)| *start < markdown::SHOWN_BYTES) {
@@ -69,8 +68,8 @@ fn handles(text: &str) -> Vec<(Range<usize>, Markup)> {
         }
         let place = *places.entry(old).and_modify(|place| *place += 1).or_insert(1);
         let fixed = json!({"old": whole, "place": place, "among": totals[old], "spot": spots.get(&start)});
-        let stretch = stretches.get(stretches.partition_point(|stretch| stretch.range.end <= start));
-        let part = stretch.filter(|_| has_projects).map(|it| it.project.as_ref().map_or("none", Project::name));
+        let project = outline.section_at(start).part.project.as_ref().map_or("none", Project::name);
+        let part = if outline.sections().len() > 1 { Some(project) } else { None };
         let id = id_of(("line", old, place));
         let handle =
             html! { button.handle id=(id) aria-label="Edit this line" data-fixed=(fixed) data-project=[part] {} };

@@ -4,8 +4,8 @@ use anyhow::{Error, Result};
 use maud::{Markup, html};
 use scratchpad_core::pad::history::{History, Kind, Version, VersionId};
 use scratchpad_core::text::lines;
+use scratchpad_core::text::markdown::heading;
 use scratchpad_core::text::markdown::item::{self, Task, bare_words};
-use scratchpad_core::text::markdown::outline;
 use scratchpad_core::text::phrase::{count, excerpt};
 use scratchpad_core::{Day, Pad};
 use serde_json::json;
@@ -89,7 +89,7 @@ fn gist(version: &Version) -> String {
     };
     // A project's first line brings its heading along, which says less.
     let changed = || added.iter().chain(&removed);
-    match changed().find(|line| outline::atx(line).is_none()).or(changed().next()) {
+    match changed().find(|line| heading::atx(line).is_none()).or(changed().next()) {
         Some(line) => format!("{verb}: {}", excerpt(item::item_words(line).unwrap_or(line), 60)),
         None => verb.into(),
     }

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 use scratchpad_core::formats::citation::Citation;
 use scratchpad_core::text::lines;
-use scratchpad_core::text::markdown::projects;
+
 use scratchpad_core::text::phrase::count;
 use scratchpad_core::{Pad, Scope};
 use scratchpad_memory::lessons::{self, Lesson, Tag};
@@ -40,7 +40,7 @@ fn is_learnt_in(pad: &Pad, lesson: &Lesson, filter: &Filter) -> bool {
     let is_shown = |citation: &Citation| {
         let page = pad.page(citation.day).ok()?;
         let (start, _) = lines::with_offsets(page.text()).nth(citation.first.checked_sub(page.first_line())?)?;
-        Some(filter.shows(projects::project_at(&projects::stretches(page.text()), start)))
+        Some(filter.scope.contains(&page.outline().section_at(start).part))
     };
     lesson.evidence.iter().flat_map(|evidence| evidence.source.citations()).any(|it| is_shown(it) == Some(true))
 }

@@ -125,7 +125,7 @@ impl Lists<'_> {
     pub fn planned(&self, lines: &[Planned]) -> Markup {
         html! {
             ul.tasks.planned {
-                @for Planned { date, text, id, project } in lines {
+                @for Planned { date, text, id, project, .. } in lines {
                     li id=[id.as_ref().map(|id| format!("planned-{id}"))] {
                         a.age href=(links::day(*date)) title=(widgets::relative(self.today.days_since(*date))) {
                             (date.date().format(if date.days_since(self.today) < 7 { "%a" } else { "%-d %b" }))

@@ -1,8 +1,8 @@
 //! The projects, or with a filter one project's own page: where it stands, and what its agents get.
 
 use maud::{Markup, html};
-use scratchpad_core::pad::known::{self, Known, scope_has_content, scope_to_read};
-use scratchpad_core::text::markdown::task;
+use scratchpad_core::Outline;
+use scratchpad_core::pad::known::{self, Known, scope_to_read};
 use scratchpad_core::text::phrase::count;
 use scratchpad_core::{Day, Host, Pad, Page, Scope};
 use scratchpad_memory::notes::Ledger;
@@ -53,9 +53,8 @@ fn list(pad: &Pad, reads_all: bool) -> Answer<Markup> {
             @if projects.is_empty() {
                 (widgets::empty("No day names a project.", html! {
                     p {
-                        "A heading such as " code { "## Project: ledger" } " makes one. "
-                        @if !pad.config.by_project { "Agents file their own lines once you " a href="/status#settings" { "switch projects on" } "." }
-                    }
+                        "A heading such as " code { "## Project: ledger" } " makes one, and so does an agent's first note in a repository."
+                        }
                 }))
             } @else {
                 ul.card.hits {
@@ -89,7 +88,7 @@ fn own_page(app: &App, pad: &Pad, host: Host, filter: &Filter) -> Answer<Markup>
                         h2.grow { a href=(links::day(page.day)) { (day_name(page.day)) } }
                         span.muted { "last written " (widgets::relative(today.days_since(page.day))) }
                     }
-                    (section(&filter.scope.text_in(page.text())))
+                    (section(&page.outline().text_in(&filter.scope)))
                 },
                 None => p.muted { "Nothing is written for it yet." },
             }
@@ -114,7 +113,7 @@ fn own_page(app: &App, pad: &Pad, host: Host, filter: &Filter) -> Answer<Markup>
 
 /// Its boxes only show. The list under it has those that tick.
 fn section(text: &str) -> Markup {
-    let boxes = task::tasks(text).into_iter().filter(|found| matches!(found.task.marker, "[ ]" | "[x]" | "[X]"));
+    let boxes = Outline::parse(text).tasks().filter(|found| matches!(found.task.marker, "[ ]" | "[x]" | "[X]"));
     let inserts = boxes.map(|found| {
         let input = html! { input type="checkbox" disabled checked[!found.task.is_open] aria-label=(found.task.text); };
         (found.start + found.state().start..found.start + found.state().end, input)
@@ -124,7 +123,7 @@ fn section(text: &str) -> Markup {
 
 /// The last day up to today on which that part says something.
 fn last_day(pad: &Pad, scope: &Scope, today: Day) -> Answer<Option<Page>> {
-    let says_something = |page: &Page| scope_has_content(pad, page, scope);
+    let says_something = |page: &Page| pad.has_content_in(page, scope);
     if let Some(page) = pad.page_or_head(today).ok().filter(says_something) {
         return Ok(Some(page));
     }

@@ -34,7 +34,7 @@ impl<'a> ProjectMenu<'a> {
         let scopes = [Scope::All].into_iter().chain(offered.into_iter().cloned().map(Scope::Project));
         html! {
             #project-choice data-live {
-                @if self.pad.config.by_project || !self.recent.is_empty() || *current != Scope::All {
+                @if  !self.recent.is_empty() || *current != Scope::All {
                     details.menu #projects {
                         summary.filtered[*current != Scope::All] title="Filter by project" { (name(current)) }
                         .card {
@@ -73,7 +73,7 @@ pub fn name(scope: &Scope) -> &str {
     match scope {
         Scope::All => "All projects",
         Scope::General => "General",
-        Scope::Project(project) => project.name(),
+        Scope::Project(project) | Scope::Branch(project, _) | Scope::Work(project, _) => project.name(),
     }
 }
 

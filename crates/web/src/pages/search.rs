@@ -37,12 +37,16 @@ pub fn page(app: &App, _: Nothing, query: Query, filter: &Filter) -> Answer<Mark
             Err(failure) => return Err(failure),
         }
     };
-    Ok(Layout { title: "Search", tab: Some(Tab::Search) }.filtered(&pad, filter, html! {
-        .narrow { header.title { h1 { "Search" } } (form(&query, pad.config.by_project || !query.project.is_empty())) (found) }
-    }))
+    Ok(Layout { title: "Search", tab: Some(Tab::Search) }.filtered(
+        &pad,
+        filter,
+        html! {
+            .narrow { header.title { h1 { "Search" } } (form(&query)) (found) }
+        },
+    ))
 }
 
-fn form(query: &Query, has_projects: bool) -> Markup {
+fn form(query: &Query) -> Markup {
     html! {
         form.search role="search" action="/search" {
             .row {
@@ -58,7 +62,7 @@ fn form(query: &Query, has_projects: bool) -> Markup {
             .row.filters {
                 label.muted { "From " input type="date" name="since" value=(query.since); }
                 label.muted { "to " input type="date" name="until" value=(query.until); }
-                @if has_projects { label.muted { "Project " input type="text" name="project" value=(query.project) placeholder="all"; } }
+                label.muted { "Project " input type="text" name="project" value=(query.project) placeholder="all"; }
             }
         }
     }

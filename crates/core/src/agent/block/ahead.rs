@@ -1,10 +1,11 @@
 //! What the block says about the next two weeks.
 
-use crate::pad::folder::Pad;
+use super::draft::Draft;
+use super::open;
 use crate::pad::page::Page;
 use crate::tasks::upcoming::{self, Planned};
 use crate::text::cut::Room;
-use crate::text::markdown::projects::Project;
+
 use crate::text::phrase::{excerpt, framed};
 
 const LIST_CHARS: usize = 300;
@@ -18,19 +19,22 @@ pub fn dates(ahead: &[Page]) -> Option<String> {
     (!dates.is_empty()).then(|| format!("Coming up: {}.", dates.join(", ")))
 }
 
-/// What those days hold for `project` and the general part, nearest first.
-pub fn list(pad: &Pad, ahead: &[Page], project: &Project) -> Option<String> {
-    let mut planned = upcoming::lines(pad, ahead);
-    planned.retain(|line| line.project.as_ref().is_none_or(|its| its == project));
-    let last = planned.last()?.date;
-    let mut text = String::new();
+/// What those days hold for the caller's work, for its project as a whole and for the general part, nearest first.
+pub fn add(draft: &mut Draft, ahead: &[Page]) {
+    let own = draft.caller.part();
+    let mut planned = upcoming::lines(draft.pad, ahead);
+    planned.retain(|line| {
+        line.project.is_none() || line.part() == own || (line.project == own.project && line.part().work.is_default())
+    });
+    let Some(last) = planned.last().map(|line| line.date) else { return };
+    let (mut text, mut rest) = (String::new(), String::new());
     for (shown, Planned { date, text: words, .. }) in planned.iter().enumerate() {
         let longer = format!("{text}{date}: {}\n", excerpt(words, LINE_CHARS));
         if !Room::chars(LIST_CHARS - FRAME_CHARS).holds(&longer) {
-            let more = planned.len() - shown;
-            return Some(format!("{}\n{more} more: read {date}..{last}.", framed("coming-up", &text)));
+            rest = format!("\n{} more: read {date}..{last}.", planned.len() - shown);
+            break;
         }
         text = longer;
     }
-    Some(framed("coming-up", &text))
+    draft.offer(framed("coming-up", &text) + &rest, open::LEFT_OUT);
 }

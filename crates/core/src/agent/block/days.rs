@@ -2,7 +2,7 @@
 
 use super::draft::Draft;
 use crate::calendar::day::Day;
-use crate::pad::folder::Pad;
+
 use crate::pad::naming::Listing;
 use crate::pad::page::Page;
 use crate::tasks::{open_items, upcoming};
@@ -18,7 +18,8 @@ pub struct Days {
 
 impl Days {
     /// What cannot be read, and any sync conflict, goes to `draft` as a problem.
-    pub fn read(pad: &Pad, today: Day, draft: &mut Draft) -> Self {
+    pub fn read(draft: &mut Draft) -> Self {
+        let (pad, today) = (draft.pad, draft.today);
         let listing = pad.scan(usize::MAX).unwrap_or_else(|error| {
             draft.problem(&error);
             Listing::default()
@@ -36,6 +37,15 @@ impl Days {
 
     pub fn written_today(&self) -> Option<&Page> {
         self.window.last().filter(|page| page.day == self.today)
+    }
+
+    /// What `look` finds in any day, which is read if it lies before the window. One that cannot be read is a problem.
+    pub fn look_at<T>(&self, draft: &mut Draft, day: Day, look: impl FnOnce(&mut Draft, &Page) -> T) -> Option<T> {
+        if let Some(page) = self.window.iter().find(|page| page.day == day) {
+            return Some(look(draft, page));
+        }
+        let page = draft.pad.page_or_head(day).map_err(|error| draft.problem(&error)).ok()?;
+        Some(look(draft, &page))
     }
 
     /// The first day of the window, if the pad has days before it.

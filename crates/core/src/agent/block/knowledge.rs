@@ -9,10 +9,10 @@ use crate::formats::memory_files::{Area, MemoryFile};
 use crate::formats::notes::file::{self, STALE, UNCONFIRMED};
 use crate::formats::notes::{File, Section};
 use crate::pad::folder::Pad;
+use crate::scope::Project;
 use crate::text::cut::Room;
 use crate::text::lines;
-use crate::text::markdown::projects::Project;
-use crate::text::markdown::{markers, outline};
+use crate::text::markdown::{heading, markers};
 use crate::text::phrase::{count, excerpt};
 
 const MAP_CHARS: usize = 1_000;
@@ -91,8 +91,8 @@ pub fn about(files: &[TopicFile], project: &Project) -> Option<String> {
 
 /// Each topic's title, and its text from its heading on.
 fn topics(text: &str) -> Vec<(&str, &str)> {
-    let heading = |(start, line)| outline::atx(line).filter(|(level, _)| *level == 2).map(|(_, title)| (start, title));
-    let headings: Vec<(usize, &str)> = lines::with_offsets(text).filter_map(heading).collect();
+    let as_topic = |(start, line)| heading::atx(line).filter(|(level, _)| *level == 2).map(|(_, title)| (start, title));
+    let headings: Vec<(usize, &str)> = lines::with_offsets(text).filter_map(as_topic).collect();
     let ends = headings.iter().skip(1).map(|(start, _)| *start).chain([text.len()]);
     headings.iter().zip(ends).map(|(&(start, title), end)| (title, &text[start..end])).collect()
 }

@@ -2,9 +2,12 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use anyhow::{Error, Result};
+use anyhow::Result;
 
+use super::draft::Draft;
+use super::piece::Piece;
 use super::{knowledge, outdated};
+use crate::agent::limits::BLOCK_UNITS;
 use crate::calendar::day::Day;
 use crate::calendar::week::Week;
 use crate::files::text_file::TextFile;
@@ -16,21 +19,36 @@ use crate::formats::week_file::{self, summary};
 use crate::pad::folder::Pad;
 use crate::pad::masks;
 use crate::pad::page::Page;
-use crate::text::cut::{Oversize, Room};
-use crate::text::markdown::projects::{self, Project};
+use crate::scope::{Project, Scope};
+use crate::text::cut::{self, Oversize, Room};
 use crate::text::markdown::{item, markers};
 use crate::text::phrase::{count, framed};
 use crate::text::secrets;
 
-/// Kept free for the line that says what was left out.
-pub const LEFT_OUT_UNITS: usize = 160;
+const LEFT_OUT: &str = "Some of memory is left out for room: memory_search and memory_get reach it.";
+/// What the facts leave for the notes, and for what is said about them.
+const NOTES_UNITS: usize = 2_500;
 
 /// However large `facts_cap` is, the day keeps some room.
 const FACTS_UNITS: usize = 6_500;
 const SUMMARIES: usize = 3;
 
+pub fn add_facts(draft: &mut Draft) {
+    let prefix = &draft.caller.tool_prefix;
+    draft.say(format!(
+        "Look up the past with {prefix}memory_search, and keep what stays true with {prefix}memory_save."
+    ));
+    draft.say("Tag a lesson in the notes as \"- [RULE] …\", [PATTERN] or [HEURISTIC].");
+    let all = given::read_facts(draft.pad).map_err(|error| draft.problem(&error)).unwrap_or_default();
+    draft.say(withheld(&all, draft.today).unwrap_or_default());
+    let used: usize = draft.pieces.iter().map(|piece| cut::units(piece.text())).sum();
+    if let Some(facts) = facts(&all, (BLOCK_UNITS - NOTES_UNITS).saturating_sub(used)) {
+        draft.offer(facts, LEFT_OUT);
+    }
+}
+
 /// The facts that agents are given: not stale ones, and no rule that a person has neither written nor confirmed.
-pub fn facts(all: &[NoteLine], units: usize) -> Option<String> {
+fn facts(all: &[NoteLine], units: usize) -> Option<String> {
     let mut entries: Vec<&NoteLine> = all.iter().filter(|entry| !entry.is_withheld()).collect();
     entries.sort_by_key(|entry| entry.section);
     let mut text = String::new();
@@ -51,7 +69,7 @@ pub fn facts(all: &[NoteLine], units: usize) -> Option<String> {
 }
 
 /// Counts the facts that are left out and need the person. Their words stay out, or they would be orders after all.
-pub fn withheld(all: &[NoteLine], today: Day) -> Option<String> {
+fn withheld(all: &[NoteLine], today: Day) -> Option<String> {
     let counts = [
         (given::overdue_commitments(all, today), "overdue commitment"),
         (given::unconfirmed_rules(all), "unconfirmed rule"),
@@ -61,76 +79,53 @@ pub fn withheld(all: &[NoteLine], today: Day) -> Option<String> {
     Some(format!("Not shown: {list}. The user can review them with `scratchpad facts`."))
 }
 
-/// A part of the block that follows the day, and is left out whole if it does not fit.
-pub struct Extra {
-    /// The tag of its frame, and the line before that.
-    tag: &'static str,
-    label: String,
-    text: String,
+/// What is known about the caller's project, and the list of topics.
+pub fn add_knowledge(draft: &mut Draft) {
+    let (pad, mut errors) = (draft.pad, Vec::new());
+    let files = knowledge::topic_files(pad, &mut errors);
+    errors.iter().for_each(|error| draft.problem(error));
+    if let Some(known) = draft.caller.project.as_ref().and_then(|project| knowledge::about(&files, project)) {
+        offer(draft, "Known about this project:", "knowledge", &known);
+    }
+    if let Some(map) = knowledge::map(pad, &files) {
+        offer(draft, "Memory map, for memory_get:", "map", &map);
+    }
 }
 
-/// In order of priority: the project's knowledge, the map, the days since the newest summary, the last summaries.
-/// `earlier` are the written days before today, oldest first. What `is_carried` is in the block already.
-pub fn extras(
-    pad: &Pad,
-    earlier: &[Page],
-    today: Day,
-    project: Option<&Project>,
-    is_carried: impl Fn(Day, Option<&Project>) -> bool,
-    errors: &mut Vec<Error>,
-) -> Vec<Extra> {
-    let topic_files = knowledge::topic_files(pad, errors);
-    let known = project.and_then(|project| knowledge::about(&topic_files, project));
-    let known = known.map(|text| Extra { tag: "knowledge", label: "Known about this project:".into(), text });
-    let map = knowledge::map(pad, &topic_files).map(|text| Extra {
-        tag: "map",
-        label: "Memory map, for memory_get:".into(),
-        text,
-    });
-
-    let is_shown = |day: Day, part: Option<&Project>| {
-        (project.is_none() || part.is_none() || part == project) && !is_carried(day, part)
-    };
-    let mut summaries = summaries(pad, today).map_err(|error| errors.push(error)).unwrap_or_default();
+/// The days since the newest summary, and then the last summaries, as far as they lie in `scope`.
+/// `earlier` are the written days before today, oldest first. The `carried` one is in the block already.
+pub fn add_recent_days(draft: &mut Draft, earlier: &[Page], scope: &Scope, carried: Option<Day>) {
+    let (pad, today) = (draft.pad, draft.today);
+    let mut summaries = summaries(pad, today).map_err(|error| draft.problem(&error)).unwrap_or_default();
     outdated::remove_closed_tasks(pad, &mut summaries, earlier, today);
     let newest = summaries.first().map(|(day, _)| *day);
-    let days = earlier.iter().rev().filter(|page| Some(page.day) > newest).map(|page| Extra {
-        tag: "day",
-        label: format!("{}:", page.day.with_weekday()),
-        text: shown_of_day(pad, page, project, |part| is_shown(page.day, part)),
-    });
-    let summaries = summaries.into_iter().map(|(day, text)| Extra {
-        tag: "summary",
-        label: format!("Summary of {}:", day.with_weekday()),
-        text: shown_of_summary(&text, |part| is_shown(day, part)),
-    });
-    let says_something = |extra: &Extra| !extra.text.is_empty();
-    known
-        .into_iter()
-        .chain(map)
-        .chain(days.filter(says_something))
-        .chain(summaries.filter(says_something).take(SUMMARIES))
-        .map(|extra| Extra { text: masks::mask(pad, &extra.text).into(), ..extra })
-        .collect()
-}
-
-fn shown_of_day(
-    pad: &Pad,
-    page: &Page,
-    project: Option<&Project>,
-    is_shown: impl Fn(Option<&Project>) -> bool,
-) -> String {
-    if project.is_none() {
-        return if is_shown(None) { page.text().into() } else { String::new() };
-    }
-    let mut text = String::new();
-    for (part, lines) in projects::parts(page.text()) {
-        if is_shown(part.as_ref()) && pad.is_written_in(part.as_ref(), &lines) {
-            text.extend(part.map(|project| format!("## {}\n", project.title())));
-            text += &lines;
+    for page in earlier.iter().rev().filter(|page| Some(page.day) > newest && Some(page.day) != carried) {
+        if pad.has_content_in(page, scope) {
+            offer(draft, &format!("{}:", page.day.with_weekday()), "day", &masks::shown(pad, page, scope));
         }
     }
-    text
+    let uncarried = summaries.iter().filter(|(day, _)| Some(*day) != carried);
+    let shown = uncarried.map(|(day, body)| (day, shown_of_summary(body, |project| scope.holds(project))));
+    for (day, text) in shown.filter(|(_, text)| !text.is_empty()).take(SUMMARIES) {
+        offer(draft, &format!("Summary of {}:", day.with_weekday()), "summary", &text);
+    }
+}
+
+/// Adds `text` without the items that the block has already.
+fn offer(draft: &mut Draft, label: &str, tag: &str, text: &str) {
+    let room = Room { chars: usize::MAX, units: BLOCK_UNITS };
+    let earlier = draft.pieces.iter().map(Piece::text).map(|text| room.cut(text, Oversize::Head).head);
+    let mut shown: HashSet<&str> = earlier.flat_map(str::lines).filter_map(item_words).collect();
+    let text = masks::mask(draft.pad, text);
+    let mut lines: Vec<&str> =
+        text.lines().filter(|line| *line != ">" && item_words(line).is_none_or(|words| shown.insert(words))).collect();
+    if tag == "summary" {
+        lines = without_bare_labels(lines);
+    }
+    let new = lines.join("\n");
+    if !new.trim().is_empty() {
+        draft.offer(format!("{label}\n{}", framed(tag, &new)), LEFT_OUT);
+    }
 }
 
 fn shown_of_summary(body: &str, is_shown: impl Fn(Option<&Project>) -> bool) -> String {
@@ -145,42 +140,6 @@ fn shown_of_summary(body: &str, is_shown: impl Fn(Option<&Project>) -> bool) -> 
 fn without_bare_labels(lines: Vec<&str>) -> Vec<&str> {
     let is_bare = |at: usize| lines[at..].iter().take(2).all(|line| summary::is_label(line));
     (0..lines.len()).filter(|&at| !is_bare(at)).map(|at| lines[at]).collect()
-}
-
-/// Adds extras until one does not fit, and then says what was left out. No item stands twice.
-pub fn append(block: &mut String, extras: &[Extra], limit: usize) {
-    let mut shown: HashSet<String> = block.lines().filter_map(item_words).map(Into::into).collect();
-    let mut room = Room { chars: usize::MAX, units: limit - LEFT_OUT_UNITS }.less(block);
-    for (index, Extra { tag, label, text }) in extras.iter().enumerate() {
-        let is_new = |line: &&str| item_words(line).is_none_or(|words| shown.insert(words.into()));
-        let new_lines = || {
-            let lines = text.lines().filter(|line| *line != ">").filter(is_new).collect();
-            if *tag == "summary" { without_bare_labels(lines) } else { lines }.join("\n")
-        };
-        match room
-            .holds(text)
-            .then(new_lines)
-            .map(|text| (text.trim().is_empty(), format!("\n{label}\n{}", framed(tag, &text))))
-        {
-            Some((true, _)) => {}
-            Some((false, part)) if room.holds(&part) => {
-                room = room.less(&part);
-                block.push_str(&part);
-            }
-            _ => return block.push_str(&left_out(&extras[index..])),
-        }
-    }
-}
-
-fn left_out(extras: &[Extra]) -> String {
-    let kinds = extras.chunk_by(|a, b| a.tag == b.tag).map(|kind| match (kind[0].tag, kind.len()) {
-        ("knowledge", _) => "the project's knowledge".into(),
-        ("map", _) => "the memory map".into(),
-        ("day", days) => count(days, "earlier day"),
-        (_, 1) => "1 summary".into(),
-        (_, summaries) => format!("{summaries} summaries"),
-    });
-    format!("\nLeft out for room: {}. memory_search and memory_get reach them.", kinds.collect::<Vec<_>>().join(", "))
 }
 
 /// What a top-level item says, without the date or citation that a list or a summary puts after it.
@@ -219,14 +178,6 @@ fn summaries_in(week: Week, text: &str) -> BTreeMap<Day, String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_label_goes_if_the_block_already_has_all_its_lines() {
-        let text = "**Decided**\n- use tabs (2026-05-03:1)\n**Worked on**\n- the parser (2026-05-03:2)\n";
-        let mut block = "- use tabs".to_owned();
-        append(&mut block, &[Extra { tag: "summary", label: "Summary:".into(), text: text.into() }], 1000);
-        assert!(block.contains("**Worked on**\n- the parser") && !block.contains("Decided"), "{block}");
-    }
 
     #[test]
     fn a_week_in_conflict_gives_each_day_once_and_no_markers() {

@@ -1,41 +1,43 @@
-//! What the block says about the open items of earlier days.
+//! What the block says about open tasks.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use super::days::Days;
 use super::draft::Draft;
+use super::works::{Fate, Known, Works};
 use crate::calendar::day::Day;
 use crate::config::OpenItems;
 use crate::pad::folder::Pad;
 use crate::pad::masks;
-use crate::tasks::old_days::OldTasks;
+use crate::tasks::line::LABEL_CHARS;
 use crate::tasks::open_items::{self, OpenItem};
 use crate::text::cut::Room;
-use crate::text::markdown::projects::Project;
+use crate::text::markdown::item;
 use crate::text::phrase::{count, excerpt, framed};
 
+pub const LEFT_OUT: &str = "Open items and plans are left out for room: `scratchpad open` lists them.";
 const DAYS_COUNTED: usize = 5;
-const LIST_CHARS: usize = 800;
-/// For the tags, and the line that says how many more there are.
-const LIST_FRAME_CHARS: usize = 110;
+/// Tasks of earlier days are listed in this much room; today's get more.
+const LIST_CHARS: usize = 600;
+const TODAYS_CHARS: usize = 2_000;
 const LINE_CHARS: usize = 160;
 /// The days of this many tasks from before the window are read, to list them. Any others are counted.
 const OLD_TASKS_READ: usize = 10;
 
-/// An item that `is_carried` is counted but not listed: the block has its text anyway.
-pub fn describe(
-    pad: &Pad,
-    style: OpenItems,
-    items: &[OpenItem],
-    days: &Days,
-    is_carried: impl Fn(&OpenItem) -> bool,
-) -> Vec<String> {
+/// A task as it is listed: its line, and then those under it.
+struct Row {
+    day: Day,
+    lines: Vec<String>,
+}
+
+/// Outside a project. The tasks of the `carried` day are counted but not listed: the block has them anyway.
+pub fn of_earlier_days(draft: &mut Draft, style: OpenItems, items: &[OpenItem], days: &Days, carried: Option<Day>) {
     // Older days are not read, so they may hold none.
-    let older = days.has_days_before().map(|day| format!("For days before {day}: `scratchpad open --all`."));
+    let older = days.has_days_before().map(|day| format!(" For days before {day}: `scratchpad open --all`."));
     let earlier = &items[..items.partition_point(|item| item.day < days.today)];
     let newest_first = || earlier.chunk_by(|a, b| a.day == b.day).rev();
     let Some(oldest) = earlier.first() else {
-        return Vec::from_iter(older.map(|older| format!("Open items: none. {older}")));
+        return draft.say(older.map(|older| format!("Open items: none.{older}")).unwrap_or_default());
     };
     let mut counts: Vec<String> =
         newest_first().take(DAYS_COUNTED).map(|items| format!("{} on {}", items.len(), items[0].day)).collect();
@@ -43,77 +45,131 @@ pub fn describe(
         0 => {}
         older => counts.push(format!("{older} more back to {}", oldest.day)),
     }
-    let mut lines = vec![format!(
-        "Open items: {}.{}",
-        counts.join(", "),
-        older.map(|older| format!(" {older}")).unwrap_or_default()
-    )];
+    draft.say(format!("Open items: {}.{}", counts.join(", "), older.unwrap_or_default()));
     if style == OpenItems::List {
-        let (list, more) = list(pad, earlier, &lines[0], is_carried);
-        lines.extend(list);
-        lines.extend((more > 0).then(|| format!("{more} more: `scratchpad open` lists all.")));
+        let listed: Vec<&OpenItem> = newest_first().flatten().filter(|item| Some(item.day) != carried).collect();
+        let (text, shown) = list(listed.iter().map(|item| Row::of(draft.pad, item, "")), days.today);
+        if shown > 0 {
+            draft.say(framed("open-items", &text));
+        }
+        if shown < listed.len() {
+            draft.say(format!("{} more: `scratchpad open` lists all.", listed.len() - shown));
+        }
     }
-    lines
 }
 
-/// [`describe`] in fewer words, for a project's block. Each open task of `project` is listed or counted, however old.
-/// `in_window` are its open items and those of the general part.
-pub fn in_project(
+/// This work's tasks, then the project's own, then those that merged and deleted branches left. Each is listed or
+/// counted, however old.
+pub fn of_project(draft: &mut Draft, style: OpenItems, days: &Days, works: &Works, in_window: &[OpenItem]) {
+    let mut sources: Vec<&Known> = works.own_and_wider().iter().flat_map(|work| works.called(work)).collect();
+    sources.extend(works.inherited());
+    let total: usize = sources.iter().map(|known| known.open).sum();
+    let (mut rows, mut unread) = (Vec::new(), OLD_TASKS_READ);
+    for known in sources.iter().filter(|known| known.open > 0 && style == OpenItems::List) {
+        let place = match known.fate {
+            _ if known.work == works.own => String::new(),
+            Fate::Live if known.work.is_default() => "the project's".into(),
+            Fate::Live => known.work.name(),
+            fate => format!("{}, {}", known.work.name(), fate.name()),
+        };
+        let is_its = |item: &&OpenItem| item.project == draft.caller.project && item.work == known.filed;
+        let own: Vec<&OpenItem> = in_window.iter().filter(is_its).collect();
+        let newest_first = own.chunk_by(|a, b| a.day == b.day).rev().flatten();
+        rows.extend(newest_first.take(TODAYS_CHARS / 10).map(|item| Row::of(draft.pad, item, &place)));
+        let old = &known.old_tasks[known.old_tasks.len().saturating_sub(unread)..];
+        unread -= old.len();
+        rows.extend(old_rows(draft, days, old, &place));
+    }
+    offer(draft, "Open tasks", rows.into_iter(), total, days.today);
+}
+
+/// Those of days before today, but for the `carried` day, which the block has anyway.
+pub fn of_general_part(
     draft: &mut Draft,
     style: OpenItems,
-    project: &Project,
-    in_window: Vec<OpenItem>,
-    old: &OldTasks,
-    today: Day,
-    is_carried: impl Fn(Day, Option<&Project>) -> bool,
-) -> Vec<String> {
-    let recent: Vec<OpenItem> = in_window.into_iter().filter(|item| item.day < today).collect();
-    let total = old.own.len() + recent.len();
-    let mut lines = Vec::from_iter((total > 0).then(|| format!("Open from earlier days: {total}.")));
-    let mut not_shown = total;
-    if total > 0 && style == OpenItems::List {
-        let uncarried: Vec<_> = old.own.iter().filter(|(day, _)| !is_carried(*day, Some(project))).collect();
-        let newest = &uncarried[uncarried.len().saturating_sub(OLD_TASKS_READ)..];
-        let pages = draft.read(BTreeSet::from_iter(newest.iter().map(|(day, _)| *day)));
-        // Each day by itself: without the days between them, two tasks could be taken for one.
-        let mut items: Vec<OpenItem> = pages.iter().flat_map(|page| open_items::in_pages(draft.pad, [page])).collect();
-        items.retain(|item| newest.contains(&&(item.day, item.found.index)));
-        let unread = uncarried.len() - items.len();
-        items.extend(recent);
-        let (list, unlisted) = list(draft.pad, &items, &lines[0], |item| is_carried(item.day, item.project.as_ref()));
-        lines.extend(list);
-        not_shown = unread + unlisted;
-    }
-    if not_shown > 0 {
-        lines.push(format!("{not_shown} not shown: `scratchpad open --all`."));
-    } else if old.general > 0 {
-        lines.push(format!("{}: `scratchpad open --all`.", count(old.general, "older general task")));
-    }
-    lines
+    days: &Days,
+    in_window: &[OpenItem],
+    older: usize,
+    carried: Option<Day>,
+) {
+    let is_listed = |item: &&OpenItem| item.project.is_none() && item.day < days.today && Some(item.day) != carried;
+    let items: Vec<&OpenItem> = in_window.iter().filter(is_listed).collect();
+    let listed = if style == OpenItems::List { items.as_slice() } else { &[] };
+    let pad = draft.pad;
+    let rows = listed.chunk_by(|a, b| a.day == b.day).rev().flatten().map(|item| Row::of(pad, item, ""));
+    offer(draft, "General open tasks", rows, items.len() + older, days.today);
 }
 
-/// The newest days' items as far as they fit under `label`, and how many did not.
-fn list(pad: &Pad, items: &[OpenItem], label: &str, is_carried: impl Fn(&OpenItem) -> bool) -> (Option<String>, usize) {
-    let room = Room::chars(LIST_CHARS - LIST_FRAME_CHARS).less(label);
-    let newest_first = items.chunk_by(|a, b| a.day == b.day).rev().flatten();
-    let items: Vec<&OpenItem> = newest_first.filter(|item| !is_carried(item)).collect();
-    let mut text = String::new();
-    let mut shown = 0;
-    for item in &items {
-        let masked = masks::mask(pad, &item.with_children()).into_owned();
-        let mut lines = masked.lines();
-        let entry = format!("{text}{} ({})\n", excerpt(lines.next().unwrap_or_default(), LINE_CHARS), item.day);
-        if !room.holds(&entry) {
-            break;
+fn offer(draft: &mut Draft, label: &str, rows: impl Iterator<Item = Row>, total: usize, today: Day) {
+    let (text, shown) = list(rows, today);
+    let text = match total.saturating_sub(shown) {
+        _ if total == 0 => return,
+        _ if shown == 0 => format!("{label}: {total}. `scratchpad open --all` lists them."),
+        0 => format!("{label}:\n{}", framed("open-items", &text)),
+        more => {
+            format!("{label}:\n{}\n{}: `scratchpad open --all`.", framed("open-items", &text), count(more, "more task"))
         }
-        (text, shown) = (entry, shown + 1);
-        for child in lines {
-            let entry = format!("{text}  {}\n", excerpt(child, LINE_CHARS));
-            if !room.holds(&entry) {
+    };
+    draft.offer(text, LEFT_OUT);
+}
+
+/// Newest first. Each day is read by itself: without the days between them, two tasks could be taken for one.
+fn old_rows(draft: &mut Draft, days: &Days, tasks: &[(Day, usize)], place: &str) -> Vec<Row> {
+    let mut by_day: BTreeMap<Day, Vec<usize>> = BTreeMap::new();
+    for &(day, index) in tasks {
+        by_day.entry(day).or_default().push(index);
+    }
+    let mut rows = Vec::new();
+    for (day, indices) in by_day.into_iter().rev() {
+        days.look_at(draft, day, |draft, page| {
+            let items = open_items::in_pages(draft.pad, [page]);
+            rows.extend(
+                items
+                    .iter()
+                    .filter(|item| indices.contains(&item.found.index))
+                    .map(|item| Row::of(draft.pad, item, place)),
+            );
+        });
+    }
+    rows
+}
+
+impl Row {
+    fn of(pad: &Pad, item: &OpenItem, place: &str) -> Self {
+        let masked = masks::for_agent(pad, item.day, &item.with_children());
+        let mut lines = masked.lines();
+        let first = lines.next().unwrap_or_default().trim_start();
+        let words = item::item_words(first).unwrap_or(first);
+        let under = item.under.map(|under| format!("{} › ", excerpt(under, LABEL_CHARS))).unwrap_or_default();
+        let comma = if place.is_empty() { "" } else { ", " };
+        let first = format!(
+            "{}{under}{} ({}{comma}{place})\n",
+            &first[..first.len() - words.len()],
+            excerpt(words, LINE_CHARS),
+            item.day
+        );
+        if words.is_empty() {
+            return Self { day: item.day, lines: Vec::new() };
+        }
+        let children = lines.map(|child| format!("  {}\n", excerpt(child, LINE_CHARS)));
+        Self { day: item.day, lines: std::iter::once(first).chain(children).collect() }
+    }
+}
+
+/// The rows as far as they fit, and how many those are.
+fn list(rows: impl Iterator<Item = Row>, today: Day) -> (String, usize) {
+    let (mut text, mut shown) = (String::new(), 0);
+    let (mut for_today, mut for_earlier) = (Room::chars(TODAYS_CHARS), Room::chars(LIST_CHARS));
+    for row in rows {
+        let room = if row.day == today { &mut for_today } else { &mut for_earlier };
+        for (position, line) in row.lines.iter().enumerate() {
+            if !room.holds(line) {
                 break;
             }
-            text = entry;
+            *room = room.less(line);
+            text += line;
+            shown += usize::from(position == 0);
         }
     }
-    ((shown > 0).then(|| framed("open-items", &text)), items.len() - shown)
+    (text, shown)
 }

@@ -7,7 +7,7 @@ use crate::formats::citation::Cited;
 use crate::formats::week_file::summary::{self, Category};
 use crate::pad::folder::Pad;
 use crate::pad::page::Page;
-use crate::tasks::{days, tracked};
+use crate::tasks::days;
 use crate::text::markdown::item::{State, Task};
 
 /// `earlier` are the written days before `today`, oldest first.
@@ -44,7 +44,7 @@ fn lines(body: &str) -> impl Iterator<Item = (&str, bool)> {
 /// The day and number of each line of a task that is done or dropped.
 fn closed_lines(pad: &Pad, pages: &[&Page]) -> BTreeSet<(Day, usize)> {
     let first_line = |day: Day| pages.iter().find(|page| page.day == day).map_or(1, |page| page.first_line());
-    let tasks = tracked::track(days::lines(pad, pages.iter().map(|page| (page.day, page.text()))));
+    let tasks = days::tasks(pad, pages.iter().copied());
     let closed = tasks.iter().filter(|task| task.closing.is_some_and(|closing| closing.state != State::Moved));
     closed.flat_map(|task| task.lines()).map(|line| (line.day, first_line(line.day) + line.found.index)).collect()
 }

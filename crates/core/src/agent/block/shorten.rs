@@ -1,19 +1,16 @@
 //! Cutting notes that are too long for the block, without losing the next step that they end with.
 
-use std::collections::HashSet;
+use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
 
+use crate::outline::{LineKind, Outline, Role};
+use crate::scope::Part;
 use crate::text::cut::{Oversize, Room};
-use crate::text::lines;
-use crate::text::markdown::projects::{self, Project};
-use crate::text::markdown::{blocks, item, outline};
 use crate::text::phrase::count;
 
-const NEXT_LABELS: [&str; 5] = ["next", "next step", "next steps", "next up", "up next"];
-const LABEL_BYTES: usize = 40;
-
 struct NextStep {
-    project: Option<Project>,
+    part: Arc<Part>,
     range: Range<usize>,
 }
 
@@ -37,8 +34,9 @@ pub fn shorten(text: &str, room: Room, keep: Oversize) -> Option<String> {
 /// The last steps first get the room. One that belongs to a project says so: its heading may have been cut.
 fn render(text: &str, steps: &[NextStep], mut room: Room) -> String {
     let mut rendered = Vec::new();
-    for NextStep { project, range } in steps.iter().rev() {
-        let label = project.as_ref().map(|project| format!("({})\n", project.title())).unwrap_or_default();
+    for NextStep { part, range } in steps.iter().rev() {
+        let work = if part.work.is_default() { String::new() } else { format!(", {}", part.work) };
+        let label = part.project.as_ref().map(|project| format!("({}{work})\n", project.title())).unwrap_or_default();
         let step = room.less(&label).less("\n").cut(&text[range.clone()], Oversize::Head).head;
         if step.is_empty() {
             break;
@@ -50,41 +48,31 @@ fn render(text: &str, steps: &[NextStep], mut room: Room) -> String {
     rendered.into_iter().rev().collect()
 }
 
-/// The last next step of each project and of the general part, in order.
+/// The last run of next steps in each part, with its label, in order.
 fn last_next_steps(text: &str) -> Vec<NextStep> {
-    let (stretches, literal) = (projects::stretches(text), blocks::literal_ranges(text));
-    let mut starts: Vec<usize> = Vec::new();
-    for (start, line) in lines::with_offsets(text).filter(|(start, _)| !blocks::covers(&literal, *start)) {
-        let sentences = std::iter::once(0).chain(line.match_indices(". ").map(|(end, _)| end + 2));
-        starts.extend(sentences.filter(|&at| is_next_label(&line[at..])).map(|at| start + at));
-    }
-    let mut seen = HashSet::new();
-    let mut steps = Vec::new();
-    for start in starts.into_iter().rev() {
-        let project = projects::project_at(&stretches, start);
-        if seen.insert(project) {
-            steps.push(NextStep { project: project.cloned(), range: start..start + passage(&text[start..]).len() });
+    let mut steps: BTreeMap<Arc<Part>, Range<usize>> = BTreeMap::new();
+    let mut follows_step = false;
+    for line in Outline::parse(text).lines() {
+        let statement = line.statements().into_iter().find(|statement| statement.role == Role::NextStep);
+        let is_label = line.kind == LineKind::Label && Role::named_by(line.words) == Some(Role::NextStep);
+        let start = match statement {
+            Some(statement) if line.role() != Role::NextStep => Some(line.offset_of(statement.text)),
+            _ if is_label || line.role() == Role::NextStep => Some(line.start),
+            _ => None,
+        };
+        let end = line.start + line.text.len();
+        match (start, steps.get_mut(&line.part)) {
+            (Some(_), Some(run))
+                if follows_step && line.role_from_above == Role::NextStep && line.kind != LineKind::Heading =>
+            {
+                run.end = end
+            }
+            (Some(start), _) => drop(steps.insert(line.part.clone(), start..end)),
+            (None, _) => {}
         }
+        follows_step = start.is_some();
     }
-    steps.reverse();
+    let mut steps: Vec<NextStep> = steps.into_iter().map(|(part, range)| NextStep { part, range }).collect();
+    steps.sort_by_key(|step| step.range.start);
     steps
-}
-
-/// Whether `text` starts like `- **Next:** …` or `## Next steps`.
-fn is_next_label(text: &str) -> bool {
-    let start = text[..text.floor_char_boundary(LABEL_BYTES)].trim_start_matches(|c: char| !c.is_alphabetic());
-    let label = start.split([':', '：', '(']).next().unwrap_or_default().trim_end_matches(|c: char| !c.is_alphabetic());
-    NEXT_LABELS.iter().any(|known| label.eq_ignore_ascii_case(known))
-}
-
-/// The first line of `text` with the lines indented under it or, if it is only a label, with all up to the next heading.
-fn passage(text: &str) -> &str {
-    let mut lines = text.split_inclusive('\n');
-    let first = lines.next().unwrap_or_default();
-    let is_only_label = !first.split_once([':', '：']).is_some_and(|(_, step)| step.contains(char::is_alphanumeric));
-    let belongs = |line: &&str| {
-        let is_heading = outline::atx(line).is_some() || outline::item_heading(line).is_some();
-        !is_heading && (is_only_label || item::indent(line) > item::indent(first))
-    };
-    text[..first.len() + lines.take_while(belongs).map(str::len).sum::<usize>()].trim_end()
 }

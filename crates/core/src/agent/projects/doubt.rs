@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use crate::config::PROJECT;
 use crate::pad::marks::Apart;
-use crate::text::markdown::projects::Project;
+use crate::scope::Project;
 
 /// It arises only for someone who has a private or off project. Nothing private is shown, and writes are refused.
 #[derive(Clone, Debug)]

@@ -14,7 +14,7 @@ use crate::agent::repository::{Remote, Repository};
 use crate::config::Config;
 use crate::files::folder_id::folder_id;
 use crate::files::real_path::key_bytes;
-use crate::text::markdown::projects::Project;
+use crate::scope::Project;
 
 /// How long a start may wait for the first commit of a long history, and how many starts may do so in vain.
 const WALK_TIME: Duration = Duration::from_millis(400);

@@ -17,7 +17,7 @@ use crate::config::Config;
 use crate::files::folder_id::folder_id;
 use crate::files::real_path::real_path;
 use crate::pad::claims;
-use crate::text::markdown::projects::Project;
+use crate::scope::Project;
 
 pub struct Listed<'a> {
     config: &'a Config,

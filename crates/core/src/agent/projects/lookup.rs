@@ -10,7 +10,7 @@ use super::spot::{Checkout, Spot};
 use crate::config::Config;
 use crate::files::disk;
 use crate::pad::claims::Claim;
-use crate::text::markdown::projects::Project;
+use crate::scope::Project;
 
 /// The main folders of the repositories that this machine has met, where they were last seen.
 pub fn known_repositories(config: &Config) -> Vec<PathBuf> {

@@ -12,11 +12,13 @@ pub mod lookup;
 pub mod marking;
 mod names;
 mod open;
+mod package;
 mod place;
+pub mod plain_folder;
 pub mod recording;
 mod spot;
 mod state;
 
 pub use self::doubt::Doubt;
-pub use self::folder::in_agents_folder;
+pub use self::folder::{in_agents_folder, in_entered_worktree};
 pub use self::place::{Basis, Place};

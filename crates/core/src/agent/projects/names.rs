@@ -5,13 +5,14 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::identity::{Identity, Key};
+use super::plain_folder;
 use crate::agent::repository::{Remote, Repository};
 use crate::config::Config;
 use crate::pad::claims::{self, Claim};
 use crate::pad::folder::Pad;
 use crate::pad::known;
 use crate::pad::marks::Mark;
-use crate::text::markdown::projects::{Project, Scope};
+use crate::scope::{Project, Scope};
 
 /// One repository, and the names that the shared pad holds.
 pub struct Names<'a> {
@@ -34,7 +35,10 @@ impl<'a> Names<'a> {
         let is_free = |project: &Project| {
             let is_apart =
                 self.config.projects.get(project).is_some_and(|table| table.is_apart() && table.paths.is_some());
-            !is_apart && !marks.iter().any(|mark| mark.names(project)) && !self.is_claimed_by_another(project)
+            !is_apart
+                && !marks.iter().any(|mark| mark.names(project))
+                && !plain_folder::is_another_folders(self.config, project, &self.identity.main)
+                && !self.is_claimed_by_another(project)
         };
         let plain = plain_name(repository, &self.identity.main).map(|plain| plain.name().to_owned());
         // A repository with no notes yet takes the name of its new origin or folder.
@@ -182,7 +186,7 @@ pub fn candidates(repository: &Repository, main: &Path) -> impl Iterator<Item = 
     names.into_iter().chain(numbered).filter_map(|name| match Scope::parse(&name)? {
         Scope::Project(project) => Some(project),
         // As a `project` argument, `all` and `none` mean something else.
-        Scope::All | Scope::General => Project::named(&format!("{name}-repo")),
+        _ => Project::named(&format!("{name}-repo")),
     })
 }
 

@@ -8,13 +8,13 @@ use anyhow::Result;
 use super::doubt::Doubt;
 use super::listed::{Listed, Verdict};
 use super::names::Names;
-use super::spot::Spot;
-use super::{lookup, marking};
+use super::spot::{Checkout, Spot};
+use super::{lookup, marking, package, plain_folder};
 use crate::agent::repository::Repository;
 use crate::config::{self, Config, Environment};
 use crate::files::real_path::real_path;
 use crate::pad::marks::Mark;
-use crate::text::markdown::projects::{Project, Scope};
+use crate::scope::{Project, Scope};
 
 /// What a folder means for the pad.
 #[derive(Clone, Debug)]
@@ -24,6 +24,8 @@ pub struct Place {
     /// It has one whether or not `by_project` is on.
     pub project: Option<(Project, Basis)>,
     pub repository: Option<Repository>,
+    /// The package that the folder lies in, as a path within the repository.
+    pub package: Option<String>,
     /// The tables of the config that hold here, the closest first.
     pub tables: Vec<Project>,
     /// Whether the config gives agents nothing here.
@@ -42,17 +44,24 @@ pub enum Basis {
     /// This entry of `paths`, or the repository that it held.
     Path(PathBuf),
     Repository,
+    /// It is in no repository, and is named by its path.
+    Folder,
 }
 
 impl Place {
-    /// The place of the environment's working folder. Where nothing asks about projects, none is looked for.
+    /// The place of the environment's working folder.
     pub fn find(environment: &Environment) -> Result<Self> {
-        let config = Config::load(environment)?;
-        let is_needed = config.by_project || config.context.handover || config.memory.transcripts;
-        if is_needed || !config.projects.is_empty() || !Mark::all(&config).unwrap_or_default().is_empty() {
-            return Ok(Self::in_environment(config, environment));
+        Ok(Self::in_environment(Config::load(environment)?, environment))
+    }
+
+    /// The same for a command that a person typed, which makes no project of a plain folder.
+    pub fn for_typed_command(mut self) -> Self {
+        if let Some((project, Basis::Folder)) = &self.project
+            && !plain_folder::is_in_use(&self.config, project)
+        {
+            (self.project, self.is_unrecorded) = (None, false);
         }
-        Ok(Self::nowhere(config))
+        self
     }
 
     /// `config` is as [`Config::load`] gave it.
@@ -78,7 +87,7 @@ impl Place {
                 }
                 place.project = Some((project, Basis::Variable));
             }
-            Some(Scope::General | Scope::All) => place.project = None,
+            Some(_) => place.project = None,
             None => {}
         }
 
@@ -103,7 +112,17 @@ impl Place {
 
     fn nowhere(config: Config) -> Self {
         let (project, repository, tables) = (None, None, Vec::new());
-        Self { config, project, repository, tables, is_off: false, doubt: None, warning: None, is_unrecorded: false }
+        Self {
+            config,
+            project,
+            repository,
+            package: None,
+            tables,
+            is_off: false,
+            doubt: None,
+            warning: None,
+            is_unrecorded: false,
+        }
     }
 
     fn look_at(&mut self, spot: &Spot, marks: &[Mark], has_apart: bool) {
@@ -122,6 +141,12 @@ impl Place {
             let basis = listed.path.clone().map_or(Basis::Repository, Basis::Path);
             (listed.project.clone(), basis)
         });
+        if let Some(Checkout { repository, within, .. }) = spot.checkouts.first() {
+            // A package that the config makes a project of its own is no folder of that project.
+            let listed_path = holding.first().and_then(|listed| listed.path.as_deref());
+            let project_root = listed_path.and_then(|path| path.strip_prefix(&repository.main).ok());
+            self.package = package::of(&repository.top, within, project_root.unwrap_or(Path::new("")));
+        }
         self.is_unrecorded = marking::is_due(config, &holding);
 
         let cause = spot.error.as_ref().map(|error| format!("{error:#}"));
@@ -134,12 +159,16 @@ impl Place {
         if let (None, None, Some(checkout)) = (&self.project, &self.doubt, spot.checkouts.first()) {
             let names = Names::read(config, &checkout.identity);
             let project = names.project(&checkout.repository, marks);
-            self.is_unrecorded =
-                config.by_project && project.as_ref().is_some_and(|project| !names.is_claimed(project));
+            self.is_unrecorded = project.as_ref().is_some_and(|project| !names.is_claimed(project));
             if let Some(project) = &project {
                 self.warning = self.warning.take().or_else(|| names.lost_name_warning(project));
             }
             self.project = project.map(|project| (project, Basis::Repository));
+        }
+        if self.tables.is_empty() && spot.checkouts.is_empty() && self.warning.is_none() && self.doubt.is_none() {
+            let project = plain_folder::project(config, &spot.folder, marks);
+            self.is_unrecorded = project.as_ref().is_some_and(|project| !plain_folder::is_in_use(config, project));
+            self.project = project.map(|project| (project, Basis::Folder));
         }
     }
 }

@@ -9,13 +9,14 @@ use super::listed::Listed;
 use super::marking;
 use super::names::Names;
 use super::place::{Basis, Place};
+use super::plain_folder;
 use super::spot::Spot;
 use crate::agent::caller::Caller;
 use crate::config::Config;
 use crate::pad::claims::Claim;
 use crate::pad::folder::Pad;
 use crate::pad::marks::Mark;
-use crate::text::markdown::projects::Project;
+use crate::scope::Project;
 
 /// Has the shared pad hold the name of the caller's repository, or its mark. The write is on disk and matters more, so a
 /// failure is left for the next one.
@@ -29,9 +30,11 @@ pub fn after_write(pad: &Pad, caller: &Caller) {
         marking::publish(&shared, false)?;
         let place = Place::of(shared.config.clone(), None, caller.folder.as_deref());
         match (&place.project, &caller.folder) {
+            _ if caller.project.is_none() => Ok(()),
             (Some((project, Basis::Repository)), Some(folder)) if place.tables.is_empty() => {
                 name_repository(&shared, folder, project)
             }
+            (Some((project, Basis::Folder)), _) => plain_folder::note_in_use(&shared.config, project),
             _ => anyhow::Ok(()),
         }
     };

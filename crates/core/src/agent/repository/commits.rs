@@ -11,8 +11,8 @@ use crate::config::Config;
 use crate::files::git;
 
 /// For a question that reads no history.
-const QUICK: Duration = Duration::from_millis(400);
-const BRANCHES: &str = "refs/heads/";
+pub(super) const QUICK: Duration = Duration::from_millis(400);
+pub(super) const BRANCHES: &str = "refs/heads/";
 
 impl Repository {
     /// The commit that its history starts with. `None` if git gives no answer within `time`.
@@ -69,7 +69,7 @@ impl Repository {
             let head = self.references().find_loose("HEAD").ok();
             head.and_then(|head| head.target.try_name().map(ToString::to_string))
         };
-        let reference = checked_out.or_else(|| self.rebased_reference())?;
+        let reference = checked_out.or_else(|| self.rebased_reference()).or_else(|| self.bisected_reference())?;
         reference.strip_prefix(BRANCHES).map(Into::into)
     }
 
@@ -80,18 +80,24 @@ impl Repository {
         })
     }
 
-    fn references(&self) -> Store {
+    fn bisected_reference(&self) -> Option<String> {
+        let start = gix_discover::path::from_plain_file(&self.git_dir.join("BISECT_START"))?.ok()?;
+        let is_commit = |name: &str| name.len() >= 40 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
+        start.to_str().filter(|name| !is_commit(name)).map(|name| format!("{BRANCHES}{name}"))
+    }
+
+    pub(super) fn references(&self) -> Store {
         if self.git_dir == self.common_dir {
             return Store::at(self.git_dir.clone(), Default::default());
         }
         Store::for_linked_worktree(self.git_dir.clone(), self.common_dir.clone(), Default::default())
     }
 
-    fn has_reftable(&self) -> bool {
+    pub(super) fn has_reftable(&self) -> bool {
         self.common_dir.join("reftable").is_dir()
     }
 
-    fn ask(&self, config: &Config, arguments: &[&str], time: Duration) -> Option<String> {
+    pub(super) fn ask(&self, config: &Config, arguments: &[&str], time: Duration) -> Option<String> {
         let arguments = [&["--git-dir=."], arguments].concat();
         git::ask(config.git(), &self.git_dir, &arguments, time).map(|answer| answer.trim().to_owned())
     }

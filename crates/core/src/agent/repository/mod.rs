@@ -1,6 +1,8 @@
 //! The git repository around a folder. The `gix` crates read it, because starting git takes longer than the whole hook.
 
+pub mod branches;
 mod commits;
+pub mod progress;
 mod remote;
 
 use std::fs;
@@ -21,7 +23,7 @@ pub struct Repository {
     pub main: PathBuf,
     /// The top of this checkout, which is `main` unless it is a worktree or a workspace.
     pub top: PathBuf,
-    /// `None` on a detached head. During a rebase, the branch that is rebased.
+    /// `None` on a detached head. During a rebase or a bisection, the branch that it started from.
     pub branch: Option<String>,
     /// The remote called `origin` or, without one, the only remote.
     pub origin: Option<Remote>,
@@ -32,6 +34,7 @@ pub struct Repository {
     /// The git folder that all worktrees share.
     pub common_dir: PathBuf,
     git_dir: PathBuf,
+    origin_name: Option<String>,
 }
 
 impl Repository {
@@ -97,7 +100,7 @@ impl Repository {
             Some(common_dir) => of_worktree(common_dir),
             None => (git_dir.to_owned(), top.to_owned()),
         };
-        let Remotes { origin, has_named_origin, others } = Remotes::read(config, &common_dir, &main)?;
+        let Remotes { origin, origin_name, has_named_origin, others } = Remotes::read(config, &common_dir, &main)?;
         let mut repository = Self {
             is_submodule: git_paths::repository_kind(git_dir) == Some(RepositoryKind::Submodule),
             top: top.to_owned(),
@@ -106,6 +109,7 @@ impl Repository {
             other_remotes: others,
             main,
             origin,
+            origin_name,
             has_named_origin,
             common_dir,
         };

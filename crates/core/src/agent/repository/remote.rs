@@ -29,6 +29,7 @@ pub struct Address {
 
 pub(super) struct Remotes {
     pub origin: Option<Remote>,
+    pub origin_name: Option<String>,
     pub has_named_origin: bool,
     pub others: Vec<Remote>,
 }
@@ -49,9 +50,9 @@ impl Remotes {
         let named_origin = named.iter().position(|(name, _)| name == "origin");
         // An upstream is someone else's, even if it is the only remote.
         let only_remote = matches!(named.as_slice(), [(name, _)] if name != "upstream").then_some(0);
-        let origin = named_origin.or(only_remote).map(|position| named.remove(position).1);
+        let (origin_name, origin) = named_origin.or(only_remote).map(|position| named.remove(position)).unzip();
         let others = named.into_iter().map(|(_, remote)| remote).collect();
-        Ok(Self { origin, has_named_origin: named_origin.is_some(), others })
+        Ok(Self { origin, origin_name, has_named_origin: named_origin.is_some(), others })
     }
 }
 

@@ -4,27 +4,31 @@ mod arguments;
 mod read;
 mod replace;
 mod seen;
+mod unseen;
 
 use anyhow::{Error, Result, bail, ensure};
 use serde::Deserialize;
 
 pub use self::arguments::{Arguments, date_text, parse_arguments};
 use self::seen::Seen;
+use self::unseen::BlockOfDay;
 use super::caller::Caller;
 use super::limits::ReadLimit;
 use super::tool_names::{READ, WRITE};
-use super::{block, budget};
+use super::{activity, budget};
 use crate::calendar::day::Day;
+use crate::decisions;
+use crate::decisions::drop::Found;
 use crate::failure::{Kind, missing, wrong_call};
 use crate::pad::folder::Pad;
 use crate::pad::known::{self, scope_to_read};
 use crate::pad::masks::Originals;
 use crate::pad::page::Page;
 use crate::pad::write::{Mode, Write};
+use crate::scope::{Part, Scope};
 use crate::tasks::close::{self, Outcome};
-use crate::tasks::find::{Reach, Reader};
+use crate::tasks::find::{self, Reach, Reader};
 use crate::tasks::{hints, open_items};
-use crate::text::markdown::projects::Scope;
 use crate::text::phrase::excerpt;
 use crate::text::secrets;
 
@@ -85,29 +89,37 @@ impl WriteArguments {
         if originals.is_empty() {
             return Ok(());
         }
-        originals.ensure_still_masked(&write.revise(page)?, &self.content)
+        originals.ensure_still_masked(&write.revise(pad, page)?, &self.content)
     }
 }
 
 impl Conversation {
-    pub fn start(pad: &Pad) -> Result<Self> {
-        let today = pad.today()?;
-        Ok(Self { seen: Seen::at_start(pad, today), last_today: today })
+    pub fn start(pad: &Pad, caller: &Caller) -> Result<Self> {
+        let (today, mut part) = (pad.today()?, caller.part());
+        // Another branch may have been checked out between the hook and a server that starts late.
+        if caller.host.is_some_and(|host| host.profile().starts_server_late)
+            && let Some(hooks) = activity::last_here(pad, caller)
+        {
+            part.work = hooks.work;
+        }
+        Ok(Self { seen: Seen::at_start(pad, today, part), last_today: today })
     }
 
     /// For a server whose config was broken when it started: its agent got no block.
-    pub fn start_late(pad: &Pad) -> Result<Self> {
-        Ok(Self { seen: Seen::nothing(pad), last_today: pad.today()? })
+    pub fn start_late(pad: &Pad, caller: &Caller) -> Result<Self> {
+        Ok(Self { seen: Seen::nothing(pad, caller.part()), last_today: pad.today()? })
     }
 
     /// An error's message is the whole result, and says how to mend the call.
     pub fn call(&mut self, pad: &Pad, caller: &Caller, tool: &str, arguments: Arguments) -> Result<String> {
         let today = pad.today()?;
         self.seen.follow(pad, caller);
+        // It only tells other agents of this one.
+        let _ = activity::note(pad, caller);
         let earlier_today = Some(std::mem::replace(&mut self.last_today, today)).filter(|&earlier| earlier != today);
         let outcome = match tool {
             READ => parse_arguments(arguments).and_then(|ReadArguments { date, project }| {
-                let scope = scope_to_read(pad, caller.project.as_ref(), offered(pad, &project)?)?;
+                let scope = scope_to_read(pad, caller.project.as_ref(), &project)?;
                 read::read(pad, &mut self.seen, read::days(&date, today)?, &scope, ReadLimit::of(caller.host), today)
             }),
             WRITE => parse_arguments(arguments)
@@ -139,7 +151,7 @@ impl Conversation {
             ToolMode::Drop => return self.close(pad, caller, arguments, Outcome::Dropped, today),
         };
         let day = Day::parse(&arguments.date, today)?;
-        let file = |write: Write| write.filed(pad, caller.project.as_ref(), offered(pad, &arguments.project)?);
+        let file = |write: Write| write.filed(pad, caller.author(pad), &arguments.project);
         let mut write = file(Write::new(mode, &arguments.content, &arguments.heading, &arguments.old)?)?;
         // An edit keeps its masks: it is made in a text without the credentials.
         if mode == Mode::Replace {
@@ -154,8 +166,17 @@ impl Conversation {
             if mode == Mode::Replace {
                 arguments.check_masks(pad, &write, page)?;
             }
-            if mode != Mode::Append {
-                self.seen.note_left_out(day, scope, |part| block::left_out(pad, caller, page, part, today));
+            // Before the agent's own lines change what a block would show.
+            if mode != Mode::Append || scope.project().is_some() {
+                let Part { project, work } = self.seen.block_part.clone();
+                let block = BlockOfDay {
+                    pad,
+                    caller: Caller { project, work, ..caller.clone() },
+                    page,
+                    today,
+                    text: Default::default(),
+                };
+                self.seen.note_left_out(day, scope, |part| block.left_out(part));
             }
             match mode {
                 Mode::Replace => {
@@ -179,13 +200,14 @@ impl Conversation {
         result.extend(hints::closed_in_projects(pad, &change, today));
         result.extend(write.filing_hint(pad, &change, "give `project`: its name, or \"none\""));
         if others_wrote {
-            let noun = if *scope == Scope::All { "day" } else { "part" };
+            let noun = if *change.outline().simplest(scope) == Scope::All { "day" } else { "part" };
             result.push(format!("Someone else has changed this {noun} since you last saw it."));
         }
         // Ticking a box in a past day is no reason to rewrite that day.
         if day >= today || mode != Mode::Edit {
             result.extend(budget::requests_after(pad, caller, &change));
         }
+        result.extend(decisions::rivals(pad, &change, Reader::Agent, today));
         match mode {
             Mode::Append => result.extend(hints::after_append(pad, &arguments.content, &change, Reader::Agent, today)),
             Mode::Replace => result.extend(replace::report(pad, &write, &change, today)),
@@ -194,7 +216,7 @@ impl Conversation {
         Ok(result.join("\n"))
     }
 
-    /// A task is closed on whatever day it stands, so `date` and `heading` have no say.
+    /// A task or decision is closed on whatever day it stands, so `date` and `heading` have no say.
     fn close(
         &mut self,
         pad: &Pad,
@@ -207,21 +229,29 @@ impl Conversation {
             arguments.old.is_empty(),
             wrong_call!("`old` only goes with mode \"edit\"; give the task as `content`")
         );
-        let reach = Reach::new(Scope::parse(offered(pad, &arguments.project)?), caller.project.as_ref());
-        let closed = close::one(pad, &arguments.content, outcome, &reach, Reader::Agent, today)?;
-        self.seen.observe(pad, &closed.change.before, &Scope::All);
-        self.seen.wrote(pad, &closed.change, None);
-        Ok(closed.describe(pad))
+        let (reach, query) = (Reach::new(Scope::parse(&arguments.project), &caller.part()), arguments.content.as_str());
+        let found = match outcome {
+            Outcome::Done => {
+                Found { tasks: find::find(pad, &[query], &reach, Reader::Agent, today)?, decisions: Vec::new() }
+            }
+            Outcome::Dropped => decisions::drop::find(pad, &[query], &reach, Reader::Agent, today)?,
+        };
+        let (mut result, mut changes) = (Vec::new(), Vec::new());
+        for closed in close::each_day(pad, found.tasks, outcome, today) {
+            let closed = closed?;
+            result.push(closed.describe(pad));
+            changes.push(closed.change);
+        }
+        for decision in &found.decisions {
+            changes.extend(decisions::drop::drop(pad, decision, today)?);
+            result.push(decisions::drop::describe(decision));
+        }
+        for change in &changes {
+            self.seen.observe(pad, &change.before, &Scope::All);
+            self.seen.wrote(pad, change, None);
+        }
+        Ok(result.join("\n"))
     }
-}
-
-/// A `project` argument, which agents are offered only with `by_project`.
-fn offered<'a>(pad: &Pad, project: &'a str) -> Result<&'a str> {
-    ensure!(
-        pad.config.by_project || project.trim().is_empty(),
-        wrong_call!("bad arguments: leave `project` out, because `by_project` is off")
-    );
-    Ok(project)
 }
 
 /// A better error for an edit that missed its day: agents tick a carried-over item without naming its date.

@@ -8,14 +8,14 @@ use super::seen::Seen;
 use crate::agent::limits::ReadLimit;
 use crate::calendar::day::Day;
 use crate::failure::wrong_call;
+use crate::outline::Outline;
 use crate::pad::folder::Pad;
 use crate::pad::forgotten::record;
-use crate::pad::known::scope_has_content;
 use crate::pad::page::{Page, lossy_warning};
 use crate::pad::{masks, side_files};
 use crate::text::markdown::markers;
-use crate::text::markdown::outline::heading_list;
-use crate::text::markdown::projects::Scope;
+
+use crate::scope::Scope;
 use crate::text::phrase::{count, excerpt};
 
 /// A call that gives no range may not know that it can.
@@ -63,19 +63,19 @@ fn side_files_note(pad: &Pad, days: &RangeInclusive<Day>) -> String {
 
 fn one_day(pad: &Pad, seen: &mut Seen, day: Day, scope: &Scope, limit: ReadLimit, today: Day) -> Result<String> {
     let page = pad.page(day)?;
-    if scope_has_content(pad, &page, scope) {
+    if pad.has_content_in(&page, scope) {
         return Ok(show(pad, seen, &page, scope, limit, limit));
     }
     let mut result = format!("{} is empty.", scope.within(day.with_weekday()));
     if day == today {
-        let is_written = |page: &Result<Page>| page.as_ref().map_or(true, |page| scope_has_content(pad, page, scope));
+        let is_written = |page: &Result<Page>| page.as_ref().map_or(true, |page| pad.has_content_in(page, scope));
         match pad.written_before(&pad.list()?, today).find(is_written) {
             Some(Ok(last)) => result += &format!(" The last written day is {}.", last.day.with_weekday()),
             Some(Err(error)) => result += &format!(" Warning: {}", pad.describe(&error)),
             None => {}
         }
     }
-    if scope.text_in(page.text()).trim().is_empty() {
+    if page.outline().text_in(scope).trim().is_empty() {
         seen.showed(pad, &page, scope);
         return Ok(result);
     }
@@ -93,7 +93,7 @@ fn several_days(
     let mut parts: Vec<String> = Vec::new();
     for day in pad.list()?.days.into_iter().filter(|day| days.contains(day)) {
         let page = pad.page(day);
-        if page.as_ref().is_ok_and(|page| !scope_has_content(pad, page, scope)) {
+        if page.as_ref().is_ok_and(|page| !pad.has_content_in(page, scope)) {
             continue;
         }
         let text = page.as_ref().map(|page| masks::shown(pad, page, scope)).unwrap_or_default();
@@ -142,7 +142,8 @@ fn show(pad: &Pad, seen: &mut Seen, page: &Page, scope: &Scope, room: ReadLimit,
     } else {
         format!(" The whole day is in {}", page.path.display())
     };
-    let headings = heading_list(&text).map(|headings| format!(" Headings: {headings}.")).unwrap_or_default();
+    let headings =
+        Outline::parse(&text).heading_list().map(|headings| format!(" Headings: {headings}.")).unwrap_or_default();
     format!(
         "{result}\n[{} left out: one read is limited to {limit}. Change this day by `heading` or mode \"edit\".{headings}{file}]",
         count(cut.left_out, "character")

@@ -5,13 +5,14 @@ use std::collections::HashSet;
 use anyhow::{Result, bail};
 
 use super::seen::Seen;
-use crate::agent::block::LeftOut;
+use super::unseen::LeftOut;
 use crate::agent::limits::ReadLimit;
 use crate::calendar::day::Day;
 use crate::failure::refused;
+use crate::outline::Outline;
 use crate::pad::change::Change;
 use crate::pad::folder::Pad;
-use crate::pad::forgotten::record;
+
 use crate::pad::masks;
 use crate::pad::page::Page;
 use crate::pad::write::Write;
@@ -19,9 +20,9 @@ use crate::tasks::open_items;
 use crate::text::cut::{Oversize, Room};
 use crate::text::lines;
 use crate::text::markdown::item::Task;
-use crate::text::markdown::outline::heading_list;
-use crate::text::markdown::projects::Scope;
-use crate::text::markdown::task;
+
+use crate::scope::Scope;
+
 use crate::text::phrase::{count, excerpt, framed};
 
 const QUOTED_CHARS: usize = 1500;
@@ -37,18 +38,22 @@ pub fn check(
     limit: ReadLimit,
 ) -> Result<()> {
     let (day, scope) = (page.day, write.scope());
-    let (name, has_unseen_change) = (scope.within(day), seen.has_unseen_change(day, scope));
+    let (name, has_unseen_change) = (page.outline().simplest(scope).within(day), seen.has_unseen_change(day, scope));
     let predates_resume = seen.predates_resume(day, scope);
     let sign = match seen.left_out(day, scope) {
         _ if day_is_in_doubt => format!("the call gives no YYYY-MM-DD date and would now replace {name}"),
+        _ if seen.has_moved_to(scope) => format!("another branch is checked out now, so this would replace {name}"),
         _ if has_unseen_change => format!("someone else has changed {name} since you last saw it"),
-        Some(LeftOut::TooLong) => format!("{name} is longer than the block carries, and you have not read all of it"),
-        Some(LeftOut::OtherProject) => format!("{name} has lines of another project, which the block left out"),
-        None if predates_resume => format!("a conversation here was resumed, so your copy of {name} may be old"),
-        None => return Ok(()),
+        LeftOut::SomeLines => format!("the block left out lines of {name}, and you have not read all of it"),
+        LeftOut::OtherProject => format!("{name} has lines of another project, which the block left out"),
+        LeftOut::Nothing if predates_resume => {
+            format!("a conversation here was resumed, so your copy of {name} may be old")
+        }
+        LeftOut::Nothing => return Ok(()),
     };
     let retry = "Send the replace again, keeping what should stay.";
-    let (text, noun) = (masks::shown(pad, page, scope), if *scope == Scope::All { "day" } else { "part" });
+    let (text, noun) =
+        (masks::shown(pad, page, scope), if *page.outline().simplest(scope) == Scope::All { "day" } else { "part" });
     if limit.holds(&text) {
         seen.showed(pad, page, scope);
         if text.trim().is_empty() {
@@ -56,10 +61,13 @@ pub fn check(
         }
         bail!(refused!("Not replaced: {sign}. {retry} The {noun} is now:\n{}", framed("notes", &text)));
     }
-    let unmasked = scope.text_in(page.text());
+    let unmasked = page.outline().text_in(scope);
     let piece = write.text_under_heading(day, &unmasked)?.map(|piece| masks::mask(pad, piece));
     let Some(piece) = piece.as_deref().filter(|piece| limit.holds(piece)) else {
-        let headings = heading_list(&text).map(|headings| format!(" Its headings: {headings}")).unwrap_or_default();
+        let headings = Outline::parse(&text)
+            .heading_list()
+            .map(|headings| format!(" Its headings: {headings}"))
+            .unwrap_or_default();
         bail!(refused!(
             "Not replaced: {sign}. It is too long to show, so change a shorter part by `heading`, or use mode \"edit\".{headings}"
         ));
@@ -84,13 +92,12 @@ pub fn report(pad: &Pad, write: &Write, change: &Change, today: Day) -> Vec<Stri
         report.push("The text is the same as before, so there is nothing for `scratchpad undo` to revert.".into());
         return report;
     }
-    let [before, after] =
-        [change.before.text(), &change.after].map(|text| masks::mask(pad, &write.scope().text_in(text)).into_owned());
-    let [before, after] = [before, after].map(|text| record::hide(pad, day, &text));
+    let [before, after] = [change.before.outline(), change.outline()]
+        .map(|outline| masks::for_agent(pad, day, &outline.text_in(write.scope())));
     let mut gone = lines::gone(&before, &after);
     // An open item among the removed lines reads as lost work, which one that was only ticked is not.
     let ticked: HashSet<String> =
-        task::tasks(&after).iter().filter(|found| !found.task.is_open).map(|found| found.task.key()).collect();
+        Outline::parse(&after).tasks().filter(|found| !found.task.is_open).map(|found| found.task.key()).collect();
     gone.retain(|line| !Task::parse(line).is_some_and(|task| task.is_open && ticked.contains(&task.key())));
     gone.sort_by_key(|line| !Task::parse(line).is_some_and(|task| task.is_open));
     if gone.iter().any(|line| Task::parse(line).is_some_and(|task| !task.is_open)) {
@@ -98,7 +105,9 @@ pub fn report(pad: &Pad, write: &Write, change: &Change, today: Day) -> Vec<Stri
     }
     let undo = match &change.version {
         // By the time that it is typed, the day's last change may be another project's.
-        Some(version) if *write.scope() != Scope::All => format!("`scratchpad undo --only {version}`"),
+        Some(version) if change.outline().sections().len() > 1 || write.scope().project().is_some() => {
+            format!("`scratchpad undo --only {version}`")
+        }
         _ if day == today => "`scratchpad undo`".into(),
         _ => format!("`scratchpad undo {day}`"),
     };
@@ -155,7 +164,7 @@ mod tests {
                 (Pad::load(&Environment::within(home.path())).unwrap(), Day::from_iso("2026-05-04").unwrap());
             fs::create_dir(&pad.config.dir).unwrap();
             fs::write(pad.path(day), text).unwrap();
-            Self { seen: Seen::at_start(&pad, day), pad, day, _home: home }
+            Self { seen: Seen::at_start(&pad, day, Default::default()), pad, day, _home: home }
         }
 
         fn someone_writes(&self, text: &str) {
@@ -185,10 +194,10 @@ mod tests {
     fn each_sign_refuses_once_and_shows_the_day() {
         let [mut changed, mut long, mut in_doubt] = [(); 3].map(|()| Started::with("- a\n"));
         changed.someone_writes("- a\n- b\n");
-        long.seen.note_left_out(long.day, &Scope::All, |_| Some(LeftOut::TooLong));
+        long.seen.note_left_out(long.day, &Scope::All, |_| LeftOut::SomeLines);
         for (started, is_in_doubt, sign) in [
             (&mut changed, false, "someone else"),
-            (&mut long, false, "longer than"),
+            (&mut long, false, "left out lines"),
             (&mut in_doubt, true, "no YYYY-MM-DD"),
         ] {
             let refusal = started.refusal("", is_in_doubt);

@@ -6,16 +6,16 @@ use std::time::SystemTime;
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use crate::agent::block::LeftOut;
+use super::unseen::LeftOut;
 use crate::agent::caller::Caller;
 use crate::agent::resumes;
 use crate::calendar::day::Day;
 use crate::files::disk::Stamp;
+use crate::outline::{Outline, filled_lines};
 use crate::pad::change::Change;
 use crate::pad::folder::Pad;
 use crate::pad::page::Page;
-use crate::text::markdown::projects::{self, Project, Scope};
-use crate::text::markdown::sections;
+use crate::scope::{Part, Scope};
 
 /// Stamping more days than this would slow the server's start.
 const STAMPED_DAYS: usize = 64;
@@ -30,10 +30,15 @@ pub struct Seen {
     start_time: SystemTime,
     /// The last resume that may have been this conversation's.
     resumed: Option<SystemTime>,
+    /// The part that the agent's block was made for.
+    pub block_part: Part,
+    /// The part that the agent takes for its own, and the one that is, which differ once another branch is checked out.
+    known_part: Part,
+    own_part: Part,
 }
 
-/// The folder, the view of it, and whether days are judged part by part.
-type Source = (PathBuf, String, bool);
+/// The folder, and the view of it.
+type Source = (PathBuf, String);
 
 /// How to tell whether a day that we have not looked at yet has changed since the start.
 enum Start {
@@ -45,8 +50,8 @@ enum Start {
 
 #[derive(Default)]
 struct KnownDay {
-    /// Without `by_project`, all of a day is its general part. A part that is not here was empty.
-    parts: HashMap<Option<Project>, KnownPart>,
+    /// A part that is not here was empty.
+    parts: HashMap<Part, KnownPart>,
     /// The last piece shown on its own, of a text too long to show.
     shown_piece: Option<u64>,
 }
@@ -61,33 +66,36 @@ struct KnownPart {
     has_foreign_lines: bool,
     /// It has not been shown since the conversation was resumed, so the agent may know an older text.
     predates_resume: bool,
+    /// `None` until it is needed.
     left_out: Option<LeftOut>,
 }
 
 fn source(pad: &Pad) -> Source {
-    (pad.config.dir.clone(), pad.view_key(), pad.config.by_project)
+    (pad.config.dir.clone(), pad.view_key())
 }
 
-/// The hash of each part of `text` that is not empty.
-fn hashes(pad: &Pad, text: &str) -> HashMap<Option<Project>, u64> {
-    if !pad.config.by_project {
-        let text = text.trim_end();
-        return (!text.is_empty()).then(|| (None, xxh3_64(text.as_bytes()))).into_iter().collect();
+/// The hash of each part of a day that has lines of its own.
+fn hashes(pad: &Pad, day: &Outline) -> HashMap<Part, u64> {
+    let (template, mut hashes) = (pad.template().ok(), HashMap::new());
+    for (part, text) in day.texts_by_part() {
+        // Another project's first write brings the template and blank lines with it, and neither is a change here.
+        let is_own = |line: &&str| !template.is_some_and(|template| template.gave(line, part.project.as_ref()));
+        let hash = filled_lines(&text).filter(is_own).fold(0, |seed, line| xxh3_64_with_seed(line.as_bytes(), seed));
+        if hash != 0 {
+            hashes.insert(part.clone(), hash);
+        }
     }
-    // Another project's first write brings the template and blank lines with it, and neither is a change here.
-    let written = projects::parts(text).into_iter().filter(|(project, part)| pad.is_written_in(project.as_ref(), part));
-    let hash = |part: &str| sections::filled_lines(part).fold(0, |seed, line| xxh3_64_with_seed(line.as_bytes(), seed));
-    written.map(|(project, part)| (project, hash(&part))).collect()
+    hashes
 }
 
 /// The template of a day with no file is nobody's writing.
-fn hashes_on_disk(pad: &Pad, page: &Page) -> HashMap<Option<Project>, u64> {
-    hashes(pad, if page.exists() { page.text() } else { "" })
+fn hashes_on_disk(pad: &Pad, page: &Page) -> HashMap<Part, u64> {
+    if page.exists() { hashes(pad, &page.outline()) } else { HashMap::new() }
 }
 
 impl KnownDay {
     /// A day that the agent has not been shown by this server.
-    fn unread(hashes: HashMap<Option<Project>, u64>, has_unseen_change: bool, predates_resume: bool) -> Self {
+    fn unread(hashes: HashMap<Part, u64>, has_unseen_change: bool, predates_resume: bool) -> Self {
         let part = |hash| KnownPart {
             hash: Some(hash),
             has_unseen_change,
@@ -99,24 +107,21 @@ impl KnownDay {
     }
 
     /// Takes `hashes` for the day's, and tells `visit` each part with whether that differs from what was known.
-    fn update(
-        &mut self,
-        hashes: &HashMap<Option<Project>, u64>,
-        mut visit: impl FnMut(Option<&Project>, &mut KnownPart, bool),
-    ) {
+    fn update(&mut self, hashes: &HashMap<Part, u64>, mut visit: impl FnMut(&Part, &mut KnownPart, bool)) {
         for project in hashes.keys() {
             self.parts.entry(project.clone()).or_default();
         }
         for (project, part) in &mut self.parts {
             let hash = hashes.get(project).copied();
             let differs = std::mem::replace(&mut part.hash, hash) != hash;
-            visit(project.as_ref(), part, differs);
+            visit(project, part, differs);
         }
     }
 }
 
 impl Seen {
-    pub fn at_start(pad: &Pad, today: Day) -> Self {
+    /// `part` is the one that the block was made for.
+    pub fn at_start(pad: &Pad, today: Day, part: Part) -> Self {
         let now = SystemTime::now();
         let days = pad.scan(STAMPED_DAYS).unwrap_or_default().days;
         let start = match days.len() {
@@ -124,19 +129,19 @@ impl Seen {
             _ => Start::Stamps(days.into_iter().map(|day| (day, Stamp::of(&pad.path(day)))).collect()),
         };
         // These are known by their text, so that a save elsewhere in their file is no change.
-        // On Windows a stamp has no ctime, and so misses a sync tool that keeps size and mtime.
-        let reach = if pad.config.by_project || cfg!(windows) { DAYS_KNOWN_BY_PART } else { 0 };
-        let pages = (-reach..=reach).filter_map(|offset| pad.page(today.offset(offset)?).ok());
+        let pages =
+            (-DAYS_KNOWN_BY_PART..=DAYS_KNOWN_BY_PART).filter_map(|offset| pad.page(today.offset(offset)?).ok());
         let days = pages.map(|page| (page.day, KnownDay::unread(hashes_on_disk(pad, &page), false, false))).collect();
-        Self { source: source(pad), days, start, start_time: now, resumed: None }
+        Self { days, start, start_time: now, ..Self::nothing(pad, part) }
     }
 
     /// Forgets everything if the config now points to other days: the agent has seen none of those.
     /// After a resume, its block is older than anything that this server knows.
     pub fn follow(&mut self, pad: &Pad, caller: &Caller) {
         if self.source != source(pad) {
-            *self = Self::nothing(pad);
+            *self = Self::nothing(pad, caller.part());
         }
+        self.own_part = caller.part();
         let resumed = resumes::last(pad, caller, self.start_time);
         if resumed > self.resumed {
             self.resumed = resumed;
@@ -146,9 +151,18 @@ impl Seen {
         }
     }
 
-    pub fn nothing(pad: &Pad) -> Self {
+    pub fn nothing(pad: &Pad, part: Part) -> Self {
         let start = Start::Stamps(HashMap::new());
-        Self { source: source(pad), days: HashMap::new(), start, start_time: SystemTime::now(), resumed: None }
+        Self {
+            source: source(pad),
+            days: HashMap::new(),
+            start,
+            start_time: SystemTime::now(),
+            resumed: None,
+            block_part: part.clone(),
+            known_part: part.clone(),
+            own_part: part,
+        }
     }
 
     /// Takes note of the day as it is found. Gives whether someone else has changed `scope` since we last looked.
@@ -156,13 +170,13 @@ impl Seen {
         let hashes = hashes_on_disk(pad, page);
         let Some(known) = self.days.get_mut(&page.day) else {
             let has_changed = self.has_changed_since_start(page);
-            let is_in_scope = hashes.keys().any(|project| scope.holds(project.as_ref()));
+            let is_in_scope = hashes.keys().any(|project| scope.contains(project));
             self.days.insert(page.day, KnownDay::unread(hashes, has_changed, self.resumed.is_some()));
             return has_changed && is_in_scope;
         };
         let mut has_changed = false;
         known.update(&hashes, |project, part, differs| {
-            has_changed |= differs && scope.holds(project);
+            has_changed |= differs && scope.contains(project);
             part.has_unseen_change |= differs;
             part.has_foreign_lines = part.hash.is_some() && (part.has_foreign_lines || differs);
         });
@@ -170,12 +184,17 @@ impl Seen {
     }
 
     /// Remembers which unread parts the block could not carry: shortening one does not show what was cut.
-    pub fn note_left_out(&mut self, day: Day, scope: &Scope, left_out: impl Fn(Option<&Project>) -> Option<LeftOut>) {
+    pub fn note_left_out(&mut self, day: Day, scope: &Scope, left_out: impl Fn(&Part) -> LeftOut) {
         for (project, part) in &mut self.days.entry(day).or_default().parts {
-            if scope.holds(project.as_ref()) && part.has_foreign_lines && part.left_out.is_none() {
-                part.left_out = left_out(project.as_ref());
+            if scope.contains(project) && part.has_foreign_lines && part.left_out.is_none() {
+                part.left_out = Some(left_out(project));
             }
         }
+    }
+
+    /// Whether `scope` is the agent's own part, and was not when the agent last saw that.
+    pub fn has_moved_to(&self, scope: &Scope) -> bool {
+        self.known_part != self.own_part && *scope == self.own_part.scope()
     }
 
     pub fn has_unseen_change(&self, day: Day, scope: &Scope) -> bool {
@@ -187,15 +206,22 @@ impl Seen {
     }
 
     /// Why the block did not show lines of `scope` that the agent has not read since.
-    pub fn left_out(&self, day: Day, scope: &Scope) -> Option<LeftOut> {
-        self.parts(day, scope).filter(|part| part.has_foreign_lines).filter_map(|part| part.left_out).max()
+    pub fn left_out(&self, day: Day, scope: &Scope) -> LeftOut {
+        self.parts(day, scope)
+            .filter(|part| part.has_foreign_lines)
+            .filter_map(|part| part.left_out)
+            .max()
+            .unwrap_or(LeftOut::Nothing)
     }
 
     pub fn showed(&mut self, pad: &Pad, page: &Page, scope: &Scope) {
         self.observe(pad, page, scope);
+        if scope.contains(&self.own_part) {
+            self.known_part = self.own_part.clone();
+        }
         let known = self.days.entry(page.day).or_default();
         known.shown_piece = None;
-        for (_, part) in known.parts.iter_mut().filter(|(project, _)| scope.holds(project.as_ref())) {
+        for (_, part) in known.parts.iter_mut().filter(|(project, _)| scope.contains(project)) {
             *part = KnownPart { hash: part.hash, ..KnownPart::default() };
         }
     }
@@ -212,14 +238,14 @@ impl Seen {
             return;
         }
         let known = self.days.entry(change.before.day).or_default();
-        known.update(&hashes(pad, &change.after), |project, part, _| {
-            part.has_foreign_lines &= !rewritten.is_some_and(|scope| scope.holds(project));
+        known.update(&hashes(pad, &change.outline()), |project, part, _| {
+            part.has_foreign_lines &= !rewritten.is_some_and(|scope| scope.contains(project));
         });
     }
 
     fn parts(&self, day: Day, scope: &Scope) -> impl Iterator<Item = &KnownPart> {
         let parts = self.days.get(&day).into_iter().flat_map(|known| &known.parts);
-        parts.filter(|(project, _)| scope.holds(project.as_ref())).map(|(_, part)| part)
+        parts.filter(|(project, _)| scope.contains(project)).map(|(_, part)| part)
     }
 
     fn has_changed_since_start(&self, page: &Page) -> bool {

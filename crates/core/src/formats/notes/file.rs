@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::id::{ID_LENGTH, NoteId};
 use super::section::{File, Section};
 use crate::text::lines;
-use crate::text::markdown::{blocks, item, outline};
+use crate::text::markdown::{blocks, heading, item};
 use crate::text::phrase::single_spaced;
 
 pub const STALE: &str = "stale";
@@ -113,7 +113,7 @@ impl NoteLine {
 fn with_plain_spaces(line: &str) -> String {
     let plain = |text: &str| text.replace(|c: char| c.is_whitespace() && !c.is_ascii(), " ");
     let spaced = plain(line);
-    if split_comment(&spaced).is_some() || outline::atx(&spaced).is_some() || spaced.trim_start().starts_with(ROLL) {
+    if split_comment(&spaced).is_some() || heading::atx(&spaced).is_some() || spaced.trim_start().starts_with(ROLL) {
         return spaced;
     }
     let words = line.trim_start();
@@ -171,7 +171,7 @@ pub fn parse(file: File, text: &str) -> Parsed {
         }
         let is_ours = split_comment(line).is_some();
         let continues = is_literal || line.starts_with(['|', '>']) || (is_in_note && line.starts_with([' ', '\t']));
-        match outline::atx(line).filter(|(_, title)| !is_literal && title.len() <= TOPIC_BYTES) {
+        match heading::atx(line).filter(|(_, title)| !is_literal && title.len() <= TOPIC_BYTES) {
             None if line.is_empty() && !is_literal => continue,
             Some((1, title)) if is_top && (file != File::Facts || Section::headed(title).is_none()) => {
                 parsed.head += &format!("{line}\n");
@@ -290,7 +290,7 @@ pub fn render(file: File, head: &str, entries: &[NoteLine]) -> String {
 /// Markdown drops closing marks, so a title that ends in some gets one more.
 fn heading(marks: &str, title: &str) -> String {
     let line = format!("{marks} {title}");
-    if outline::atx(&line).is_some_and(|(_, read)| read == title) { line } else { line + " #" }
+    if heading::atx(&line).is_some_and(|(_, read)| read == title) { line } else { line + " #" }
 }
 
 #[cfg(test)]

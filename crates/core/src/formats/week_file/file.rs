@@ -8,9 +8,9 @@ use super::layout::{self, HEADING};
 use super::summary;
 use crate::calendar::day::Day;
 use crate::calendar::week::Week;
+use crate::merge::merge;
 use crate::text::lines;
 use crate::text::markdown::markers;
-use crate::text::merge::merge;
 
 const COVERAGE: &str = "<!-- scratch:coverage -->";
 

@@ -6,8 +6,8 @@ use serde::Deserialize;
 
 use super::entry::{FLAG, MARKER};
 use crate::formats::citation::Cited;
+use crate::scope::Project;
 use crate::text::markdown::item;
-use crate::text::markdown::projects::Project;
 
 /// The parts of an entry, in their order.
 const LABELS: [&str; 3] = ["**Worked on**", "**Decided**", "**Left unfinished**"];

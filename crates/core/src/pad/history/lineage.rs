@@ -16,11 +16,9 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::calendar::day::Day;
 use crate::files::disk;
+use crate::merge::merge;
 use crate::pad::folder::Pad;
-use crate::text::merge::merge;
 
-/// In the history folder. It holds a random name, since two machines may have one host name.
-const MACHINE: &str = "machine";
 const DAYS_KEPT: i64 = 30;
 
 pub fn hash(text: &str) -> u64 {
@@ -90,8 +88,8 @@ impl Lineage {
 }
 
 /// Notes that this machine made `after` from the `sources`. Call with the pad's lock held.
-pub fn record(pad: &Pad, history_folder: &Path, day: Day, sources: &[&str], after: &str) -> Result<()> {
-    let path = folder(pad).join(format!("{day}.{}", machine(history_folder)?));
+pub fn record(pad: &Pad, day: Day, sources: &[&str], after: &str) -> Result<()> {
+    let path = folder(pad).join(format!("{day}.{}", pad.config.state_dir.machine_name()?));
     if !path.exists() {
         disk::create_dir(&folder(pad))?;
         let ignore = folder(pad).join(".gitignore");
@@ -120,16 +118,4 @@ fn folder(pad: &Pad) -> PathBuf {
 fn files(pad: &Pad) -> Result<Vec<(Day, PathBuf)>> {
     let day_of = |path: &Path| Day::from_iso(path.file_name()?.to_str()?.get(.."2026-05-04".len())?);
     Ok(disk::entries(&folder(pad))?.into_iter().filter_map(|path| Some((day_of(&path)?, path))).collect())
-}
-
-fn machine(history_folder: &Path) -> Result<String> {
-    let path = history_folder.join(MACHINE);
-    if let Ok(name) = fs::read_to_string(&path)
-        && u32::from_str_radix(&name, 16).is_ok()
-    {
-        return Ok(name);
-    }
-    let name = format!("{:08x}", fastrand::u32(..));
-    disk::write(&path, name.as_bytes())?;
-    Ok(name)
 }

@@ -9,13 +9,13 @@ use super::passage::{self, Passage, passages};
 use super::version::Kind;
 use crate::calendar::day::Day;
 use crate::files::disk::Stamp;
+use crate::merge::merge;
+use crate::outline::Outline;
 use crate::pad::folder::Pad;
 use crate::pad::forgotten::record;
 use crate::pad::marks::Mark;
 use crate::text::lines;
 use crate::text::markdown::item::wording;
-use crate::text::markdown::projects;
-use crate::text::merge::merge;
 
 /// A line is looked for in this many days before and after its own, in case someone moved it there.
 const NEARBY_DAYS: i64 = 7;
@@ -53,11 +53,15 @@ pub fn restored(pad: &Pad, day: Day, log: &Log, last: &str, current: &str) -> Op
 
 /// In an outline, a project's heading keeps a first child: without any, it would take in the blocks after it.
 fn without(text: &str, passages: &[Passage]) -> String {
-    let stretches = projects::stretches(text);
+    let outline = Outline::parse(text);
     let mut rest = text.to_owned();
     for passage in passages.iter().rev() {
-        let opened = stretches.iter().find(|stretch| stretch.body_start == passage.range.start);
-        let stand_in = opened.and_then(|stretch| stretch.child_indent(text)).map(|indent| [indent, STAND_IN].concat());
+        let opened = outline
+            .sections()
+            .iter()
+            .find(|section| section.has_heading() && section.body_start == passage.range.start);
+        let stand_in =
+            opened.and_then(|section| section.child_indent.as_deref()).map(|indent| [indent, STAND_IN].concat());
         rest.replace_range(passage.range.clone(), &stand_in.unwrap_or_default());
     }
     rest

@@ -3,10 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use crate::text::lines;
+use crate::outline::{LineKind, Outline};
+use crate::scope::Project;
 use crate::text::markdown::item::{Task, wording};
-use crate::text::markdown::projects::{self, Project};
-use crate::text::markdown::{blocks, outline};
 
 /// A line, or a whole code fence, and where it stands.
 #[derive(Clone)]
@@ -30,21 +29,22 @@ pub struct Place<'a> {
 
 /// All of `text` but its headings.
 pub fn passages(text: &str) -> Vec<Passage<'_>> {
-    let stretches = projects::stretches(text);
-    let (mut passages, mut end, mut heading) = (Vec::new(), 0, "");
-    let mut fences = blocks::closed_fences(text).into_iter().peekable();
-    for (start, line) in lines::with_offsets(text) {
-        if start < end || line.trim().is_empty() {
-            continue;
+    let mut passages: Vec<Passage> = Vec::new();
+    for line in Outline::parse(text).lines() {
+        let end = text[line.start..].find('\n').map_or(text.len(), |newline| line.start + newline + 1);
+        match (line.kind, passages.last_mut()) {
+            (LineKind::Heading, _) if !line.is_content => {}
+            (LineKind::Code { opens: false, is_closed: true }, Some(fence)) => fence.range.end = end,
+            _ => {
+                let (project, heading) =
+                    (line.part.project.clone(), line.heading().map_or("", |heading| heading.title));
+                passages.push(Passage { text: "", wording: String::new(), range: line.start..end, project, heading });
+            }
         }
-        end = fences.next_if(|fence| fence.start == start).map_or(start + line.len(), |fence| fence.end);
-        let own = text[start..end].trim_end_matches('\n');
-        if let Some((_, title)) = outline::atx(own).or(outline::item_heading(own)) {
-            heading = title;
-            continue;
-        }
-        let project = projects::project_at(&stretches, start).cloned();
-        passages.push(Passage { text: own, wording: wording(own), range: start..end, project, heading });
+    }
+    for passage in &mut passages {
+        passage.text = text[passage.range.clone()].trim_end_matches('\n');
+        passage.wording = wording(passage.text);
     }
     passages
 }

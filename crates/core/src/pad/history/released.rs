@@ -10,8 +10,8 @@ use super::version::Version;
 use super::view::View;
 use crate::calendar::day::Day;
 use crate::files::{disk, json_file};
+use crate::outline::Outline;
 use crate::pad::folder::Pad;
-use crate::text::markdown::outline;
 
 const LANDED: &str = "json";
 /// Of a version whose change is not known to have landed.
@@ -65,7 +65,8 @@ pub fn newest_first(pad: &Pad, folder: &Path, day: Day) -> Result<Vec<Result<(Vi
 /// which the least is shown.
 fn view_of(pad: &Pad, day: Day, dir: &Path) -> View {
     let file = pad.page(day).map(|page| page.file).unwrap_or_default();
-    let headings = outline::headings(file.text()).into_iter().map(|heading| heading.title.to_owned());
+    let outline = Outline::parse(file.text());
+    let headings = outline.headings().iter().map(|heading| outline.title(heading).to_owned());
     for heading in View::of(pad).title().map(|title| title.text).into_iter().chain(headings) {
         for filename in [pad.config.filename.pattern(), DEFAULT_FILENAME] {
             let key = xxh3_64(format!("{filename}\n{}", heading.to_lowercase()).as_bytes());

@@ -8,10 +8,10 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use super::version::Version;
 use crate::calendar::day::Day;
 use crate::files::text_file::TextFile;
+use crate::outline::Outline;
+use crate::outline::title::Title;
 use crate::pad::folder::Pad;
 use crate::pad::page::Page;
-use crate::text::markdown::blank;
-use crate::text::markdown::part::Title;
 
 /// The settings that said what a day's text was.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -95,6 +95,8 @@ impl<'a> Converter<'a> {
 
 /// Whether the old heading is gone, and all that last stood under it now stands in the page.
 fn was_renamed(page: &Page, old: &Title, newest: &Version) -> bool {
-    let mut lines = blank::content_lines(&newest.after).peekable();
-    old.find(page.file.text()).is_empty() && lines.peek().is_some() && lines.all(|line| page.text().contains(line))
+    let mut lines = Outline::parse(&newest.after).content().peekable();
+    old.find(&Outline::parse(page.file.text())).is_empty()
+        && lines.peek().is_some()
+        && lines.all(|line| page.text().contains(line.text))
 }

@@ -16,8 +16,8 @@ use self::value::{Piece, Value};
 use crate::calendar::day::Day;
 use crate::calendar::pattern::NamePattern;
 use crate::files::text_file::TextFile;
-use crate::text::markdown::blank;
-use crate::text::markdown::projects::{self, Project};
+use crate::outline::Outline;
+use crate::scope::Project;
 
 /// Empty when there is no template.
 #[derive(Debug, Default)]
@@ -68,19 +68,10 @@ impl Template {
         !self.pieces.is_empty() && self.untouched.get_or_init(|| self.untouched_lines()).has(line)
     }
 
-    /// Whether its lines can stand in that project's section, or for `None` in the general part.
-    pub fn reaches(&self, part: Option<&Project>) -> bool {
-        part.is_none() || projects::may_have_projects(self.text())
-    }
-
-    /// Whether `text` says anything that the template did not.
-    pub fn is_written_on(&self, text: &str) -> bool {
-        // What follows a comment comes without it, and the template's lines are known whole.
-        let whole = |rest: &str| {
-            let start = rest.as_ptr().addr() - text.as_ptr().addr();
-            &text[text[..start].rfind('\n').map_or(0, |newline| newline + 1)..start + rest.len()]
-        };
-        blank::content_lines(text).any(|line| !self.has_line(line) && !self.has_line(whole(line)))
+    /// Whether a line of a day is the template's. In a project, a line like the template's is someone's own, unless the
+    /// template has projects too.
+    pub fn gave(&self, line: &str, project: Option<&Project>) -> bool {
+        self.has_line(line) && (project.is_none() || !Outline::parse(self.text()).projects().is_empty())
     }
 
     pub fn ensure_decoded(&self, path: &Path) -> Result<()> {

@@ -34,7 +34,9 @@ fn dates_and_the_title_are_filled_in_and_what_was_filled_in_is_untouched() {
     ] {
         let template = template(text, "%d.%m.%Y.md");
         assert_eq!(filled(&template), expected);
-        assert!(!template.is_written_on(expected) && !template.is_written_on(text), "{text}");
+        for day in [expected, text] {
+            assert!(crate::Outline::parse(day).content().all(|line| template.gave(line.text, None)), "{text}");
+        }
     }
 }
 

@@ -36,27 +36,6 @@ pub fn literal_ranges(text: &str) -> Vec<Range<usize>> {
     ranges(text, |block| matches!(block.kind, Kind::Code | Kind::Comment | Kind::Unclosed))
 }
 
-/// From a line that starts with `%%` to the next `%%`, outside the text's [`literal_ranges`].
-pub fn obsidian_comments(text: &str, literal: &[Range<usize>]) -> Vec<Range<usize>> {
-    if !text.contains('%') {
-        return Vec::new();
-    }
-    let mut comments = Vec::new();
-    let mut opening = None;
-    for (offset, mark) in text.match_indices("%%").filter(|(offset, _)| !covers(literal, *offset)) {
-        let starts_line = || {
-            let before = text[..offset].trim_end_matches([' ', '\t', '-', '*', '+', '>']);
-            before.is_empty() || before.ends_with('\n')
-        };
-        match opening.take() {
-            Some(start) => comments.push(start + mark.len()..offset),
-            None if starts_line() => opening = Some(offset),
-            None => {}
-        }
-    }
-    comments
-}
-
 /// The code fences that are closed.
 pub fn closed_fences(text: &str) -> Vec<Range<usize>> {
     ranges(text, |block| block.kind == Kind::Code)
@@ -72,16 +51,20 @@ pub fn covers(ranges: &[Range<usize>], offset: usize) -> bool {
     ranges.get(ranges.partition_point(|range| range.end <= offset)).is_some_and(|range| range.start <= offset)
 }
 
+/// Most days have neither code nor comments, and then need no parser.
+pub(super) fn may_have_literal(text: &str) -> bool {
+    ["```", "~~~", "<!--"].iter().any(|opener| text.contains(opener))
+}
+
 fn ranges(text: &str, wanted: impl Fn(&Block) -> bool) -> Vec<Range<usize>> {
-    // Most days have neither code nor comments, and the hook reads fifteen of them.
-    if !["```", "~~~", "<!--"].iter().any(|opener| text.contains(opener)) {
+    if !may_have_literal(text) {
         return Vec::new();
     }
     parse(text).into_iter().filter(wanted).map(|block| block.range).collect()
 }
 
 #[derive(PartialEq, Eq)]
-pub(super) enum Kind {
+pub enum Kind {
     Heading(usize),
     Code,
     Comment,
@@ -90,7 +73,7 @@ pub(super) enum Kind {
     Html,
 }
 
-pub(super) struct Block {
+pub struct Block {
     pub kind: Kind,
     pub range: Range<usize>,
     pub is_top_level: bool,

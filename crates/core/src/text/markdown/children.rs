@@ -5,20 +5,20 @@
 use std::ops::Range;
 
 use super::item::{self, Task};
-use super::outline::Heading;
+
 use super::{markers, nesting};
 use crate::text::lines;
 
-/// Where the children of `heading` stand. Without any, it is the empty place for the first.
-pub fn extent(text: &str, heading: &Heading) -> Range<usize> {
+/// Where the children of the heading whose line ends at `start` stand. Without any, it is the empty place for the first.
+pub fn extent(text: &str, start: usize) -> Range<usize> {
     let is_child = |line: &str| item::item_text(line).is_some() || markers::is_any_marker(line);
-    let mut extent = heading.range.end..heading.range.end;
-    for (offset, line) in lines::with_offsets(&text[heading.range.end..]) {
+    let mut extent = start..start;
+    for (offset, line) in lines::with_offsets(&text[start..]) {
         if line.trim().is_empty() {
             continue;
         }
         let is_indented = line.starts_with([' ', '\t']);
-        let end = heading.range.end + offset + line.len();
+        let end = start + offset + line.len();
         if extent.is_empty() && !is_child(line) && (is_indented || is_property(line)) {
             // The heading's block goes on, as with `collapsed:: true`.
             extent = end..end;

@@ -25,6 +25,17 @@ pub fn unwrapped(mut text: &str) -> &str {
     }
 }
 
+/// What follows `label` in a title, as people type it: `📁 Project: api`, `**Project: api**` or `**Project:** api`.
+pub fn after_label<'a>(title: &'a str, label: &str) -> Option<&'a str> {
+    let title = unwrapped(title.trim_start_matches(|c: char| !c.is_ascii() && !c.is_alphanumeric()));
+    let bold = title.strip_prefix("**");
+    let (start, rest) = bold.unwrap_or(title).split_at_checked(label.len())?;
+    if !start.eq_ignore_ascii_case(label) {
+        return None;
+    }
+    if bold.is_some() { rest.strip_prefix("**") } else { Some(rest) }
+}
+
 fn bare(title: &str) -> Vec<String> {
     let is_tag = |word: &&str| word.strip_prefix('#').is_some_and(|name| name.starts_with(char::is_alphabetic));
     // Other ASCII marks stay, because C, C# and C++ are three things.

@@ -64,6 +64,10 @@ pub fn bare_words(text: &str) -> String {
 impl<'a> Task<'a> {
     pub fn parse(line: &'a str) -> Option<Self> {
         let item = item_text(line).filter(|item| item.starts_with(|c: char| c == '[' || c.is_ascii_uppercase()))?;
+        // Pasted text often has a no-break space in its box.
+        if let Some(rest) = item.strip_prefix("[\u{a0}]") {
+            return Some(Self { is_open: true, marker: "[ ]", text: word_end(rest)? });
+        }
         let with =
             |marker: &'static str, is_open| Some(Self { is_open, marker, text: word_end(item.strip_prefix(marker)?)? });
         let open = OPEN.iter().find_map(|marker| with(marker, true));

@@ -1,27 +1,7 @@
 //! Logseq's outline, in which what belongs to a heading may be indented under it.
 
-use super::outline::{self, Heading};
-use super::{blocks, item};
+use super::{blocks, heading, item};
 use crate::text::lines;
-
-/// How far the children of `heading` are indented, if it is a block of an outline and has any.
-pub fn child_indent<'a>(text: &'a str, heading: &Heading) -> Option<&'a str> {
-    let first = text[heading.range.end..].lines().find(|line| !line.trim().is_empty())?;
-    // Logseq saves a file's first heading without a list marker.
-    let is_block = is_item(text, heading) || (heading.range.start == 0 && first.starts_with("\t- "));
-    Some(margin(first)).filter(|indent| is_block && !indent.is_empty() && item::item_text(first).is_some())
-}
-
-/// Where the block after the children of `heading` starts, if that is before `limit`. It is not under the heading.
-pub fn next_block(text: &str, heading: &Heading, limit: usize) -> Option<usize> {
-    child_indent(text, heading)?;
-    let mut under = lines::with_offsets(text.get(heading.range.end..limit)?);
-    under.find(|(_, line)| !line.starts_with(char::is_whitespace)).map(|(offset, _)| heading.range.end + offset)
-}
-
-pub fn is_item(text: &str, heading: &Heading) -> bool {
-    text[heading.range.start..].starts_with("- ")
-}
 
 /// `content` as blocks that are children of another.
 pub fn nested(content: &str, indent: &str) -> String {
@@ -38,7 +18,7 @@ pub fn nested(content: &str, indent: &str) -> String {
             continue;
         }
         let is_in_code = start > 0 && blocks::covers(&literal, start) && blocks::covers(&literal, start - 1);
-        let (is_item, is_heading) = (item::item_text(line).is_some(), outline::atx(line).is_some());
+        let (is_item, is_heading) = (item::item_text(line).is_some(), heading::atx(line).is_some());
         let starts_block = margin(line).is_empty() && !is_in_code && (is_item || is_heading || !goes_on);
         if starts_block {
             (is_wrapped, goes_on) = (!is_item, !is_item && !is_heading);

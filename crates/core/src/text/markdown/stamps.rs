@@ -21,10 +21,11 @@ pub const DROPPED: &str = "(dropped ";
 pub const MOVED: &str = "(moved to ";
 
 /// The signs of Obsidian's Tasks plugin: before a date, before an id, and for a priority.
-const DATED: [char; 6] = ['📅', '📆', '🗓', '⏳', '🛫', '➕'];
+const DATED: [char; 7] = ['📅', '📆', '🗓', '⏳', '⌛', '🛫', '➕'];
 const NAMING: [char; 2] = ['🆔', '⛔'];
 const PRIORITIES: [char; 5] = ['🔺', '⏫', '🔼', '🔽', '⏬'];
 const RECURS: char = '🔁';
+const ON_COMPLETION: char = '🏁';
 /// The same in Dataview's and TaskPaper's spelling.
 const FIELDS: [(&str, char); 6] = [
     ("[due::", ']'),
@@ -86,7 +87,8 @@ fn own_stamp(text: &str) -> Option<Range<usize>> {
         let (date, after) = rest.split_at_checked(DATE_BYTES)?;
         let after = after.strip_prefix(')').filter(|_| iso_date(date).is_some())?;
         // We write a space after it, or nothing. Anywhere else it is part of someone's sentence.
-        (after.is_empty() || after.starts_with(' ')).then(|| text[..start].trim_end().len()..text.len() - after.len())
+        (after.is_empty() || after == "." || after.starts_with(' '))
+            .then(|| text[..start].trim_end().len()..text.len() - after.len())
     })
 }
 
@@ -103,11 +105,24 @@ pub fn without_own(text: &str) -> String {
 /// `text` with `stamp` after its words. Plugins read their metadata from the end of the line, so that stays last.
 pub fn with_own(text: &str, stamp: &str) -> String {
     let text = without_own(text);
-    let is_sign = |c: char| c == RECURS || DATED.contains(&c) || NAMING.contains(&c) || PRIORITIES.contains(&c);
+    let is_sign = |c: char| {
+        [RECURS, ON_COMPLETION].contains(&c) || DATED.contains(&c) || NAMING.contains(&c) || PRIORITIES.contains(&c)
+    };
     let sign = text.match_indices(is_sign).map(|(start, _)| start).find(|&start| text[..start].ends_with(' '));
     let block_id = text.rsplit_once(' ').filter(|(_, last)| is_block_id(last)).map(|(words, _)| words.len());
-    let end = text[..sign.or(block_id).unwrap_or(text.len())].trim_end().len();
+    let end = [sign, first_trailing_field(&text), block_id].into_iter().flatten().min().unwrap_or(text.len());
+    let end = text[..end].trim_end().len();
     format!("{} {stamp}{}", &text[..end], &text[end..])
+}
+
+/// Where the first of Dataview's fields starts, such as `[due:: 2026-05-09]`, if words come before it.
+fn first_trailing_field(text: &str) -> Option<usize> {
+    let is_field = |rest: &str| {
+        let after_key = rest.trim_start_matches(|c: char| c.is_ascii_alphabetic());
+        after_key.len() < rest.len() && after_key.starts_with(":: ")
+    };
+    let starts = text.match_indices(['[', '(']).map(|(start, _)| start);
+    starts.filter(|&start| text[..start].ends_with(' ')).find(|&start| is_field(&text[start + 1..]))
 }
 
 /// `text` for someone who has not got the file: without a dated stamp or a block id.

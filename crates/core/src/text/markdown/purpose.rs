@@ -1,9 +1,9 @@
-//! What one line is for. Emptiness, tasks, search and summaries all go by this.
+//! Telling a line that says something from scaffolding, and from what an editor keeps for itself.
 
-use super::{item, outline};
+use super::{heading, item};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum Purpose {
     /// It says something.
     Content,
     /// It arranges or shows other text: a heading, a rule, an embed, an empty item or field. People search for its words.
@@ -32,14 +32,14 @@ const DRAWER_ENTRIES: [(&str, &str); 2] = [("CLOCK: [", ""), ("State \"", "]")];
 const EMBEDS: [(&str, &str); 4] = [("![[", "]]"), ("{{embed ", "}}"), ("{{query ", "}}"), ("{{renderer ", "}}")];
 const TASK_DATES: [(&str, &str); 2] = [("SCHEDULED: <", ">"), ("DEADLINE: <", ">")];
 
-impl Role {
-    /// The role that `line` has by itself. Frontmatter and comments span lines: see [`super::blank::content_lines`].
+impl Purpose {
+    /// The purpose that `line` has by itself. Frontmatter and comments span lines, so only a day's outline knows them.
     pub fn of(line: &str) -> Self {
         Self::of_words(item::item_words(line).unwrap_or(line.trim()), item::Task::parse(line).is_some())
     }
 
     /// `words` follow the list marker and any box.
-    pub(super) fn of_words(words: &str, is_task: bool) -> Self {
+    pub fn of_words(words: &str, is_task: bool) -> Self {
         if is_scaffolding(words) {
             return Self::Structure;
         }
@@ -60,7 +60,7 @@ impl Role {
 /// A heading, a placeholder, or the bare marks of a rule, a table or a quote.
 fn is_scaffolding(words: &str) -> bool {
     let bare = words.trim_matches(['(', ')', '_', '*', '-', '.', ' ']);
-    outline::atx(words).is_some()
+    heading::atx(words).is_some()
         || bare.eq_ignore_ascii_case("no entries yet")
         || words.chars().all(|c| "-*_ ".contains(c))
         || (words.contains('|') && words.chars().all(|c| "|-: ".contains(c)))
@@ -86,7 +86,7 @@ fn is_one_of(words: &str, kinds: &[(&str, &str)]) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::Role;
+    use super::Purpose;
 
     #[test]
     fn what_each_line_is_for() {
@@ -110,10 +110,11 @@ mod tests {
             "- id: 7",
             "- State \"idle\" is wrong",
         ];
-        for (lines, role) in [(&metadata[..], Role::Metadata), (&structure, Role::Structure), (&content, Role::Content)]
+        for (lines, purpose) in
+            [(&metadata[..], Purpose::Metadata), (&structure, Purpose::Structure), (&content, Purpose::Content)]
         {
             for line in lines {
-                assert_eq!(Role::of(line), role, "{line}");
+                assert_eq!(Purpose::of(line), purpose, "{line}");
             }
         }
     }

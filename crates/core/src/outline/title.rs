@@ -5,10 +5,11 @@ use std::ops::Range;
 
 use anyhow::{Result, bail, ensure};
 
-use super::outline::{self, Heading};
-use super::{blocks, children, decoration, nesting};
+use super::day::Outline;
+use super::parse::Heading;
 use crate::failure::{refused, wrong_call};
 use crate::text::lines;
+use crate::text::markdown::{blocks, children, decoration, heading, nesting};
 
 /// A heading as someone names it: `Plan` or `## Plan`, in any case.
 #[derive(Clone, Debug)]
@@ -20,7 +21,7 @@ pub struct Title {
 }
 
 #[derive(Clone, Debug)]
-pub struct Part {
+pub struct Subsection {
     pub level: usize,
     /// From the end of the heading to the next one of its level or above.
     pub extent: Range<usize>,
@@ -37,10 +38,10 @@ pub struct Part {
 impl Title {
     pub fn parse(name: &str) -> Result<Self> {
         let name = name.trim();
-        let (level, text) = outline::atx(name).map_or((None, name), |(level, text)| (Some(level), text));
+        let (level, text) = heading::atx(name).map_or((None, name), |(level, text)| (Some(level), text));
         // As it will read back: markdown drops closing marks.
         let as_heading = format!("# {text}");
-        let text = outline::atx(&as_heading).map_or(text, |(_, text)| text);
+        let text = heading::atx(&as_heading).map_or(text, |(_, text)| text);
         ensure!(!text.is_empty() && !name.contains(['\n', '\r']), wrong_call!("a heading must be one line of text"));
         Ok(Self { text: text.into(), level, is_in_graph: false })
     }
@@ -53,18 +54,18 @@ impl Title {
         decoration::as_typed(&self.text) == decoration::as_typed(title)
     }
 
-    /// Every part of `text` under exactly this title, which is all that `only_under` may show.
-    pub fn find(&self, text: &str) -> Vec<Part> {
-        let headings = outline::headings(text);
-        let mut parts = Vec::new();
-        for heading in outline::headings_with_items(text).iter().filter(|heading| self.names(heading.title)) {
-            // Logseq saves a file's first heading without a list marker.
-            let opens_outline = heading.range.start == 0 && text[heading.range.end..].starts_with("\t- ");
-            if self.is_in_graph || opens_outline || nesting::is_item(text, heading) {
-                parts.push(Part::of_children(text, heading));
+    /// Every part of the text under exactly this title, which is all that `only_under` may show. A heading that is a
+    /// list item never ends an ordinary one, or the section would move when an outliner saves the file.
+    pub fn find(&self, outline: &Outline) -> Vec<Subsection> {
+        let (text, mut parts) = (outline.text(), Vec::new());
+        for (place, heading) in outline.headings().iter().enumerate() {
+            if !self.names(outline.title(heading)) || heading.is_nested {
+                continue;
+            }
+            if self.is_in_graph || heading.is_item || heading.child_indent.is_some() {
+                parts.push(Subsection::of_children(text, heading));
             } else {
-                let later = headings.partition_point(|other| other.range.start <= heading.range.start);
-                parts.push(Part::under(heading, &headings[later..], text, false));
+                parts.push(Subsection::ignoring_items(outline, place));
             }
         }
         self.at_own_level(parts)
@@ -72,30 +73,24 @@ impl Title {
 
     /// Every part that a writer may mean by it: also under a list item, or else under the one title that only
     /// differs in decoration.
-    pub fn find_loosely(&self, text: &str) -> Vec<Part> {
-        let headings = outline::headings_with_items(text);
-        let exact = self.parts(text, &headings, |title| self.names(title));
+    pub fn find_loosely(&self, outline: &Outline) -> Vec<Subsection> {
+        let exact = self.parts(outline, |title| self.names(title));
         if !exact.is_empty() {
             return exact;
         }
         let is_alike = |title: &str| decoration::only_differs(&self.text, title);
-        let mut alike: Vec<_> = headings
-            .iter()
-            .filter(|heading| is_alike(heading.title))
-            .map(|heading| decoration::as_typed(heading.title))
-            .collect();
-        alike.dedup();
-        if alike.len() == 1 { self.parts(text, &headings, is_alike) } else { Vec::new() }
+        let titles = outline.headings().iter().map(|heading| outline.title(heading));
+        let alike: HashSet<_> = titles.filter(|title| is_alike(title)).map(decoration::as_typed).collect();
+        if alike.len() == 1 { self.parts(outline, is_alike) } else { Vec::new() }
     }
 
-    fn parts(&self, text: &str, headings: &[Heading], is_meant: impl Fn(&str) -> bool) -> Vec<Part> {
-        let named = headings.iter().enumerate().filter(|(_, heading)| is_meant(heading.title));
-        let parts = named.map(|(index, heading)| Part::under(heading, &headings[index + 1..], text, true));
-        self.at_own_level(parts.collect())
+    fn parts(&self, outline: &Outline, is_meant: impl Fn(&str) -> bool) -> Vec<Subsection> {
+        let named = outline.headings().iter().enumerate().filter(|(_, heading)| is_meant(outline.title(heading)));
+        self.at_own_level(named.map(|(place, _)| Subsection::under(outline, place)).collect())
     }
 
     /// If the title gives a level, parts at that level are preferred.
-    fn at_own_level(&self, mut parts: Vec<Part>) -> Vec<Part> {
+    fn at_own_level(&self, mut parts: Vec<Subsection>) -> Vec<Subsection> {
         if parts.iter().any(|part| Some(part.level) == self.level) {
             parts.retain(|part| Some(part.level) == self.level);
         }
@@ -103,16 +98,12 @@ impl Title {
     }
 
     /// `text` with this heading added at the end, deeper than `parent_level`, and the new, empty part.
-    pub fn create(&self, text: &str, parent_level: usize) -> Result<(String, Part)> {
+    pub fn create(&self, text: &str, parent_level: usize) -> Result<(String, Subsection)> {
         let level = self.level.unwrap_or(2).max(parent_level + 1);
         ensure!(level <= 6, refused!("markdown has no heading below level 6; leave `heading` out"));
-        let lead = match self.is_in_graph {
-            false => lines::gap_after(text),
-            true if text.is_empty() || text.ends_with('\n') => "- ",
-            true => "\n- ",
-        };
-        let text = format!("{text}{lead}{} {}\n", "#".repeat(level), self.text);
-        let part = Part {
+        let before = if self.is_in_graph { lines::ended(text) + "- " } else { [text, lines::gap_after(text)].concat() };
+        let text = format!("{before}{} {}\n", "#".repeat(level), self.text);
+        let part = Subsection {
             level,
             extent: text.len()..text.len(),
             first_subheading: None,
@@ -126,7 +117,7 @@ impl Title {
     /// `content` as it can stand under this heading: not repeating it, and with its own headings below `level`.
     pub fn fit(&self, content: &str, level: usize) -> String {
         let (first, rest) = content.split_once('\n').unwrap_or((content, ""));
-        let repeats = outline::atx(first).or(outline::item_heading(first)).is_some_and(|(_, title)| self.names(title));
+        let repeats = heading::parse(first).is_some_and(|(_, title)| self.names(title));
         demoted(&lines::tidy(if repeats { rest } else { content }), level)
     }
 
@@ -134,19 +125,18 @@ impl Title {
     pub fn fit_edited(&self, base: &str, edited: &str, level: usize) -> String {
         let known: HashSet<&str> = base.lines().collect();
         let (first, rest) = edited.split_once('\n').unwrap_or((edited, ""));
-        let repeats = !known.contains(first) && outline::atx(first).is_some_and(|(_, title)| self.names(title));
+        let repeats = !known.contains(first) && heading::atx(first).is_some_and(|(_, title)| self.names(title));
         let content = lines::tidy(if repeats { rest } else { edited });
-        let mut typed = outline::headings(&content);
-        typed.retain(|heading| {
+        let is_typed = |heading: &Heading| {
             heading.level <= level || !known.contains(content[heading.range.clone()].trim_end_matches('\n'))
-        });
-        with_headings_below(&content, &typed, level)
+        };
+        with_headings_below(&content, level, |heading| !heading.is_item && is_typed(heading))
     }
 
     /// Like [`Self::fit`], for a part that was [found loosely](Self::find_loosely).
-    pub fn fit_into(&self, content: &str, part: &Part) -> String {
+    pub fn fit_into(&self, content: &str, part: &Subsection) -> String {
         let (first, rest) = content.split_once('\n').unwrap_or((content, ""));
-        let first_heading = outline::atx(first).or(outline::item_heading(first));
+        let first_heading = heading::parse(first);
         let repeats =
             first_heading.is_some_and(|(_, title)| self.names(title) || decoration::only_differs(&self.text, title));
         let fitted = demoted_with_items(&lines::tidy(if repeats { rest } else { content }), part.level);
@@ -159,37 +149,47 @@ impl Title {
 
 /// `content` with its headings moved down together until all are below `level`.
 pub fn demoted(content: &str, level: usize) -> String {
-    with_headings_below(content, &outline::headings(content), level)
+    with_headings_below(content, level, |heading| !heading.is_item)
 }
 
 /// Like [`demoted`], and headings that are list items move too.
 pub fn demoted_with_items(content: &str, level: usize) -> String {
-    with_headings_below(content, &outline::headings_with_items(content), level)
+    with_headings_below(content, level, |heading| !heading.is_nested)
 }
 
-fn with_headings_below(content: &str, headings: &[Heading], level: usize) -> String {
+fn with_headings_below(content: &str, level: usize, moves: impl Fn(&Heading) -> bool) -> String {
+    let outline = Outline::parse(content);
+    let headings: Vec<&Heading> = outline.headings().iter().filter(|heading| moves(heading)).collect();
     let shift = headings.iter().map(|heading| (level + 1).saturating_sub(heading.level)).max().unwrap_or(0);
+    if shift == 0 {
+        return content.into();
+    }
     let mut demoted = String::new();
     let mut copied = 0;
-    for heading in headings.iter().filter(|_| shift > 0) {
+    for heading in headings {
         let marks = "#".repeat((heading.level + shift).min(6));
-        if nesting::is_item(content, heading) {
+        if heading.is_item {
             let marker_end = heading.range.start + "- ".len();
             demoted.extend([&content[copied..marker_end], &marks]);
             copied = content.len() - content[marker_end..].trim_start().trim_start_matches('#').len();
             continue;
         }
-        demoted.extend([&content[copied..heading.range.start], &marks, " ", &heading.title.replace('\n', " ")]);
+        demoted.extend([
+            &content[copied..heading.range.start],
+            &marks,
+            " ",
+            &outline.title(heading).replace('\n', " "),
+        ]);
         copied = heading.range.start + content[heading.range.clone()].trim_end().len();
     }
     demoted + &content[copied..]
 }
 
-impl Part {
+impl Subsection {
     fn of_children(text: &str, heading: &Heading) -> Self {
         Self {
             level: heading.level,
-            extent: children::extent(text, heading),
+            extent: children::extent(text, heading.range.end),
             first_subheading: None,
             child_indent: None,
             knows_items: true,
@@ -197,26 +197,31 @@ impl Part {
         }
     }
 
-    fn under(heading: &Heading, later: &[Heading], text: &str, knows_items: bool) -> Self {
-        let next = later.iter().find(|next| next.level <= heading.level);
-        let mut part = Self {
+    /// `place` is that of the heading among all.
+    fn under(outline: &Outline, place: usize) -> Self {
+        let heading = &outline.headings()[place];
+        let next_start = outline.headings().get(place + 1).map(|next| next.range.start);
+        Self {
             level: heading.level,
-            extent: heading.range.end..next.map_or(text.len(), |next| next.range.start),
-            first_subheading: later.first().filter(|next| next.level > heading.level).map(|next| next.range.start),
-            child_indent: None,
-            knows_items,
+            extent: heading.range.end..heading.end,
+            first_subheading: next_start.filter(|start| *start < heading.end),
+            child_indent: heading.child_indent.as_deref().map(Into::into),
+            knows_items: true,
             is_children: false,
-        };
-        if !knows_items {
-            return part;
         }
-        let own_end = part.first_subheading.unwrap_or(part.extent.end);
-        if let Some(next_block) = nesting::next_block(text, heading, own_end) {
-            (part.extent.end, part.first_subheading) = (next_block, None);
+    }
+
+    fn ignoring_items(outline: &Outline, place: usize) -> Self {
+        let heading = &outline.headings()[place];
+        let next = outline.headings()[place + 1..].iter().find(|next| !next.is_item && next.level <= heading.level);
+        Self {
+            level: heading.level,
+            extent: heading.range.end..next.map_or(outline.text().len(), |next| next.range.start),
+            first_subheading: None,
+            child_indent: None,
+            knows_items: false,
+            is_children: false,
         }
-        let is_bare_item = nesting::is_item(text, heading) && text[heading.range.end..own_end].trim().is_empty();
-        part.child_indent = nesting::child_indent(text, heading).or(is_bare_item.then_some("\t")).map(Into::into);
-        part
     }
 
     /// The extent without the blank lines around it.
@@ -237,20 +242,19 @@ impl Part {
         let changed = [before, lead, &body, trail, after].concat();
 
         let end = changed.len() - (text.len() - self.extent.end);
-        let headings =
-            if self.knows_items { outline::headings_with_items(&changed) } else { outline::headings(&changed) };
+        let outline = Outline::parse(&changed);
         let is_ours =
             |heading: &Heading| heading.range.start < self.extent.start && self.extent.start <= heading.range.end;
-        let Some(ours) = headings.iter().position(is_ours) else {
+        let Some(ours) = outline.headings().iter().position(is_ours) else {
             bail!(refused!(
                 "not written: it would close a code fence, comment or frontmatter that the file leaves open above the \
              section, and hide the section. Close that in an editor first"
             ));
         };
-        let found_end = Self::under(&headings[ours], &headings[ours + 1..], &changed, self.knows_items).extent.end;
+        let found = if self.knows_items { Self::under(&outline, ours) } else { Self::ignoring_items(&outline, ours) };
         let loses_its_children = self.child_indent.is_some() && body.is_empty();
         ensure!(
-            (found_end == end || loses_its_children)
+            (found.extent.end == end || loses_its_children)
                 && (!blocks::ends_unclosed(&body) || blocks::ends_unclosed(&text[range])),
             refused!(
                 "not written: it would move the end of the section. Close every code fence and comment, \

@@ -13,9 +13,9 @@ use similar::DiffTag;
 
 use self::pairing::{OURS, Row, THEIRS, Table};
 use self::tree::{Kind, Node};
-use super::lines;
-use super::markdown::item::{self, Task};
-use super::markdown::{blocks, markers};
+use crate::text::lines;
+use crate::text::markdown::item::{self, Task};
+use crate::text::markdown::{blocks, markers};
 
 pub struct Merged {
     pub text: String,
@@ -231,7 +231,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::merge;
-    use crate::text::markdown::outline;
+    use crate::text::markdown::heading;
 
     #[test]
     fn without_a_base_each_line_stands_once_and_in_its_place() {
@@ -321,7 +321,7 @@ mod tests {
         let mut path: Vec<(usize, &str)> = Vec::new();
         let mut items = HashSet::new();
         for line in text.lines().filter(|line| !line.is_empty()) {
-            match outline::atx(line) {
+            match heading::atx(line) {
                 Some(heading) => {
                     path.retain(|outer| outer.0 < heading.0);
                     path.push(heading);

@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
+use crate::outline::Outline;
+use crate::scope::{GENERAL, Project};
 use crate::text::lines;
 use crate::text::markdown::item::{self, Task};
-use crate::text::markdown::projects::{GENERAL, Project};
-use crate::text::markdown::{blocks, children, nesting, outline};
+use crate::text::markdown::{blocks, children, heading};
 
 /// Deeper indentation is taken as this deep, which bounds the recursion.
 const DEEPEST: usize = 64;
@@ -113,18 +114,19 @@ fn parse_part(text: &str, is_whole_day: bool) -> Vec<Node> {
 /// By the offset at which each starts.
 fn headings_and_fences(text: &str, is_whole_day: bool) -> HashMap<usize, Node> {
     let mut nodes = HashMap::new();
-    for heading in outline::headings_with_items(text) {
-        let (level, start) = (heading.level, heading.range.start);
-        let (kind, name) = match Project::headed(heading.title) {
+    let outline = Outline::parse(text);
+    for heading in outline.headings().iter().filter(|heading| !heading.is_nested) {
+        let (level, start, title) = (heading.level, heading.range.start, outline.title(heading));
+        let (kind, name) = match Project::headed(title) {
             Some(project) => (Kind::Project(level), project.title()),
-            None if heading.title.eq_ignore_ascii_case(GENERAL) => (Kind::General(level), GENERAL.into()),
-            None if is_whole_day && level == 1 && start == 0 => (Kind::Title, heading.title.into()),
-            None => (Kind::Heading(level), heading.title.into()),
+            None if title.eq_ignore_ascii_case(GENERAL) => (Kind::General(level), GENERAL.into()),
+            None if is_whole_day && outline.is_day_title(heading) => (Kind::Title, title.into()),
+            None => (Kind::Heading(level), title.into()),
         };
-        let key = outline::heading_line(level, &name.to_lowercase());
+        let key = heading::line(level, &name.to_lowercase());
         let mut node = Node { text: text[heading.range.clone()].into(), key, kind, ..Node::default() };
         if is_whole_day && kind == Kind::Project(level) {
-            node.indent = nesting::child_indent(text, &heading).unwrap_or_default().into();
+            node.indent = heading.child_indent.as_deref().unwrap_or_default().into();
         }
         nodes.insert(start, node);
     }

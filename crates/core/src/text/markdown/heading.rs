@@ -1,14 +1,13 @@
-//! The headings that divide a text.
+//! Which lines of a text are headings.
 
 use std::ops::Range;
 
-use super::blocks::{self, Kind};
-use super::{item, markers};
+use super::blocks::{self, Block, Kind};
+use super::markers;
 use crate::text::lines;
-use crate::text::phrase::excerpt;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Heading<'a> {
+pub struct Found<'a> {
     pub level: usize,
     pub title: &'a str,
     /// Its whole line, or lines if it is underlined.
@@ -28,83 +27,73 @@ pub fn atx(line: &str) -> Option<(usize, &str)> {
 }
 
 /// The line that [`atx`] reads back as `title`. Markdown drops closing marks, so a title that ends in some gets one more.
-pub fn heading_line(level: usize, title: &str) -> String {
+pub fn line(level: usize, title: &str) -> String {
     let line = format!("{} {title}", "#".repeat(level));
     if atx(&line).is_some_and(|(_, read)| read == title) { line } else { line + " #" }
 }
 
-/// The headings that divide `text`: not those after a list marker, or in a quote, code or a comment.
-///
-/// Markdown lets a fence or comment that someone forgot to close swallow the headings after it, which would pull a
-/// diary into our section. So wherever that may have happened, a line that looks like a heading is one.
-pub fn headings(text: &str) -> Vec<Heading<'_>> {
-    plain_headings(text).unwrap_or_else(|| parsed_headings(text))
-}
-
-/// `- ## Title`, which is how Logseq saves a heading, as its level and title.
-pub fn item_heading(line: &str) -> Option<(usize, &str)> {
+/// `- ## Title` at any indent, which is how Logseq saves a heading, as its level and title.
+pub fn in_item(line: &str) -> Option<(usize, &str)> {
     // In "- # of retries", the mark means "number".
-    atx(line.strip_prefix("- ")?)
+    atx(line.trim_start_matches([' ', '\t']).strip_prefix("- ")?)
         .filter(|(level, title)| !title.is_empty() && (*level > 1 || !title.starts_with(char::is_lowercase)))
 }
 
-/// The [`headings`], and those that are list items at the margin. They divide a day, but never end `only_under`.
-pub fn headings_with_items(text: &str) -> Vec<Heading<'_>> {
-    let mut found = headings(text);
-    if !text.contains("- #") {
-        return found;
+/// The level and title of a line that is a heading in either spelling.
+pub fn parse(line: &str) -> Option<(usize, &str)> {
+    atx(line).or_else(|| in_item(line))
+}
+
+/// The headings of `text` that are no list items, and its blocks. A heading in a quote, code or a comment is none.
+///
+/// Markdown lets a fence or comment that someone forgot to close swallow the headings after it, which would pull a
+/// diary into our section. So wherever that may have happened, a line that looks like a heading is one.
+pub fn with_blocks(text: &str) -> (Vec<Found<'_>>, Vec<Block>) {
+    if !blocks::may_have_literal(text)
+        && let Some(headings) = plain_headings(text)
+    {
+        return (headings, Vec::new());
     }
-    let (literal, body_start) = (blocks::literal_ranges(text), blocks::split_frontmatter(text).0.len());
-    for (start, line) in lines::with_offsets(text) {
-        if let Some((level, title)) =
-            item_heading(line).filter(|_| start >= body_start && !blocks::covers(&literal, start))
-        {
-            // Its properties belong to it, and not to what is under it.
-            let is_property =
-                |line: &&str| line.starts_with("  ") && line.contains(":: ") && item::item_text(line).is_none();
-            let end = start + line.len();
-            let properties: usize = text[end..].split_inclusive('\n').take_while(is_property).map(str::len).sum();
-            found.push(Heading { level, title, range: start..end + properties });
-        }
-    }
-    found.sort_by_key(|heading| heading.range.start);
-    found
+    let blocks = blocks::parse(text);
+    (parsed_headings(text, &blocks), blocks)
 }
 
 /// The headings of a text in which each line speaks for itself, as in most days. The hook then needs no markdown parser.
-fn plain_headings(text: &str) -> Option<Vec<Heading<'_>>> {
+fn plain_headings(text: &str) -> Option<Vec<Found<'_>>> {
     if text.contains('\r') {
         return None;
     }
     let mut found = Vec::new();
     for (start, line) in lines::with_offsets(text) {
-        // Most lines are blank or plain items, and a write reads the day's headings many times.
+        // Most lines are blank or plain items.
         if matches!(line.as_bytes(), [b'\n'] | [b'-', b' ', b'!'..=b'~', ..]) {
             continue;
         }
         let words = line.trim();
         let is_underline = !words.is_empty() && words.bytes().all(|byte| matches!(byte, b'-' | b'='));
-        if is_underline || words.starts_with('<') || ["```", "~~~"].iter().any(|fence| words.starts_with(fence)) {
+        if is_underline || words.starts_with('<') {
             return None;
         }
         if let Some((level, title)) = atx(line) {
             let is_unmistakable = line.starts_with('#') && line[level..].starts_with(' ');
-            found.push(is_unmistakable.then_some(Heading { level, title, range: start..start + line.len() })?);
+            if !is_unmistakable {
+                return None;
+            }
+            found.push(Found { level, title, range: start..start + line.len() });
         }
     }
     Some(found)
 }
 
-fn parsed_headings(text: &str) -> Vec<Heading<'_>> {
+fn parsed_headings<'a>(text: &'a str, blocks: &[Block]) -> Vec<Found<'a>> {
     let conflicts = markers::conflicts(text);
-    let blocks = blocks::parse(text);
     let fences_are_odd = blocks.last().is_some_and(|last| last.is_top_level && last.kind == Kind::Unclosed);
     let mut found = Vec::new();
     for block in blocks {
         let source = &text[block.range.clone()];
         let lookalikes = lines::with_offsets(source).filter_map(|(offset, line)| {
             let start = block.range.start + offset;
-            atx(line).map(|(level, title)| Heading { level, title, range: start..start + line.len() })
+            atx(line).map(|(level, title)| Found { level, title, range: start..start + line.len() })
         });
         match block.kind {
             Kind::Heading(level) if block.is_top_level => {
@@ -141,12 +130,7 @@ fn opens_twice(source: &str) -> bool {
     }
 }
 
-fn heading<'a>(
-    text: &'a str,
-    range: Range<usize>,
-    level: usize,
-    conflicts: &[markers::Conflict],
-) -> Option<Heading<'a>> {
+fn heading<'a>(text: &'a str, range: Range<usize>, level: usize, conflicts: &[markers::Conflict]) -> Option<Found<'a>> {
     let source = text[range.clone()].trim_end();
     let title = match source.rsplit_once('\n') {
         None => atx(source)?.1,
@@ -155,13 +139,7 @@ fn heading<'a>(
         Some(_) if conflicts.binary_search_by_key(&range.end, |conflict| conflict.theirs.start).is_ok() => return None,
         Some((title, _)) => title.trim(),
     };
-    Some(Heading { level, title, range })
-}
-
-/// The headings of `text` on one short line.
-pub fn heading_list(text: &str) -> Option<String> {
-    let titles: Vec<&str> = headings_with_items(text).iter().map(|heading| heading.title).collect();
-    (!titles.is_empty()).then(|| excerpt(&titles.join(" | "), 200))
+    Some(Found { level, title, range })
 }
 
 #[cfg(test)]
@@ -170,6 +148,10 @@ mod tests {
 
     use super::*;
     use crate::text::markdown::blocks::{DEEPEST_LIST, literal_ranges};
+
+    fn headings(text: &str) -> Vec<Found<'_>> {
+        with_blocks(text).0
+    }
 
     #[test]
     fn what_counts_as_a_heading() {
@@ -194,7 +176,7 @@ mod tests {
 
         #[test]
         fn the_short_way_finds_the_same_headings(text in "(\n|\n|\n# |\n## |- |1\\. |> |  |\t|\u{a0}|#|a|```|<!--|<div>|-->|-|=|\\[a\\]: |\"){0,16}") {
-            prop_assert_eq!(headings(&text), parsed_headings(&text));
+            prop_assert_eq!(headings(&text), parsed_headings(&text, &blocks::parse(&text)));
         }
     }
 
@@ -202,6 +184,6 @@ mod tests {
     fn a_nest_too_deep_to_parse_is_a_plain_line() {
         let text = format!("{}```\n# A\n", "- 1. ".repeat(DEEPEST_LIST));
         assert!(literal_ranges(&text).is_empty());
-        assert_eq!(headings(&text), [Heading { level: 1, title: "A", range: text.len() - 4..text.len() }]);
+        assert_eq!(headings(&text), [Found { level: 1, title: "A", range: text.len() - 4..text.len() }]);
     }
 }

@@ -2,11 +2,12 @@
 
 use anyhow::{Result, bail};
 
-use super::projects::{self, GENERAL, Project, Scope};
-use super::{blocks, markers, nesting, outline, part, sections};
 use crate::failure::refused;
+use crate::merge::merge;
+use crate::outline::{Outline, arrange, filled_lines, title};
+use crate::scope::{GENERAL, Project, Scope, Work};
 use crate::text::lines;
-use crate::text::merge::merge;
+use crate::text::markdown::{blocks, heading, markers, nesting};
 
 /// The projects that `text` names, on any side of git's conflicts.
 pub fn projects_in(text: &str) -> Vec<Project> {
@@ -15,10 +16,7 @@ pub fn projects_in(text: &str) -> Vec<Project> {
 
 /// What stands under each project's headings, on each side of git's conflicts.
 pub fn lines_by_project(text: &str) -> Vec<(Project, String)> {
-    if !projects::may_have_projects(text) {
-        return Vec::new();
-    }
-    let parts = markers::resolved(text).into_iter().flat_map(|side| projects::parts(&side));
+    let parts = markers::resolved(text).into_iter().flat_map(|side| Outline::parse(&side).texts_by_project());
     parts.filter_map(|(project, lines)| Some((project?, lines))).collect()
 }
 
@@ -30,9 +28,10 @@ pub fn only(text: &str, project: &Project) -> String {
 }
 
 fn only_in_side(text: &str, project: &Project) -> String {
-    let stretches = projects::stretches(text).into_iter().filter(|it| it.project.as_ref() == Some(project));
-    let own = lines::tidy(&stretches.map(|stretch| &text[stretch.range]).collect::<String>());
-    if blocks::ends_unclosed(&own) { own } else { sections::with_general_last(&own) }
+    let outline = Outline::parse(text);
+    let sections = outline.sections().iter().filter(|section| section.part.project.as_ref() == Some(project));
+    let own = lines::tidy(&sections.map(|section| &text[section.range.clone()]).collect::<String>());
+    if blocks::ends_unclosed(&own) { own } else { arrange::with_general_last(&Outline::parse(&own)) }
 }
 
 /// `text` without the sections of `project`. What git's conflicts say about other lines stays a conflict.
@@ -51,25 +50,26 @@ pub fn without(text: &str, project: &Project) -> String {
 fn without_in_side(text: &str, project: &Project) -> String {
     let mut rest = String::new();
     let mut removed_level = None;
-    for stretch in projects::stretches(text) {
-        if stretch.project.as_ref() == Some(project) {
-            removed_level = Some(stretch.level);
+    for section in Outline::parse(text).sections() {
+        if section.part.project.as_ref() == Some(project) {
+            removed_level = removed_level.or(Some(section.level));
             continue;
         }
         let start = rest.len();
-        rest.push_str(&text[stretch.range]);
+        rest.push_str(&text[section.range.clone()]);
         // In an outline, general lines can follow a section with no heading of their own. They must not join the
         // section that now comes before them.
         if let Some(level) = removed_level.take()
-            && stretch.project.is_none()
-            && let Some(before) = projects::stretches(&rest).iter().find(|it| it.range.contains(&start))
-            && before.project.is_some()
+            && section.part.project.is_none()
+            && let before = Outline::parse(&rest).section_at(start).clone()
+            && before.part.project.is_some()
         {
-            rest.insert_str(start, &format!("{}\n", outline::heading_line(level.min(before.level), GENERAL)));
+            let project_level = before.level - usize::from(!before.part.work.is_default());
+            rest.insert_str(start, &format!("{}\n", heading::line(level.min(project_level), GENERAL)));
         }
     }
     // With the last project, the General heading has lost its purpose.
-    match projects::parts(&rest).as_slice() {
+    match Outline::parse(&rest).texts_by_project().as_slice() {
         [(None, general)] => general.clone(),
         _ => rest,
     }
@@ -112,9 +112,12 @@ pub fn joined(text: &str, arriving: &str, project: &Project, outer_level: usize)
         return Ok(text.into());
     }
     if markers::conflicts(text).is_empty() && !blocks::ends_unclosed(&new_lines) {
-        let prepared = sections::with_section(text, project, outer_level)?;
+        let prepared = arrange::with_section(&Outline::parse(text), project, &Work::default(), outer_level)?;
         if let Some(joined) = folded_into_section(&prepared, &new_lines, project)
-            && sections::changed_parts(text, &joined).iter().all(|part| part.as_ref() == Some(project))
+            && Outline::parse(text)
+                .changed_projects(&Outline::parse(&joined))
+                .iter()
+                .all(|part| part.as_ref() == Some(project))
         {
             return Ok(joined);
         }
@@ -128,38 +131,41 @@ pub fn joined(text: &str, arriving: &str, project: &Project, outer_level: usize)
 }
 
 fn folded_into_section(text: &str, new_lines: &str, project: &Project) -> Option<String> {
-    let section = projects::stretches(text).into_iter().find(|stretch| stretch.project.as_ref() == Some(project))?;
-    let indent = section.child_indent(text);
-    let mut new_lines = part::demoted_with_items(new_lines, section.level);
+    let outline = Outline::parse(text);
+    let section = outline.sections().iter().find(|section| section.part.project.as_ref() == Some(project))?;
+    let indent = section.child_indent.as_deref();
+    let mut new_lines = title::demoted_with_items(new_lines, section.level);
     if indent.is_some() {
         new_lines = nesting::nested(&new_lines, "");
     }
     let present = body(text, project);
     let mut folded = lines::tidy(&merge("", &present, &new_lines).text);
-    if sections::filled_lines(&folded).eq(sections::filled_lines(&present)) {
+    if filled_lines(&folded).eq(filled_lines(&present)) {
         return Some(text.into());
     }
     if let Some(indent) = indent {
         folded = nesting::nested(&folded, indent);
     }
-    Some(sections::with_project_body(text, project, &folded))
+    Some(arrange::with_body(&outline, &Scope::Project(project.clone()), &folded))
 }
 
 /// The lines of `project` without their heading, at the margin.
 pub fn body(text: &str, project: &Project) -> String {
-    let body = Scope::Project(project.clone()).text_in(text);
+    let body = Outline::parse(text).text_in(&Scope::Project(project.clone()));
     nesting::outdented(&body).unwrap_or_else(|| body.into())
 }
 
 /// `text` with `new` in each heading of `old`. Every line keeps its number.
 pub fn with_headings_renamed(text: &str, old: &Project, new: &Project) -> String {
     let mut renamed = text.to_owned();
-    for heading in outline::headings_with_items(text).into_iter().rev() {
-        if Project::headed(heading.title).as_ref() != Some(old) {
+    let outline = Outline::parse(text);
+    for heading in outline.headings().iter().rev() {
+        let title = outline.title(heading);
+        if Project::headed(title).as_ref() != Some(old) {
             continue;
         }
-        let lines = text[heading.range.clone()].replacen(heading.title, &renamed_title(heading.title, old, new), 1);
-        renamed.replace_range(heading.range, &lines);
+        let lines = text[heading.range.clone()].replacen(title, &renamed_title(title, old, new), 1);
+        renamed.replace_range(heading.range.clone(), &lines);
     }
     renamed
 }
@@ -173,7 +179,7 @@ fn renamed_title(title: &str, old: &Project, new: &Project) -> String {
 
 /// `text` with the lines of `old` under `new`: in the section of that name, if there is one.
 pub fn renamed(text: &str, old: &Project, new: &Project, outer_level: usize) -> Result<String> {
-    let named = projects::named_in(text);
+    let named = Outline::parse(text).projects();
     if old == new || !named.contains(old) || !named.contains(new) || !markers::conflicts(text).is_empty() {
         return Ok(with_headings_renamed(text, old, new));
     }
@@ -195,7 +201,11 @@ mod tests {
             "## Project: acme\n- a\n### Project: web\n- w\n### Log\n- b\n## General\n- dentist\n",
             "top\n# **Project:** ACME\n- a\n# General\n- dentist\n## Project: acme\n- b",
         ] {
-            assert_eq!(sections::changed_parts(text, &without(text, &acme())), [Some(acme())], "{text}");
+            assert_eq!(
+                Outline::parse(text).changed_projects(&Outline::parse(&without(text, &acme()))),
+                [Some(acme())],
+                "{text}"
+            );
             assert_eq!(lines::gone(&body(text, &acme()), &body(&only(text, &acme()), &acme())), [""; 0], "{text}");
         }
     }

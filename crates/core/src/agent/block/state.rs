@@ -1,0 +1,194 @@
+//! Where this piece of work stands, newest first: the last conversation, the commits since the last note, and the notes.
+
+use std::collections::BTreeSet;
+use std::time::Instant;
+
+use chrono::{DateTime, TimeDelta, Utc};
+
+use super::draft::Draft;
+use super::notes::{Entry, Notes, Wanted};
+use super::works::{Known, Works};
+use crate::agent::repository::progress::{Commits, Since};
+use crate::calendar::day::Day;
+use crate::scope::Work;
+use crate::tasks::old_days::LAST_DAYS;
+use crate::text::cut::{self, Oversize, Room};
+use crate::text::phrase::{count, framed};
+
+pub const HANDOVER_LEFT_OUT: &str = "The handover is left out for room: `scratchpad last` gives it.";
+const LEFT_OUT: &str = "Other notes are left out for room: read the day.";
+/// Notes of earlier days are added up to this size. The newest note, and all of today's, are always shown.
+const NOTES_CHARS: usize = 400;
+/// How many merged or deleted branches are shown, in how much room each, and for how long after their last note.
+const INHERITED: usize = 2;
+const INHERITED_CHARS: usize = 240;
+const INHERITED_DAYS: i64 = 7;
+/// A conversation that went on for longer after its last note did not end with it.
+const LAST_WORDS: TimeDelta = TimeDelta::minutes(10);
+
+/// How the last conversation on this work ended.
+pub struct Handover {
+    /// Labelled and framed, in at most about 1,000 characters.
+    pub text: String,
+    /// When the person last asked for something, and when the last thing was said.
+    pub asked: DateTime<Utc>,
+    pub ended: DateTime<Utc>,
+}
+
+/// An entry that is shown, with its text.
+struct Shown {
+    entry: Entry,
+    text: String,
+}
+
+/// Gives the work whose notes are shown, which is a wider one if the caller's own has none.
+pub fn add(
+    draft: &mut Draft,
+    works: &Works,
+    notes: &mut Notes,
+    handover: Option<&Handover>,
+    deadline: Instant,
+) -> Option<Work> {
+    let own = last_notes(draft, notes, &works.called(&works.own));
+    let last = own.first().map(|shown| &shown.entry);
+    if let Some(handover) = handover.filter(|handover| is_news(draft, handover, last)) {
+        draft.offer(handover.text.clone(), HANDOVER_LEFT_OUT);
+    }
+    let commits = commits(draft, works, last, deadline);
+    let text = commits + &render(draft, &own);
+    if !text.is_empty() {
+        draft.add_notes(
+            "Where this work stands, newest first:".into(),
+            text,
+            last.map_or(draft.today, |entry| entry.day),
+        );
+    }
+    let shown_work = if own.is_empty() { add_wider_notes(draft, works, notes) } else { Some(works.own.clone()) };
+    for known in works.inherited().filter(|known| works.is_recent(known, INHERITED_DAYS)).take(INHERITED) {
+        let shown = last_notes(draft, notes, &[known]);
+        let Some(Shown { entry, text }) = shown.first() else { continue };
+        let cut = Room::chars(INHERITED_CHARS).cut(text, Oversize::Head);
+        let text = if cut.left_out == 0 { cut.head.into() } else { format!("{} …", cut.head) };
+        let label = format!("Last note of {}, which is {} ({}):", known.work, known.fate.name(), entry.age(draft));
+        draft.offer(format!("{label}\n{}", framed("notes", &text)), LEFT_OUT);
+    }
+    shown_work
+}
+
+fn add_wider_notes(draft: &mut Draft, works: &Works, notes: &mut Notes) -> Option<Work> {
+    let kind = match (works.own.branch(), works.own.folder()) {
+        (Some(_), _) => "branch",
+        (None, Some(_)) => "folder",
+        (None, None) => "project",
+    };
+    for wider in works.own_and_wider().into_iter().skip(1) {
+        let shown = last_notes(draft, notes, &works.called(&wider));
+        let Some(newest) = shown.first() else { continue };
+        let whose = if wider.is_default() { "the project's own".into() } else { format!("those of {wider}") };
+        draft.add_notes(
+            format!("This {kind} has no notes yet. These are {whose}:"),
+            render(draft, &shown),
+            newest.entry.day,
+        );
+        return Some(wider);
+    }
+    if works.called(&works.own).is_empty() {
+        draft.say(format!("This {kind} has no notes yet."));
+    }
+    None
+}
+
+/// Today's lines of the project itself, such as the morning's plan, for an agent on a branch or in a folder.
+pub fn add_projects_own_lines(draft: &mut Draft, notes: &mut Notes) {
+    let entries = notes.entries(draft, draft.today, &[&Work::default()]);
+    let text: String = entries.iter().rev().map(|entry| entry.text(Wanted::NoNextSteps)).collect();
+    if !text.is_empty() {
+        draft.add_notes("The project's own lines, today:".into(), text, draft.today);
+    }
+}
+
+/// The newest entries, and the newest next steps however far back they stand.
+fn last_notes(draft: &mut Draft, notes: &mut Notes, sources: &[&Known]) -> Vec<Shown> {
+    let days: BTreeSet<Day> = sources.iter().flat_map(|known| known.days.iter().copied()).collect();
+    let works: Vec<&Work> = sources.iter().map(|known| &known.filed).collect();
+    let (mut shown, mut has_next_step, mut is_full): (Vec<Shown>, _, _) = (Vec::new(), false, false);
+    for day in days.into_iter().rev().take(LAST_DAYS) {
+        let is_superseded = has_next_step;
+        for entry in notes.entries(draft, day, &works) {
+            // Lines without a record may be the day's last, so their next steps count too.
+            let counts = if entry.record.is_some() { !has_next_step } else { !is_superseded };
+            has_next_step |= entry.has_next_step;
+            let mut text = entry.text(if counts { Wanted::All } else { Wanted::NoNextSteps });
+            // A single line seldom tells where the work stands.
+            let says_enough = shown.iter().flat_map(|shown| shown.text.lines()).nth(1).is_some();
+            let chars: usize = shown.iter().map(|shown| &shown.text).chain([&text]).map(|text| cut::length(text)).sum();
+            is_full |= day != draft.today && says_enough && chars > NOTES_CHARS;
+            if is_full {
+                text = if counts { entry.text(Wanted::OnlyNextSteps) } else { String::new() };
+            }
+            if !text.is_empty() {
+                shown.push(Shown { entry, text });
+            }
+        }
+        if is_full && has_next_step {
+            break;
+        }
+    }
+    shown
+}
+
+fn render(draft: &Draft, shown: &[Shown]) -> String {
+    let (mut text, mut last_age) = (String::new(), String::new());
+    for Shown { entry, text: lines } in shown {
+        let age = entry.age(draft);
+        if age != last_age {
+            text += &format!("({age})\n");
+        }
+        text += lines;
+        last_age = age;
+    }
+    text
+}
+
+/// A conversation that ended with a note is told by that note.
+fn is_news(draft: &Draft, handover: &Handover, last_note: Option<&Entry>) -> bool {
+    let Some(note) = last_note else { return true };
+    match &note.record {
+        Some(record) => record.time < handover.asked.max(handover.ended - LAST_WORDS).min(handover.ended),
+        None => draft.pad.config.clock.day_at(handover.ended).is_ok_and(|day| day >= note.day),
+    }
+}
+
+/// A line about the commits since the `last_note`. A branch without a note has all its own.
+fn commits(draft: &mut Draft, works: &Works, last_note: Option<&Entry>, deadline: Instant) -> String {
+    let is_on_branch = works.own.branch().is_some() && !works.default_tips.is_empty();
+    let (Some(repository), true) = (&draft.caller.repository, last_note.is_some() || is_on_branch) else {
+        return String::new();
+    };
+    let since = match last_note {
+        Some(Entry { record: Some(record), .. }) => Since { commit: record.commit.as_deref(), time: Some(record.time) },
+        Some(Entry { day, .. }) if *day == draft.today => return String::new(),
+        Some(Entry { day, .. }) => Since { commit: None, time: end_of(draft, *day) },
+        None => Since::default(),
+    };
+    let excluded = if is_on_branch { works.default_tips.as_slice() } else { &[] };
+    let commits = repository
+        .commits_since(&draft.pad.config, &since, excluded, works.own.folder(), deadline)
+        .unwrap_or_else(|error| {
+            draft.problem(&error.context("the last commits are not known"));
+            Commits::default()
+        });
+    if commits.count == 0 {
+        return String::new();
+    }
+    let number = count(commits.count, "commit") + if commits.count == Commits::MOST { " or more" } else { "" };
+    let subjects: String = commits.subjects.iter().map(|subject| format!("- {subject}\n")).collect();
+    format!("({number} {})\n{subjects}", if last_note.is_some() { "since the last note" } else { "on this branch" })
+}
+
+/// To within the hour that summer time may add.
+fn end_of(draft: &Draft, day: Day) -> Option<DateTime<Utc>> {
+    let midnight = day.offset(1)?.date().and_hms_opt(0, 0, 0)?;
+    let zone_offset = draft.pad.config.clock.local(draft.now) - draft.now.naive_utc();
+    Some((midnight - zone_offset).and_utc())
+}

@@ -1,0 +1,145 @@
+//! A repository's branches: which is the default, where each stands, and what it was called before.
+
+use std::collections::BTreeMap;
+
+use gix_ref::Target;
+
+use super::Repository;
+use super::commits::{BRANCHES, QUICK};
+use crate::config::Config;
+
+const USUAL_DEFAULTS: [&str; 2] = ["main", "master"];
+
+/// Each branch's name, with its last commit.
+pub type Branches = BTreeMap<String, String>;
+
+impl Repository {
+    /// The remote's; without one, `main` or `master`, or else the only branch.
+    pub fn default_branch(&self, config: &Config) -> Option<String> {
+        if let Some(prefix) = self.remote_prefix()
+            && let Some(target) = self.symbolic_target(config, &format!("{prefix}HEAD"))
+        {
+            return target.strip_prefix(&prefix).map(Into::into);
+        }
+        let exists = |name: &&str| self.branch.as_deref() == Some(name) || self.tip(config, name).is_some();
+        if let Some(usual) = USUAL_DEFAULTS.into_iter().find(exists) {
+            return Some(usual.into());
+        }
+        let mut names: Vec<String> = self.local_branches(config).into_keys().chain(self.branch.clone()).collect();
+        names.dedup();
+        if names.len() == 1 { names.pop() } else { None }
+    }
+
+    /// The last commit of its branch or, without one, the commit that is checked out.
+    pub fn head_commit(&self, config: &Config) -> Option<String> {
+        match &self.branch {
+            Some(branch) => self.tip(config, branch),
+            None => self.commit_of(config, "HEAD"),
+        }
+    }
+
+    /// The last commits of `branch` here and on the remote.
+    pub fn tips(&self, config: &Config, branch: &str) -> Vec<String> {
+        let remote = self.remote_prefix().and_then(|prefix| self.commit_of(config, &format!("{prefix}{branch}")));
+        self.tip(config, branch).into_iter().chain(remote).collect()
+    }
+
+    pub fn local_branches(&self, config: &Config) -> Branches {
+        self.branches_under(config, BRANCHES)
+    }
+
+    /// As of the last fetch.
+    pub fn remote_branches(&self, config: &Config) -> Branches {
+        self.remote_prefix().map(|prefix| self.branches_under(config, &prefix)).unwrap_or_default()
+    }
+
+    /// The names that `branch` had before it was renamed.
+    pub fn former_names(&self, config: &Config, branch: &str) -> Vec<String> {
+        let old_name = |message: &String| {
+            let (old, _) = message.strip_prefix("Branch: renamed ")?.split_once(" to ")?;
+            old.strip_prefix(BRANCHES).map(String::from)
+        };
+        self.log_of(config, branch).iter().filter_map(old_name).collect()
+    }
+
+    /// A new branch has all its commits in the default branch too, but is not merged.
+    pub fn has_own_commits(&self, config: &Config, branch: &str) -> bool {
+        self.log_of(config, branch)
+            .iter()
+            .any(|message| message.starts_with("commit") || message.starts_with("cherry-pick"))
+    }
+
+    fn tip(&self, config: &Config, branch: &str) -> Option<String> {
+        self.commit_of(config, &format!("{BRANCHES}{branch}"))
+    }
+
+    fn remote_prefix(&self) -> Option<String> {
+        Some(format!("refs/remotes/{}/", self.origin_name.as_ref()?))
+    }
+
+    fn commit_of(&self, config: &Config, reference: &str) -> Option<String> {
+        match self.target(reference) {
+            Ok(target) => Some(target?.try_id()?.to_string()),
+            Err(NeedsGit) => self.ask(config, &["rev-parse", "--verify", "--quiet", reference], QUICK),
+        }
+    }
+
+    fn symbolic_target(&self, config: &Config, reference: &str) -> Option<String> {
+        match self.target(reference) {
+            Ok(target) => Some(target?.try_name()?.to_string()),
+            Err(NeedsGit) => self.ask(config, &["symbolic-ref", "--quiet", reference], QUICK),
+        }
+    }
+
+    fn target(&self, reference: &str) -> Result<Option<Target>, NeedsGit> {
+        if self.has_reftable() {
+            return Err(NeedsGit);
+        }
+        Ok(self.references().try_find(reference).map_err(|_| NeedsGit)?.map(|found| found.target))
+    }
+
+    fn branches_under(&self, config: &Config, prefix: &str) -> Branches {
+        let all = self.references_under(prefix).or_else(|| {
+            let listing = self.ask(config, &["for-each-ref", "--format=%(refname) %(objectname)", prefix], QUICK)?;
+            Some(
+                listing
+                    .lines()
+                    .filter_map(|row| row.split_once(' '))
+                    .map(|(name, tip)| (name.into(), tip.into()))
+                    .collect(),
+            )
+        });
+        all.into_iter().flatten().filter_map(|(name, tip)| Some((name.strip_prefix(prefix)?.into(), tip))).collect()
+    }
+
+    fn references_under(&self, prefix: &str) -> Option<Branches> {
+        if self.has_reftable() {
+            return None;
+        }
+        let (store, mut found) = (self.references(), Branches::new());
+        for reference in store.iter().ok()?.prefixed(prefix.try_into().ok()?).ok()? {
+            let reference = reference.ok()?;
+            found.extend(reference.target.try_id().map(|tip| (reference.name.to_string(), tip.to_string())));
+        }
+        Some(found)
+    }
+
+    /// The messages of git's log of where `branch` has pointed.
+    fn log_of(&self, config: &Config, branch: &str) -> Vec<String> {
+        let reference = format!("{BRANCHES}{branch}");
+        if self.has_reftable() {
+            let log = self.ask(
+                config,
+                &["log", "--walk-reflogs", "--no-show-signature", "--format=%gs", &reference, "--"],
+                QUICK,
+            );
+            return log.unwrap_or_default().lines().map(Into::into).collect();
+        }
+        let (store, mut buffer) = (self.references(), Vec::new());
+        let Ok(Some(entries)) = store.reflog_iter(reference.as_str(), &mut buffer) else { return Vec::new() };
+        entries.flatten().map(|entry| entry.message.to_string()).collect()
+    }
+}
+
+/// The `gix` crates cannot read this repository's references.
+struct NeedsGit;

@@ -1,0 +1,182 @@
+//! When the lines of a project were written, and at which commit. A day's text says neither.
+//!
+//! Each machine adds a line for each write to its own `.scratchpad/writes/MACHINE/YYYY-MM`, so a sync has no conflict:
+//! `DAY PART TIME COMMIT CLONE LINE,LINE…`. A line of the day is known by 12 bits of a hash of its letters. That is
+//! enough to find it among the few of its part, and too little to confirm a guess at one that was forgotten.
+
+use std::collections::HashMap;
+use std::fs;
+use std::io::Write;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use anyhow::Result;
+use chrono::{DateTime, Utc};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::change::Change;
+use super::folder::Pad;
+use crate::calendar::day::Day;
+use crate::files::disk;
+use crate::outline::{Line, LineKind, Outline};
+use crate::scope::{Part, Project};
+use crate::text::markdown::stamps;
+
+const NONE: &str = "-";
+
+/// Who writes.
+#[derive(Clone, Debug, Default)]
+pub struct Author {
+    /// Where its lines go unless it names another part.
+    pub part: Part,
+    /// The commit that it has checked out.
+    pub commit: Option<String>,
+    /// Tells its repository from other clones on this machine.
+    pub clone: Option<u32>,
+}
+
+/// One write to one part.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Record {
+    pub time: DateTime<Utc>,
+    pub commit: Option<String>,
+    /// [`Author::clone`], if it was written on this machine.
+    pub clone: Option<u32>,
+    /// Orders writes with the same time.
+    pub position: usize,
+}
+
+/// Notes the lines that `change` added to projects.
+pub fn record(pad: &Pad, change: &Change, author: &Author) -> Result<()> {
+    let after = change.outline();
+    if after.sections().len() == 1 {
+        return Ok(());
+    }
+    let (day, time) = (change.before.day, pad.config.clock.now()?.timestamp());
+    let mut rows = String::new();
+    for (part, hashes) in added_lines(&change.before.outline(), &after) {
+        let is_own = part.project == author.part.project;
+        let commit = if is_own { author.commit.as_deref() } else { None };
+        let clone = if is_own { author.clone.map(|clone| format!("{clone:x}")) } else { None };
+        let (commit, clone) = (commit.unwrap_or(NONE), clone.as_deref().unwrap_or(NONE));
+        rows += &format!("{}{time} {commit} {clone} {}\n", prefix(day, &part), hashes.join(","));
+    }
+    if rows.is_empty() {
+        return Ok(());
+    }
+    let machine = folder(pad).join(pad.config.state_dir.machine_name()?);
+    disk::create_dir(&machine)?;
+    Ok(disk::open_private(&machine.join(month(day)))?.write_all(rows.as_bytes())?)
+}
+
+fn added_lines(before: &Outline, after: &Outline) -> Vec<(Part, Vec<String>)> {
+    let mut old: HashMap<_, usize> = HashMap::new();
+    for line in before.lines().filter(is_recorded) {
+        *old.entry((line.part, line.text)).or_default() += 1;
+    }
+    let mut added: Vec<(Part, Vec<String>)> = Vec::new();
+    for line in after.lines().filter(is_recorded) {
+        match (old.get_mut(&(line.part.clone(), line.text)), added.last_mut()) {
+            (Some(count), _) if *count > 0 => *count -= 1,
+            (_, Some((part, hashes))) if *part == *line.part => hashes.push(line_hash(&line)),
+            _ => added.push((Part::clone(&line.part), vec![line_hash(&line)])),
+        }
+    }
+    added
+}
+
+fn is_recorded(line: &Line) -> bool {
+    line.part.project.is_some() && matches!(line.kind, LineKind::Note | LineKind::Task(_) | LineKind::Code { .. })
+}
+
+/// Reads each month's files once.
+pub struct WriteLog {
+    /// Each machine's folder, and whether it is this machine's.
+    machines: Vec<(PathBuf, bool)>,
+    months: HashMap<String, Vec<(String, bool)>>,
+}
+
+impl WriteLog {
+    /// What cannot be read is passed over: its lines then go by their day.
+    pub fn open(pad: &Pad) -> Self {
+        let folders = disk::entries(&folder(pad)).unwrap_or_default();
+        let own = if folders.is_empty() { None } else { pad.config.state_dir.known_machine_name() };
+        let is_own = |folder: &PathBuf| own.as_ref().is_some_and(|own| folder.ends_with(own));
+        Self {
+            machines: folders.into_iter().map(|folder| (folder.clone(), is_own(&folder))).collect(),
+            months: HashMap::new(),
+        }
+    }
+
+    /// The write of each of `lines`, which are all of `part` on `day`. Of equal lines, the last has the last write.
+    pub fn of_lines(&mut self, day: Day, part: &Part, lines: &[Line]) -> Vec<Option<Rc<Record>>> {
+        let mut by_hash: HashMap<String, Vec<Rc<Record>>> = HashMap::new();
+        for (record, hashes) in self.records(day, part) {
+            let record = Rc::new(record);
+            for hash in hashes.split(',') {
+                by_hash.entry(hash.into()).or_default().push(record.clone());
+            }
+        }
+        let mut found = vec![None; lines.len()];
+        if by_hash.is_empty() {
+            return found;
+        }
+        for (place, line) in lines.iter().enumerate().rev().filter(|(_, line)| is_recorded(line)) {
+            found[place] = by_hash.get_mut(&line_hash(line)).and_then(Vec::pop);
+        }
+        found
+    }
+
+    pub fn last(&mut self, day: Day, part: &Part) -> Option<Record> {
+        self.records(day, part).pop().map(|(record, _)| record)
+    }
+
+    /// Oldest first, each with its lines' hashes.
+    fn records(&mut self, day: Day, part: &Part) -> Vec<(Record, &str)> {
+        let read = |month: &String| {
+            let files = self
+                .machines
+                .iter()
+                .filter_map(|(folder, is_own)| Some((fs::read_to_string(folder.join(month)).ok()?, *is_own)));
+            files.collect()
+        };
+        let prefix = prefix(day, part);
+        let mut records = Vec::new();
+        for (text, is_own) in self.months.entry(month(day)).or_insert_with_key(read) {
+            for row in text.lines().filter_map(|row| row.strip_prefix(&prefix)) {
+                records.extend(parse(row, *is_own, records.len()));
+            }
+        }
+        records.sort_by_key(|(record, _)| record.time);
+        records
+    }
+}
+
+fn parse(row: &str, is_own: bool, position: usize) -> Option<(Record, &str)> {
+    let [time, commit, clone, hashes] = Vec::from_iter(row.split(' ')).try_into().ok()?;
+    let time = DateTime::from_timestamp(time.parse().ok()?, 0)?;
+    // It is handed to git, and a synced file may hold anything.
+    let is_commit = commit.len() >= 40 && commit.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let commit = if is_commit { Some(commit.to_owned()) } else { None };
+    let clone = if is_own { u32::from_str_radix(clone, 16).ok() } else { None };
+    Some((Record { time, commit, clone, position }, hashes))
+}
+
+/// A tick or a stamp does not change it.
+fn line_hash(line: &Line) -> String {
+    let letters: String = stamps::without_own(line.words).chars().filter(|c| c.is_alphabetic()).collect();
+    format!("{:03x}", xxh3_64(letters.as_bytes()) & 0xfff)
+}
+
+fn prefix(day: Day, part: &Part) -> String {
+    let name = format!("{}\n{}", part.project.as_ref().map_or("", Project::key), part.work.title());
+    format!("{day} {:04x} ", xxh3_64(name.as_bytes()) & 0xffff)
+}
+
+fn month(day: Day) -> String {
+    day.date().format("%Y-%m").to_string()
+}
+
+fn folder(pad: &Pad) -> PathBuf {
+    pad.own_dir().join("writes")
+}
