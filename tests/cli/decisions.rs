@@ -115,7 +115,7 @@ fn five_hundred_decisions_and_two_hundred_dead_branches_still_give_a_short_block
             "more tasks: `scratchpad open --all`",
         ],
     );
-    assert!(shown > 8 && block.chars().count() < 2_200, "{block}");
+    assert!(shown > 8 && block.chars().count() < 2_600, "{block}");
     assert_eq!(shop.json(&["decisions", "--json"])[498]["text"], "rule 249 holds for every order");
     assert_eq!(shop.json(&["decisions", "--json"])[499], Value::Null);
 }

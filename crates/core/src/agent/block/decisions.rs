@@ -16,7 +16,8 @@ use crate::tasks::old_days::OldDecision;
 use crate::text::cut::Room;
 use crate::text::phrase::{excerpt, framed, grouped};
 
-const LIST_CHARS: usize = 600;
+/// A decision with its reason takes about 110, and a month of work leaves eight or so standing.
+const LIST_CHARS: usize = 1_000;
 const LINE_CHARS: usize = 200;
 const LEFT_OUT: &str = "Decisions are left out for room: `scratchpad decisions` lists them.";
 
