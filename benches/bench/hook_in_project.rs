@@ -31,9 +31,42 @@ pub fn run(report: &mut Report) -> Result<()> {
             let [hook, cat] = against_cat(&home, project, writes_first)?;
             report.ratio(name, hook, cat, Target::AtMost(limit));
         }
+        on_a_branch(report, &home, limit)?;
     }
     in_a_large_repository(report)?;
     own_words(report)
+}
+
+/// Five branches have notes, and this one has commits since its last.
+fn on_a_branch(report: &mut Report, home: &Home, limit: f64) -> Result<()> {
+    let folder = repository(home, "website")?;
+    let git = |arguments: &[&str]| {
+        let identity = ["-c", "user.name=me", "-c", "user.email=me@example.com"];
+        output(home.command("git").args(identity).args(arguments).current_dir(&folder), "")
+    };
+    git(&["commit", "-q", "--allow-empty", "-m", "start"])?;
+    for number in 0..5 {
+        git(&["switch", "-qc", &format!("feat/{number}"), "main"])?;
+        let note = format!("- it builds\n- Decided: rule {number}\n- [ ] test {number}\n- Next: review");
+        output(home.command(CLI).args(["add", &note]).current_dir(&folder).stderr(std::process::Stdio::null()), "")?;
+        git(&["commit", "-q", "--allow-empty", "-m", &format!("work {number}")])?;
+    }
+    ensure!(
+        output(&mut home.command(HOOK), &event(&folder))?.contains("1 commit since the last note"),
+        "not the branch's block"
+    );
+    let [hook, cat] = against_cat(home, "website", false)?;
+    report.ratio("The same, on one of five branches, with a commit since its note", hook, cat, Target::AtMost(limit));
+    let (event, cat) = (event(&folder), peers::program("cat")?);
+    let after_commit = |run: &dyn Fn() -> Result<String>| {
+        git(&["commit", "-q", "--amend", "--allow-empty", "-m", &fastrand::u64(..).to_string()])?;
+        time(|| run().map(drop))
+    };
+    let mut hook = || after_commit(&|| output(&mut home.command(HOOK), &event));
+    let mut cat = || after_commit(&|| output(home.command(&cat).arg(home.day_path(0)), &event));
+    let [hook, cat] = side_by_side(100, [&mut hook, &mut cat])?;
+    report.ratio("The same, the first time after a commit, which starts git", hook, cat, Target::AtMost(limit));
+    Ok(())
 }
 
 /// With memory and the handover on, and the days rolled up.
@@ -156,7 +189,7 @@ fn own_words(report: &mut Report) -> Result<()> {
         .filter(is_ours)
         .collect::<Vec<_>>()
         .join("\n");
-    let from = "two carry-overs, four other projects, open items on 14 days, a plan";
+    let from = "notes of several days, four other projects, open items on 14 days, a plan";
     report.figure(
         "The block's own words in a project",
         words.chars().count() as f64,

@@ -57,7 +57,6 @@ test("the filter stays from page to page, and a filtered day is ticked and added
 });
 
 test("a project's page has its last section, tasks, knowledge and block", async ({ page, pad }) => {
-  pad.put(CONFIG, "by_project = true\n");
   pad.putDay(YESTERDAY, PROJECTS);
   await page.goto("/memory?project=shop");
   await page.getByRole("textbox", { name: "The note" }).fill("Runs on arm64");
@@ -143,6 +142,7 @@ test("a hit in a conversation opens that exchange", async ({ page, pad }) => {
 });
 
 test("the switches are saved", async ({ page, pad }) => {
+  pad.put(CONFIG, "by_project = false\n");
   await page.goto("/status");
   for (const [name, key] of [
     ["Projects", "by_project"],
@@ -157,7 +157,6 @@ test("the switches are saved", async ({ page, pad }) => {
   await page.getByLabel("Open items", { exact: true }).selectOption("off");
   await page.getByRole("button", { name: "Set how open items are given" }).click();
   await expect.poll(() => pad.read(CONFIG)).toContain('open_items = "off"');
-  await expect(page.getByTitle("Filter by project")).toBeVisible();
 });
 
 test("a failed day gives its cause, and is tried again", async ({ page, pad }) => {

@@ -88,6 +88,27 @@ test("the hook and the server keep to the start folder after a cd and a compacti
   expect(box.readDay(TODAY)).toMatch(/- quokka\s+- landed\s+## Project: blog/);
 });
 
+test("a worktree has its own lines, whether it is started there or enters it", async () => {
+  const box = new Sandbox();
+  const claude = new Claude(box);
+  const shop = await box.repository("shop");
+  await claude.link();
+  const write = (content: string) => ({ tool: "scratchpad_write", args: { content } });
+  const enter = { tool: "EnterWorktree", args: { name: "one" } };
+  claude.model.will(write("- on main"), enter, write("- entered"));
+  await converse(claude, shop).ask("work in a worktree");
+  claude.model.will(write("- started"));
+  await box.run([...claude.command("work here", false), "--worktree", "two"], shop);
+
+  expect(claude.model.last.text).toMatch(/branch worktree-two[\s\S]*Elsewhere.*worktree-one/);
+  expect(claude.model.last.text).not.toContain("- entered");
+  expect(box.readDay(TODAY).split(/\n+/)).toEqual([
+    ...["## Project: shop", "- on main"],
+    ...["### Branch: worktree-one", "- entered"],
+    ...["### Branch: worktree-two", "- started", "## General", ""],
+  ]);
+});
+
 test("a message typed while it works is imported", async () => {
   const claude = await linked();
   claude.box.configure("[memory]\ntranscripts = true\n");
@@ -121,7 +142,7 @@ test("/scratchpad $(touch x) is refused as a date and runs nothing", async () =>
   const { stdout } = await claude.box.attempt(claude.command("/scratchpad $(touch x)", false));
   expect(stdout).toContain("YYYY-MM-DD");
   expect(claude.model.requests).toEqual([]);
-  expect(claude.box.exists("project/x")).toBe(false);
+  expect(claude.box.exists("Documents/x")).toBe(false);
 });
 
 test("the checked-in plugin finds binaries that are not on PATH", async () => {

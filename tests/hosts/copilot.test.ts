@@ -11,7 +11,7 @@ const CONFIG = `[memory]
 transcripts = true
 transcript_hosts = ["copilot"]
 [projects.zenith]
-paths = ["~/project/zenith"]
+paths = ["~/Documents/zenith"]
 dir = "~/own pad"
 `;
 

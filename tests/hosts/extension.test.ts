@@ -80,7 +80,7 @@ describe.each([Omp, Pi].map((Host) => [Host.name, Host] as const))("%s", (_name,
     session.send({ type: "prompt", message: "/scratchpad $(touch x)" });
     const notice = await session.receive({ type: "extension_ui_request", method: "notify" });
     expect(notice.message).toContain("YYYY-MM-DD");
-    expect(agent.box.exists("project/x")).toBe(false);
+    expect(agent.box.exists("Documents/x")).toBe(false);
 
     session.send({ id: "day", type: "prompt", message: "/scratchpad -1" });
     await session.receive({ type: "response", id: "day" });

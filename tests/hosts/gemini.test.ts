@@ -29,15 +29,15 @@ test("/scratchpad hands its argument to the model as text, and a read may wait i
   expect(text).toContain("- wombat");
   const [, tool] = text.match(/Call (\S+) with this `date`.*: \$\(touch x\) !\{touch x\}/) ?? [];
   expect(tools).toContain(tool ?? "the command's prompt is missing");
-  expect(box.exists("project/x")).toBe(false);
+  expect(box.exists("Documents/x")).toBe(false);
   expect(text).toContain("- numbat");
 });
 
 test("an @path in a note does not upload that file", async () => {
   const box = new Sandbox();
   const gemini = new Gemini(box);
-  box.write("project/named.txt", "named in the prompt");
-  box.write("project/noted.txt", "named in a note");
+  box.write("Documents/named.txt", "named in the prompt");
+  box.write("Documents/noted.txt", "named in a note");
   box.writeDay(TODAY, "- see @noted.txt\n");
   await gemini.link();
 

@@ -52,7 +52,7 @@ test("the block stands still until a compaction, and no title or subagent gets i
 test("only what was said is copied, once, also by a fork, and goes with its session", async () => {
   const opencode = await linked(IMPORT);
   const { box, model } = opencode;
-  box.write("project/attached.txt", "in a file");
+  box.write("Documents/attached.txt", "in a file");
   const task = { description: "look", prompt: "for the subagent", subagent_type: "general" };
   model.will(
     { tool: "task", args: task },
@@ -91,7 +91,7 @@ test("only what was said is copied, once, also by a fork, and goes with its sess
 
 test("a private session that is resumed from another folder keeps its pad", async () => {
   const opencode = await linked(
-    `${IMPORT}[projects.zenith]\npaths = ["~/project/zenith"]\ndir = "~/own pad"\n`,
+    `${IMPORT}[projects.zenith]\npaths = ["~/Documents/zenith"]\ndir = "~/own pad"\n`,
   );
   const { box, model } = opencode;
   box.write(`own pad/${TODAY}.md`, "- dingo\n");

@@ -22,7 +22,7 @@ handover = true
 transcripts = true
 transcript_hosts = ["claude", "codex", "gemini", "omp", "pi", "opencode", "copilot"]
 [projects.zenith]
-paths = ["~/project/zenith"]
+paths = ["~/Documents/zenith"]
 dir = "~/own pad"
 `;
 
@@ -47,7 +47,7 @@ test.each(HOSTS.map((Host) => [Host.name, Host] as const))(
     await box.repository("blog");
     const client = await box.repository("zenith");
     await box.git(shop, "worktree", "add", "-b", "fix/cart", "../tree");
-    box.write("project/blog/posts/README", "");
+    box.write("Documents/blog/posts/README", "");
     box.configure(CONFIG);
     box.writeDay(
       TODAY,
@@ -65,6 +65,11 @@ test.each(HOSTS.map((Host) => [Host.name, Host] as const))(
     expect(inWorktree.first).toContain("- lunchtime");
     expect(inWorktree.first).not.toContain("numbat");
 
+    // The worktree's lines are its own: the main checkout is only told that the branch is there.
+    const inMain = (await agent.prompt("hello", shop)).text;
+    expect(inMain).toMatch(/- quokka[\s\S]*Elsewhere in this project: fix\/cart/);
+    expect(inMain).not.toContain("wallaby");
+
     const inSubfolder = await work(agent, join(box.project, "blog/posts"), "- echidna");
     expect(inSubfolder.first).toContain("- numbat");
     // Neither the other repository's lines nor its last conversation.
@@ -72,7 +77,7 @@ test.each(HOSTS.map((Host) => [Host.name, Host] as const))(
 
     expect(inWorktree.all + inSubfolder.all).not.toMatch(/dingo|cassowary|zenith|own pad/);
     expect(box.readDay(TODAY).split(/\n+/)).toEqual([
-      ...["## Project: shop", "- quokka", "- wallaby"],
+      ...["## Project: shop", "- quokka", "### Branch: fix/cart", "- wallaby"],
       ...["## Project: blog", "- numbat", "- echidna"],
       ...["## General", "- lunchtime", ""],
     ]);
@@ -118,7 +123,7 @@ test.each([
     const box = new Sandbox();
     const agent = new Host(box);
     const [client, shop] = [await box.repository("zenith"), await box.repository("shop")];
-    box.configure('[projects.zenith]\npaths = ["~/project/zenith"]\ndir = "~/own pad"\n');
+    box.configure('[projects.zenith]\npaths = ["~/Documents/zenith"]\ndir = "~/own pad"\n');
     box.write(`own pad/${TODAY}.md`, "- dingo\n");
     await agent.link();
     await agent.prompt("hello", client);

@@ -36,8 +36,8 @@ test.each([
 ])("setup asks once about a vault's whole notes, and takes %p for %p", async (answer, isWhole) => {
   const box = new Sandbox();
   delete box.env.DAILY_SCRATCHPAD_DIR;
-  box.write("project/.obsidian/app.json", "{}");
-  box.write(`project/${TODAY}.md`, "Slept badly.\n");
+  box.write("Documents/.obsidian/app.json", "{}");
+  box.write(`Documents/${TODAY}.md`, "Slept badly.\n");
   const setup = [join(box.bin, "scratchpad"), "setup", "--obsidian", "."];
   expect(await box.runInTerminal(setup, answer)).toContain("whole notes instead?");
   expect(await box.runInTerminal(setup, "y")).not.toContain("[y/N]");

@@ -34,7 +34,8 @@ export class Sandbox {
   /** Not on PATH, as for a host that was started from a desktop. */
   readonly bin = join(this.home, ".cargo/bin");
   readonly pad = join(this.home, "my notes");
-  readonly project = join(this.home, "project");
+  /** Where agents start, and repositories are made. A standard folder, and so no project itself. */
+  readonly project = join(this.home, "Documents");
   private readonly programs = join(this.root, "programs");
   readonly env: Record<string, string> = {
     HOME: this.home,
