@@ -56,7 +56,7 @@ impl Integration for Claude {
         Ok(Launch { hook: shell.running(&expand_plugin_root(&hook, folder)?), server, server_variables: None })
     }
 
-    fn link(&self, cli: &HostCli) -> Result<Option<Link>> {
+    fn current_link(&self, cli: &HostCli) -> Result<Option<Link>> {
         let plugins: Vec<Plugin> = cli.list(&["plugin", "list", "--json"])?;
         let ours = plugins.into_iter().find(|plugin| plugin.id == PLUGIN_ID && plugin.scope == "user");
         Ok(ours.and_then(|plugin| {
@@ -70,7 +70,7 @@ impl Integration for Claude {
     }
 
     fn unlink_calls(&self, cli: &HostCli) -> Result<Vec<Call>> {
-        marketplace::uninstall_calls(cli, self.link(cli)?.is_some())
+        marketplace::uninstall_calls(cli, self.current_link(cli)?.is_some())
     }
 
     fn cached_copy(&self, environment: &Environment) -> Option<PathBuf> {

@@ -81,7 +81,7 @@ impl Integration for Codex {
         })
     }
 
-    fn link(&self, cli: &HostCli) -> Result<Option<Link>> {
+    fn current_link(&self, cli: &HostCli) -> Result<Option<Link>> {
         let ours = our_marketplace(cli)?.installed.into_iter().find(|plugin| plugin.plugin_id == PLUGIN_ID);
         Ok(ours.map(|plugin| Link { folder: plugin.source.path, enabled: plugin.enabled }))
     }

@@ -49,7 +49,7 @@ impl Integration for Copilot {
         Ok(Launch { hook: Shell::NATIVE.running(&hook), server, server_variables: None })
     }
 
-    fn link(&self, cli: &HostCli) -> Result<Option<Link>> {
+    fn current_link(&self, cli: &HostCli) -> Result<Option<Link>> {
         let plugins: Vec<Plugin> = cli.list(&["plugin", "list", "--json"])?;
         let ours = plugins.into_iter().find(|plugin| plugin.name == NAME && plugin.marketplace == NAME);
         Ok(ours.map(|plugin| Link {
@@ -63,7 +63,7 @@ impl Integration for Copilot {
     }
 
     fn unlink_calls(&self, cli: &HostCli) -> Result<Vec<Call>> {
-        marketplace::uninstall_calls(cli, self.link(cli)?.is_some())
+        marketplace::uninstall_calls(cli, self.current_link(cli)?.is_some())
     }
 
     /// It runs the plugin in place, but makes it a data folder, in which we keep nothing.

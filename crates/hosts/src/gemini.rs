@@ -47,7 +47,7 @@ impl Integration for Gemini {
         })
     }
 
-    fn link(&self, cli: &HostCli) -> Result<Option<Link>> {
+    fn current_link(&self, cli: &HostCli) -> Result<Option<Link>> {
         let extensions: Vec<Extension> = cli.list(&["extensions", "list", "--output-format", "json"])?;
         let ours = extensions.into_iter().find(|extension| extension.name == NAME);
         Ok(ours.map(|extension| Link { folder: extension.path, enabled: extension.is_active }))
@@ -58,7 +58,7 @@ impl Integration for Gemini {
     }
 
     fn unlink_calls(&self, cli: &HostCli) -> Result<Vec<Call>> {
-        let uninstall = self.link(cli)?.map(|_| call(["extensions", "uninstall", NAME]));
+        let uninstall = self.current_link(cli)?.map(|_| call(["extensions", "uninstall", NAME]));
         Ok(uninstall.into_iter().collect())
     }
 

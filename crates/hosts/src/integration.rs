@@ -44,7 +44,7 @@ pub trait Integration {
     /// How the host starts the hook and the server, going by the manifests in a linked folder.
     fn launch(&self, folder: &Path) -> Result<Launch>;
 
-    fn link(&self, cli: &HostCli) -> Result<Option<Link>>;
+    fn current_link(&self, cli: &HostCli) -> Result<Option<Link>>;
 
     fn link_calls(&self, folder: &str) -> Vec<Call>;
 

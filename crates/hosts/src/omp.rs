@@ -37,7 +37,7 @@ impl Integration for Omp {
         extension::launch(folder)
     }
 
-    fn link(&self, cli: &HostCli) -> Result<Option<Link>> {
+    fn current_link(&self, cli: &HostCli) -> Result<Option<Link>> {
         let plugins: Plugins = cli.list(&["plugin", "list", "--json"])?;
         let ours = plugins.npm.into_iter().find(|plugin| plugin.name == NAME);
         Ok(ours.map(|plugin| Link { folder: plugin.path, enabled: plugin.enabled }))
@@ -48,7 +48,7 @@ impl Integration for Omp {
     }
 
     fn unlink_calls(&self, cli: &HostCli) -> Result<Vec<Call>> {
-        let uninstall = self.link(cli)?.map(|_| call(["plugin", "uninstall", NAME]));
+        let uninstall = self.current_link(cli)?.map(|_| call(["plugin", "uninstall", NAME]));
         Ok(uninstall.into_iter().collect())
     }
 

@@ -1,4 +1,4 @@
-//! OpenCode: a TypeScript plugin, named by one file in the folder whose plugins OpenCode loads.
+//! OpenCode: a TypeScript plugin, loaded through a one-line file in OpenCode's `plugins/` folder.
 //!
 //! `opencode plugin` would register it too, but it reformats the user's settings, and no command undoes it.
 
@@ -38,7 +38,7 @@ impl Integration for OpenCode {
         extension::launch(folder)
     }
 
-    fn link(&self, cli: &HostCli) -> Result<Option<Link>> {
+    fn current_link(&self, cli: &HostCli) -> Result<Option<Link>> {
         Ok(linked_folder(&loader_path(&cli.environment)?)?.map(|folder| Link { folder, enabled: true }))
     }
 

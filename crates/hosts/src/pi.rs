@@ -25,7 +25,7 @@ impl Integration for Pi {
     }
 
     /// pi lists packages as text and by path alone, so ours is told by its manifest.
-    fn link(&self, cli: &HostCli) -> Result<Option<Link>> {
+    fn current_link(&self, cli: &HostCli) -> Result<Option<Link>> {
         let listing = cli.run(&["list"])?.stdout;
         let ours = listing
             .lines()
@@ -39,7 +39,7 @@ impl Integration for Pi {
     }
 
     fn unlink_calls(&self, cli: &HostCli) -> Result<Vec<Call>> {
-        Ok(match self.link(cli)? {
+        Ok(match self.current_link(cli)? {
             Some(link) => vec![call(["remove", as_text(&link.folder)?])],
             None => Vec::new(),
         })

@@ -41,7 +41,7 @@ impl<'a> Plan<'a> {
         let folder = folder_for(&cli.environment, cli.host())?;
         let mut left_to_do = host.left_to_do().to_vec();
         let mut loader = None;
-        let calls = match host.link(cli)?.filter(|link| link.is_within(&folder)) {
+        let calls = match host.current_link(cli)?.filter(|link| link.is_within(&folder)) {
             Some(link) if link.enabled => host.refresh_calls(),
             // The user turned it off, and an upgrade should not turn it back on.
             Some(_) => {

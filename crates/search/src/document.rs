@@ -76,7 +76,7 @@ impl Document {
 
     /// The week whose file it is.
     pub fn week(&self) -> Option<Week> {
-        week_file::named(self.path.file_name()?.to_str()?).filter(|_| self.source == Source::Weeks)
+        if self.source == Source::Weeks { week_file::named(self.path.file_name()?.to_str()?) } else { None }
     }
 
     /// Its path inside the pad folder.

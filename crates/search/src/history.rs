@@ -12,7 +12,7 @@ use scratchpad_core::{Day, Pad};
 
 use crate::Source;
 use crate::document::{Document, Text};
-use crate::segment::{Line, Segment, outlined};
+use crate::segment::{Segment, SegmentLine, outlined};
 
 /// Stands between the day and the version in a ref: `2026-05-04@3f2a9c1e:7`.
 const AT: char = '@';
@@ -29,7 +29,7 @@ pub fn segments(pad: &Pad, day: Day) -> Result<Vec<Segment>> {
         let kept: HashSet<String> = secrets::mask(&version.after).lines().map(wording).collect();
         let mut lines = Vec::new();
         // A heading that stayed is listed only for the sake of a line under it.
-        let mut heading: Option<Line> = None;
+        let mut heading: Option<SegmentLine> = None;
         for line in outlined(Source::History, &masked(&version.before)) {
             let wording = wording(&line.text);
             let is_displaced = !kept.contains(&wording) && listed.insert(wording);

@@ -20,11 +20,11 @@ pub struct Segment {
     /// Of its file, inside the pad folder.
     pub path: String,
     pub day: Option<Day>,
-    pub lines: Vec<Line>,
+    pub lines: Vec<SegmentLine>,
 }
 
 #[derive(Clone, Default)]
-pub struct Line {
+pub struct SegmentLine {
     /// From 1.
     pub number: usize,
     pub text: String,
@@ -53,19 +53,19 @@ pub fn segments(document: &Document, path: &str, text: &Text) -> Vec<Segment> {
 }
 
 /// The lines of markdown, each with its heading and project.
-pub fn outlined(source: Source, text: &Text) -> Vec<Line> {
-    let mut found: Vec<Line> = Vec::new();
-    let (mut above, mut last_heading) = (Line::default(), None);
+pub fn outlined(source: Source, text: &Text) -> Vec<SegmentLine> {
+    let mut found: Vec<SegmentLine> = Vec::new();
+    let (mut above, mut last_heading) = (SegmentLine::default(), None);
     for line in Outline::parse(&text.body).lines() {
         let (number, nearest) = (text.first_line + line.index, line.heading().map(|heading| heading.index));
         if nearest != last_heading {
             let topic =
                 line.headings.iter().find(|heading| heading.level == 2).and_then(|topic| Project::named(topic.title));
             let project = if source == Source::Knowledge { topic } else { line.part.project.clone() };
-            above = Line {
+            above = SegmentLine {
                 heading: line.heading().map(|heading| heading.title.into()),
                 project: project.map(Rc::new),
-                ..Line::default()
+                ..SegmentLine::default()
             };
             last_heading = nearest;
         }
@@ -88,7 +88,7 @@ pub fn outlined(source: Source, text: &Text) -> Vec<Line> {
                 outer.into_iter().chain([own]).map(|heading| subject(heading.title)).collect::<Vec<_>>().join(" "),
             );
         }
-        found.push(Line { number, text: line.text.into(), lends, ..above.clone() });
+        found.push(SegmentLine { number, text: line.text.into(), lends, ..above.clone() });
     }
     found
 }
@@ -104,7 +104,7 @@ fn subject(title: &str) -> String {
 }
 
 /// What stands before the first summary, and then each day's.
-fn summaries(week: Week, text: &Text) -> Vec<(Option<Day>, Vec<Line>)> {
+fn summaries(week: Week, text: &Text) -> Vec<(Option<Day>, Vec<SegmentLine>)> {
     let body = &text.body;
     let entries = week_file::entries(week, body);
     let preface = &body[..entries.first().map_or(body.len(), |entry| entry.start)];
@@ -136,7 +136,7 @@ fn quoted_heading(line: &str) -> Option<String> {
 
 /// What stands before the first message, and then each conversation. Its messages follow each other without their
 /// headings, so that an answer is next to its question, and "Agent" is no word of every other line.
-fn conversations(text: &Text) -> Vec<Vec<Line>> {
+fn conversations(text: &Text) -> Vec<Vec<SegmentLine>> {
     let all: Vec<&str> = text.body.lines().collect();
     let messages = episode::messages(&text.body);
     let preface = all[..messages.first().map_or(all.len(), |message| message.lines.start)].join("\n");
@@ -145,26 +145,26 @@ fn conversations(text: &Text) -> Vec<Vec<Line>> {
     // For each conversation, its run and the words of its last heading.
     let mut known = HashMap::new();
     for episode::Message { heading, lines } in messages {
-        let key = (heading.conversation, heading.project.clone().filter(|_| heading.conversation.is_none()));
+        let key = (heading.conversation, if heading.conversation.is_none() { heading.project.clone() } else { None });
         let (run, lent) = known.entry(key).or_insert_with(|| {
             runs.push(Vec::new());
             (runs.len() - 1, String::new())
         });
         let names = [heading.project.as_ref().map(Project::name), heading.branch.as_deref()];
         let names = names.into_iter().flatten().collect::<Vec<_>>().join(" ");
-        let under = Line {
+        let under = SegmentLine {
             heading: heading::atx(all[lines.start]).map(|(_, title)| title.into()),
             project: heading.project.map(Rc::new),
             host: Some(heading.host.into()),
-            ..Line::default()
+            ..SegmentLine::default()
         };
-        let line = |index: usize| Line {
+        let line = |index: usize| SegmentLine {
             number: text.first_line + index,
             text: all[index].trim_end().into(),
             ..under.clone()
         };
         if names != *lent {
-            runs[*run].push(Line { lends: Some(names.clone()), ..line(lines.start) });
+            runs[*run].push(SegmentLine { lends: Some(names.clone()), ..line(lines.start) });
             *lent = names;
         }
         runs[*run].extend(lines.skip(1).filter(|&index| !all[index].trim().is_empty()).map(line));

@@ -12,7 +12,7 @@ use scratchpad_core::text::markdown::purpose::Purpose;
 use scratchpad_core::{Day, Pad, Warning};
 
 use crate::document::Document;
-use crate::segment::{Line, Segment, segments};
+use crate::segment::{Segment, SegmentLine, segments};
 use crate::{Source, history};
 
 pub struct Survey {
@@ -46,9 +46,10 @@ impl File {
         let mut segments = segments(document, &document.relative_path(pad), &document.read(pad)?);
         if document.source == Source::Days {
             // The template's lines would be hits on every day. Its headings still lend their words.
-            let is_templates =
-                |line: &Line| pad.template().is_ok_and(|template| template.gave(&line.text, line.project.as_deref()));
-            let is_written = |line: &Line| Purpose::of(&line.text) != Purpose::Metadata && !is_templates(line);
+            let is_templates = |line: &SegmentLine| {
+                pad.template().is_ok_and(|template| template.gave(&line.text, line.project.as_deref()))
+            };
+            let is_written = |line: &SegmentLine| Purpose::of(&line.text) != Purpose::Metadata && !is_templates(line);
             segments
                 .iter_mut()
                 .for_each(|segment| segment.lines.retain(|line| line.lends.is_some() || is_written(line)));

@@ -39,7 +39,7 @@ impl Answered {
 }
 
 pub async fn guard(State(answered): State<Arc<Answered>>, request: Request, next: Next) -> Response {
-    let Some(key) = request.headers().get(HEADER).filter(|_| request.method() == Method::POST) else {
+    let (&Method::POST, Some(key)) = (request.method(), request.headers().get(HEADER)) else {
         return next.run(request).await;
     };
     let (success, uri) = (answered.entry(request.uri(), key), request.uri().clone());

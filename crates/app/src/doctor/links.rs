@@ -23,7 +23,8 @@ pub fn check(environment: &Environment) -> Vec<Finding> {
     }
     // Side by side, because some hosts take seconds to start.
     let links: Vec<Result<Option<Link>>> = thread::scope(|scope| {
-        let asked: Vec<_> = installed.iter().map(|cli| scope.spawn(|| integration(cli.host()).link(cli))).collect();
+        let asked: Vec<_> =
+            installed.iter().map(|cli| scope.spawn(|| integration(cli.host()).current_link(cli))).collect();
         asked.into_iter().map(|asking| asking.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
     });
     let is_any_linked = links.iter().any(|link| matches!(link, Ok(Some(_))));

@@ -7,7 +7,7 @@ use scratchpad_core::Day;
 use scratchpad_core::tasks::line::LABEL_CHARS;
 use scratchpad_core::text::phrase::{count, excerpt};
 
-use super::{Line, Report, Section};
+use super::{Report, ReportLine, Section};
 
 /// Of a project's "Worked on". Tasks and decisions are never cut.
 const MOST_NOTES: usize = 8;
@@ -48,15 +48,15 @@ impl Report {
     }
 
     fn section(&self, section: &Section, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let happened = |line: &Line| match self.since < self.until {
+        let happened = |line: &ReportLine| match self.since < self.until {
             true => format!("{}: {}", self.name(line.date), words(line)),
             false => words(line),
         };
-        let open = |line: &Line| match line.date < self.since {
+        let open = |line: &ReportLine| match line.date < self.since {
             true => format!("{}, since {}", words(line), self.name(line.date)),
             false => words(line),
         };
-        let coming = |line: &Line| format!("{}: {}", line.date.date().format("%a %b %-d"), words(line));
+        let coming = |line: &ReportLine| format!("{}: {}", line.date.date().format("%a %b %-d"), words(line));
         let parts: [(&str, Vec<String>); 5] = [
             ("Done", section.done.iter().map(happened).collect()),
             ("Decided", section.decided.iter().map(happened).collect()),
@@ -82,7 +82,7 @@ impl Report {
     }
 }
 
-fn words(line: &Line) -> String {
+fn words(line: &ReportLine) -> String {
     let text = excerpt(&line.text, LINE_CHARS);
     match line.subject.as_deref().map(|subject| subject.trim_end_matches(':')) {
         Some(subject) if !text.to_lowercase().contains(&subject.to_lowercase()) => {
@@ -93,7 +93,7 @@ fn words(line: &Line) -> String {
 }
 
 /// The notes that stay, in order. They are picked evenly from all days, from the end of each: that says how things stand.
-fn shortlist(lines: &[Line]) -> Vec<&Line> {
+fn shortlist(lines: &[ReportLine]) -> Vec<&ReportLine> {
     let mut ranked = Vec::new();
     for day in lines.chunk_by(|a, b| a.date == b.date) {
         let first = ranked.len();

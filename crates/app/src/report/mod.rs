@@ -58,16 +58,15 @@ pub struct Section {
     /// Null for the general part.
     #[schemars(with = "Option<String>")]
     pub project: Option<Project>,
-    pub done: Vec<Line>,
-    pub decided: Vec<Line>,
-    pub worked_on: Vec<Line>,
-    pub open: Vec<Line>,
-    pub coming_up: Vec<Line>,
+    pub done: Vec<ReportLine>,
+    pub decided: Vec<ReportLine>,
+    pub worked_on: Vec<ReportLine>,
+    pub open: Vec<ReportLine>,
+    pub coming_up: Vec<ReportLine>,
 }
 
 #[derive(Serialize, JsonSchema)]
-#[schemars(rename = "ReportLine")]
-pub struct Line {
+pub struct ReportLine {
     /// When it happened, was first written, or is planned for.
     pub date: Day,
     pub text: String,
@@ -93,7 +92,7 @@ pub fn report(pad: &Pad, request: &Request) -> Result<Report> {
         request.since.map_or(0, |since| listing.days.iter().filter(|day| (since..until).contains(day)).count());
     let most = request.days_back.map_or(usize::MAX, |days| days + in_range);
     let (pages, mut errors) = days::up_to(pad, &listing, until, most);
-    let first_read = open_items::has_days_before(&listing, &pages).filter(|_| pages.len() >= most);
+    let first_read = if pages.len() >= most { open_items::has_days_before(&listing, &pages) } else { None };
     let (later, later_errors) = days::after(pad, &listing, until, i64::MAX);
     errors.extend(later_errors);
 
@@ -112,7 +111,7 @@ pub fn report(pad: &Pad, request: &Request) -> Result<Report> {
         let near = &later[..later.partition_point(|page| page.day.days_since(today) <= upcoming::DAYS_AHEAD)];
         for planned in upcoming::lines(pad, near).into_iter().filter(|planned| request.scope.contains(&planned.part()))
         {
-            let line = Line { id: planned.id, ..Line::new(planned.date, &planned.text, None) };
+            let line = ReportLine { id: planned.id, ..ReportLine::new(planned.date, &planned.text, None) };
             sections.of(planned.project).coming_up.push(line);
         }
     }
@@ -132,12 +131,13 @@ impl Sections {
     fn add_tasks(&mut self, tasks: Vec<Task>, since: Day, until: Day, window_start: Option<Day>) -> usize {
         let mut older = 0;
         for task in tasks {
-            let line =
-                |date, label: &str| Line::new(date, &format!("{label}{}", stamps::for_reading(task.text)), task.under);
+            let line = |date, label: &str| {
+                ReportLine::new(date, &format!("{label}{}", stamps::for_reading(task.text)), task.under)
+            };
             match task.closing.filter(|closing| closing.day <= until) {
                 None if Some(task.last_day) < window_start => older += 1,
                 None => {
-                    let line = Line { id: Some(task.id()), ..line(task.first_day, "") };
+                    let line = ReportLine { id: Some(task.id()), ..line(task.first_day, "") };
                     self.of(task.part.project.clone()).open.push(line);
                 }
                 Some(closing) if closing.day < since => {}
@@ -152,13 +152,13 @@ impl Sections {
     }
 
     fn add_remarks(&mut self, pad: &Pad, scope: &Scope, pages: &[Page]) {
-        let mut next_steps: BTreeMap<Part, Vec<Line>> = BTreeMap::new();
+        let mut next_steps: BTreeMap<Part, Vec<ReportLine>> = BTreeMap::new();
         for page in pages {
             for Remark { category, part, subject, text, is_minor } in written::remarks(pad, page) {
                 if !scope.contains(&part) {
                     continue;
                 }
-                let line = Line { is_minor, ..Line::new(page.day, &text, subject.as_deref()) };
+                let line = ReportLine { is_minor, ..ReportLine::new(page.day, &text, subject.as_deref()) };
                 // A "Next:" has no box to tick. Later work on its branch is the sign that it is out of date.
                 let steps = next_steps.entry(part.clone()).or_default();
                 if steps.first().is_some_and(|step| step.date < page.day) {
@@ -184,7 +184,7 @@ impl Section {
 
     fn keep_each_once(&mut self) {
         let hasher = RandomState::new();
-        let key = |line: &Line| hasher.hash_one((item::bare_words(&line.text), &line.subject));
+        let key = |line: &ReportLine| hasher.hash_one((item::bare_words(&line.text), &line.subject));
         // A task that was ticked twice was done on the later day.
         self.done.sort_by_key(|line| line.date);
         self.done.reverse();
@@ -199,7 +199,7 @@ impl Section {
     }
 }
 
-impl Line {
+impl ReportLine {
     /// A report is made to be sent, so credentials are masked.
     fn new(date: Day, text: &str, subject: Option<&str>) -> Self {
         let subject = subject.map(|subject| excerpt(subject, SUBJECT_CHARS));

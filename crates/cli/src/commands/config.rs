@@ -42,6 +42,7 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     match &args.command {
         None => {
             settings::all(environment)?.iter().try_for_each(|setting| output::data(&describe(setting)))?;
+            // The list is printed even if a value or the pad's format is bad. Opening the pad then reports that.
             Pad::open_even_if_gone(Config::load(environment)?).map(drop)
         }
         Some(Command::Path) => output::data(&environment.config_path()?.to_string_lossy()),
@@ -75,7 +76,8 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
             let (_, file) = edit::read(environment)?;
             editor::edit(environment, "config.toml", "the config", file.text(), |text| {
                 let edited = Edited::new(environment, file.clone(), text.into()).context("not saved")?;
-                let saved = settings::save(&Machine::new(environment)?, &program()?, edited, true)?;
+                let moves_schedule = true;
+                let saved = settings::save(&Machine::new(environment)?, &program()?, edited, moves_schedule)?;
                 output::message(&format!("Saved {}", saved.path.display()));
                 output::messages(saved.schedule_remark);
                 Ok(())

@@ -1,4 +1,7 @@
 //! Settings: the environment first, then the config file, then the default.
+//!
+//! `keys` and the files named after a table parse the config file, and `values` holds the parsers that they share.
+//! `settings` makes the `Config` of one call from that. `catalog` lists the keys for `scratchpad config`, and `edit` changes them.
 
 pub mod catalog;
 pub mod edit;
@@ -11,6 +14,7 @@ mod projects;
 mod rollup;
 mod settings;
 mod state_dir;
+
 pub mod usage;
 mod values;
 

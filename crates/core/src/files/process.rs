@@ -1,4 +1,4 @@
-//! The one way to run another program: bounded in time and output, and leaving nothing behind.
+//! The one way to run another program. `run` bounds its time and output. On Unix, nothing that it started outlives it.
 
 use std::io::{self, ErrorKind, Read, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};

@@ -66,8 +66,8 @@ impl TextFile {
         })
     }
 
-    /// Like [`Self::read`], but gives the head of a file that is over the limit.
-    pub fn read_or_head(path: &Path) -> Result<Option<Self>> {
+    /// Like [`Self::read`], but gives the start of a file that is over the limit.
+    pub fn read_or_start(path: &Path) -> Result<Option<Self>> {
         Self::read_up_to(path, |size| Ok(if size > FILE_BYTES as u64 { HEAD_BYTES } else { u64::MAX }))
     }
 

@@ -90,7 +90,7 @@ pub fn find_with(pad: &Pad, named: Vec<(Day, PathBuf)>) -> Result<(Vec<Unmerged>
 /// Folds the day's markers and copies into it. The originals go to history.
 pub fn merge(pad: &Pad, unmerged: &Unmerged) -> Result<Merged> {
     let day = unmerged.day;
-    let stages = unmerged.has_markers.then(|| git_stages(pad, day)).flatten();
+    let stages = if unmerged.has_markers { git_stages(pad, day) } else { None };
     let lock = pad.lock()?;
     let copies = unmerged.copies.iter().map(|path| pad.page_at(day, path.clone())).collect::<Result<Vec<_>>>()?;
     let original = |copy: &Page| ConflictCopy {

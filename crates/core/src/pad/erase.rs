@@ -19,12 +19,12 @@ pub struct Erased {
     pub files: BTreeMap<PathBuf, BTreeSet<usize>>,
     /// How many versions in history lost a line.
     pub versions: usize,
-    /// Of the places that could not be reached.
+    /// One for each file that could not be erased.
     pub errors: Vec<anyhow::Error>,
 }
 
 impl Erased {
-    pub fn note(&mut self, path: &Path, before: &str, after: &str, first_line: usize) {
+    pub fn record_change(&mut self, path: &Path, before: &str, after: &str, first_line: usize) {
         if before != after {
             let kept: HashSet<&str> = after.lines().collect();
             let changed = (first_line..).zip(before.lines()).filter(|(_, line)| !kept.contains(line));
@@ -33,7 +33,7 @@ impl Erased {
     }
 }
 
-/// Gives each text of the days that are `wanted`, of their conflict copies and of their history what `without` leaves of it.
+/// Replaces each day, conflict copy and version in history that `is_wanted` with `without(day, text)`.
 pub fn erase_in_days(
     pad: &Pad,
     lock: &Lock,
@@ -51,7 +51,7 @@ pub fn erase_in_days(
         let change = disk::remove_staged(&path)
             .and_then(|()| pad.change_locked(lock, read, None, |page| Ok(without(day, page.text()))));
         match change {
-            Ok(change) => erased.note(&path, change.before.text(), &change.after, change.before.first_line()),
+            Ok(change) => erased.record_change(&path, change.before.text(), &change.after, change.before.first_line()),
             Err(error) => erased.errors.push(error.context(path.display().to_string())),
         }
     }

@@ -141,10 +141,10 @@ impl Pad {
         Page::new(day, self.path(day), file, self.only_under.clone())
     }
 
-    /// Like [`Self::page`], but gives the head of a file that is over the size limit.
-    pub fn page_or_head(&self, day: Day) -> Result<Page> {
+    /// Like [`Self::page`], but gives the start of a file that is over the size limit.
+    pub fn page_or_start(&self, day: Day) -> Result<Page> {
         let path = self.unique_path(day)?;
-        let file = TextFile::read_or_head(&path)?;
+        let file = TextFile::read_or_start(&path)?;
         Ok(Page::new(day, path, file.unwrap_or_default(), self.only_under.clone()))
     }
 
@@ -211,7 +211,7 @@ impl Pad {
         let newest_first = std::iter::successors(Some(day), move |&last| {
             std::iter::from_fn(|| earlier.pop()).find(|&next| next < last)
         });
-        let pages = newest_first.skip(1).map(|earlier| self.page_or_head(earlier));
+        let pages = newest_first.skip(1).map(|earlier| self.page_or_start(earlier));
         pages.filter(|page| page.as_ref().map_or(true, |page| self.has_content(page)))
     }
 

@@ -27,7 +27,7 @@ pub fn all(pad: &Pad) -> Result<Vec<Known>> {
 /// Those of these days, which come newest first.
 pub fn on_days(pad: &Pad, days: impl Iterator<Item = Day>) -> Vec<Known> {
     let mut known = BTreeMap::new();
-    for page in days.filter_map(|day| pad.page_or_head(day).ok()) {
+    for page in days.filter_map(|day| pad.page_or_start(day).ok()) {
         for project in projects_in(pad, &page) {
             known.entry(project.clone()).or_insert(Known { project, last_day: page.day, days: 0 }).days += 1;
         }
@@ -46,7 +46,7 @@ pub fn scope_to_read(pad: &Pad, own: Option<&Project>, argument: &str) -> Result
         return Ok(scope);
     }
     let mut too_large = String::new();
-    for page in pad.list()?.days.into_iter().rev().filter_map(|day| pad.page_or_head(day).ok()) {
+    for page in pad.list()?.days.into_iter().rev().filter_map(|day| pad.page_or_start(day).ok()) {
         if page.outline().projects().contains(project) {
             return Ok(scope);
         }
@@ -59,7 +59,9 @@ pub fn scope_to_read(pad: &Pad, own: Option<&Project>, argument: &str) -> Result
     let mut names: Vec<String> = shown.map(ToString::to_string).collect();
     let more = names.len().saturating_sub(MOST_NAMED);
     names.truncate(MOST_NAMED);
-    names.extend((more > 0).then(|| format!("{more} more, which `scratchpad project list` names")));
+    if more > 0 {
+        names.push(format!("{more} more, which `scratchpad project list` names"));
+    }
     let known = if names.is_empty() {
         "No day names a project yet".into()
     } else {
@@ -83,7 +85,7 @@ pub fn check_write(pad: &Pad, own: Option<&Project>, scope: &Scope, content: &st
     if new.is_empty() {
         return Ok(new);
     }
-    let named_on = |day: Day| pad.page_or_head(day).map(|page| page.outline().projects()).unwrap_or_default();
+    let named_on = |day: Day| pad.page_or_start(day).map(|page| page.outline().projects()).unwrap_or_default();
     // The day itself usually has the project, which spares listing the folder.
     let mut known = named_on(day);
     new.retain(|project| !known.contains(project));

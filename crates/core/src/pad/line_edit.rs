@@ -19,7 +19,7 @@ use crate::text::phrase::excerpt;
 
 /// A line by its text. Of the `among` lines that have that text, it is number `place`, from 1.
 #[derive(Clone, Copy, Debug)]
-pub struct Line<'a> {
+pub struct ClickedLine<'a> {
     pub text: &'a str,
     pub place: usize,
     pub among: usize,
@@ -49,7 +49,7 @@ pub fn spots(text: &str) -> HashMap<usize, String> {
 }
 
 /// Puts `content`, which may be several lines, in the line's place. Blank content removes the line.
-pub fn edit(pad: &Pad, day: Day, line: Line, content: &str, id: Option<VersionId>) -> Result<Saved> {
+pub fn edit(pad: &Pad, day: Day, line: ClickedLine, content: &str, id: Option<VersionId>) -> Result<Saved> {
     write::ensure_within_limit(content.len())?;
     ensure!(!line.text.trim().is_empty() && !line.text.contains('\n'), wrong_call!("`old` must be one line of text"));
     ensure!((1..=line.among).contains(&line.place), wrong_call!("`place` must be from 1 to `among`"));

@@ -33,7 +33,9 @@ pub fn new_in_each_part(page: &Page, revision: &Revision) -> Option<String> {
         let rest = present.iter().find(|(other, _)| other == project).and_then(|(_, text)| after_all_of(text, content));
         has_repeat |= rest.is_some();
         let rest = Outline::parse(rest.unwrap_or(content)).text_in(&Scope::General);
-        if let Some(project) = project.as_ref().filter(|_| !rest.is_empty()) {
+        if let Some(project) = project
+            && !rest.is_empty()
+        {
             new += &(heading::line(1, &project.title()) + "\n");
         }
         new += &rest;
@@ -51,7 +53,10 @@ fn after_all_of<'a>(present: &str, content: &'a str) -> Option<&'a str> {
             (Some((_, title)), Some((_, other))) => title == other,
             _ => line == repeated.trim_end(),
         };
-        end = Some(is_same.then_some(start + repeated.len())?);
+        if !is_same {
+            return None;
+        }
+        end = Some(start + repeated.len());
     }
-    end.filter(|_| !blocks::ends_unclosed(present)).map(|end| &content[end..])
+    if blocks::ends_unclosed(present) { None } else { Some(&content[end?..]) }
 }

@@ -50,7 +50,7 @@ impl Write {
             wrong_call!("mode \"edit\" needs `old`, the exact text to change")
         );
         ensure!(mode == Mode::Edit || old.is_empty(), wrong_call!("`old` only goes with mode \"edit\""));
-        let heading = (!heading.trim().is_empty()).then(|| Title::parse(heading)).transpose()?;
+        let heading = if heading.trim().is_empty() { None } else { Some(Title::parse(heading)?) };
         let revision = Revision {
             mode,
             content: with_bare_line_ends(content),

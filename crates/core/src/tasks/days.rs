@@ -13,7 +13,7 @@ use crate::pad::page::Page;
 
 /// `last` and the `most` written days before it, oldest first. Those that cannot be read whole also give an error.
 pub fn up_to(pad: &Pad, listing: &Listing, last: Day, most: usize) -> (Vec<Page>, Vec<Error>) {
-    let newest_first = std::iter::once(pad.page_or_head(last)).chain(pad.written_before(listing, last).take(most));
+    let newest_first = std::iter::once(pad.page_or_start(last)).chain(pad.written_before(listing, last).take(most));
     let (mut pages, errors) = apart(newest_first);
     pages.retain(|page| page.day != last || pad.has_content(page));
     pages.reverse();
@@ -26,7 +26,7 @@ pub fn after(pad: &Pad, listing: &Listing, day: Day, most: i64) -> (Vec<Page>, V
     let mut days: Vec<Day> = listing.days.iter().copied().filter(is_near).collect();
     days.sort_unstable();
     days.dedup();
-    let (mut pages, errors) = apart(days.into_iter().map(|day| pad.page_or_head(day)));
+    let (mut pages, errors) = apart(days.into_iter().map(|day| pad.page_or_start(day)));
     pages.retain(|page| pad.has_content(page));
     (pages, errors)
 }

@@ -112,8 +112,9 @@ pub fn find(pad: &Pad, queries: &[&str], reach: &Reach, reader: Reader, today: D
     for query in queries {
         // The block sees only the window, and its ids must work whatever an older day says.
         let in_block = TaskId::parse(query).and_then(|id| {
-            let mut tasks = in_window.iter().filter(|task| task.is_open() && task.id() == id);
-            let task = tasks.next().filter(|_| tasks.next().is_none())?;
+            let [task] = Vec::from_iter(in_window.iter().filter(|task| task.is_open() && task.id() == id))[..] else {
+                return None;
+            };
             Some(Target::of(&Candidate { id, task, is_planned: false }))
         });
         let target = search.one(query).or_else(|error| in_block.ok_or(error))?;

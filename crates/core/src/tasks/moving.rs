@@ -215,12 +215,11 @@ fn has_arrived(page: &Page, parcel: &Parcel) -> bool {
     let part = page.outline().text_in(&parcel.part.scope());
     let outline = Outline::parse(&part);
     let holds = |text: &str| format!("\n{text}").contains(&format!("\n{}", parcel.text));
-    match parcel.heading.as_deref().filter(|_| parcel.heading_is_subject).map(Title::parse) {
-        Some(title) => {
-            title.is_ok_and(|title| title.find_loosely(&outline).into_iter().any(|under| holds(&part[under.extent])))
-        }
+    match &parcel.heading {
+        Some(subject) if parcel.heading_is_subject => Title::parse(subject)
+            .is_ok_and(|title| title.find_loosely(&outline).into_iter().any(|under| holds(&part[under.extent]))),
         // Under a subject, the same words may be another task.
-        None => {
+        _ => {
             let mut lines = task_lines(page.day, &outline, Subjects::default());
             holds(&part) && lines.any(|line| line.words == parcel.words && line.subject.is_none())
         }

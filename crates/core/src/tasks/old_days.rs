@@ -209,7 +209,7 @@ fn entries(pad: &Pad, stamps: &[(Day, Option<u64>)], now: SystemTime) -> (Vec<En
         match cached.remove(&day) {
             Some(entry) if stamp.is_some() && entry.stamp == stamp => entries.push(entry),
             _ if Instant::now() > deadline => is_out_of_time = true,
-            _ => match pad.page_or_head(day) {
+            _ => match pad.page_or_start(day) {
                 Ok(page) => {
                     errors.extend(days::too_large(&page));
                     entries.push(Entry::of(pad, &page, stamp, now));

@@ -114,7 +114,10 @@ pub fn window(pad: &Pad, listing: &Listing, today: Day) -> (Vec<Page>, Vec<anyho
 
 /// The first day of the window, if the pad has days before it. It reads none of them, so they may hold no open item.
 pub fn has_days_before(listing: &Listing, window: &[Page]) -> Option<Day> {
-    let first = window.first().filter(|_| window.len() >= WINDOW)?.day;
+    if window.len() < WINDOW {
+        return None;
+    }
+    let first = window[0].day;
     listing.days.iter().any(|day| *day < first).then_some(first)
 }
 

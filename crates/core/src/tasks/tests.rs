@@ -1,4 +1,4 @@
-//! What must hold for any days at all.
+//! Tests of tasks on whole pads, most of them generated.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -40,6 +40,23 @@ fn open(pad: &Pad) -> BTreeSet<(Day, usize, String)> {
     items.into_iter().map(|item| (item.date, item.line, item.id.to_string())).collect()
 }
 
+/// Where other days may tick the words of the task that must stay open.
+#[derive(Clone, Copy, Debug)]
+enum Namesakes {
+    Absent,
+    InAnotherProject,
+    UnderAnotherParent,
+}
+
+const NAMESAKES: &[Namesakes] = &[Namesakes::Absent, Namesakes::InAnotherProject, Namesakes::UnderAnotherParent];
+
+fn under_another_parent(line: &str) -> String {
+    match line.trim_start().strip_prefix("- ") {
+        Some(item) => format!("- other\n  - {item}\n"),
+        None => format!("{line}\n"),
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
@@ -53,7 +70,7 @@ proptest! {
             }
             let chosen = expected.iter().nth(choice.index(expected.len())).unwrap().clone();
             let found = super::find::find(&pad, &[&chosen.2], &Reach::new(None, &Default::default()), Reader::Person, today()).unwrap();
-close::each_day(&pad, found, outcome, today()).for_each(|closed| drop(closed.unwrap()));
+            close::each_day(&pad, found, outcome, today()).for_each(|closed| drop(closed.unwrap()));
             expected.remove(&chosen);
             prop_assert_eq!(&open(&pad), &expected);
         }
@@ -61,19 +78,18 @@ close::each_day(&pad, found, outcome, today()).for_each(|closed| drop(closed.unw
 
     #[test]
     fn a_task_that_nobody_closed_is_always_listed(
-        mut texts in prop::collection::vec(DAY, 1..40), choice: prop::sample::Index, kind in 0_usize..3
+        mut texts in prop::collection::vec(DAY, 1..40), choice: prop::sample::Index, namesakes in prop::sample::select(NAMESAKES)
     ) {
-        // The other days tick the same words, but never in its project or under its parent.
-        let own = [
-            "## General\n- [ ] something else\n",
-            "## Project: mine\n- [ ] bump\n",
-            "## General\n- mine\n  - [ ] bump\n",
-        ][kind];
+        let own = match namesakes {
+            Namesakes::Absent => "## General\n- [ ] something else\n",
+            Namesakes::InAnotherProject => "## Project: mine\n- [ ] bump\n",
+            Namesakes::UnderAnotherParent => "## General\n- mine\n  - [ ] bump\n",
+        };
         for text in &mut texts {
-            match kind {
-                1 => *text = format!("# Project: other\n{text}"),
-                2 => *text = text.replace("\n  - ", "\n- ").replace("\n- ", "\n- other\n  - ").replacen("- ", "- other\n  - ", 1).trim_start().into(),
-                _ => {}
+            match namesakes {
+                Namesakes::Absent => {}
+                Namesakes::InAnotherProject => *text = format!("# Project: other\n{text}"),
+                Namesakes::UnderAnotherParent => *text = text.lines().map(under_another_parent).collect(),
             }
         }
         let age = choice.index(texts.len());

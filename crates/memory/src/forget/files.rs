@@ -129,7 +129,7 @@ pub fn erase(pad: &Pad, _lock: &Lock, forgettings: &[Forgetting], erased: &mut E
                     text = file_without(pad, &file, &text, forgetting)?;
                 }
             }
-            erased.note(&file.path, old, &text, 1);
+            erased.record_change(&file.path, old, &text, 1);
             Ok(text)
         });
         erased.errors.extend(outcome.err());

@@ -17,7 +17,7 @@ use scratchpad_core::pad::forget::{Forget, MatchedLine, Matches};
 use scratchpad_core::pad::forgotten::record::{self, Forgetting};
 use scratchpad_core::text::phrase::count;
 
-pub(crate) use self::summaries::bears_on;
+pub(crate) use self::summaries::affects;
 use crate::notes::forget::InLog;
 use crate::notes::{self, Ledger};
 use crate::status::{self, Run};

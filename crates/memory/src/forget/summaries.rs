@@ -13,7 +13,7 @@ use crate::episodes::Episodes;
 use crate::source::Source;
 
 /// Whether the forgetting could take anything from that day's entry.
-pub fn bears_on(forgetting: &Forgetting, day: Day) -> bool {
+pub fn affects(forgetting: &Forgetting, day: Day) -> bool {
     forgetting.touches(day) || forgetting.files.contains_key(&Week::of(day).to_string())
 }
 

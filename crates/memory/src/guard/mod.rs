@@ -23,8 +23,8 @@ use crate::excerpt::{Excerpt, ExcerptLine};
 pub const MOST_LINES: usize = 6;
 const MOST_CHARS: usize = 400;
 
-/// No reply of the size that was asked for reaches these.
-const REPEATED_BYTES: usize = 16_000;
+/// Caps on the prompt of a retry. A normal reply stays below them.
+const MOST_ECHOED_BYTES: usize = 16_000;
 const MOST_OBJECTIONS: usize = 40;
 
 /// A shorter quote is in some line by chance, unless it is all that the line says.
@@ -43,7 +43,7 @@ pub struct Verdict<T> {
     /// What passed; `None` if that is of no use.
     pub passed: Option<T>,
     pub objections: Vec<Objection>,
-    /// Whether only an extra was refused, so that `passed` will do if the model gives nothing better.
+    /// Whether all that was refused is optional, so that `passed` will do if a retry gives nothing better.
     pub is_sound: bool,
 }
 
@@ -58,7 +58,7 @@ impl<T> From<Objection> for Verdict<T> {
 pub struct Objection {
     /// Our own words, and so fit to be saved.
     pub reason: &'static str,
-    /// For the model alone: it may repeat the reply.
+    /// May quote the reply, so it goes to the model and is never saved.
     detail: String,
 }
 
@@ -85,7 +85,7 @@ impl fmt::Display for Objection {
 /// What the model is told when it is asked again. It remembers nothing, so it is shown its reply.
 pub fn correction(reply: &str, objections: &[Objection]) -> String {
     let reply = secrets::mask(reply.trim());
-    let reply = &reply[..reply.floor_char_boundary(REPEATED_BYTES)];
+    let reply = &reply[..reply.floor_char_boundary(MOST_ECHOED_BYTES)];
     let reasons: String = objections.iter().take(MOST_OBJECTIONS).map(|objection| format!("- {objection}\n")).collect();
     format!(
         "Your last reply was refused:\n{reply}\nThe reasons:\n{reasons}Answer again in full. Correct or leave out what was refused.\n"
@@ -105,11 +105,11 @@ pub fn parse<T: DeserializeOwned>(reply: &str) -> Result<T, Objection> {
 impl Claim {
     /// The statement with its citations, if the lines that it cites bear it out.
     pub fn check(&self, sent: &Excerpt) -> Result<Cited, Vec<Objection>> {
-        self.check_beside(sent, &[])
+        self.check_with_known(sent, &[])
     }
 
     /// Like [`Self::check`], but the paths, ids, links and dates of the `known` texts may be used too.
-    pub fn check_beside(&self, sent: &Excerpt, known: &[&str]) -> Result<Cited, Vec<Objection>> {
+    pub fn check_with_known(&self, sent: &Excerpt, known: &[&str]) -> Result<Cited, Vec<Objection>> {
         let mut lines = self.cited_lines(sent).map_err(|objection| vec![objection])?;
         let texts: Vec<&str> = lines.iter().map(|line| line.text).collect();
         let mut objections = Vec::new();
@@ -136,7 +136,7 @@ impl Claim {
     }
 
     /// The text of a statement that rests on the `known` texts alone.
-    pub fn check_against(&self, day: Day, known: &[&str]) -> Result<String, Vec<Objection>> {
+    pub fn check_known_only(&self, day: Day, known: &[&str]) -> Result<String, Vec<Objection>> {
         self.checked_text(day, &[], known, Vec::new())
     }
 

@@ -118,9 +118,9 @@ impl Reply {
         // A rewritten note keeps the paths, ids and dates that it already had.
         let known: Vec<&str> = targets.iter().map(|note| note.text.as_str()).collect();
         let (text, evidence) = if self.merges_notes_alone() {
-            (self.claim.check_against(sent.day, &known)?, None)
+            (self.claim.check_known_only(sent.day, &known)?, None)
         } else {
-            let statement = self.claim.check_beside(sent, &known)?;
+            let statement = self.claim.check_with_known(sent, &known)?;
             let (source, quote) = (Origin::Lines(statement.citations), single_spaced(&self.claim.quote));
             (statement.text, Some(Evidence { date: sent.day, source, quote }))
         };

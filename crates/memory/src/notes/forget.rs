@@ -49,7 +49,9 @@ impl InLog {
                     let changed = notes.iter().find(|&note| without(note, forget).as_ref() != Some(note));
                     let reasons = change.reasons.iter().filter(|reason| is_in_reason(reason, forget));
                     let texts = Vec::from_iter(reasons.map(|it| &it.text).chain(changed.map(|note| &note.text)));
-                    found.holding.extend((!texts.is_empty()).then(|| path.clone()));
+                    if !texts.is_empty() {
+                        found.holding.extend([path.clone()]);
+                    }
                     let line = |text: &String| MatchedLine { path: path.clone(), number: 1, text: text.clone() };
                     found.lines.extend(texts.into_iter().map(line));
                     notes.into_iter().for_each(|note| versions.entry(note.id.clone()).or_default().push(note));
@@ -59,7 +61,9 @@ impl InLog {
                     let line =
                         |(number, text): (usize, &str)| MatchedLine { path: path.clone(), number, text: text.into() };
                     found.lines.extend(holding.map(line));
-                    found.holding.extend((json_without(&text, forget) != text).then(|| path.clone()));
+                    if json_without(&text, forget) != text {
+                        found.holding.extend([path.clone()]);
+                    }
                 }
                 Err(error) => found.errors.push(error),
             }
@@ -70,7 +74,9 @@ impl InLog {
             trace(&mut found.traced, id, versions, &left, forget);
             let evidence = left.iter().flatten().flat_map(|note| &note.evidence);
             found.quotes.extend(evidence.map(|evidence| (evidence.date, single_spaced(&evidence.quote))));
-            found.staying.extend(left.iter().any(Option::is_some).then(|| id.to_string()));
+            if left.iter().any(Option::is_some) {
+                found.staying.extend([id.to_string()]);
+            }
         }
         found.rules_files = rules_files_of(pad, versions.values().flatten());
         found

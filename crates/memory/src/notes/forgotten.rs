@@ -53,7 +53,7 @@ impl<'a> Forgotten<'a> {
         for forgetting in &self.records {
             let mut pieces = HashMap::new();
             for (index, change) in changes.iter_mut().enumerate().filter(|(_, it)| !it.after.contains(&forgetting.id)) {
-                for step in change.steps.iter_mut().filter(|step| bears_on(forgetting, step)) {
+                for step in change.steps.iter_mut().filter(|step| affects(forgetting, step)) {
                     let pieces: &mut Vec<String> = pieces.entry(step.id().clone()).or_default();
                     let [before, after] =
                         [&step.before, &step.after].map(|note| without(self.pad, note.as_ref()?, forgetting, pieces));
@@ -121,12 +121,12 @@ impl<'a> Forgotten<'a> {
             Actor::Model | Actor::Rollup => forgetting.is_done_here(self.pad),
             Actor::Sync => false,
         };
-        let records = self.records.iter().filter(|it| steps.iter().any(|step| bears_on(it, step)) && is_deliberate(it));
+        let records = self.records.iter().filter(|it| steps.iter().any(|step| affects(it, step)) && is_deliberate(it));
         records.map(|forgetting| forgetting.id.clone()).collect()
     }
 }
 
-fn bears_on(forgetting: &Forgetting, step: &Step) -> bool {
+fn affects(forgetting: &Forgetting, step: &Step) -> bool {
     let mut evidence = [&step.before, &step.after].into_iter().flatten().flat_map(|note| &note.evidence);
     forgetting.names_note(step.id())
         || evidence.any(|evidence| forgetting.touches(evidence.date))

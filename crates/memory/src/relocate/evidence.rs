@@ -23,8 +23,8 @@ pub struct ProjectLines<'a> {
 
 /// Masked and single-spaced, as quotes are.
 struct DayText {
-    inside: String,
-    outside: String,
+    of_project: String,
+    of_others: String,
     document: Document,
 }
 
@@ -33,21 +33,21 @@ impl<'a> ProjectLines<'a> {
         Self { shared, own, names, sections, days: RefCell::default() }
     }
 
-    /// It goes by the quote, because a day's lines move. The citation decides only if others wrote the same words.
+    /// It goes by the quote, because line numbers change. The citation decides only if others wrote the same words.
     pub fn are_source_of(&self, evidence: &Evidence) -> Result<bool> {
         let (citations, quote) = (evidence.source.citations(), single_spaced(&evidence.quote));
         if citations.is_empty() || quote.is_empty() {
             return Ok(false);
         }
         let mut days = self.days.borrow_mut();
-        let DayText { inside, outside, document } = match days.entry(evidence.date) {
+        let DayText { of_project, of_others, document } = match days.entry(evidence.date) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(unknown) => unknown.insert(self.read(evidence.date)?),
         };
-        if !inside.contains(&quote) {
+        if !of_project.contains(&quote) {
             return Ok(false);
         }
-        if !outside.contains(&quote) {
+        if !of_others.contains(&quote) {
             return Ok(true);
         }
         let projects = document.projects();
@@ -56,16 +56,16 @@ impl<'a> ProjectLines<'a> {
     }
 
     fn read(&self, day: Day) -> Result<DayText> {
-        let page = self.shared.page_or_head(day)?;
+        let page = self.shared.page_or_start(day)?;
         let (said_inside, said_outside) = episodes::said_on(self.shared, day, self.names)?;
         // A note that another machine made may arrive after its lines have moved.
-        let moved = [self.own.page_or_head(day)?.text(), &episodes::said_on(self.own, day, self.names)?.0].join("\n");
+        let moved = [self.own.page_or_start(day)?.text(), &episodes::said_on(self.own, day, self.names)?.0].join("\n");
         let sections = self.sections.get(&day).map_or("", String::as_str);
         let others = relocation::without(page.text(), self.names.project);
         let as_quoted = |texts: &[&str]| single_spaced(&secrets::mask(&texts.join("\n")));
         Ok(DayText {
-            inside: as_quoted(&[sections, &said_inside, &moved]),
-            outside: as_quoted(&[&others, &said_outside]),
+            of_project: as_quoted(&[sections, &said_inside, &moved]),
+            of_others: as_quoted(&[&others, &said_outside]),
             document: Document::of_page(self.shared, &page),
         })
     }

@@ -4,7 +4,7 @@
 //! removes, and can be repeated.
 
 mod episodes;
-mod lines;
+mod evidence;
 mod numbering;
 mod topics;
 mod weeks;
@@ -19,7 +19,7 @@ use scratchpad_core::formats::tombstones::Tombstones;
 use scratchpad_core::{Day, Pad, Project};
 
 use self::episodes::Names;
-use self::lines::ProjectLines;
+use self::evidence::ProjectLines;
 use self::weeks::Shift;
 use crate::episodes::{bookmarks, lock_imports};
 use crate::notes::relocate as notes;

@@ -374,7 +374,7 @@ impl<'a> Pass<'a> {
     }
 
     fn stamped(&self, entry: &Entry) -> Entry {
-        let forgettings = self.forgotten.iter().filter(|forgetting| forget::bears_on(forgetting, entry.day));
+        let forgettings = self.forgotten.iter().filter(|forgetting| forget::affects(forgetting, entry.day));
         entry.clone().made_after(forgettings.map(|forgetting| forgetting.id.clone()).collect())
     }
 

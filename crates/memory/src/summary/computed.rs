@@ -127,16 +127,19 @@ fn visit(document: &Document, unfinished: &HashSet<usize>, mut take: impl FnMut(
             }
             _ => wrapped.iter().map(|item| item.line.words).collect::<Vec<_>>().join(" "),
         };
+        if words.is_empty() {
+            continue;
+        }
         let opens_topic = topic != item.heading();
         let sorted = match document.machine {
             None => sort_note(item, &words, unfinished.contains(&item.line.index)),
             Some(_) => sort_speech(item, &words, opens_topic),
         };
-        let Some((part, mut rank, words)) = sorted.filter(|_| !words.is_empty()) else { continue };
+        let Some((part, mut rank, words)) = sorted else { continue };
         let mut text = shortened(&words, LINE_CHARS);
         let mut citations = vec![document.cite(item.line.index, last)];
         let project = projects.at(item.line.index);
-        let heading = item.heading().filter(|_| document.machine.is_none());
+        let heading = if document.machine.is_none() { item.heading() } else { None };
         let subject = heading.filter(|&(_, title)| is_topic(title) && !projects.is_divider(title));
         if let Some((line, title)) = subject {
             text = format!("**{}** · {text}", shortened(title, HEADING_CHARS));

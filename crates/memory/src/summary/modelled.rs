@@ -27,7 +27,7 @@ struct Reply {
 }
 
 #[derive(Deserialize)]
-struct Line {
+struct SummaryLine {
     part: Category,
     #[serde(flatten)]
     claim: Claim,
@@ -116,7 +116,7 @@ fn judge(reply: &str, excerpt: &Excerpt, present: &Present, source: &Source) -> 
 }
 
 fn checked(statement: Value, excerpt: &Excerpt, source: &Source) -> Result<Vec<(Category, Cited)>, Vec<Objection>> {
-    let Line { part, claim } = serde_json::from_value(statement)
+    let SummaryLine { part, claim } = serde_json::from_value(statement)
         .map_err(|_| vec![Objection::new("a statement is not the JSON that was asked for")])?;
     let mut statement = claim.check(excerpt)?;
     let projects = excerpt.projects_of(&claim.lines);

@@ -7,7 +7,7 @@ use scratchpad_core::Day;
 
 use super::line_projects::LineProjects;
 use crate::Source;
-use crate::segment::Line;
+use crate::segment::SegmentLine;
 
 /// A file within the size limit has fewer lines than this many bits count.
 pub const PLACE_BITS: u32 = 24;
@@ -24,7 +24,7 @@ impl Shape {
     const QUESTION: u8 = 0x40;
     const WORDS: u8 = 0x3f;
 
-    pub fn of(line: &Line, words: usize) -> Self {
+    pub fn of(line: &SegmentLine, words: usize) -> Self {
         let heading = if line.lends.is_some() { Self::HEADING } else { 0 };
         let question = if line.text.ends_with(['?', '？']) { Self::QUESTION } else { 0 };
         Self(heading | question | u8::try_from(words).unwrap_or(u8::MAX).min(Self::WORDS))

@@ -6,7 +6,7 @@ use std::ops::Range;
 use anyhow::{Context, Result};
 use scratchpad_core::scope::Project;
 
-use crate::segment::Line;
+use crate::segment::SegmentLine;
 
 #[derive(Default)]
 pub struct LineProjects {
@@ -20,7 +20,7 @@ pub struct LineProjects {
 }
 
 impl LineProjects {
-    pub fn stored(lines: &[&Line]) -> String {
+    pub fn stored(lines: &[&SegmentLine]) -> String {
         let mut stored = String::new();
         let mut first = 0;
         for run in lines.chunk_by(|left, right| left.project == right.project) {

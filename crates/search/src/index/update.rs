@@ -12,7 +12,7 @@ use scratchpad_core::text::phrase::excerpt;
 use super::catalog::{Catalog, Listed, PLACE_BITS, Shape};
 use super::line_projects::LineProjects;
 use super::{Index, forgotten};
-use crate::segment::{Line, Segment};
+use crate::segment::{Segment, SegmentLine};
 use crate::survey::SurveyedFile;
 use crate::{Progress, Stage, words};
 
@@ -82,7 +82,7 @@ fn remove(db: &Connection, entry: i64, lines: usize) -> Result<()> {
 }
 
 fn add(db: &Connection, fingerprint: Option<i64>, segment: &Segment) -> Result<()> {
-    let (mut lines, mut stems, mut shapes): (Vec<&Line>, Vec<String>, Vec<u8>) = Default::default();
+    let (mut lines, mut stems, mut shapes): (Vec<&SegmentLine>, Vec<String>, Vec<u8>) = Default::default();
     for line in &segment.lines {
         let (stemmed, count) = words::indexed(line.lends.as_ref().unwrap_or(&line.text));
         // A heading without words still ends the part before it.

@@ -3,7 +3,7 @@ use scratchpad_core::Day;
 use super::*;
 use crate::index::catalog::Shape;
 use crate::query::Term;
-use crate::segment::Line;
+use crate::segment::SegmentLine;
 use crate::{Source, words};
 
 /// Days from 2026-05-01 on, with postings found by reading every line.
@@ -18,8 +18,11 @@ impl<'a> Days<'a> {
         for (id, day) in (1..).zip(texts) {
             let start = lines.len();
             for text in day.lines() {
-                let line =
-                    Line { text: text.into(), lends: text.strip_prefix('#').map(String::from), ..Line::default() };
+                let line = SegmentLine {
+                    text: text.into(),
+                    lends: text.strip_prefix('#').map(String::from),
+                    ..SegmentLine::default()
+                };
                 catalog.shapes.push(Shape::of(&line, words::spans(text).count()));
                 lines.push(text);
             }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use scratchpad_core::Page;
 use scratchpad_core::files::text_file::{TextFile, with_bare_line_ends};
-use scratchpad_core::pad::line_edit::{self, Line};
+use scratchpad_core::pad::line_edit::{self, ClickedLine};
 use scratchpad_core::pad::{edited, write};
 use serde::{Deserialize, Serialize};
 
@@ -72,7 +72,7 @@ fn one() -> usize {
 
 pub fn edit_line(app: &App, date: Date, edit: EditLine) -> Answer<DayChanged> {
     let EditLine { old, content, place, among, spot, key } = edit;
-    let (day, line) = (date.day()?, Line { text: &old, place, among, spot: spot.as_deref() });
+    let (day, line) = (date.day()?, ClickedLine { text: &old, place, among, spot: spot.as_deref() });
     let saved = line_edit::edit(&app.pad()?, day, line, &content, version_for(key, &content))?;
     let verb = if content.trim().is_empty() { "Removed" } else { "Changed" };
     let message = format!("{verb} a line of {}.", day.with_weekday());

@@ -47,7 +47,7 @@ pub fn around(pad: &Pad, listing: &Listing, shown: Day, today: Day) -> Markup {
 
 fn cell(pad: &Pad, listing: &Listing, day: Day, shown: Day, today: Day) -> Markup {
     let count_lines = |page: Page| if pad.has_content(&page) { page.outline().content().count() } else { 0 };
-    let lines = if listing.days.binary_search(&day).is_ok() { pad.page_or_head(day).map(count_lines) } else { Ok(0) };
+    let lines = if listing.days.binary_search(&day).is_ok() { pad.page_or_start(day).map(count_lines) } else { Ok(0) };
     let shade = lines.as_ref().map_or(1, |lines| SHADES.partition_point(|least| least <= lines));
     let amount = lines.map_or_else(|_| "unreadable".into(), |lines| count(lines, "line"));
     html! {

@@ -124,7 +124,7 @@ fn section(text: &str) -> Markup {
 /// The last day up to today on which that part says something.
 fn last_day(pad: &Pad, scope: &Scope, today: Day) -> Answer<Option<Page>> {
     let says_something = |page: &Page| pad.has_content_in(page, scope);
-    if let Some(page) = pad.page_or_head(today).ok().filter(says_something) {
+    if let Some(page) = pad.page_or_start(today).ok().filter(says_something) {
         return Ok(Some(page));
     }
     let listing = pad.list()?;

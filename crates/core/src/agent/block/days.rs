@@ -44,7 +44,7 @@ impl Days {
         if let Some(page) = self.window.iter().find(|page| page.day == day) {
             return Some(look(draft, page));
         }
-        let page = draft.pad.page_or_head(day).map_err(|error| draft.problem(&error)).ok()?;
+        let page = draft.pad.page_or_start(day).map_err(|error| draft.problem(&error)).ok()?;
         Some(look(draft, &page))
     }
 

@@ -85,7 +85,9 @@ pub fn about(files: &[TopicFile], project: &Project) -> Option<String> {
     }
     lines.reverse();
     let more = notes.len() - lines.len();
-    lines.extend((more > 0).then(|| format!("[{}: memory_get takes the topic]", count(more, "more note"))));
+    if more > 0 {
+        lines.push(format!("[{}: memory_get takes the topic]", count(more, "more note")));
+    }
     (!lines.is_empty()).then(|| lines.concat())
 }
 

@@ -144,7 +144,10 @@ fn without_bare_labels(lines: Vec<&str>) -> Vec<&str> {
 
 /// What a top-level item says, without the date or citation that a list or a summary puts after it.
 fn item_words(line: &str) -> Option<&str> {
-    let words = item::item_words(line).filter(|_| item::indent(line) == 0)?;
+    if item::indent(line) > 0 {
+        return None;
+    }
+    let words = item::item_words(line)?;
     let is_dated = |note: &str| note.get(..10).and_then(Day::from_iso).is_some();
     Some(words.rsplit_once(" (").filter(|(_, note)| is_dated(note)).map_or(words, |(words, _)| words))
 }

@@ -11,7 +11,7 @@ pub fn gather(draft: &mut Draft, day: Day) {
     let relation = if day == draft.today { "today".into() } else { format!("today is {}", draft.today) };
     draft.say(format!("Daily scratchpad for {} ({relation}).{}", day.with_weekday(), draft.file(day)));
     draft.say_how_to_use("Change it");
-    let page = match pad.page_or_head(day) {
+    let page = match pad.page_or_start(day) {
         Ok(page) if pad.has_content(&page) => page,
         Ok(_) => return draft.say("That day is empty."),
         Err(error) => return draft.problem(&error),

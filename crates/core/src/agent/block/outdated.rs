@@ -15,7 +15,7 @@ pub fn remove_closed_tasks(pad: &Pad, summaries: &mut [(Day, String)], earlier: 
     let has_tasks = |body: &str| lines(body).any(|(_, is_unfinished)| is_unfinished);
     let Some(first) = summaries.iter().filter(|(_, body)| has_tasks(body)).map(|(day, _)| *day).min() else { return };
     // The block reports a day that cannot be read where it shows that day.
-    let current = pad.page_or_head(today).ok();
+    let current = pad.page_or_start(today).ok();
     let pages: Vec<&Page> = earlier.iter().filter(|page| page.day >= first).chain(&current).collect();
     let closed = closed_lines(pad, &pages);
     let cites_closed = |line: &str| {

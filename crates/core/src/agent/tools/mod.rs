@@ -261,6 +261,9 @@ fn day_meant(pad: &Pad, write: &Write, day: Day, today: Day, error: &Error) -> O
     }
     let (pages, _unreadable) = open_items::window(pad, &pad.list().ok()?, today);
     let holding: Vec<Day> = pages.iter().filter(|page| write.finds_old_in(pad, page)).map(|page| page.day).collect();
-    let other = holding.last().filter(|_| !holding.contains(&day))?;
+    if holding.contains(&day) {
+        return None;
+    }
+    let other = holding.last()?;
     Some(missing!("`old` was not found in {day}, but {other} has it; to change it there, give that `date`"))
 }

@@ -1,4 +1,4 @@
-//! Where a note belongs.
+//! The categories of memory's notes, and the file that each is kept in.
 
 use std::fmt;
 use std::path::PathBuf;
@@ -12,6 +12,7 @@ use crate::failure::wrong_call;
 use crate::pad::folder::Pad;
 use crate::text::phrase::excerpt;
 
+// The first six hold facts, which are in every block. The `Known` ones hold knowledge, which an agent reads on demand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Section {

@@ -57,7 +57,7 @@ pub fn conflict_in_list(text: &str) -> Option<usize> {
     let fences = blocks::closed_fences(text);
     let (mut opening, mut has_middle, mut is_in_list, mut is_moved) = (None, false, false, false);
     for (index, (start, line)) in lines::with_offsets(text).enumerate() {
-        let item = item::item_text(line).filter(|_| !line.trim_start().starts_with('>'));
+        let item = if line.trim_start().starts_with('>') { None } else { item::item_text(line) };
         is_in_list = item.is_some() || (is_in_list && line.starts_with(char::is_whitespace));
         let words = item.unwrap_or(line.trim());
         let is_off_margin = is_in_list && !line.starts_with(words);
@@ -68,7 +68,9 @@ pub fn conflict_in_list(text: &str) -> Option<usize> {
         } else if words == "=======" {
             (has_middle, is_moved) = (true, is_moved || is_off_margin);
         } else if is_marker(words, ">>>>>>>")
-            && let Some(opening) = opening.take().filter(|_| has_middle && (is_moved || is_off_margin))
+            && let Some(opening) = opening.take()
+            && has_middle
+            && (is_moved || is_off_margin)
         {
             return Some(opening);
         }

@@ -85,7 +85,8 @@ fn own_stamp(text: &str) -> Option<Range<usize>> {
     text.rmatch_indices('(').find_map(|(start, _)| {
         let rest = [DONE, DROPPED, MOVED].iter().find_map(|opening| text[start..].strip_prefix(opening))?;
         let (date, after) = rest.split_at_checked(DATE_BYTES)?;
-        let after = after.strip_prefix(')').filter(|_| iso_date(date).is_some())?;
+        iso_date(date)?;
+        let after = after.strip_prefix(')')?;
         // We write a space after it, or nothing. Anywhere else it is part of someone's sentence.
         (after.is_empty() || after == "." || after.starts_with(' '))
             .then(|| text[..start].trim_end().len()..text.len() - after.len())
@@ -192,7 +193,7 @@ fn is_block_id(word: &str) -> bool {
 }
 
 fn iso_date(word: &str) -> Option<NaiveDate> {
-    (word.len() == DATE_BYTES).then(|| word.parse().ok())?
+    if word.len() == DATE_BYTES { word.parse().ok() } else { None }
 }
 
 #[cfg(test)]
