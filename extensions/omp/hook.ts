@@ -16,6 +16,8 @@ export interface Session {
   session_id: string;
   transcript_path?: string;
   headless: boolean;
+  /** Of the model. To the handover, another provider is another host. */
+  provider?: string;
 }
 
 export interface HookAnswer {

@@ -108,11 +108,12 @@ async function fetchBlock(
   return block;
 }
 
-function sessionOf({ cwd, sessionManager, hasUI }: ExtensionContext): Session {
+function sessionOf({ cwd, sessionManager, hasUI, model }: ExtensionContext): Session {
   return {
     cwd,
     session_id: sessionManager.getSessionId(),
     transcript_path: sessionManager.getSessionFile(),
     headless: !hasUI,
+    provider: model?.provider,
   };
 }

@@ -25,6 +25,8 @@ export interface Message {
     time: { created: number; completed?: number };
     /** `true` on a compaction's summary. On the person's message it lists changed files. */
     summary?: unknown;
+    /** On the person's message. */
+    model?: { providerID: string };
   };
   parts: Part[];
 }

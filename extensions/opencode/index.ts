@@ -33,7 +33,8 @@ async function plugin(input: PluginInput): Promise<Hooks> {
     async "experimental.chat.messages.transform"(_input, { messages }) {
       const [first] = messages;
       if (!first) return;
-      const block = await sessions.blockBefore(first);
+      const asked = messages.filter(({ info }) => info.role === "user").pop();
+      const block = await sessions.blockBefore(first, asked?.info.model?.providerID);
       if (block) messages[0] = { ...first, parts: [hidden(block), ...first.parts] };
       await sessions.updateTranscript(first.info.sessionID);
     },

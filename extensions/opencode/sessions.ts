@@ -27,9 +27,12 @@ export class Sessions {
   }
 
   /** The same text at every request, or each note would spoil the prompt cache. Never rejects. */
-  async blockBefore({ info: { id, sessionID } }: Message): Promise<string | undefined> {
+  async blockBefore({ info }: Message, provider?: string): Promise<string | undefined> {
+    const { id, sessionID } = info;
     if (this.started.get(sessionID)?.firstMessage !== id) {
-      await this.start(sessionID, id).catch((error) => this.warnOf("has no block", error));
+      await this.start(sessionID, id, provider).catch((error) =>
+        this.warnOf("has no block", error),
+      );
     }
     return this.started.get(sessionID)?.block;
   }
@@ -52,7 +55,7 @@ export class Sessions {
     return this.lastChange;
   }
 
-  private async start(id: string, firstMessage: string): Promise<void> {
+  private async start(id: string, firstMessage: string, provider?: string): Promise<void> {
     const { data: session } = await this.client.session.get({ path: { id }, throwOnError: true });
     if (session.parentID) {
       this.started.set(id, { firstMessage });
@@ -61,7 +64,7 @@ export class Sessions {
     const source = this.started.has(id) ? "compact" : "startup";
     const event: HookEvent = { hook_event_name: "SessionStart", source };
     const headless = isHeadless(session);
-    const { block, warning, transcriptPath } = await this.ask(id, event, headless);
+    const { block, warning, transcriptPath } = await this.ask(id, event, headless, provider);
     // `opencode run` shows no toast.
     if (warning && headless) console.error(warning);
     const transcript = transcriptPath
@@ -70,13 +73,19 @@ export class Sessions {
     this.started.set(id, { firstMessage, block, transcript });
   }
 
-  private async ask(id: string, event: HookEvent, headless = false): Promise<HookAnswer> {
+  private async ask(
+    id: string,
+    event: HookEvent,
+    headless = false,
+    provider?: string,
+  ): Promise<HookAnswer> {
     // The folder that the server runs in, so that the block and a write agree.
     const answer = await askHook(this.hook, {
       ...event,
       cwd: this.folder,
       session_id: id,
       headless,
+      provider,
     });
     if (answer.warning) this.warn(answer.warning);
     return answer;

@@ -64,12 +64,13 @@ function isFinished({ role, time }: Message["info"]): boolean {
 }
 
 /** Empty if nothing was said. */
-function lineFor({ info: { id, role, time, summary }, parts }: Message): string {
+function lineFor({ info: { id, role, time, summary, model }, parts }: Message): string {
   const said = parts.filter((part) => part.type === "text" && !part.synthetic && !part.ignored);
   const content = said.map(({ text = "" }) => text.trim()).filter((text) => text !== "");
   if (summary === true || content.length === 0) return "";
   const timestamp = new Date(time.created).toISOString();
-  return line({ type: "message", id, timestamp, role, content: content.join("\n\n") });
+  const provider = model?.providerID;
+  return line({ type: "message", id, timestamp, role, provider, content: content.join("\n\n") });
 }
 
 function line(record: object): string {

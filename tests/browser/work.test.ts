@@ -146,7 +146,6 @@ test("the switches are saved", async ({ page, pad }) => {
   await page.goto("/status");
   for (const [name, key] of [
     ["Projects", "by_project"],
-    ["Handover", "context.handover"],
     ["Conversations", "memory.transcripts"],
   ]) {
     await page.getByRole("switch", { name: new RegExp(`^${name}`) }).check();
@@ -154,6 +153,9 @@ test("the switches are saved", async ({ page, pad }) => {
   }
   await page.getByRole("checkbox", { name: "codex" }).check();
   await expect.poll(() => pad.read(CONFIG)).toContain('transcript_hosts = ["claude", "codex"]');
+  await page.getByLabel("Handover", { exact: true }).selectOption("true");
+  await page.getByRole("button", { name: "Set who gets the handover" }).click();
+  await expect.poll(() => pad.read(CONFIG)).toContain("handover = true");
   await page.getByLabel("Open items", { exact: true }).selectOption("off");
   await page.getByRole("button", { name: "Set how open items are given" }).click();
   await expect.poll(() => pad.read(CONFIG)).toContain('open_items = "off"');

@@ -46,17 +46,6 @@ fn every_host_hands_over_within_its_repository_and_writes_nothing_to_the_pad() {
 }
 
 #[test]
-fn it_is_off_until_asked_for_and_then_uses_only_what_the_hook_recorded() {
-    let home = Home::new();
-    let shop = repository(&home, "shop");
-    Talk::new(&home, "claude", "one", &shop).start().say(&["why a cent?"]);
-    assert_eq!(handed(&home, &shop), "");
-    assert!(!home.path().join(crate::harness::STATE).join("conversations").exists());
-    home.set_config(ON);
-    assert_eq!(handed(&home, &shop), "");
-}
-
-#[test]
 fn a_kill_and_a_thank_you_hide_no_request() {
     let home = Home::with_config(ON);
     let shop = repository(&home, "shop");

@@ -21,6 +21,9 @@ mod forget;
 mod forget_travels;
 mod gemini;
 mod handover;
+mod handover_choice;
+#[cfg(unix)]
+mod handover_defaults;
 mod history;
 mod history_log;
 mod layout;

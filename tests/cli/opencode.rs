@@ -57,11 +57,14 @@ fn a_copy_is_asked_for_only_by_a_setting_that_reads_it_and_goes_with_its_session
         home.hook(&["--host", "opencode"], &json!({"hook_event_name": name, "session_id": "one", "cwd": home.path()}))
     };
     for (config, expected) in [
-        ("", Value::Null),
-        ("[memory]\ntranscripts = true", Value::Null),
+        ("", json!(talk.path())),
+        ("[context]\nhandover = false\n[memory]\ntranscripts = true", Value::Null),
         ("[context]\nhandover = true\n[projects.all_of_it]\npaths = ['~']\noff = true", Value::Null),
         ("[context]\nhandover = true", json!(talk.path())),
-        ("[memory]\ntranscripts = true\ntranscript_hosts = ['opencode']", json!(talk.path())),
+        (
+            "[context]\nhandover = false\n[memory]\ntranscripts = true\ntranscript_hosts = ['opencode']",
+            json!(talk.path()),
+        ),
     ] {
         home.set_config(config);
         assert_eq!(hook("SessionStart")["transcriptPath"], expected, "{config}");

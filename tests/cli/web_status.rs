@@ -85,6 +85,11 @@ fn the_switches_reach_the_config() {
     let home = Home::new();
     let site = home.site(&[]);
     let set = |body| site.post("/settings", &body);
+    for value in ["false", "same-host"] {
+        set(json!({"handover": value})).json(200);
+        has(&home.ok(&["config", "get", "context.handover"]), &[value]);
+    }
+    set(json!({"handover": "all"})).error(400);
     set(json!({"by_project": true, "handover": true, "transcripts": true, "open_items": "off"})).json(200);
     set(json!({"transcript_host": "codex", "imported": true})).json(200);
     set(json!({"transcript_host": "claude", "imported": false})).json(200);

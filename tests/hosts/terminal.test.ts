@@ -6,15 +6,26 @@ import { Claude } from "./harness/agents/claude.ts";
 import { Sandbox, TODAY } from "./harness/sandbox.ts";
 
 test.each([
-  ["y", true],
-  ["", false],
-])("setup asks once about the handover, and takes %p for %p", async (answer, isOn) => {
+  ["", "true", true],
+  ["n", "same-host", false],
+])("setup asks once about conversations, and takes %p for %p", async (answer, value, isYes) => {
   const { box } = new Claude(new Sandbox());
   const setup = [join(box.bin, "scratchpad"), "setup", "claude"];
+  const get = async (key: string) => (await box.scratchpad("config", "get", key)).stdout.trim();
   expect((await box.run(setup)).stderr).toContain("config set context.handover true");
-  expect(await box.runInTerminal(setup, answer)).toMatch(/another vendor's[\s\S]*Turn it on\?/);
-  expect(await box.runInTerminal(setup, "y")).not.toContain("Turn it on?");
-  expect((await box.scratchpad("config", "get", "context.handover")).stdout).toBe(`${isOn}\n`);
+  // The hook did not see it, so it may have run with the pad off.
+  const said = { type: "user", uuid: "1", timestamp: "2026-03-14T20:00:00Z", cwd: box.project };
+  box.write(
+    ".claude/projects/shop/1.jsonl",
+    `${JSON.stringify({ ...said, message: { content: "feed the quokka" } })}\n`,
+  );
+  const shown = await box.runInTerminal(setup, answer);
+  expect(shown).toMatch(/another vendor's[\s\S]*each other's conversations\? \[Y\/n\]/);
+  expect(shown.includes("feed the quokka")).toBe(isYes);
+  expect(await box.runInTerminal(setup, "y")).not.toContain("[Y/n]");
+  expect(await get("context.handover")).toBe(value);
+  expect(await get("memory.transcripts")).toBe(`${isYes}`);
+  expect((await get("memory.transcript_hosts")).includes("codex")).toBe(isYes);
 });
 
 test("a first import shows a bar", async () => {

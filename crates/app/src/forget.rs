@@ -5,7 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
-use scratchpad_conversations::copies;
+use scratchpad_conversations::{Transcript, copies};
+use scratchpad_core::config::HandoverTo;
 use scratchpad_core::files::disk;
 use scratchpad_core::files::real_path::real_path;
 use scratchpad_core::files::text_file::TextFile;
@@ -14,7 +15,7 @@ use scratchpad_core::pad::claims::Claim;
 use scratchpad_core::pad::forget::{Forget, Matches};
 use scratchpad_core::pad::history::History;
 use scratchpad_core::tasks::old_days;
-use scratchpad_core::{Config, Pad, refused};
+use scratchpad_core::{Config, Host, Pad, refused};
 use scratchpad_memory::forget::{CaughtUp, catch_up};
 
 pub enum Outcome {
@@ -32,7 +33,7 @@ pub fn run(
     let mut matches = scratchpad_memory::forget::find(pad, &forget)?;
     copies::find(pad, &forget, &mut matches);
     // A transcript that is still to be imported or handed over may hold it.
-    if matches.is_empty() && !pad.config.memory.transcripts && !pad.config.context.handover {
+    if matches.is_empty() && !pad.config.memory.transcripts && !may_hand_over(&pad.config) {
         // An index may still hold a line that was deleted by hand.
         erase_caches(pad)?;
         return Ok((Outcome::NotFound, matches.errors));
@@ -51,6 +52,14 @@ pub fn run(
         errors.extend(record.mark_done_here(pad).err());
     }
     Ok((Outcome::Erased, errors))
+}
+
+fn may_hand_over(config: &Config) -> bool {
+    let has_conversations = || {
+        config.state_dir.conversations_by_place().exists()
+            || !Transcript::list(config.environment(), &Host::ALL, &mut Vec::new()).is_empty()
+    };
+    config.handover != HandoverTo::Nobody && has_conversations()
 }
 
 /// Erases the lines that were forgotten on any machine, wherever they have turned up again.

@@ -1,26 +1,47 @@
-//! What `setup` and `doctor` offer about conversations. Both settings pass text on, so only the person turns them on.
+//! What `setup`, `doctor` and `search` offer about conversations. Only the person lets text pass from one host to another.
 
 use anyhow::Result;
 use scratchpad_conversations::Transcript;
-use scratchpad_core::config::edit::Edited;
-use scratchpad_core::files::disk;
+use scratchpad_core::config::edit::{Edited, Value};
 use scratchpad_core::{Config, Environment, Host};
 
-pub const HANDOVER: &str = "Handover: a new conversation can be told how the last one in the same repository ended, in whichever \
-    agent. It gets your last request and the agent's last answer, up to 800 characters, with credentials masked. That text \
-    goes to the new agent's model, which may be another vendor's.";
-pub const HANDOVER_COMMAND: &str = "scratchpad config set context.handover true";
+use crate::settings::{self, HANDOVER};
 
-/// Whether the handover is off, and the person was never asked about it.
-pub fn is_handover_open(config: &Config) -> bool {
-    !config.context.handover && !config.state_dir.asked_about_handover().exists()
+pub const SHARING: &str = "Each agent is told how its own last conversation on this work ended. If your agents may see each \
+    other's, you can switch between them in mid-task, and search what was said. Conversations, earlier ones too, are then \
+    copied into the pad, and go to other agents' models and the rollup's, which may be another vendor's. Known kinds of \
+    credentials are masked.";
+pub const SHARING_COMMAND: &str = "scratchpad config set context.handover true";
+
+/// Whether the person has yet to say who gets the handover.
+pub fn is_sharing_open(environment: &Environment) -> Result<bool> {
+    Ok(!settings::get(environment, HANDOVER)?.is_in_file && !environment.state_dir()?.asked_about_handover().exists())
 }
 
-pub fn answer_handover(environment: &Environment, config: &Config, is_wanted: bool) -> Result<()> {
-    if is_wanted {
-        Edited::with(environment, [("context.handover", true.into())])?.save()?;
+/// A yes sets three keys, but none that the person has set.
+pub fn answer_sharing(environment: &Environment, is_wanted: bool) -> Result<Config> {
+    let mut values: Vec<(&str, Value)> = vec![(HANDOVER, if is_wanted { true.into() } else { "same-host".into() })];
+    let every_host = Host::ALL.into_iter().map(Host::name).collect();
+    for (key, value) in [("memory.transcripts", true.into()), ("memory.transcript_hosts", every_host)] {
+        if is_wanted && !settings::get(environment, key)?.is_in_file {
+            values.push((key, value));
+        }
     }
-    disk::write(&config.state_dir.asked_about_handover(), b"")
+    Edited::with(environment, values)?.save()
+}
+
+/// For a search without hits: how to search the conversations that are not imported, if there are any.
+pub fn import(environment: &Environment, config: &Config) -> Option<String> {
+    if config.memory.transcripts {
+        return more_transcript_hosts(environment, config, &[]);
+    }
+    if Transcript::list(environment, &Host::ALL, &mut Vec::new()).is_empty() {
+        return None;
+    }
+    Some(
+        "Your agents' conversations were not searched. To import them: scratchpad config set memory.transcripts true"
+            .into(),
+    )
 }
 
 /// Names the hosts that `transcripts = true` leaves out, of those that are `linked` or have conversations here.

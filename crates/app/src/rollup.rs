@@ -83,6 +83,9 @@ fn roll_up(pad: &Pad, environment: &Environment, options: Options, progress: &dy
     report.warnings.extend(not_moved.iter().map(Warning::new));
     if !options.dry_run {
         report.warnings.extend(scratchpad_search::refresh(pad));
+        if !pad.config.is_own_pad {
+            Warning::on_error(scratchpad_conversations::prune::run(environment), &mut report.warnings);
+        }
     }
     Ok(report)
 }

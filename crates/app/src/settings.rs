@@ -10,6 +10,7 @@ use scratchpad_core::{Environment, Pad, wrong_call};
 use scratchpad_memory::{Machine, schedule};
 
 pub const ROLLUP_AT: &str = "rollup.at";
+pub const HANDOVER: &str = "context.handover";
 
 /// Unless it is set, the rollup's time follows the start of the day.
 const TIME_KEYS: [&str; 2] = [ROLLUP_AT, "day_starts_at"];
@@ -51,7 +52,7 @@ pub fn set_typed(machine: &Machine, program: &Path, key: &str, typed: &str) -> R
         file.set(&names, value)?;
         match file.checked() {
             Ok(edited) => {
-                let setting = setting(&file, key)?;
+                let setting = setting(&machine.environment, &file, key)?;
                 return Ok((save(machine, program, edited, TIME_KEYS.contains(&key))?, setting));
             }
             Err(error) => drop(first_error.get_or_insert(error)),
@@ -79,7 +80,7 @@ pub fn save(machine: &Machine, program: &Path, edited: Edited, moves_schedule: b
 }
 
 pub fn get(environment: &Environment, key: &str) -> Result<Setting> {
-    setting(&ConfigFile::read(environment)?, key)
+    setting(environment, &ConfigFile::read(environment)?, key)
 }
 
 /// Every key, those of the config's projects last.
@@ -88,11 +89,18 @@ pub fn all(environment: &Environment) -> Result<Vec<Setting>> {
     let projects = file.get(&["projects"]).and_then(Item::as_table_like);
     let names = projects.iter().flat_map(|projects| projects.iter()).map(|(name, _)| Key::new(name));
     let of_projects = names.flat_map(|name| PROJECT_KEYS.map(|(key, _)| format!("projects.{name}.{key}")));
-    KEYS.iter().map(|(key, _)| (*key).to_owned()).chain(of_projects).map(|key| setting(&file, &key)).collect()
+    KEYS.iter()
+        .map(|(key, _)| (*key).to_owned())
+        .chain(of_projects)
+        .map(|key| setting(environment, &file, &key))
+        .collect()
 }
 
-fn setting(file: &ConfigFile, key: &str) -> Result<Setting> {
-    let (names, default) = known_key(key)?;
+fn setting(environment: &Environment, file: &ConfigFile, key: &str) -> Result<Setting> {
+    let (names, mut default) = known_key(key)?;
+    if key == HANDOVER && environment.state_dir()?.asked_about_handover().exists() {
+        default = Some("false");
+    }
     let in_file = file.get(&names.iter().map(Key::get).collect::<Vec<_>>()).and_then(Item::as_value);
     let value = in_file.map(|value| value.clone().decorated("", "")).or(default.map(str::parse).transpose()?);
     Ok(Setting { key: key.into(), value, is_in_file: in_file.is_some() })

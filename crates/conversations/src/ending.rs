@@ -21,7 +21,7 @@ pub struct Ending {
     pub asked: DateTime<Utc>,
     pub branch: Option<String>,
     /// In order: the last request, the last go-ahead that was answered, and the last message, each with its answer.
-    /// Before a request that has no answer yet stands the exchange that it follows.
+    /// Before a request that has no answer yet stands the exchange that it follows, and before a side question the work.
     pub said: Vec<Words>,
     /// Whether the request lies further back than was read.
     pub is_request_unread: bool,
@@ -33,6 +33,10 @@ pub struct Words {
     #[serde(rename = "by_person")]
     pub is_person: bool,
     pub text: String,
+    #[serde(skip)]
+    time: DateTime<Utc>,
+    #[serde(skip)]
+    branch: Option<String>,
     /// What the person's message of its exchange is.
     #[serde(skip)]
     remark: Remark,
@@ -53,25 +57,31 @@ impl Ending {
                 picked.offer(message);
             }
         }
-        let Some(Pick { message: last, .. }) = picked.picks.first() else { return Ok(None) };
-        let (time, branch) = (last.time, last.branch.clone());
-        let request = picked.picks.iter().find(|pick| pick.message.is_person && pick.remark != Remark::Pleasantry);
-        let asked = request.map_or(time, |pick| pick.message.time);
         let words = |Pick { message, remark, follows_gap }| Words {
             is_person: message.is_person,
             // Masked first, because a credential that lost a piece is no longer recognised.
             text: printable(&tombstones.erase_from(secrets::mask(&with_lf(&message.text)).into())),
+            time: message.time,
+            branch: message.branch,
             remark,
             follows_gap,
         };
         let is_request_unread = !picked.has_request && lines.is_limited();
-        Ok(Some(Self {
-            time,
-            asked,
-            branch,
-            said: picked.picks.into_iter().rev().map(words).collect(),
-            is_request_unread,
-        }))
+        Ok(Self::of(picked.picks.into_iter().rev().map(words).collect(), is_request_unread))
+    }
+
+    fn of(said: Vec<Words>, is_request_unread: bool) -> Option<Self> {
+        let last = said.last()?;
+        let request = said.iter().rfind(|words| words.is_person && words.remark != Remark::Pleasantry);
+        let asked = request.unwrap_or(last).time;
+        Some(Self { time: last.time, asked, branch: last.branch.clone(), said, is_request_unread })
+    }
+
+    /// The work, and the side question after it.
+    pub(crate) fn split(&self) -> [Option<Self>; 2] {
+        let position = self.said.iter().position(|words| words.remark == Remark::Question);
+        let (work, question) = self.said.split_at(position.unwrap_or(self.said.len()));
+        [Self::of(work.into(), self.is_request_unread), Self::of(question.into(), false)]
     }
 
     /// Whether it stopped before the agent said anything to the last message.
@@ -93,7 +103,8 @@ impl Ending {
     }
 
     fn request_position(&self) -> Option<usize> {
-        let request = self.said.iter().rposition(|words| words.is_person && words.remark == Remark::Request);
+        let is_asked = |words: &Words| words.is_person && matches!(words.remark, Remark::Request | Remark::Question);
+        let request = self.said.iter().rposition(is_asked);
         request.or_else(|| self.said.iter().position(|words| words.is_person))
     }
 }
@@ -111,6 +122,7 @@ struct Picked {
     /// Whether the last pick is the answer of the exchange that is being passed.
     has_answer: bool,
     has_last_exchange: bool,
+    has_question: bool,
     has_go_ahead: bool,
     has_request: bool,
 }
@@ -124,11 +136,18 @@ impl Picked {
             }
             return;
         }
-        let (remark, is_answered) = (Remark::of(&message.text), std::mem::take(&mut self.has_answer));
+        let remark = match Remark::of(&message.text) {
+            // A question that led to work is part of it.
+            Remark::Question if self.has_go_ahead || self.has_request => Remark::Request,
+            remark => remark,
+        };
+        let is_answered = std::mem::take(&mut self.has_answer);
+        let is_last_question = remark == Remark::Question && !self.has_question;
         let answer = if is_answered { self.picks.pop() } else { None };
         let is_go_ahead = remark == Remark::GoAhead && is_answered && !self.has_go_ahead;
         // A request without an answer has been found. Keep the answered exchange before it.
-        let is_kept = if self.has_request { is_answered } else { is_go_ahead || remark == Remark::Request };
+        let is_kept =
+            if self.has_request { is_answered } else { is_go_ahead || is_last_question || remark == Remark::Request };
         if is_kept || !self.has_last_exchange {
             self.picks.extend(answer.map(|answer| Pick { remark, ..answer }));
             self.picks.push(Pick { message, remark, follows_gap: false });
@@ -136,6 +155,7 @@ impl Picked {
             next.follows_gap = true;
         }
         self.has_last_exchange = true;
+        self.has_question |= is_last_question;
         self.has_go_ahead |= is_go_ahead;
         self.has_request |= remark == Remark::Request;
     }

@@ -5,10 +5,13 @@
 //! [`Placement`] tells whether a conversation is a pad's. The import in `memory` builds on these.
 //!
 //! An [`Ending`] is read from the end of a transcript. [`handover`] picks one for the block, and [`recent`] lists them.
+//! `setup` finds the conversations from before the hook once, with [`earlier`].
 //! The hook links this crate, so it uses `core` alone, and on the hook's path it lists no folder of transcripts.
 
+mod candidates;
 pub mod copies;
 pub mod copilot_session;
+pub mod earlier;
 mod ending;
 pub mod gemini_session;
 pub mod handover;
@@ -17,11 +20,14 @@ mod lines;
 mod message;
 pub mod moved;
 mod placement;
+pub mod provider;
+pub mod prune;
 mod readers;
 pub mod recent;
 mod record;
 mod remark;
 mod transcript;
+mod viewer;
 
 pub use self::ending::{Ending, Words};
 pub use self::lines::{Bookmark, Forwards};

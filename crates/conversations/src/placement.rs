@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use chrono::{DateTime, Utc};
 use scratchpad_core::agent::projects::Basis;
+use scratchpad_core::agent::repository::Repository;
 use scratchpad_core::config::ProjectSettings;
 use scratchpad_core::files::real_path::real_path;
 use scratchpad_core::{Config, Host, Place, Project, Scope};
@@ -13,7 +15,7 @@ use crate::record::{self, Record};
 
 #[derive(Debug)]
 pub enum Placement {
-    Here(Whereabouts),
+    Here(Box<Whereabouts>),
     /// It is another pad's, a subagent's, or was off.
     Elsewhere,
     /// It may be of a project that is kept apart: its folder is in doubt, or is gone and the hook did not see it.
@@ -32,6 +34,28 @@ pub struct Whereabouts {
     /// At its last start.
     pub branch: Option<String>,
     pub is_headless: bool,
+    /// The time of that start, and the checkout that it was in if that is still there.
+    started: Option<DateTime<Utc>>,
+    checkout: Option<Repository>,
+}
+
+impl Whereabouts {
+    /// The branch of a message, since the agent may have switched after its start. `named` is what the transcript says.
+    pub(crate) fn branch_at(&self, config: &Config, time: DateTime<Utc>, named: Option<&str>) -> Option<String> {
+        let told = named.map(String::from).or_else(|| self.branch.clone());
+        let Some(checkout) = &self.checkout else { return told };
+        let switches = checkout.switches(config, self.started);
+        let before = || switches.iter().filter(|switch| switch.time.timestamp() < time.timestamp());
+        // Claude Code may go on naming a branch that was left. Any other that it names is a worktree's.
+        let log_decides = named.is_none_or(|named| before().any(|switch| switch.from == named));
+        if log_decides && let Some(last) = before().next() {
+            return Some(last.to.clone());
+        }
+        if told.is_some() || self.started.is_some() {
+            return told;
+        }
+        switches.last().map(|next| next.from.clone()).or_else(|| checkout.branch.clone())
+    }
 }
 
 impl Placement {
@@ -71,18 +95,21 @@ impl Placement {
             }
             (project, _) => project.as_ref().map(|(project, _)| project.clone()),
         };
-        let recorded = match records.first() {
-            Some(record) if is_gone => record.project.as_deref().and_then(Project::named),
-            _ => None,
+        let (recorded, package) = match records.first() {
+            Some(record) if is_gone => (record.project.as_deref().and_then(Project::named), record.package.clone()),
+            _ => (None, place.package.clone()),
         };
-        Ok(Self::Here(Whereabouts {
+        let has_stayed = !is_gone && records.last().is_none_or(|last| last.folder == folder);
+        Ok(Self::Here(Box::new(Whereabouts {
             root: record::root(&place, folder.as_deref()),
             project: recorded.or(project),
-            package: place.package,
+            package,
             branch: records.last().and_then(|record| record.branch.clone()).or_else(|| head.branch.clone()),
             is_headless: records.last().map_or(head.is_headless, |record| record.is_headless),
+            started: records.last().and_then(|record| record.time),
+            checkout: if has_stayed { place.repository } else { None },
             folder,
-        }))
+        })))
     }
 }
 

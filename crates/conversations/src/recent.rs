@@ -7,9 +7,10 @@ use anyhow::Result;
 use chrono::{DateTime, Utc};
 use scratchpad_core::formats::tombstones::Tombstones;
 use scratchpad_core::text::phrase::{ago, excerpt};
-use scratchpad_core::{Environment, Host, Pad, Place, Project, Scope};
+use scratchpad_core::{Config, Environment, Host, Pad, Place, Project, Scope};
 
 use crate::ending::Ending;
+use crate::message::Head;
 use crate::placement::{Placement, Whereabouts};
 use crate::record::{self, Record};
 use crate::transcript::Transcript;
@@ -26,10 +27,18 @@ pub struct Conversation {
     pub ending: Ending,
 }
 
-impl Conversation {
+/// A conversation as it was read, with all of its ending.
+pub(crate) struct Reading {
+    host: Host,
+    head: Head,
+    place: Whereabouts,
+    pub ending: Ending,
+}
+
+impl Reading {
     /// `None` unless it is this pad's, `is_wanted`, and has a message in its last `most_bytes`.
     /// `id` is the one that the hook was given, where that is known.
-    pub(crate) fn read(
+    pub fn of(
         pad: &Pad,
         transcript: &Transcript,
         id: Option<&str>,
@@ -45,17 +54,24 @@ impl Conversation {
             return Ok(None);
         }
         let Some(ending) = Ending::read(transcript, most_bytes, &Tombstones::read(pad)?)? else { return Ok(None) };
-        Ok(Some(Self {
-            host: transcript.host,
-            id: head.id,
-            folder: place.folder,
-            project: place.project,
-            branch: ending.branch.clone().or(place.branch),
-            is_headless: place.is_headless || head.is_headless,
-            ending,
-        }))
+        Ok(Some(Self { host: transcript.host, head, place: *place, ending }))
     }
 
+    /// `ending` is its own, or a part of that.
+    pub fn conversation(&self, config: &Config, ending: Ending) -> Conversation {
+        Conversation {
+            host: self.host,
+            id: self.head.id.clone(),
+            folder: self.place.folder.clone(),
+            project: self.place.project.clone(),
+            branch: self.place.branch_at(config, ending.time, ending.branch.as_deref()),
+            is_headless: self.place.is_headless || self.head.is_headless,
+            ending,
+        }
+    }
+}
+
+impl Conversation {
     /// `Codex, branch main, 5 minutes ago`.
     pub fn label(&self, now: DateTime<Utc>) -> String {
         let branch = self.branch.as_ref().map(|branch| format!(", branch {}", excerpt(branch, 80)));
@@ -93,8 +109,9 @@ pub fn list(
     };
     let mut conversations = Vec::new();
     for transcript in &transcripts {
-        match Conversation::read(pad, transcript, None, u64::MAX, is_wanted) {
-            Ok(found) => {
+        match Reading::of(pad, transcript, None, u64::MAX, is_wanted) {
+            Ok(reading) => {
+                let found = reading.map(|reading| reading.conversation(&pad.config, reading.ending.clone()));
                 conversations.extend(found.filter(|found| branch.is_none() || found.branch.as_deref() == branch))
             }
             Err(error) => errors.push(error),

@@ -1,13 +1,14 @@
 //! What the hook notes when a conversation starts, because no transcript says which pad it had, or that it was off.
 //!
-//! Both kinds of file are JSON lines and only grow, so hooks that run at once need no lock. `by-id/` has a file for each
+//! Both kinds of file are JSON lines that the hook only adds to, so hooks that run at once need no lock. `by-id/` has a file for each
 //! conversation. `by-place/` repeats the lines for each repository, so that the hook finds the newest without a listing.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use chrono::{DateTime, Utc};
 use scratchpad_core::agent::projects::Basis;
 use scratchpad_core::config::StateDir;
 use scratchpad_core::files::disk;
@@ -30,6 +31,8 @@ pub struct Start<'a> {
     pub is_headless: bool,
     /// Whether it is a resume or a fork, and so already has messages.
     pub is_continued: bool,
+    /// Whom its model's requests go to, where that is known.
+    pub provider: Option<String>,
 }
 
 /// One start of a conversation. One that was off has only its host and id.
@@ -50,18 +53,19 @@ pub struct Record {
     /// Whether the variable named the project.
     pub is_named: bool,
     pub branch: Option<String>,
+    pub package: Option<String>,
+    pub time: Option<DateTime<Utc>>,
+    pub provider: Option<String>,
     pub is_headless: bool,
     /// Whether it already had messages when the hook first saw it, as a fork has.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_inherited: bool,
+    /// For one that `setup` found: the hook did not see it, although the product was in use by then.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub may_have_been_off: bool,
 }
 
 impl Start<'_> {
-    /// Whether any setting needs records.
-    pub fn is_wanted(config: &Config) -> bool {
-        config.context.handover || config.memory.transcripts || config.has_apart_projects()
-    }
-
     pub fn record_as_off(&self, environment: &Environment) -> Result<()> {
         let record = Record { host: self.host.name().into(), id: self.id.into(), ..Record::default() };
         // Losing this one in a crash would let the conversation be imported.
@@ -81,12 +85,16 @@ impl Start<'_> {
             root: root(place, folder),
             is_named: matches!(place.project, Some((_, Basis::Variable))),
             branch: place.repository.as_ref().and_then(|repository| repository.branch.clone()),
+            package: place.package.clone(),
+            time: config.clock.now().ok(),
+            provider: self.provider.clone(),
+            may_have_been_off: false,
             is_headless: self.is_headless || self.is_codex_exec(),
             is_inherited: self.is_continued && !by_id(&config.state_dir, self.host, self.id).exists(),
         };
         record.append_to(&by_id(&config.state_dir, self.host, self.id))?;
         if let Some(root) = &record.root {
-            record.append_to(&by_place(&config.state_dir, root))?;
+            record.append_to(&config.state_dir.conversations_by_place().join(place_file(root)))?;
         }
         Ok(())
     }
@@ -104,14 +112,18 @@ impl Start<'_> {
 impl Record {
     /// Every start of one conversation, the first first. A damaged line counts as a start that was off.
     pub fn of_conversation(config: &Config, host: Host, id: &str) -> Result<Vec<Self>> {
-        let bytes = disk::read_all(&by_id(&config.state_dir, host, id))?.unwrap_or_default();
+        Self::all_in(&by_id(&config.state_dir, host, id))
+    }
+
+    pub(crate) fn all_in(path: &Path) -> Result<Vec<Self>> {
+        let bytes = disk::read_all(path)?.unwrap_or_default();
         let lines = bytes.split(|&byte| byte == b'\n').filter(|line| !line.trim_ascii().is_empty());
         Ok(lines.map(|line| serde_json::from_slice(line).unwrap_or_default()).collect())
     }
 
     /// Gives `visit` the starts in a repository or folder, the newest first, for as long as it answers true.
     pub(crate) fn visit_in(config: &Config, root: &Path, visit: impl FnMut(Self) -> bool) -> Result<()> {
-        Self::visit_file(&by_place(&config.state_dir, root), visit)
+        Self::visit_file(&config.state_dir.conversations_by_place().join(place_file(root)), visit)
     }
 
     /// [`Self::visit_in`], for every repository and folder in turn.
@@ -120,7 +132,7 @@ impl Record {
         files.iter().try_for_each(|path| Self::visit_file(path, &mut visit))
     }
 
-    fn visit_file(path: &Path, mut visit: impl FnMut(Self) -> bool) -> Result<()> {
+    pub(crate) fn visit_file(path: &Path, mut visit: impl FnMut(Self) -> bool) -> Result<()> {
         let stop = |line: &[u8]| if visit(serde_json::from_slice(line).ok()?) { None } else { Some(()) };
         lines::find_backwards(path, PLACE_BYTES, stop).map(drop)
     }
@@ -135,19 +147,12 @@ impl Record {
             || self.pad.as_ref().is_some_and(|pad| *pad == config.dir || real_path(pad) == real_path(&config.dir))
     }
 
-    /// A compaction starts a conversation again, and adds nothing if its line is the last already.
     fn append_to(&self, path: &Path) -> Result<File> {
         let line = serde_json::to_string(self)? + "\n";
         disk::create_dir(path.parent().unwrap_or(path))?;
         let append = || -> io::Result<File> {
             let mut file = disk::open_private(path)?;
-            let mut end = Vec::new();
-            let length = file.metadata()?.len();
-            file.seek(SeekFrom::Start(length.saturating_sub(line.len() as u64)))?;
-            file.read_to_end(&mut end)?;
-            if end != line.as_bytes() {
-                file.write_all(line.as_bytes())?;
-            }
+            file.write_all(line.as_bytes())?;
             Ok(file)
         };
         append().with_context(|| format!("cannot write {}", path.display()))
@@ -164,10 +169,10 @@ fn is_configured_shared_pad(config: &Config) -> bool {
 }
 
 /// By a hash, because an id may hold anything.
-fn by_id(state_dir: &StateDir, host: Host, id: &str) -> PathBuf {
+pub(crate) fn by_id(state_dir: &StateDir, host: Host, id: &str) -> PathBuf {
     state_dir.conversations_by_id().join(format!("{}-{:016x}.jsonl", host.name(), xxh3_64(id.as_bytes())))
 }
 
-fn by_place(state_dir: &StateDir, root: &Path) -> PathBuf {
-    state_dir.conversations_by_place().join(format!("{:016x}.jsonl", xxh3_64(&key_bytes(root))))
+pub(crate) fn place_file(root: &Path) -> String {
+    format!("{:016x}.jsonl", xxh3_64(&key_bytes(root)))
 }

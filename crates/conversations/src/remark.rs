@@ -1,4 +1,4 @@
-//! Telling a person's request from small talk.
+//! Telling a person's request from small talk, and from a side question.
 
 /// A message of these words alone asks for nothing of its own.
 const SMALL_TALK: &str = "a agreed ahead all alright and awesome bye carry cheers continue cool do done excellent fine for \
@@ -13,9 +13,24 @@ const STEERING: &str = "carry continue do go keep no nope proceed sure yeah yep 
 /// And with one of these, unless it also thanks or says goodbye.
 const ASSENT: &str = "agreed alright fine lgtm ok okay please right sense sounds";
 
+/// A longer message is a request, however it ends.
+const QUESTION_BYTES: usize = 300;
+/// A shorter one, such as "and CI?", follows up on the work.
+const QUESTION_WORDS: usize = 4;
+/// These announce a side question.
+const ASIDES: &str = "btw|by the way|unrelated|quick question|side question|off topic|out of curiosity";
+/// A question that starts with one of these needs no question mark.
+const OPEN_QUESTIONS: &str = "what is|what s|whats|what does|which|how do i|how does|remind me what|remind me how";
+const QUESTION_STARTS: &str = "what|who|where|when|how|is|are|does|do|can|will|should|if|in";
+/// A question with one of these asks for work, or about it.
+const ABOUT_WORK: &str = "why|please|can you|could you|would you|will you|did you|can we|could we|should we|shall we|\
+    what if|what about|how about";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Remark {
     Request,
+    /// Such as "what is that flag for?": the answer does not tell where the work stands.
+    Question,
     /// Such as "yes" or "continue": the answer to it reports real work.
     GoAhead,
     /// Such as "thanks".
@@ -24,6 +39,9 @@ pub(crate) enum Remark {
 
 impl Remark {
     pub fn of(text: &str) -> Self {
+        if is_side_question(text) {
+            return Self::Question;
+        }
         if text.len() > 100 {
             return Self::Request;
         }
@@ -46,6 +64,28 @@ impl Remark {
     }
 }
 
+fn is_side_question(text: &str) -> bool {
+    if text.len() > QUESTION_BYTES {
+        return false;
+    }
+    let lowered = text.trim().to_lowercase();
+    let words: Vec<&str> = lowered.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let spaced = format!(" {} ", words.join(" "));
+    let starts_with = |list: &str| list.split('|').any(|phrase| spaced.starts_with(&format!(" {phrase} ")));
+    if words.len() < QUESTION_WORDS || ABOUT_WORK.split('|').any(|phrase| spaced.contains(&format!(" {phrase} "))) {
+        return false;
+    }
+    let has_mark = lowered.ends_with('?');
+    if starts_with(ASIDES) {
+        return has_mark;
+    }
+    // Another sentence or clause may ask for work: "fix the sorting, and is it deployed?"
+    if [". ", "? ", "! ", "\n"].iter().any(|end| lowered.contains(end)) {
+        return false;
+    }
+    starts_with(OPEN_QUESTIONS) || (has_mark && (starts_with(QUESTION_STARTS) || !lowered.contains(',')))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -56,6 +96,8 @@ mod tests {
             (Remark::Pleasantry, ["ok, thanks!", "great, that's all for today", "merci beaucoup", "谢谢"]),
             (Remark::GoAhead, ["thanks, go ahead", "👍", "2", "sounds good"]),
             (Remark::Request, ["fix the tests", "push", "thanks, now fix the cart", "修复登录"]),
+            (Remark::Request, ["can you fix the cart?", "why is it a cent off?", "and CI?", "Fix it. Is it on main?"]),
+            (Remark::Question, ["what is -z for?", "how do I quit vim", "btw, is 8080 taken?", "wofür ist das Flag?"]),
         ] {
             assert_eq!(texts.map(Remark::of), [remark; 4], "{texts:?}");
         }

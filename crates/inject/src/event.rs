@@ -4,11 +4,12 @@ use std::io;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use scratchpad_conversations::{Start, Transcript, copilot_session, gemini_session, handover};
-use scratchpad_core::agent::block::Block;
+use scratchpad_conversations::{Start, Transcript, copilot_session, gemini_session, handover, provider};
+use scratchpad_core::agent::block::{self, Block};
 use scratchpad_core::agent::limits::BLOCK_UNITS;
 use scratchpad_core::agent::projects::{in_agents_folder, in_entered_worktree};
 use scratchpad_core::agent::{activity, resumes};
+use scratchpad_core::config::HandoverTo;
 use scratchpad_core::files::disk;
 use scratchpad_core::formats::nights;
 use scratchpad_core::pad::notices::{self, Audience, NOTICE_CHARS};
@@ -37,8 +38,9 @@ pub struct Event {
     agent_id: Option<String>,
     cwd: Option<PathBuf>,
     transcript_path: Option<PathBuf>,
-    /// From our own extension.
+    /// These two are from our own extensions.
     headless: Option<bool>,
+    provider: Option<String>,
     command_args: Option<String>,
 }
 
@@ -91,7 +93,11 @@ impl Event {
         let (pad, caller) = place?.open(environment, Some(host))?;
         let caller = Caller { conversation: self.session_id.clone(), ..caller };
 
-        let Block { text, warning, .. } = handover::block_for_date(&pad, &caller, date)?;
+        let Block { text, warning, .. } = match self.source.as_deref() {
+            // The agent has its own summary, and would take a sibling's ending for part of it.
+            Some("compact") => block::build(&pad, &caller, date, None)?,
+            _ => handover::block_for_date(&pad, &caller, date)?,
+        };
         if matches!(self.name(), SESSION_START | GEMINI_PROMPT) {
             let _ = resumes::note_begun(&pad, &caller);
         }
@@ -153,8 +159,8 @@ impl Event {
         let attended = host.profile().attended_variable.and_then(|name| environment.variable(name));
         let is_headless = attended.is_some_and(|value| value == "0") || self.headless == Some(true);
         let transcript = self.transcript(environment, host).or_else(|| self.transcript_path.clone());
-
-        Some(Start { host, id, transcript, is_headless, is_continued: self.is_continued() })
+        let provider = self.provider.clone().or_else(|| provider::in_environment(environment, host));
+        Some(Start { host, id, transcript, is_headless, is_continued: self.is_continued(), provider })
     }
 
     fn transcript(&self, environment: &Environment, host: Host) -> Option<PathBuf> {
@@ -183,7 +189,7 @@ fn with_notices(pad: &Pad, mut block: String, is_headless: bool) -> (String, Vec
 
 /// OpenCode's plugin copies what is said only for a setting that will read it.
 fn is_copied(config: &Config, host: Host) -> bool {
-    host == Host::OpenCode && (config.context.handover || config.memory.imports(host))
+    host == Host::OpenCode && (config.handover != HandoverTo::Nobody || config.memory.imports(host))
 }
 
 fn unrecorded(error: &anyhow::Error) -> Warning {

@@ -8,8 +8,6 @@ use scratchpad_core::{Environment, Place};
 pub fn record(start: &Start, environment: &Environment, place: Option<&Place>) -> Result<()> {
     let is_off = environment.is_off() || place.is_some_and(|place| place.is_off);
     let recorded = match place {
-        Some(place) if !Start::is_wanted(&place.config) => Ok(()),
-        // A config that is broken today may ask for transcripts once it is mended.
         _ if is_off => start.record_as_off(environment),
         Some(place) => start.record(place, environment.working_dir.as_deref()),
         None => Ok(()),

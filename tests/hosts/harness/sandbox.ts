@@ -121,7 +121,7 @@ export class Sandbox {
     return screen;
   }
 
-  /** Runs a program in a terminal, types `answer` at a `[y/N]`, and gives all that it showed. */
+  /** Runs a program in a terminal, types `answer` at a question, and gives all that it showed. */
   runInTerminal(command: string[], answer = ""): Promise<string> {
     return this.startInTerminal(command).finish(answer);
   }

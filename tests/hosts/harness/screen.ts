@@ -15,7 +15,7 @@ export class Screen {
       terminal: {
         data: (terminal, bytes) => {
           this.shown += this.decoder.decode(bytes, { stream: true });
-          if (this.answer !== undefined && this.shown.includes("[y/N]")) {
+          if (this.answer !== undefined && /\[y\/n\]/i.test(this.shown)) {
             terminal.write(`${this.answer}\n`);
             this.answer = undefined;
           }
@@ -31,7 +31,7 @@ export class Screen {
     return until(isShown, 120_000, () => `No "${text}" in:\n${this.shown}`);
   }
 
-  /** Lets the program run to its end, typing `answer` at its first `[y/N]`. Gives all that it showed. */
+  /** Lets the program run to its end, typing `answer` at its first question. Gives all that it showed. */
   async finish(answer: string): Promise<string> {
     this.answer = answer;
     await Promise.all([this.child.exited, this.closed.promise]);

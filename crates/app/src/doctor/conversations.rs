@@ -2,6 +2,7 @@
 
 use scratchpad_conversations::Transcript;
 use scratchpad_conversations::health::{self, Health};
+use scratchpad_core::config::HandoverTo;
 use scratchpad_core::text::phrase::count;
 use scratchpad_core::{Config, Environment, Host};
 
@@ -14,7 +15,8 @@ const CHECK: &str = "conversations";
 pub fn check(environment: &Environment) -> Vec<Finding> {
     let Ok(config) = Config::load(environment) else { return Vec::new() };
 
-    let read = Host::ALL.into_iter().filter(|host| config.context.handover || config.memory.imports(*host));
+    let read =
+        Host::ALL.into_iter().filter(|host| config.handover != HandoverTo::Nobody || config.memory.imports(*host));
     let mut findings: Vec<Finding> = read.filter_map(|host| check_host(environment, host)).collect();
     findings.extend(offers::more_transcript_hosts(environment, &config, &[]).map(|offer| Finding::note(CHECK, offer)));
     findings

@@ -1,6 +1,7 @@
 use std::io::{self, IsTerminal};
 
 use anyhow::Result;
+use scratchpad_app::offers;
 use scratchpad_app::search::{self, Question};
 use scratchpad_core::Environment;
 use scratchpad_search::{DEFAULT_LIMIT, Hit, Searcher};
@@ -48,6 +49,9 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     results.warnings.iter().for_each(output::warn);
     if results.hits.is_empty() && (!args.json || results.in_history > 0) {
         output::message(&search::no_hits(&results, "`--source history`"));
+    }
+    if results.hits.is_empty() && !args.json {
+        output::messages(offers::import(&invocation.environment, &pad.config));
     }
     if args.json {
         return output::data(&escape_controls(&serde_json::to_string(&results.hits)?));

@@ -2,13 +2,15 @@
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::Result;
 use clap::builder::PossibleValuesParser;
+use scratchpad_app::offers;
 use scratchpad_app::vaults::{self, Adopted, Editor, Vault};
-use scratchpad_conversations::handover;
+use scratchpad_conversations::{earlier, handover};
 
-use scratchpad_core::{Environment, Host, Pad, Place, config};
+use scratchpad_core::{Config, Environment, Host, Pad, Place, config};
 use scratchpad_hosts::{Binaries, HostCli, Plan, as_text};
 use serde_json::json;
 
@@ -46,6 +48,7 @@ fn target_names() -> PossibleValuesParser {
 pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
     let environment = &invocation.environment;
     let binaries = Binaries::locate()?;
+    let first_use = earlier::first_use(environment)?;
     // A broken config or a newer format is refused before anything is changed.
     let (pad, findings) = match (&args.obsidian, &args.logseq) {
         (Some(vault), _) => adopt_vault(environment, Editor::Obsidian, vault, args)?,
@@ -59,13 +62,13 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
             (pad, findings)
         }
     };
-    let outcome = set_up(environment, args, pad, &binaries);
+    let outcome = set_up(environment, args, pad, &binaries, first_use);
     // Last, where they are not scrolled away.
     output::messages(&findings);
     outcome
 }
 
-fn set_up(environment: &Environment, args: &Args, pad: Pad, binaries: &Binaries) -> Result<()> {
+fn set_up(environment: &Environment, args: &Args, pad: Pad, binaries: &Binaries, first_use: SystemTime) -> Result<()> {
     let is_named = |name: &str| args.targets.iter().any(|target| target == name);
 
     if !args.dry_run {
@@ -91,7 +94,13 @@ fn set_up(environment: &Environment, args: &Args, pad: Pad, binaries: &Binaries)
         ));
     }
     host_report::for_each(&wanted, "link", |host| link(environment, host, binaries, args.dry_run))?;
-    super::setup_offers::make(environment, &pad.config, &wanted, args.dry_run)?;
+    if !args.dry_run {
+        super::setup_offers::settle_conversations(environment, &wanted, first_use)?;
+    }
+    let config = if args.dry_run { pad.config.clone() } else { Config::load(environment)? };
+    if let Some(offer) = offers::more_transcript_hosts(environment, &config, &wanted) {
+        output::message(&format!("{offer}\n"));
+    }
 
     if is_named(OTHER_CLIENT) {
         return print_client_settings(environment, &pad, binaries);

@@ -1,30 +1,42 @@
 //! What `setup` asks and offers.
 
 use std::io::{self, IsTerminal};
+use std::time::SystemTime;
 
 use anyhow::Result;
 use scratchpad_app::{offers, vaults};
+use scratchpad_conversations::{earlier, prune};
+use scratchpad_core::config::HandoverTo;
 use scratchpad_core::{Config, Environment, Host};
 
 use crate::output;
 
-pub fn make(environment: &Environment, config: &Config, linked: &[Host], dry_run: bool) -> Result<()> {
-    if let Some(offer) = offers::more_transcript_hosts(environment, config, linked) {
-        output::message(&format!("{offer}\n"));
+/// Asks whether agents may see each other's conversations, and finds those from before `first_use`.
+pub fn settle_conversations(environment: &Environment, linked: &[Host], first_use: SystemTime) -> Result<()> {
+    let has_said_yes = !linked.is_empty() && offers::is_sharing_open(environment)? && ask_about_sharing(environment)?;
+    let config = Config::load(environment)?;
+    if has_said_yes {
+        earlier::list(environment, SystemTime::now())?;
+    } else if config.handover != HandoverTo::Nobody && !earlier::is_listed(&config) {
+        earlier::list(environment, first_use)?;
     }
-    if dry_run || linked.is_empty() || !offers::is_handover_open(config) {
-        return Ok(());
+    if let Err(error) = prune::run(environment) {
+        output::warn(&error);
     }
-    output::message(offers::HANDOVER);
-    let how_to_turn_on = format!("To turn it on: {}\n", offers::HANDOVER_COMMAND);
-    if !can_ask() {
-        output::message(&how_to_turn_on);
-        return Ok(());
-    }
-    let is_wanted = ask("Turn it on?")?;
-    offers::answer_handover(environment, config, is_wanted)?;
-    output::message(&if is_wanted { "It is on.\n".into() } else { format!("It stays off. {how_to_turn_on}") });
     Ok(())
+}
+
+fn ask_about_sharing(environment: &Environment) -> Result<bool> {
+    let how_to_turn_on = format!("To hand over between hosts too: {}\n", offers::SHARING_COMMAND);
+    if !can_ask() {
+        output::message(&format!("Each agent is told how its own last conversation ended. {how_to_turn_on}"));
+        return Ok(false);
+    }
+    output::message(offers::SHARING);
+    let Some(is_wanted) = ask("May your agents see each other's conversations?", true)? else { return Ok(false) };
+    offers::answer_sharing(environment, is_wanted)?;
+    output::message(&if is_wanted { "They may.\n".into() } else { format!("Each sees its own. {how_to_turn_on}") });
+    Ok(is_wanted)
 }
 
 /// Only a yes on a terminal hands over a diary. A choice in the config is not asked for again.
@@ -36,16 +48,22 @@ pub fn wants_whole_note(environment: &Environment) -> Result<bool> {
         "Agents get only what is under the heading {:?} in each daily note, so the rest stays yours.",
         vaults::SECTION
     ));
-    ask("Let them read and change whole notes instead?")
+    Ok(ask("Let them read and change whole notes instead?", false)? == Some(true))
 }
 
 fn can_ask() -> bool {
     io::stdin().is_terminal() && io::stderr().is_terminal()
 }
 
-fn ask(question: &str) -> Result<bool> {
-    output::message(&format!("{question} [y/N]"));
+/// Enter alone gives `default`. `None` if the input ended, which is no answer.
+fn ask(question: &str, default: bool) -> Result<Option<bool>> {
+    output::message(&format!("{question} {}", if default { "[Y/n]" } else { "[y/N]" }));
     let mut answer = String::new();
-    io::stdin().read_line(&mut answer)?;
-    Ok(["y", "yes"].contains(&answer.trim().to_lowercase().as_str()))
+    if io::stdin().read_line(&mut answer)? == 0 {
+        return Ok(None);
+    }
+    Ok(Some(match answer.trim().to_lowercase().as_str() {
+        "" => default,
+        answer => ["y", "yes"].contains(&answer),
+    }))
 }

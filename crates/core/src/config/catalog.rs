@@ -14,7 +14,7 @@ pub const KEYS: [(&str, Option<&str>); 29] = [
     ("context.hard_cap", Some("6000")),
     ("context.oversize", Some("\"head\"")),
     ("context.open_items", None),
-    ("context.handover", Some("false")),
+    ("context.handover", Some("\"same-host\"")),
     ("memory.enabled", Some("false")),
     ("memory.facts_cap", Some("4000")),
     ("memory.semantic", Some("false")),

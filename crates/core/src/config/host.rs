@@ -55,6 +55,8 @@ pub struct Profile {
     pub process_variable: Option<&'static str>,
     /// Is `0` when it runs headless.
     pub attended_variable: Option<&'static str>,
+    /// Those that send its requests to another provider of models.
+    pub provider_variables: &'static [&'static str],
     /// What we set when we run its command line.
     pub cli_variables: &'static [(&'static str, &'static str)],
 }
@@ -76,6 +78,7 @@ const USUAL: Profile = Profile {
     session_variable: None,
     process_variable: None,
     attended_variable: None,
+    provider_variables: &[],
     cli_variables: &[],
 };
 
@@ -97,6 +100,12 @@ impl Host {
                 session_variable: Some("CLAUDE_CODE_SESSION_ID"),
                 process_variable: Some("CLAUDE_PID"),
                 attended_variable: Some("CLAUDE_CODE_SESSION_ATTENDED"),
+                provider_variables: &[
+                    "ANTHROPIC_BASE_URL",
+                    "CLAUDE_CODE_USE_BEDROCK",
+                    "CLAUDE_CODE_USE_VERTEX",
+                    "CLAUDE_CODE_USE_FOUNDRY",
+                ],
                 ..USUAL
             },
             Self::Codex => &Profile {
@@ -116,6 +125,7 @@ impl Host {
                 title: "Gemini CLI",
                 tool_prefix: "mcp_daily-scratchpad_",
                 home_variable: "GEMINI_CLI_HOME",
+                provider_variables: &["GOOGLE_GEMINI_BASE_URL"],
                 // Without it, linking from an untrusted folder would record that folder as trusted for good.
                 cli_variables: &[("GEMINI_CLI_TRUST_WORKSPACE", "true")],
                 ..USUAL
@@ -161,6 +171,7 @@ impl Host {
                 home_variable: "COPILOT_HOME",
                 default_home: ".copilot",
                 session_variable: Some("COPILOT_AGENT_SESSION_ID"),
+                provider_variables: &["COPILOT_PROVIDER_BASE_URL"],
                 ..USUAL
             },
         }

@@ -69,12 +69,13 @@ pub struct Budgets {
     pub oversize: Oversize,
     /// Unless it is set, they are listed in a project and counted outside one.
     pub open_items: Option<OpenItems>,
-    pub handover: bool,
+    /// As the file has it. `Config::handover` is the one that holds.
+    pub(super) handover: Option<HandoverTo>,
 }
 
 impl Default for Budgets {
     fn default() -> Self {
-        Self { soft_budget: 1500, hard_cap: 6000, oversize: Oversize::Head, open_items: None, handover: false }
+        Self { soft_budget: 1500, hard_cap: 6000, oversize: Oversize::Head, open_items: None, handover: None }
     }
 }
 
@@ -84,6 +85,25 @@ pub enum OpenItems {
     Count,
     List,
     Off,
+}
+
+/// Which agents are told how a conversation ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HandoverTo {
+    Nobody,
+    SameHost,
+    EveryHost,
+}
+
+impl<'de> Deserialize<'de> for HandoverTo {
+    fn deserialize<D: Deserializer<'de>>(value: D) -> Result<Self, D::Error> {
+        match toml::Value::deserialize(value)? {
+            toml::Value::Boolean(false) => Ok(Self::Nobody),
+            toml::Value::Boolean(true) => Ok(Self::EveryHost),
+            toml::Value::String(word) if word == "same-host" => Ok(Self::SameHost),
+            _ => Err(Error::custom("use \"same-host\", true for every host, or false")),
+        }
+    }
 }
 
 impl Keys {

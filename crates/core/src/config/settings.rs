@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::environment::{CLOCK_FILE, CONFIG, DIR, Environment, expand};
-use super::keys::{Budgets, Keys};
+use super::keys::{Budgets, HandoverTo, Keys};
 use super::memory::Memory;
 use super::model::Model;
 use super::projects::{ProjectSettings, Projects};
@@ -44,6 +44,7 @@ pub struct Config {
     /// Why nothing may be written from where these settings were found.
     pub write_refusal: Option<String>,
     pub context: Budgets,
+    pub handover: HandoverTo,
     pub memory: Memory,
     pub rollup: Rollup,
     pub model: Model,
@@ -72,7 +73,7 @@ impl Config {
     pub fn from_text(environment: &Environment, text: &str) -> Result<Self> {
         let (path, home) = (environment.config_path()?, environment.home()?);
         let in_file = || format!("bad config {}", path.display());
-        let keys = Keys::parse(text).with_context(in_file)?;
+        let mut keys = Keys::parse(text).with_context(in_file)?;
         let configured_dir = expand(&keys.dir, home);
         ensure!(configured_dir.is_absolute(), "{}: `dir` must be an absolute path or start with ~/", in_file());
         let dir = environment.path_variable(DIR)?.unwrap_or_else(|| configured_dir.clone());
@@ -92,9 +93,15 @@ impl Config {
         }
         let template_name = expand(&keys.template, home);
         let clock_file = environment.path_variable(CLOCK_FILE)?;
+        let state_dir = environment.state_dir()?;
+        let handover = match keys.context.handover.take() {
+            Some(chosen) => chosen,
+            None if state_dir.asked_about_handover().exists() => HandoverTo::Nobody,
+            None => HandoverTo::SameHost,
+        };
         let config = Self {
             home: home.to_owned(),
-            state_dir: environment.state_dir()?,
+            state_dir,
             cache_dir: environment.cache_dir()?,
             filename: keys.filename,
             template: native(dir.join(&template_name)),
@@ -106,6 +113,7 @@ impl Config {
             write_refusal: None,
             shared_dir: dir.clone(),
             context: keys.context,
+            handover,
             memory: keys.memory.with_home(home),
             rollup: keys.rollup,
             model: keys.model,

@@ -81,6 +81,11 @@ impl StateDir {
         self.conversations().join("by-place")
     }
 
+    /// Such lines for the conversations that the hook did not see, as `setup` found them.
+    pub fn earlier_conversations(&self) -> PathBuf {
+        self.conversations().join("earlier")
+    }
+
     /// The id of the conversation that a host's process has now.
     pub fn conversation_of_process(&self, process: u32) -> PathBuf {
         self.conversations().join("by-process").join(process.to_string())
@@ -95,7 +100,7 @@ impl StateDir {
         self.0.join("conversations")
     }
 
-    /// Exists once `setup` has asked whether to turn the handover on.
+    /// Version 0.2 left it after asking about the handover. A yes went into the config, so without one it means no.
     pub fn asked_about_handover(&self) -> PathBuf {
         self.0.join("asked-about-handover")
     }

@@ -105,11 +105,13 @@ fn import_due(
     }
     let unread = |transcript: &Transcript| transcript.stamp.size.saturating_sub(bookmarks.of(transcript).offset());
     let sizes: Vec<u64> = transcripts.iter().map(unread).collect();
+    // Two machines may have one host name.
+    let own_name = format!("{}-{}", machine.name, pad.config.state_dir.machine_name()?);
     let mut importer = Importer {
         pad,
         transcripts: &transcripts,
         deadline,
-        batch: Batch::new(pad, &machine.name)?,
+        batch: Batch::new(pad, &own_name)?,
         bookmarks,
         marks: marking::in_force(&pad.config),
         reached: Vec::new(),
@@ -254,7 +256,8 @@ mod tests {
     }
 
     fn episode_path(pad: &Pad, machine: &str) -> std::path::PathBuf {
-        episode::path(pad, Day::from_iso("2026-05-04").unwrap(), machine)
+        let name = machine.replace("desk", &format!("desk-{}", pad.config.state_dir.machine_name().unwrap()));
+        episode::path(pad, Day::from_iso("2026-05-04").unwrap(), &name)
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! The rollup's status, and the only settings that a request can change.
 
 use schemars::JsonSchema;
-use scratchpad_app::settings::{ROLLUP_AT, Saved};
+use scratchpad_app::settings::{HANDOVER, ROLLUP_AT, Saved};
 use scratchpad_core::config::edit::Value;
 use scratchpad_core::{Config, Host, config};
 use scratchpad_memory::status::{self, Status};
@@ -28,8 +28,9 @@ pub struct Settings {
     memory_enabled: Option<bool>,
     /// `by_project`.
     by_project: Option<bool>,
-    /// `context.handover`.
-    handover: Option<bool>,
+    /// `context.handover`. A form gives `true` and `false` as text.
+    #[schemars(extend("enum" = ["same-host", true, false, "true", "false", null]))]
+    handover: Option<serde_json::Value>,
     /// `context.open_items`.
     #[schemars(extend("enum" = ["list", "count", "off", null]))]
     open_items: Option<String>,
@@ -52,10 +53,18 @@ impl Settings {
         let switches = [
             ("memory.enabled", self.memory_enabled),
             ("by_project", self.by_project),
-            ("context.handover", self.handover),
             ("memory.transcripts", self.transcripts),
         ];
         values.extend(switches.into_iter().filter_map(|(key, is_on)| Some((key, is_on?.into()))));
+        if let Some(given) = self.handover {
+            let value = match given.as_str().map_or_else(|| given.to_string(), String::from).as_str() {
+                "same-host" => "same-host".into(),
+                "true" => true.into(),
+                "false" => false.into(),
+                _ => return Err(Failure::bad("`handover` is same-host, true or false")),
+            };
+            values.push((HANDOVER, value));
+        }
         match self.open_items.as_deref() {
             Some(style @ ("list" | "count" | "off")) => values.push(("context.open_items", style.into())),
             Some(_) => return Err(Failure::bad("`open_items` is list, count or off")),

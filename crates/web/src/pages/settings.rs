@@ -1,8 +1,7 @@
 //! The settings that the page can change. None of them is a path, a URL or a command.
 
 use maud::{Markup, html};
-use scratchpad_app::offers;
-use scratchpad_core::config::OpenItems;
+use scratchpad_core::config::{HandoverTo, OpenItems};
 use scratchpad_core::{Config, Host};
 use serde_json::json;
 
@@ -15,9 +14,7 @@ pub fn fields(config: &Config) -> Markup {
         dl.facts {
             (switch("Memory", "memory_enabled", config.memory.enabled, "Give agents the facts, the summaries and three more tools", html! {}))
             (switch("Projects", "by_project", config.by_project, "Start each agent from its repository's notes, and file its lines there", html! {}))
-            (switch("Handover", "handover", config.context.handover, "Tell a new conversation how the last one ended", html! {
-                small.sentence { (offers::HANDOVER.trim_start_matches("Handover: ")) }
-            }))
+            (handover(config.handover))
             (switch("Conversations", "transcripts", config.memory.transcripts, "Copy what was said into the pad, and search it", html! {
                 small { "With a model set, the rollup sends it there too. Known kinds of credentials are masked." }
                 @if config.memory.transcripts { (hosts(config)) }
@@ -59,6 +56,28 @@ fn switch(title: &str, key: &str, is_on: bool, effect: &str, details: Markup) ->
                 " " (effect)
             }
             (details)
+        }
+    }
+}
+
+fn handover(chosen: HandoverTo) -> Markup {
+    let choices = [
+        (HandoverTo::SameHost, "same-host", "Within each host"),
+        (HandoverTo::EveryHost, "true", "Between all hosts"),
+        (HandoverTo::Nobody, "false", "Off"),
+    ];
+    html! {
+        dt { label for="handover" { "Handover" } }
+        dd {
+            (widgets::form("/settings", &json!({}), html! {
+                select #handover name="handover" required {
+                    @for (choice, name, label) in choices {
+                        option value=(name) selected[choice == chosen] { (label) }
+                    }
+                }
+                button aria-label="Set who gets the handover" { "Set" }
+            }))
+            small { "A new conversation is told how the last one on its work ended. Between hosts, that text may go to another vendor's model." }
         }
     }
 }

@@ -25,7 +25,7 @@ use anyhow::Result;
 use self::days::Days;
 pub use self::draft::Block;
 use self::draft::Draft;
-pub use self::state::Handover;
+pub use self::state::{Handover, HandoverPart};
 use super::caller::Caller;
 use crate::calendar::day::Day;
 use crate::pad::folder::Pad;

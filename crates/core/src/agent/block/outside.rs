@@ -2,7 +2,7 @@
 
 use super::days::Days;
 use super::draft::Draft;
-use super::state::{HANDOVER_LEFT_OUT, Handover};
+use super::state::{self, Handover};
 use super::{ahead, memory, open};
 use crate::config::OpenItems;
 use crate::scope::{Part, Scope};
@@ -46,7 +46,8 @@ pub fn gather(draft: &mut Draft, days: &Days, handover: Option<&Handover>) {
         (None, None) => draft.say(if is_empty { "Today is empty." } else { "Today's notes could not be read." }),
     }
     if let Some(handover) = handover {
-        draft.offer(handover.text.clone(), HANDOVER_LEFT_OUT);
+        let question = state::add_handover(draft, handover, None);
+        state::offer(draft, question);
     }
     if pad.config.memory.enabled {
         memory::add_knowledge(draft);

@@ -15,7 +15,7 @@ use crate::tasks::old_days::LAST_DAYS;
 use crate::text::cut::{self, Oversize, Room};
 use crate::text::phrase::{count, framed};
 
-pub const HANDOVER_LEFT_OUT: &str = "The handover is left out for room: `scratchpad last` gives it.";
+const HANDOVER_LEFT_OUT: &str = "The handover is left out for room: the user has it in `scratchpad last`.";
 const LEFT_OUT: &str = "Other notes are left out for room: read the day.";
 /// Notes of earlier days are added up to this size. The newest note, and all of today's, are always shown.
 const NOTES_CHARS: usize = 400;
@@ -26,9 +26,17 @@ const INHERITED_DAYS: i64 = 7;
 /// A conversation that went on for longer after its last note did not end with it.
 const LAST_WORDS: TimeDelta = TimeDelta::minutes(10);
 
-/// How the last conversation on this work ended.
+/// How the last conversations on this work ended.
 pub struct Handover {
-    /// Labelled and framed, in at most about 1,000 characters.
+    /// Says that there was a later one, which the caller may not see.
+    pub withheld: Option<HandoverPart>,
+    pub work: Option<HandoverPart>,
+    /// A side question that was asked after that work.
+    pub question: Option<HandoverPart>,
+}
+
+pub struct HandoverPart {
+    /// Labelled and framed, in at most 800 characters.
     pub text: String,
     /// When the person last asked for something, and when the last thing was said.
     pub asked: DateTime<Utc>,
@@ -51,9 +59,7 @@ pub fn add(
 ) -> Option<Work> {
     let own = last_notes(draft, notes, &works.called(&works.own));
     let last = own.first().map(|shown| &shown.entry);
-    if let Some(handover) = handover.filter(|handover| is_news(draft, handover, last)) {
-        draft.offer(handover.text.clone(), HANDOVER_LEFT_OUT);
-    }
+    let question = handover.and_then(|handover| add_handover(draft, handover, last));
     let commits = commits(draft, works, last, deadline);
     let text = commits + &render(draft, &own);
     if !text.is_empty() {
@@ -64,6 +70,7 @@ pub fn add(
         );
     }
     let shown_work = if own.is_empty() { add_wider_notes(draft, works, notes) } else { Some(works.own.clone()) };
+    offer(draft, question);
     for known in works.inherited().filter(|known| works.is_recent(known, INHERITED_DAYS)).take(INHERITED) {
         let shown = last_notes(draft, notes, &[known]);
         let Some(Shown { entry, text }) = shown.first() else { continue };
@@ -73,6 +80,29 @@ pub fn add(
         draft.offer(format!("{label}\n{}", framed("notes", &text)), LEFT_OUT);
     }
     shown_work
+}
+
+/// Gives a side question that follows no work. It belongs after the notes, which then tell where the work stands.
+pub fn add_handover<'a>(
+    draft: &mut Draft,
+    handover: &'a Handover,
+    last_note: Option<&Entry>,
+) -> Option<&'a HandoverPart> {
+    let [withheld, work, question] = [&handover.withheld, &handover.work, &handover.question]
+        .map(|part| part.as_ref().filter(|part| is_news(draft, part, last_note)));
+    offer(draft, withheld);
+    if work.is_none() {
+        return question;
+    }
+    offer(draft, work);
+    offer(draft, question);
+    None
+}
+
+pub fn offer(draft: &mut Draft, part: Option<&HandoverPart>) {
+    if let Some(part) = part {
+        draft.offer(part.text.clone(), HANDOVER_LEFT_OUT);
+    }
 }
 
 fn add_wider_notes(draft: &mut Draft, works: &Works, notes: &mut Notes) -> Option<Work> {
@@ -151,7 +181,7 @@ fn render(draft: &Draft, shown: &[Shown]) -> String {
 }
 
 /// A conversation that ended with a note is told by that note.
-fn is_news(draft: &Draft, handover: &Handover, last_note: Option<&Entry>) -> bool {
+fn is_news(draft: &Draft, handover: &HandoverPart, last_note: Option<&Entry>) -> bool {
     let Some(note) = last_note else { return true };
     match &note.record {
         Some(record) => record.time < handover.asked.max(handover.ended - LAST_WORDS).min(handover.ended),

@@ -4,6 +4,7 @@ pub mod branches;
 mod commits;
 pub mod progress;
 mod remote;
+pub mod switches;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -1,0 +1,112 @@
+//! The few conversations that are worth reading for a handover, chosen without opening a transcript.
+
+use std::cell::LazyCell;
+use std::cmp::Reverse;
+use std::path::Path;
+
+use anyhow::Result;
+use chrono::{DateTime, Utc};
+use scratchpad_core::agent::repository::switches::Switch;
+use scratchpad_core::files::real_path::real_path;
+use scratchpad_core::{Caller, Config};
+
+use crate::earlier;
+use crate::record::Record;
+use crate::transcript::Transcript;
+
+/// How many of a place's latest starts are looked at.
+const STARTS: usize = 200;
+/// How many of those count, of each kind: attended or headless, and started on the caller's branch or on another.
+const OF_A_KIND: usize = 20;
+/// How many are read although nothing suggests that they came to the caller's branch. They may have, in another checkout.
+const UNLIKELY: usize = 3;
+
+pub struct Candidate {
+    pub record: Record,
+    pub transcript: Transcript,
+    is_from_own_branch: bool,
+}
+
+impl Candidate {
+    /// The highest that its conversation can have: nothing was said after the file last changed.
+    pub fn rank(&self) -> (bool, DateTime<Utc>) {
+        (!self.record.is_headless, self.modified())
+    }
+
+    fn modified(&self) -> DateTime<Utc> {
+        self.transcript.stamp.modified.map_or_else(DateTime::default, Into::into)
+    }
+
+    /// Whether its checkout, which is `top`, was switched to the caller's branch while it ran.
+    fn saw_any(&self, arrivals: &[Switch], top: &Path) -> bool {
+        let start = self.record.time.map_or(0, |time| time.timestamp());
+        self.record.folder.as_ref().is_some_and(|folder| folder.starts_with(top))
+            && arrivals.iter().any(|switch| switch.time.timestamp() >= start && switch.time <= self.modified())
+    }
+
+    /// Whether its host may have taken it into the worktree `top`, which no hook is told of.
+    fn may_have_entered(&self, top: &Path) -> bool {
+        let worktrees = self.transcript.host.profile().worktrees;
+        worktrees.is_some_and(|worktrees| top.ancestors().any(|folder| folder.ends_with(worktrees)))
+    }
+}
+
+/// The other conversations of the caller's repository or folder that may have ended on its branch, the highest rank first.
+pub fn find(config: &Config, caller: &Caller, is_own_branch: impl Fn(Option<&str>) -> bool) -> Result<Vec<Candidate>> {
+    let mut candidates = latest(config, caller, &is_own_branch)?;
+    candidates.sort_by_key(|candidate| Reverse(candidate.rank()));
+    let Some(repository) = &caller.repository else { return Ok(candidates) };
+
+    let since = candidates.iter().map(|candidate| candidate.record.time).min().flatten();
+    let arrivals = LazyCell::new(|| {
+        let mut switches = repository.switches(config, since);
+        switches.retain(|switch| is_own_branch(Some(&switch.to)));
+        switches
+    });
+    let mut unlikely = 0;
+    candidates.retain(|candidate| {
+        let is_likely = candidate.is_from_own_branch
+            || candidate.record.branch.is_none()
+            || candidate.may_have_entered(&repository.top)
+            || candidate.saw_any(&arrivals, &repository.top);
+        unlikely += usize::from(!is_likely);
+        is_likely || unlikely <= UNLIKELY
+    });
+    Ok(candidates)
+}
+
+fn latest(config: &Config, caller: &Caller, is_own_branch: impl Fn(Option<&str>) -> bool) -> Result<Vec<Candidate>> {
+    let root = match (&caller.repository, &caller.folder) {
+        (Some(repository), _) => repository.main.clone(),
+        (None, Some(folder)) => real_path(folder),
+        (None, None) => return Ok(Vec::new()),
+    };
+    let mut candidates: Vec<Candidate> = Vec::new();
+    let mut starts = 0;
+    let mut visit = |record: Record| {
+        let is_from_own_branch = is_own_branch(record.branch.as_deref());
+        let count = |candidates: &[Candidate], is_headless: bool, is_from_own_branch: bool| {
+            let kinds = candidates.iter().map(|known| (known.record.is_headless, known.is_from_own_branch));
+            kinds.filter(|kind| *kind == (is_headless, is_from_own_branch)).count()
+        };
+        let is_known = caller.conversation.as_ref() == Some(&record.id)
+            || candidates.iter().any(|known| known.record.id == record.id && known.record.host == record.host);
+        if !is_known
+            && count(&candidates, record.is_headless, is_from_own_branch) < OF_A_KIND
+            && let Some(transcript) = record.find_transcript()
+        {
+            candidates.push(Candidate { record, transcript, is_from_own_branch });
+        }
+        starts += 1;
+        starts < STARTS && count(&candidates, false, true) < OF_A_KIND
+    };
+    let mut wants_more = true;
+    Record::visit_in(config, &root, |record| {
+        wants_more = visit(record);
+        wants_more
+    })?;
+    if wants_more {
+        Record::visit_file(&earlier::path(config, &root), visit)?;
+    }
+    Ok(candidates)
+}

@@ -1,0 +1,50 @@
+//! Which conversations an agent may be handed.
+
+use anyhow::Result;
+use scratchpad_core::config::HandoverTo;
+use scratchpad_core::formats::tombstones::Tombstones;
+use scratchpad_core::{Caller, Pad};
+
+use crate::candidates::Candidate;
+use crate::ending::Ending;
+use crate::provider;
+use crate::record::Record;
+
+/// The conversation that asks.
+pub struct Viewer<'a> {
+    caller: &'a Caller,
+    sees_every_host: bool,
+    provider: Option<String>,
+    /// Whether it is under way, as after a compaction. It would take another's ending for its own.
+    pub has_answered: bool,
+}
+
+impl<'a> Viewer<'a> {
+    pub fn of(pad: &Pad, caller: &'a Caller, most_bytes: u64) -> Result<Self> {
+        let record = match (caller.host, &caller.conversation) {
+            (Some(host), Some(id)) => Record::of_conversation(&pad.config, host, id)?.pop().unwrap_or_default(),
+            _ => Record::default(),
+        };
+        let transcript = record.find_transcript();
+        let ending = match &transcript {
+            Some(transcript) => Ending::read(transcript, most_bytes, &Tombstones::read(pad)?)?,
+            None => None,
+        };
+        Ok(Self {
+            caller,
+            sees_every_host: pad.config.handover == HandoverTo::EveryHost,
+            provider: provider::of(&record, transcript.as_ref()),
+            has_answered: ending.is_some_and(|ending| ending.said.iter().any(|words| !words.is_person)),
+        })
+    }
+
+    pub fn may_see(&self, Candidate { record, transcript, .. }: &Candidate) -> bool {
+        if record.may_have_been_off {
+            return false;
+        }
+        let is_other_provider =
+            |own: &String| provider::of(record, Some(transcript)).is_some_and(|other| other != *own);
+        self.sees_every_host
+            || (self.caller.host == Some(transcript.host) && !self.provider.as_ref().is_some_and(is_other_provider))
+    }
+}
