@@ -57,6 +57,10 @@ pub fn find(config: &Config, caller: &Caller, is_own_branch: impl Fn(Option<&str
     candidates.sort_by_key(|candidate| Reverse(candidate.rank()));
     let Some(repository) = &caller.repository else { return Ok(candidates) };
 
+    let created = LazyCell::new(|| repository.branch_created());
+    candidates
+        .retain(|candidate| candidate.is_from_own_branch || created.is_none_or(|time| time <= candidate.modified()));
+
     let since = candidates.iter().map(|candidate| candidate.record.time).min().flatten();
     let arrivals = LazyCell::new(|| {
         let mut switches = repository.switches(config, since);
