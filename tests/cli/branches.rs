@@ -156,8 +156,8 @@ fn a_rebase_keeps_its_branch_and_copied_commits_are_not_new() {
     fix.git(&["rebase", "--abort"]);
     fix.git(&["rebase", "-q", "main"]);
     has(&fix.block(), &["(1 commit since the last note)\n- After the note\n(just now)\n- half done"]);
-    fix.git(&["switch", "-q", "--detach"]);
-    assert_eq!(note(&fix, "- detached"), "Appended to Monday 2026-05-04, project shop.");
+    shop.git(&["switch", "-q", "--detach"]);
+    assert_eq!(note(&shop, "- detached"), "Appended to Monday 2026-05-04, project shop.");
 }
 
 #[test]
@@ -173,6 +173,16 @@ fn a_renamed_branch_keeps_its_notes_and_tasks() {
     lacks(&shop.block(), &["wip", "begun"]);
     note(&work, "- Next: ship");
     lacks(&work.block(), &["go on"]);
+    has(&shop.ok(&["open", "--branch", "feat/b"]), &["finish"]);
+    let mut agent = work.server();
+    agent.read("today").unwrap();
+    work.git(&["branch", "-m", "feat/c"]);
+    agent.replace("- condensed").unwrap();
+    lacks(&home.day(TODAY), &["begun", "ship"]);
+    work.ok(&["undo"]);
+    has(&work.block(), &["begun", "Next: ship"]);
+    home.set_time("2026-05-05T10:00:00Z");
+    has(&note(&work, "- a new day"), &["branch feat/c"]);
 }
 
 #[test]
@@ -202,9 +212,15 @@ fn what_a_merged_or_deleted_branch_left_passes_to_the_default_branch() {
         &["- [ ] rest of merged (2026-05-04, merged, merged)", "rest of deleted", "live (1 open", "fresh (1 open"],
     );
     lacks(&block, &["of live", "of fresh"]);
+    shop.git(&["switch", "-q", "merged"]);
+    has(&shop.block(), &["This branch is merged"]);
+    shop.git(&["switch", "-q", "main"]);
     has(&shop.ok(&["done", "- [ ] rest of merged (2026-05-04, merged, merged)"]), &["Done"]);
     shop.git(&["switch", "-q", "live"]);
-    lacks(&shop.block(), &["of merged", "of deleted"]);
+    lacks(&shop.block(), &["of merged", "of deleted", "is merged"]);
+    shop.git(&["switch", "-qc", "deleted"]);
+    has(&shop.block(), &["an earlier branch with this name, up to 2026-05-04", "rest of deleted"]);
+    lacks(&shop.block(), &["state of deleted"]);
 }
 
 #[test]
@@ -216,6 +232,12 @@ fn a_branch_that_exists_only_in_another_clone_is_not_taken_for_deleted() {
     note(&other, "- under way");
     has(&shop.block(), &["Elsewhere in this project: unpushed"]);
     lacks(&shop.block(), &["under way"]);
+    shop.git(&["switch", "-qc", "unpushed"]);
+    note(&shop, "- here too");
+    note(&other, "- last");
+    shop.git(&["switch", "-q", "main"]);
+    shop.git(&["branch", "-qD", "unpushed"]);
+    has(&shop.block(), &["merged or deleted"]);
 }
 
 #[test]
@@ -368,6 +390,7 @@ fn the_budget_and_undo_are_those_of_the_callers_own_branch() {
     lacks(&(agent.append("- short").unwrap() + &short.block() + &shop.block()), &["condense"]);
     agent.replace("- shorter").unwrap();
     long.server().replace("- condensed").unwrap();
+    has(&shop.cli(&["undo"]).stderr, &["another project or branch"]);
     short.ok(&["undo"]);
     has(&home.day(TODAY), &["- condensed\n", "- short\n"]);
 }
@@ -387,4 +410,53 @@ fn a_branch_in_a_logseq_outline_is_a_child_of_its_project() {
     );
     agent.replace("- both").unwrap();
     assert_eq!(home.day(TODAY), "- ## Project: shop\n\t- own\n\t- more\n\t- ### Branch: fix\n\t\t- both\n- diary\n");
+    agent.append("**Next steps**\n- first").unwrap();
+    agent.append("Next steps:\n1. second").unwrap();
+    let block = home.folder("wt-fix").block();
+    has(&block, &["- Next steps:\n\t1. second"]);
+    lacks(&block, &["first\n"]);
+}
+
+#[test]
+fn a_detached_worktree_has_its_own_state_and_hands_it_to_its_branch() {
+    let home = Home::new();
+    let shop = home.project("shop", "");
+    let [one, two] = ["one", "two"].map(|name| home.worktree(&shop, name));
+    note(&shop, "- Next: changelog");
+    for (worktree, content) in [(&one, "- Next: login"), (&two, "- Next: styles\n- [ ] dark mode")] {
+        worktree.git(&["switch", "-q", "--detach"]);
+        has(&note(worktree, content), &["branch worktree:"]);
+    }
+    lacks(&shop.block(), &["login", "styles", "dark mode"]);
+    one.git(&["switch", "-qc", "feat/a"]);
+    has(&one.block(), &["Next: login"]);
+    lacks(&one.block(), &["styles", "changelog"]);
+    shop.git(&["worktree", "remove", two.path.to_str().unwrap()]);
+    has(&shop.block(), &["Next: changelog", "dark mode"]);
+}
+
+#[test]
+fn a_plan_that_was_written_ahead_is_older_than_the_notes_since() {
+    let home = Home::new();
+    let shop = home.project("shop", "");
+    shop.server().write(json!({"mode": "append", "content": "- ask Ana\n- Next: start", "date": "+2"})).unwrap();
+    home.set_time("2026-05-05T10:00:00Z");
+    note(&shop, "- finished early\n- Next: release");
+    home.set_time("2026-05-06T10:00:00Z");
+    has(&shop.block(), &["Next: release", "ask Ana"]);
+    lacks(&shop.block(), &["Next: start"]);
+}
+
+#[test]
+fn the_state_outlasts_git_init_a_new_name_and_going_private() {
+    let home = Home::new();
+    let app = home.folder("code/app");
+    note(&app, "- Next: old");
+    note(&app, "- Next: new");
+    app.git(&["init", "-q"]);
+    for command in [&["project"][..], &["project", "name", "store"], &["project", "private"]] {
+        app.ok(command);
+        has(&app.block(), &["(just now)\n- Next: new"]);
+        lacks(&app.block(), &["Next: old"]);
+    }
 }

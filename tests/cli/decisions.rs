@@ -67,25 +67,20 @@ fn words_that_fit_a_task_and_a_decision_change_neither_and_done_takes_only_tasks
 }
 
 #[test]
-fn a_replace_keeps_the_decisions_that_it_leaves_out_and_names_those_that_it_rewords() {
+fn a_replace_keeps_the_decisions_that_it_leaves_out_however_alike_a_new_one_is() {
     let home = Home::new();
     let shop = home.project("shop", "");
     let mut agent = shop.server();
     agent.append("- did much\n## Decisions\n- keep SQLite for the order store\n- money is in cents\n- no ORM (dropped 2026-05-04)").unwrap();
-    let result = agent.replace("- did it\n- Decided: SQLite stays the order store").unwrap();
-    has(
-        &result,
-        &[
-            "Kept 1 standing decision that your text left out: \"money is in cents\"",
-            "is now \"SQLite stays the order store\"",
-        ],
-    );
-    assert_eq!(standing(&shop), ["money is in cents", "SQLite stays the order store"]);
+    let result =
+        agent.replace("- did it\n- Decided: money is in cents\n- Decided: never SQLite for the session store").unwrap();
+    has(&result, &["Kept 1 standing decision that your text left out: \"keep SQLite for the order store\""]);
+    assert_eq!(standing(&shop).len(), 3);
     has(
         &agent.write(json!({"mode": "replace", "content": "", "project": "all"})).unwrap(),
-        &["Kept 2 standing decisions"],
+        &["Kept 3 standing decisions"],
     );
-    assert_eq!(standing(&shop).len(), 2);
+    assert_eq!(standing(&shop).len(), 3);
 }
 
 #[test]
@@ -138,4 +133,23 @@ fn one_from_before_the_window_is_still_in_the_block() {
     lacks(&(shop.block() + &shop.ok(&["decisions"])), &["ghp_16C7"]);
     shop.ok(&["drop", "ORM"]);
     lacks(&shop.block(), &["no ORM"]);
+}
+
+#[test]
+fn one_has_the_lines_under_it_and_a_label_or_table_header_is_none() {
+    let home = Home::new();
+    let shop = home.project("shop", "");
+    for content in [
+        "- Decided: use postgres, but\n  never for the queue\n- Decided: in this order:\n  - users\n  - orders\n  - [ ] do it",
+        "**Decisions**\n\n1. one\n\n2. two",
+        "- Tests pass. Decided: keep v1. Next: tag it",
+        "## Decisions\n**Cache**\n- redis\n\n| What | Why |\n|---|---|",
+    ] {
+        shop.server().append(content).unwrap();
+    }
+    let expected =
+        ["redis", "keep v1.", "two", "one", "in this order: users; orders", "use postgres, but never for the queue"];
+    assert_eq!(standing(&shop), expected);
+    has(&shop.block(), &expected);
+    insta::assert_snapshot!(shop.ok(&["report"]));
 }

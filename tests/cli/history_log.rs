@@ -105,7 +105,7 @@ fn undo_in_a_project_reverts_that_projects_change() {
     has(&home.day(TODAY), &["- old shop", "- old ledger"]);
     shop.ok(&["undo"]);
     has(&home.day(TODAY), &["- new shop", "- old ledger"]);
-    has(&idle.cli(&["undo"]).stderr, &["no change to undo in this project", "--only"]);
+    has(&idle.cli(&["undo"]).stderr, &["no change to undo here", "--only"]);
     home.ok(&["undo"]);
     has(&home.day(TODAY), &["- old shop", "- old ledger"]);
 }

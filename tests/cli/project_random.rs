@@ -117,7 +117,8 @@ impl<'a> World<'a> {
         let private = self.checkouts.iter().filter(|checkout| checkout.is_private);
         let secrets: Vec<&str> = private.flat_map(|checkout| &checkout.words).map(String::as_str).collect();
         for checkout in &self.checkouts {
-            let block = checkout.folder.block();
+            // The day's block has the lines of all its worktrees.
+            let block = checkout.folder.block() + &checkout.folder.ok(&["context", "today"]);
             if checkout.is_private {
                 has(&block, &secrets);
                 lacks(&block, &["public"]);

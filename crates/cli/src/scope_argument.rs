@@ -19,7 +19,8 @@ pub fn resolve(
     let Some(branch) = branch else { return Ok(named.unwrap_or(default)) };
     let caller = in_project(caller.clone(), named.as_ref(), branch)?;
     let work = Work::new(caller.filed_branch(pad, branch), None);
-    Ok(caller.project.map_or(default, |project| Scope::Branch(project, work)))
+    let former = caller.former_works(pad, branch);
+    Ok(caller.project.map_or(default, |project| Scope::Branch(project, work, former)))
 }
 
 /// The caller as an agent of the `named` project, or of its own, which `branch` must then have.

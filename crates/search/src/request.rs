@@ -66,7 +66,7 @@ impl Request {
                 wanted.insert_range(..);
                 catalog.projects.lines_of_any().for_each(|lines| wanted.remove_range(lines));
             }
-            Scope::Project(project) | Scope::Branch(project, _) | Scope::Work(project, _) => {
+            Scope::Project(project) | Scope::Branch(project, ..) | Scope::Work(project, _) => {
                 catalog.projects.lines_of(project).for_each(|lines| wanted.insert_range(lines))
             }
         }

@@ -52,6 +52,6 @@ pub fn project_argument(scope: &Scope) -> &str {
     match scope {
         Scope::All => "all",
         Scope::General => "none",
-        Scope::Project(project) | Scope::Branch(project, _) | Scope::Work(project, _) => project.name(),
+        Scope::Project(project) | Scope::Branch(project, ..) | Scope::Work(project, _) => project.name(),
     }
 }

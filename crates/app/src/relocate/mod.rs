@@ -11,6 +11,7 @@ mod moved;
 mod transfer;
 
 use anyhow::Result;
+use scratchpad_core::pad::write_log;
 use scratchpad_core::{Pad, Project};
 use scratchpad_memory::relocate as memory;
 
@@ -41,6 +42,7 @@ pub fn rename(pad: &Pad, old: &Project, new: &Project) -> Result<Moved> {
         days::rename(pad, old, new, *day, &held.files)?;
         moved.days.insert(*day);
     }
+    write_log::relocate(pad, old, pad, new)?;
     erase_caches(pad)?;
     holdings.ensure_all_read(moved)
 }

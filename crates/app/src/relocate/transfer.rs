@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
 use scratchpad_core::files::real_path::real_path;
-use scratchpad_core::pad::leftovers;
+use scratchpad_core::pad::{leftovers, write_log};
 use scratchpad_core::{Day, Pad, Project};
 use scratchpad_memory::relocate as memory;
 
@@ -50,6 +50,7 @@ fn move_all(shared: &Pad, own: &Pad, project: &Project) -> Result<Moved> {
             break;
         }
     }
+    write_log::relocate(shared, project, own, project)?;
     erase_caches(shared)?;
     // A stale copy may have brought back what was forgotten there.
     erase_forgotten(own, &mut moved)?;

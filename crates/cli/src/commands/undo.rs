@@ -1,7 +1,7 @@
 use anyhow::Result;
 use scratchpad_core::Outline;
 
-use scratchpad_core::pad::history::History;
+use scratchpad_core::pad::history::{History, Kind};
 use scratchpad_core::pad::masks;
 use scratchpad_core::pad::undo::{self, Target, Undone};
 use scratchpad_core::text::lines;
@@ -46,7 +46,7 @@ pub fn run(invocation: &Invocation, args: &Args) -> Result<()> {
         _ => day.to_string(),
     };
     let redo = match &change.version {
-        Some(version) if !undo::is_within_reach(own, change.before.text(), &change.after) => {
+        Some(version) if !undo::is_within_reach(own, Kind::Undo, change.before.text(), &change.after) => {
             format!("--only {version}")
         }
         _ => day.to_string(),

@@ -24,6 +24,8 @@ pub struct Caller {
     pub project: Option<Project>,
     /// Its branch and folder within that project.
     pub work: Work,
+    /// What `work` is filed under today, if its branch has been renamed.
+    pub todays_name: Option<Work>,
     pub repository: Option<Repository>,
     /// Whether agents get nothing here, by the variable or by the config.
     pub is_off: bool,
@@ -48,6 +50,7 @@ impl Caller {
             folder: environment.working_dir.clone(),
             project: None,
             work: Work::default(),
+            todays_name: None,
             repository: None,
             is_off: environment.is_off(),
             is_off_by_config: false,
@@ -60,7 +63,13 @@ impl Caller {
 
     /// Where its lines go.
     pub fn part(&self) -> Part {
-        Part { project: self.project.clone(), work: self.work.clone() }
+        Part { project: self.project.clone(), work: self.todays_name.as_ref().unwrap_or(&self.work).clone() }
+    }
+
+    /// Its folder under each name that `branch` had before.
+    pub fn former_works(&self, pad: &Pad, branch: &str) -> Vec<Work> {
+        let names = self.repository.iter().flat_map(|repository| repository.former_names(&pad.config, branch));
+        names.map(|name| self.work.on_branch(Some(&name))).collect()
     }
 
     pub fn author(&self, pad: &Pad) -> Author {
@@ -94,15 +103,21 @@ impl Caller {
         match scope.project() {
             project if project == self.project.as_ref() && project.is_some() => self,
             // This folder's branch and conversations are not those of another project, nor of the general part.
-            project => {
-                Self { project: project.cloned(), work: Work::default(), repository: None, folder: None, ..self }
-            }
+            project => Self {
+                project: project.cloned(),
+                work: Work::default(),
+                todays_name: None,
+                repository: None,
+                folder: None,
+                ..self
+            },
         }
     }
 
     /// As it would be with `branch` checked out.
     pub fn on_branch(mut self, pad: &Pad, branch: &str) -> Self {
         self.work = self.work.on_branch(self.filed_branch(pad, branch));
+        self.todays_name = None;
         if let Some(repository) = &mut self.repository {
             repository.branch = Some(branch.into());
         }

@@ -1,7 +1,7 @@
 //! The one merge: for the editor, the page, undo, git's conflicts and a sync tool's copies.
 //!
 //! Each version is parsed into a `tree`, `pairing` finds the same line in the three, and this file decides what stays.
-//! Lines are compared only with those under the same heading and parent item, so none changes its section. A merge by
+//! Lines are compared only with those under the same heading, label and parent item, so none changes its section. A merge by
 //! lines, such as git's or `similar`'s, cannot promise that, and takes two appends for a conflict.
 
 mod pairing;
@@ -275,6 +275,21 @@ mod tests {
             ("- [ ] a\n", "- [x] a\n- [ ] a\n", "- [x] a\n", "- [x] a\n- [ ] a\n"),
             ("## A\n- [ ] x\n", "## B\n- [ ] x\n", "## A\n- [x] x\n", "## B\n- [x] x\n"),
             ("## New\n- s\n", "- old\n", "## New\n- s\n- new\n", "- old\n\n## New\n- new\n"),
+            ("- s\n", "- s\n\nA:\n- ran\n- a\n", "- s\n\nB:\n- ran\n", "- s\n\nA:\n- ran\n- a\n\nB:\n- ran\n"),
+            ("s\n", "s\nA:\n```\nx\n```\n", "s\nB:\n```\nx\n```\n", "s\nA:\n```\nx\n```\nB:\n```\nx\n```\n"),
+            (
+                "**A**\n- a\n\n**B**\n- b\n",
+                "**A**\n- a\n",
+                "**A**\n- a\n\n**B**\n- b\n- c\n",
+                "**A**\n- a\n\n**B**\n- c\n",
+            ),
+            ("- s\n", "- s\n\n**A**\n- a\n", "- s\n- lunch\n", "- s\n\n**A**\n- a\n\n- lunch\n"),
+            (
+                "s\n",
+                "s\n<details>\na\n</details>\n",
+                "s\n<details>\nb\n</details>\n",
+                "s\n<details>\na\n</details>\n<details>\nb\n</details>\n",
+            ),
             ("- s\n", "# Monday\n- old\n", "- s\n- new\n", "# Monday\n- old\n- new\n"),
             (
                 "---\na: 1\n---\n\nx\n",

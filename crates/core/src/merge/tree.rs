@@ -1,17 +1,17 @@
-//! A text as the tree that a merge works on: each line under its heading, parent item or table header.
+//! A text as the tree that a merge works on: each line under its heading, label, parent item or table header.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use crate::outline::Outline;
+use crate::outline::{LineKind, Outline};
 use crate::scope::{GENERAL, Project};
 use crate::text::lines;
 use crate::text::markdown::item::{self, Task};
-use crate::text::markdown::{blocks, children, heading};
+use crate::text::markdown::{blocks, children, decoration, heading};
 
 /// Deeper indentation is taken as this deep, which bounds the recursion.
 const DEEPEST: usize = 64;
 
-/// A line with all that stands under it. A code fence counts as one line, so that it is never thinned out.
+/// A line with all that stands under it. A code fence or `<details>` counts as one line, so that it is never thinned out.
 #[derive(Clone, Default)]
 pub struct Node {
     /// The blank lines before it. `None` if it directly follows its parent.
@@ -42,6 +42,8 @@ pub enum Kind {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Rank {
     Heading(usize),
+    /// Such as `Staging:` or `**Decisions**`.
+    Label,
     Indent(usize),
     TableRow,
 }
@@ -59,6 +61,11 @@ impl Node {
         Task::parse(&self.text).is_some_and(|task| !task.is_open)
     }
 
+    fn is_label(&self) -> bool {
+        let is_paragraph = item::indent(&self.text) == 0 && item::item_text(&self.text).is_none();
+        self.kind == Kind::Line && is_paragraph && decoration::looks_like_label(self.text.trim_end())
+    }
+
     fn line(text: &str) -> Self {
         let key = match Task::parse(text) {
             Some(task) => format!("[ ] {}", task.key()),
@@ -74,7 +81,10 @@ pub fn parse(text: &str) -> Vec<Node> {
 }
 
 fn parse_part(text: &str, is_whole_day: bool) -> Vec<Node> {
-    let mut long_nodes = headings_and_fences(text, is_whole_day);
+    let outline = Outline::parse(text);
+    let mut long_nodes = long_nodes(&outline, is_whole_day);
+    let under_labels: HashSet<usize> =
+        outline.lines().filter(|line| line.lead_in.is_some()).map(|line| line.start).collect();
     let (mut roots, mut open) = (Vec::new(), Vec::<(Rank, Node)>::new());
     let mut taken = 0;
     for (start, line) in lines::with_offsets(text) {
@@ -87,8 +97,12 @@ fn parse_part(text: &str, is_whole_day: bool) -> Vec<Node> {
         let rank = match node.level() {
             Some(level) => Rank::Heading(level),
             None if follows_row && line.starts_with('|') => Rank::TableRow,
+            None if node.is_label() && !under_labels.contains(&start) => Rank::Label,
             None => Rank::Indent(item::indent(line).min(DEEPEST)),
         };
+        if rank == Rank::Indent(0) && !under_labels.contains(&start) {
+            close(&mut open, &mut roots, Rank::Label);
+        }
         close(&mut open, &mut roots, rank);
         let siblings = open.last().map_or(&roots, |(_, parent)| &parent.children);
         if !(gap.is_empty() && siblings.is_empty()) {
@@ -111,10 +125,9 @@ fn parse_part(text: &str, is_whole_day: bool) -> Vec<Node> {
     roots
 }
 
-/// By the offset at which each starts.
-fn headings_and_fences(text: &str, is_whole_day: bool) -> HashMap<usize, Node> {
-    let mut nodes = HashMap::new();
-    let outline = Outline::parse(text);
+/// The headings, fences and `<details>`, by the offset at which each starts.
+fn long_nodes(outline: &Outline, is_whole_day: bool) -> HashMap<usize, Node> {
+    let (text, mut nodes) = (outline.text(), HashMap::new());
     for heading in outline.headings().iter().filter(|heading| !heading.is_nested) {
         let (level, start, title) = (heading.level, heading.range.start, outline.title(heading));
         let (kind, name) = match Project::headed(title) {
@@ -132,6 +145,21 @@ fn headings_and_fences(text: &str, is_whole_day: bool) -> HashMap<usize, Node> {
     }
     for fence in blocks::closed_fences(text) {
         nodes.insert(fence.start, Node::line(&text[fence]));
+    }
+    let mut opening = None;
+    for line in outline.lines() {
+        match (line.kind, opening) {
+            (LineKind::Heading, _) => opening = None,
+            (LineKind::Note, None) if line.text.starts_with("<details") && !line.text.contains("</details>") => {
+                opening = Some(line.start)
+            }
+            (LineKind::Note, Some(start)) if line.text == "</details>" => {
+                let row = text[line.start..].split_inclusive('\n').next().unwrap_or_default();
+                nodes.insert(start, Node::line(&text[start..line.start + row.len()]));
+                opening = None;
+            }
+            _ => {}
+        }
     }
     nodes
 }
@@ -158,7 +186,11 @@ pub fn render(nodes: &[Node]) -> String {
     for (index, node) in nodes.iter().enumerate() {
         let is_table = node.text.starts_with('|') && !node.children.is_empty();
         let is_plain_heading = node.level().is_some() && !node.text.starts_with("- ");
+        // Without a blank line, it would join the list of the label before it.
+        let follows_list = index > 0 && nodes[index - 1].is_label() && !nodes[index - 1].children.is_empty();
+        let needs_gap = follows_list && node.level().is_none() && item::item_text(&node.text).is_some();
         match &node.gap {
+            _ if needs_gap && node.gap.as_deref().unwrap_or_default().is_empty() => text.push('\n'),
             Some(gap) => text.push_str(gap),
             None if index > 0 && (is_table || is_plain_heading) => text.push('\n'),
             None => {}

@@ -4,15 +4,17 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::lines::Line;
-use super::role::Role;
+use super::role::{self, Role, Statement};
 use crate::scope::Part;
-use crate::text::markdown::{item, stamps};
+use crate::text::markdown::item::{self, Task};
+use crate::text::markdown::{decoration, stamps};
 
 /// What agents write after "Decided:" when they have not.
 const NOTHING: [&str; 6] = ["", "n/a", "none", "nothing", "none yet", "nothing yet"];
 /// Words that say nothing of what a decision is about.
 const COMMON_WORDS: &str = "the and for not but with from into over that this than then now all any are was will its our per \
                             only use using used keep stay stays instead rather because every each after before decided";
+const MOST_DETAILS: usize = 20;
 const STEM_CHARS: usize = 5;
 const MOST_WORDS_COMPARED: usize = 60;
 
@@ -26,6 +28,8 @@ pub struct Decision<'a> {
     /// What follows its label, with any stamp.
     said: &'a str,
     about: Option<&'a str>,
+    /// The lines indented under it that only add to it.
+    pub details: Vec<&'a str>,
 }
 
 impl<'a> Decision<'a> {
@@ -36,7 +40,10 @@ impl<'a> Decision<'a> {
             let only_explains =
                 line.is_detail() && line.role_from_above == Role::Decision && statement.said == statement.text;
             let bare = statement.said.trim_matches(|c: char| !c.is_alphanumeric());
-            if !only_explains && !NOTHING.iter().any(|nothing| bare.eq_ignore_ascii_case(nothing)) {
+            if !only_explains
+                && !introduces(line, &statement)
+                && !NOTHING.iter().any(|nothing| bare.eq_ignore_ascii_case(nothing))
+            {
                 let end = line.offset_of(statement.text) + statement.text.len();
                 decisions.push(Self {
                     index: line.index,
@@ -44,14 +51,26 @@ impl<'a> Decision<'a> {
                     part: line.part.clone(),
                     said: statement.said,
                     about: statement.about,
+                    details: if end == line.start + line.text.len() { details(line) } else { Vec::new() },
                 });
             }
         }
         decisions
     }
 
-    /// Without its label and stamp.
+    /// On one line, with its details, and without its label and stamp.
     pub fn text(&self) -> String {
+        let mut text = self.first_line();
+        for detail in &self.details {
+            match item::item_text(detail) {
+                Some(words) => text.extend([if text.ends_with([':', '.']) { " " } else { "; " }, words]),
+                None => text.extend([" ", detail.trim_start()]),
+            }
+        }
+        text
+    }
+
+    fn first_line(&self) -> String {
         let said = stamps::without_own(self.said);
         match self.about {
             Some(about) => format!("{about}: {said}"),
@@ -61,7 +80,7 @@ impl<'a> Decision<'a> {
 
     /// Two lines of a project with the same words are one decision.
     pub fn words(&self) -> String {
-        item::bare_words(&self.text()).trim_end_matches('.').into()
+        item::bare_words(&self.first_line()).trim_end_matches('.').into()
     }
 
     pub fn is_dropped(&self) -> bool {
@@ -84,4 +103,25 @@ impl<'a> Decision<'a> {
     pub fn likeness(one: &BTreeSet<String>, other: &BTreeSet<String>) -> usize {
         100 * one.intersection(other).count() / one.len().min(other.len()).max(1)
     }
+}
+
+/// Whether the line only heads what follows it: a label such as `**Database**`, or a table's header.
+fn introduces(line: &Line, statement: &Statement) -> bool {
+    let Some(next) = line.following().next() else { return false };
+    let is_label = item::item_text(line.text).is_none() && decoration::looks_like_label(line.words);
+    let is_header = next.contains('|') && next.contains('-') && next.chars().all(|c| "|:- ".contains(c));
+    statement.said == statement.text && (is_header || (is_label && item::item_text(next).is_some()))
+}
+
+/// They end at a line that means something by itself, such as a task, and at code or an editor's property.
+fn details<'a>(line: &Line<'a>) -> Vec<&'a str> {
+    let only_adds = |next: &&str| {
+        let words = item::item_text(next).unwrap_or(next.trim_start());
+        item::indent(next) > item::indent(line.text)
+            && Task::parse(next).is_none()
+            && role::statements(words, Role::Note).iter().all(|statement| statement.role == Role::Note)
+            && !words.starts_with("```")
+            && !words.contains(":: ")
+    };
+    line.following().take(MOST_DETAILS).take_while(only_adds).collect()
 }

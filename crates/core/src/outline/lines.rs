@@ -7,8 +7,8 @@ use super::parse::{Literal, Parsed, literal_at};
 use super::role::{self, Role, Statement};
 use crate::scope::Part;
 use crate::text::markdown::item::{self, Task};
-use crate::text::markdown::markers;
 use crate::text::markdown::purpose::Purpose;
+use crate::text::markdown::{decoration, markers};
 
 /// HTML's and Obsidian's.
 const COMMENTS: [(&str, &str); 2] = [("<!--", "-->"), ("%%", "%%")];
@@ -36,6 +36,8 @@ pub struct Line<'a> {
     pub lead_in: Option<usize>,
     /// The role that its parent, lead-in or heading gives it.
     pub role_from_above: Role,
+    /// The text after it.
+    following: &'a str,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,6 +111,11 @@ impl<'a> Line<'a> {
         }
     }
 
+    /// The lines after it that are not blank, without trailing space.
+    pub fn following(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.following.lines().map(str::trim_end).filter(|line| !line.is_empty())
+    }
+
     /// Where `piece`, which is part of its text, starts in the day's text.
     pub fn offset_of(&self, piece: &str) -> usize {
         self.start + (piece.as_ptr().addr() - self.text.as_ptr().addr())
@@ -149,10 +156,19 @@ impl<'a> Iterator for Walk<'a> {
             if !text.is_empty() {
                 return Some(self.line(index, start, text));
             }
-            // A blank line ends a label's list, or the next append would fall under the label.
-            self.lead_in.take_if(|lead_in| lead_in.has_lines);
+            // A blank line ends a label's list, or the next append would fall under the label. Only `2.` shows that it goes on.
+            if self.lead_in.as_ref().is_some_and(|lead_in| lead_in.has_lines) && !counts_on(&self.text[self.start..]) {
+                self.lead_in = None;
+            }
         }
     }
+}
+
+/// Whether `text` starts with a numbered item other than the first.
+fn counts_on(text: &str) -> bool {
+    let after_number = text.trim_start_matches(|c: char| c.is_ascii_digit());
+    let number = &text[..text.len() - after_number.len()];
+    !["", "0", "1"].contains(&number) && (after_number.starts_with(". ") || after_number.starts_with(") "))
 }
 
 impl<'a> Walk<'a> {
@@ -181,7 +197,7 @@ impl<'a> Walk<'a> {
         let words = task.map(|task| task.text).or(item_text).unwrap_or(text.trim_start_matches([' ', '\t', '>']));
         let (kind, is_content) = self.classify(start, text, words, task, is_heading);
         let is_paragraph = item_text.is_none() && indent == 0 && matches!(kind, LineKind::Note | LineKind::Label);
-        let leads_in = is_paragraph && (kind == LineKind::Label || role::looks_like_label(words));
+        let leads_in = is_paragraph && (kind == LineKind::Label || decoration::looks_like_label(words));
         // A paragraph is under a label only if it follows at once.
         if is_heading || leads_in || (is_paragraph && self.lead_in.as_ref().is_some_and(|lead_in| lead_in.has_lines)) {
             self.lead_in = None;
@@ -201,6 +217,7 @@ impl<'a> Walk<'a> {
             parent: self.last_item.clone(),
             lead_in: self.lead_in.as_ref().map(|lead_in| lead_in.index),
             role_from_above: from_parent.or(from_lead_in).or(from_heading).unwrap_or_default(),
+            following: &self.text[self.start..],
         };
         let label = if kind == LineKind::Label { Role::named_by(words) } else { None };
         if leads_in {

@@ -1,5 +1,7 @@
 //! Whether a note is a decision or a next step. Its label says so, or the label or heading above it.
 
+use crate::text::markdown::decoration::looks_like_label;
+
 /// A longer text names no role.
 const LABEL_BYTES: usize = 60;
 const LABEL_WORDS: usize = 7;
@@ -131,14 +133,6 @@ fn phrase_at_start(words: &[&str], phrases: &str) -> Option<usize> {
     None
 }
 
-/// Whether a line is wholly bold or ends in a colon, as one that leads into a list does.
-pub(super) fn looks_like_label(words: &str) -> bool {
-    let unmarked = words.trim_end_matches(['*', '_']);
-    unmarked.ends_with([':', '：'])
-        || (unmarked.len() + 2 == words.len()
-            && words.trim_start_matches(|c: char| !c.is_ascii() || c == ' ').starts_with(['*', '_']))
-}
-
 /// Whether a line only names a role. As a list item it must look like a label too: "- decided" may be a note.
 pub(super) fn is_label(words: &str, is_item: bool) -> bool {
     if words.len() > LABEL_BYTES || (is_item && !looks_like_label(words)) {
@@ -154,7 +148,7 @@ pub fn of_start(words: &str) -> Option<Role> {
 }
 
 /// `words` cut before each label. What comes before the first has the role `inherited`.
-pub(super) fn statements(words: &str, inherited: Role) -> Vec<Statement<'_>> {
+pub fn statements(words: &str, inherited: Role) -> Vec<Statement<'_>> {
     let mut found = Vec::new();
     let mut push =
         |text| found.push(labelled(text).unwrap_or(Statement { role: inherited, text, said: text, about: None }));

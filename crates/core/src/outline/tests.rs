@@ -103,5 +103,5 @@ fn what_explains_a_decision_or_denies_one_is_none() {
     let text = "- Decided: keep SQLite\n  - it is one file\n- Decided: N/A\n- Decision (api#7): no ORM (dropped 2026-05-06). Next: x";
     let found =
         Vec::from_iter(Outline::parse(text).decisions().map(|decision| (decision.text(), decision.is_dropped())));
-    assert_eq!(found, [("keep SQLite".into(), false), ("api#7: no ORM.".into(), true)]);
+    assert_eq!(found, [("keep SQLite; it is one file".into(), false), ("api#7: no ORM.".into(), true)]);
 }

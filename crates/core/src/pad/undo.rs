@@ -15,7 +15,7 @@ use crate::failure::{missing, outdated, refused, wrong_call};
 use crate::files::diff::diff;
 use crate::merge::{Merged, merge};
 use crate::outline::Outline;
-use crate::scope::Part;
+use crate::scope::{Part, Work};
 use crate::text::lines;
 use crate::text::phrase::excerpt;
 
@@ -87,10 +87,13 @@ pub fn undo(pad: &Pad, day: Day, target: Target, newest: Option<&str>) -> Result
 }
 
 /// Whether an undo that names no version, by someone who writes to `own`, reverts a change between these texts.
-/// It passes over other projects and, on a branch, over other branches.
-pub fn is_within_reach(own: &Part, before: &str, after: &str) -> bool {
+/// It passes over other projects and branches. But an edit may tick a task that the block lists, which can be the
+/// project's own or one that a merged branch left.
+pub fn is_within_reach(own: &Part, kind: Kind, before: &str, after: &str) -> bool {
     let is_own = |part: &Part| {
-        part.project == own.project && (own.work.is_default() || part.work.is_default() || part.work == own.work)
+        let is_own_work = part.work == own.work || Work::new(part.work.branch(), None) == own.work;
+        let may_be_tick = kind != Kind::Replace && (own.work.is_default() || part.work.is_default());
+        part.project == own.project && (is_own_work || may_be_tick)
     };
     let parts = Outline::parse(before).changed_parts(&Outline::parse(after));
     own.project.is_none() || parts.is_empty() || parts.iter().any(|part| part.project.is_none() || is_own(part))
@@ -145,7 +148,7 @@ fn revert(history: &History, page: &Page, target: Target) -> Result<(Merged, Ver
                 continue;
             }
             _ if !is_named && !version.kind.displaces() => continue,
-            Target::Last(own) if !is_within_reach(own, &version.before, &version.after) => {
+            Target::Last(own) if !is_within_reach(own, version.kind, &version.before, &version.after) => {
                 in_other_project.get_or_insert(version.version);
                 continue;
             }
@@ -164,7 +167,7 @@ fn revert(history: &History, page: &Page, target: Target) -> Result<(Merged, Ver
     match (target.version(), in_other_project) {
         (Some(name), _) => bail!(missing!("{day} has no version {name:?}; `scratchpad history {day}` lists them")),
         (None, Some(other)) => bail!(refused!(
-            "{day} has no change to undo in this project; `scratchpad undo --only {other}` reverts another project's"
+            "{day} has no change to undo here; `scratchpad undo --only {other}` reverts that of another project or branch"
         )),
         (None, None) => Err(nothing_to_undo(history, day)?),
     }

@@ -208,7 +208,7 @@ impl Write {
         let before = change.before.outline();
         if self.mode() == Mode::Replace {
             let as_sent = self.revise_as_sent(&change.before).unwrap_or_else(|_| change.after.clone());
-            return Displaced::between(&before, &Outline::parse(&as_sent)).remarks();
+            return Vec::from_iter(Displaced::between(&before, &Outline::parse(&as_sent)).remark());
         }
         let mut remarks = Vec::from_iter(self.repeat_remark(change));
         if let (Mode::Append, Some(title)) = (self.mode(), &self.revision.heading)

@@ -1,7 +1,7 @@
 //! When the lines of a project were written, and at which commit. A day's text says neither.
 //!
 //! Each machine adds a line for each write to its own `.scratchpad/writes/MACHINE/YYYY-MM`, so a sync has no conflict:
-//! `DAY PART TIME COMMIT CLONE LINE,LINE…`. A line of the day is known by 12 bits of a hash of its letters. That is
+//! `DAY PROJECT WORK TIME COMMIT CLONE LINE,LINE…`. A line of the day is known by 12 bits of a hash of its letters. That is
 //! enough to find it among the few of its part, and too little to confirm a guess at one that was forgotten.
 
 use std::collections::HashMap;
@@ -61,12 +61,42 @@ pub fn record(pad: &Pad, change: &Change, author: &Author) -> Result<()> {
         let (commit, clone) = (commit.unwrap_or(NONE), clone.as_deref().unwrap_or(NONE));
         rows += &format!("{}{time} {commit} {clone} {}\n", prefix(day, &part), hashes.join(","));
     }
+    add_rows(pad, &month(day), &rows)
+}
+
+fn add_rows(pad: &Pad, month: &str, rows: &str) -> Result<()> {
     if rows.is_empty() {
         return Ok(());
     }
     let machine = folder(pad).join(pad.config.state_dir.machine_name()?);
     disk::create_dir(&machine)?;
-    Ok(disk::open_private(&machine.join(month(day)))?.write_all(rows.as_bytes())?)
+    Ok(disk::open_private(&machine.join(month))?.write_all(rows.as_bytes())?)
+}
+
+/// Gives `new` in the pad `to` the records of `old` in the pad `from`, and removes those that this machine wrote.
+/// Other machines' files are theirs to change. A record that is copied twice does no harm.
+pub fn relocate(from: &Pad, old: &Project, to: &Pad, new: &Project) -> Result<()> {
+    let (old, new) = (name_hash(old.key()), name_hash(new.key()));
+    let is_old = |row: &&str| row.split(' ').nth(1) == Some(&old);
+    for (machine, is_own) in WriteLog::open(from).machines {
+        for path in disk::entries(&machine)? {
+            let Ok(text) = fs::read_to_string(&path) else { continue };
+            let mut moved = String::new();
+            for row in text.lines().filter(is_old) {
+                let [day, _, work, time, commit, clone, hashes] = Vec::from_iter(row.split(' '))[..] else { continue };
+                moved +=
+                    &format!("{day} {new} {work} {time} {commit} {} {hashes}\n", if is_own { clone } else { NONE });
+            }
+            add_rows(to, &path.file_name().unwrap_or_default().to_string_lossy(), &moved)?;
+            if is_own && !moved.is_empty() {
+                let _lock = from.lock()?;
+                let rest: String =
+                    fs::read_to_string(&path)?.split_inclusive('\n').filter(|row| !is_old(row)).collect();
+                disk::write(&path, rest.as_bytes())?;
+            }
+        }
+    }
+    Ok(())
 }
 
 fn added_lines(before: &Outline, after: &Outline) -> Vec<(Part, Vec<String>)> {
@@ -127,8 +157,9 @@ impl WriteLog {
         found
     }
 
-    pub fn last(&mut self, day: Day, part: &Part) -> Option<Record> {
-        self.records(day, part).pop().map(|(record, _)| record)
+    /// The [`Record::clone`] of each write.
+    pub fn clones(&mut self, day: Day, part: &Part) -> Vec<Option<u32>> {
+        self.records(day, part).iter().map(|(record, _)| record.clone).collect()
     }
 
     /// Oldest first, each with its lines' hashes.
@@ -169,10 +200,12 @@ fn line_hash(line: &Line) -> String {
 }
 
 fn prefix(day: Day, part: &Part) -> String {
-    let name = format!("{}\n{}", part.project.as_ref().map_or("", Project::key), part.work.title());
-    format!("{day} {:04x} ", xxh3_64(name.as_bytes()) & 0xffff)
+    format!("{day} {} {} ", name_hash(part.project.as_ref().map_or("", Project::key)), name_hash(&part.work.title()))
 }
 
+fn name_hash(name: &str) -> String {
+    format!("{:04x}", xxh3_64(name.as_bytes()) & 0xffff)
+}
 fn month(day: Day) -> String {
     day.date().format("%Y-%m").to_string()
 }

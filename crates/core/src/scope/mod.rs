@@ -27,8 +27,8 @@ pub enum Scope {
     General,
     /// With all its branches and folders.
     Project(Project),
-    /// The branch of this work, in every folder.
-    Branch(Project, Work),
+    /// The branch of this work, in every folder, and under the names that it had before.
+    Branch(Project, Work, Vec<Work>),
     /// One part of a project.
     Work(Project, Work),
 }
@@ -67,7 +67,7 @@ impl Scope {
     pub fn project(&self) -> Option<&Project> {
         match self {
             Self::All | Self::General => None,
-            Self::Project(project) | Self::Branch(project, _) | Self::Work(project, _) => Some(project),
+            Self::Project(project) | Self::Branch(project, ..) | Self::Work(project, _) => Some(project),
         }
     }
 
@@ -79,7 +79,9 @@ impl Scope {
     pub fn contains(&self, part: &Part) -> bool {
         let has_work = match self {
             Self::All | Self::General | Self::Project(_) => true,
-            Self::Branch(_, work) => work.branch() == part.work.branch(),
+            Self::Branch(_, work, former) => {
+                former.iter().chain([work]).any(|work| work.branch() == part.work.branch())
+            }
             Self::Work(_, work) => *work == part.work,
         };
         has_work && self.holds(part.project.as_ref())
@@ -90,10 +92,10 @@ impl Scope {
         match self {
             Self::All => day.to_string(),
             Self::General => format!("{day}, general part"),
-            Self::Branch(project, work) | Self::Work(project, work) if !work.is_default() => {
+            Self::Branch(project, work, _) | Self::Work(project, work) if !work.is_default() => {
                 format!("{day}, project {project}, {work}")
             }
-            Self::Project(project) | Self::Branch(project, _) | Self::Work(project, _) => {
+            Self::Project(project) | Self::Branch(project, ..) | Self::Work(project, _) => {
                 format!("{day}, project {project}")
             }
         }

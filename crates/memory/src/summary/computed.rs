@@ -6,7 +6,8 @@ use scratchpad_core::Work;
 use scratchpad_core::formats::citation::{Citation, Cited};
 use scratchpad_core::formats::episode;
 use scratchpad_core::formats::week_file::summary::{Category, MORE, Summary, labelled};
-use scratchpad_core::outline::{LineKind, Role, role};
+use scratchpad_core::outline::role::{self, Statement};
+use scratchpad_core::outline::{Decision, Line, LineKind, Role};
 use scratchpad_core::tasks::tracked;
 use scratchpad_core::text::markdown::item::{self, State};
 use scratchpad_core::text::phrase::count;
@@ -118,15 +119,11 @@ fn visit(document: &Document, unfinished: &HashSet<usize>, mut take: impl FnMut(
     let projects = document.projects();
     let mut topic = None;
     let mut turns = HashMap::new();
-    for wrapped in items.chunk_by(continues) {
+    let said = items
+        .chunk_by(continues)
+        .flat_map(|wrapped| statements(document, wrapped).into_iter().map(move |words| (wrapped, words)));
+    for (wrapped, words) in said {
         let (item, last) = (&wrapped[0], wrapped[wrapped.len() - 1].last);
-        let words = match item.line.kind {
-            LineKind::Label | LineKind::Code { is_closed: false, .. } => continue,
-            LineKind::Code { .. } => {
-                item.text.lines().nth(1).map(|line| format!("`{}`", line.trim())).unwrap_or_default()
-            }
-            _ => wrapped.iter().map(|item| item.line.words).collect::<Vec<_>>().join(" "),
-        };
         if words.is_empty() {
             continue;
         }
@@ -173,6 +170,28 @@ fn visit(document: &Document, unfinished: &HashSet<usize>, mut take: impl FnMut(
     }
 }
 
+/// What an item says, with the lines that it wraps to. A note such as `Tests pass. Next: deploy` says two things.
+fn statements(document: &Document, wrapped: &[Item]) -> Vec<String> {
+    let words = || wrapped.iter().map(|item| item.line.words).collect::<Vec<_>>().join(" ");
+    match wrapped[0].line.kind {
+        LineKind::Label | LineKind::Code { is_closed: false, .. } => Vec::new(),
+        LineKind::Code { .. } => {
+            Vec::from_iter(wrapped[0].text.lines().nth(1).map(|line| format!("`{}`", line.trim())))
+        }
+        LineKind::Note if document.machine.is_none() && only_leads_to_decisions(&wrapped[0].line) => Vec::new(),
+        LineKind::Note if document.machine.is_none() => {
+            role::statements(&words(), Role::Note).iter().map(|statement| statement.text.into()).collect()
+        }
+        _ => vec![words()],
+    }
+}
+
+/// Such as `**Database**` or a table's header, under Decisions.
+fn only_leads_to_decisions(line: &Line) -> bool {
+    let is_decision = |statement: &Statement| statement.role == Role::Decision;
+    !line.is_detail() && line.statements().iter().all(is_decision) && Decision::in_line(line).is_empty()
+}
+
 /// A line of each task that was still open when its day ended. One with a later stamp counts on that later day.
 fn unfinished(document: &Document) -> HashSet<usize> {
     let tasks = tracked::track(document.task_lines());
@@ -193,7 +212,8 @@ fn continues(item: &Item, next: &Item) -> bool {
         && item.line.kind != LineKind::Label
         && next.line.index == item.last + 1
         && item::item_text(next.text).is_none()
-        && (60..=120).contains(&item.text.chars().count())
+        && ((60..=120).contains(&item.text.chars().count())
+            || (item.line.role() == Role::Decision && next.line.is_detail()))
         && !item.text.ends_with(['.', '!', '?', '|'])
         && role::of_start(next.line.words).is_none()
         && (item::indent(next.text) > 0 || next.line.words.starts_with(char::is_lowercase))

@@ -57,7 +57,7 @@ fn caller(app: &App, pad: &Pad, here: Caller, host: Host, scope: &Scope) -> Resu
         Scope::General => {
             return Ok((here.in_scope(scope), html! { "This is for agents outside a project." }));
         }
-        Scope::Project(project) | Scope::Branch(project, _) | Scope::Work(project, _) => project,
+        Scope::Project(project) | Scope::Branch(project, ..) | Scope::Work(project, _) => project,
     };
     Ok(match scratchpad_app::projects::agent_in(app.environment(), pad, project, host)? {
         Some(caller) => {

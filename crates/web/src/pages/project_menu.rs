@@ -73,7 +73,7 @@ pub fn name(scope: &Scope) -> &str {
     match scope {
         Scope::All => "All projects",
         Scope::General => "General",
-        Scope::Project(project) | Scope::Branch(project, _) | Scope::Work(project, _) => project.name(),
+        Scope::Project(project) | Scope::Branch(project, ..) | Scope::Work(project, _) => project.name(),
     }
 }
 

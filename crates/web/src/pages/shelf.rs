@@ -25,7 +25,7 @@ impl Shelf {
     pub fn of(pad: &Pad, filter: &Filter) -> Answer<Self> {
         Ok(match &filter.scope {
             Scope::All => Self::All,
-            Scope::Project(project) | Scope::Branch(project, _) | Scope::Work(project, _) => Self::Of(project.clone()),
+            Scope::Project(project) | Scope::Branch(project, ..) | Scope::Work(project, _) => Self::Of(project.clone()),
             Scope::General => {
                 let known = known::on_days(pad, pad.list()?.days.into_iter().rev().take(DAYS_SEARCHED));
                 Self::Besides(known.into_iter().map(|known| known.project).collect())

@@ -90,7 +90,8 @@ fn of_project<'a>(page: &'a Page, project: &Project) -> Vec<Decision<'a>> {
 
 /// `None` if a stale copy has brought it back after it was forgotten.
 fn row(pad: &Pad, decision: &Decision, page: &Page, works: &Works) -> Option<String> {
-    if !record::hide(pad, page.day, page.text()).contains(decision.said()) {
+    let shown = record::hide(pad, page.day, page.text());
+    if !shown.contains(decision.said()) || !decision.details.iter().all(|detail| shown.contains(detail)) {
         return None;
     }
     let work: &Work = works.name_now(&decision.part.work);

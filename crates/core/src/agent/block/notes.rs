@@ -6,9 +6,11 @@ use std::rc::Rc;
 
 use super::days::Days;
 use super::draft::Draft;
+use crate::agent::caller::Caller;
+use crate::agent::repository::reflog::Life;
 use crate::calendar::day::Day;
 use crate::outline::{Line, LineKind, Outline, Role};
-use crate::pad::folder::Pad;
+
 use crate::pad::masks;
 use crate::pad::page::Page;
 use crate::pad::write_log::{Record, WriteLog};
@@ -22,6 +24,10 @@ pub struct Notes<'a> {
     days: &'a Days,
     /// The day and line of the open tasks that stay among the notes, because the block lists none.
     unlisted_tasks: HashSet<(Day, usize)>,
+    /// The caller's branch, if it is known since when that exists.
+    life: Option<Life>,
+    /// The last day with notes that were left out, because they are those of an earlier branch with its name.
+    pub day_of_namesake: Option<Day>,
 }
 
 /// The lines of one write, or those of a day whose writes are not known.
@@ -51,8 +57,12 @@ pub enum Wanted {
 }
 
 impl<'a> Notes<'a> {
-    pub fn new(pad: &Pad, project: &'a Project, days: &'a Days, unlisted_tasks: &[OpenItem]) -> Self {
+    pub fn new(draft: &Draft, project: &'a Project, days: &'a Days, unlisted_tasks: &[OpenItem]) -> Self {
+        let (pad, caller) = (draft.pad, draft.caller);
+        let on_branch = caller.repository.as_ref().zip(caller.work.branch());
         Self {
+            life: on_branch.and_then(|(repository, branch)| repository.life_of(&pad.config, branch)),
+            day_of_namesake: None,
             log: WriteLog::open(pad),
             project,
             days,
@@ -60,19 +70,20 @@ impl<'a> Notes<'a> {
         }
     }
 
-    /// What is filed under any of `works` on `day`, newest first. Lines with no record come last.
+    /// What is filed under any of `works` on `day`, [sorted](sort).
     pub fn entries(&mut self, draft: &mut Draft, day: Day, works: &[&Work]) -> Vec<Entry> {
         let days = self.days;
         let found = days.look_at(draft, day, |draft, page| {
             draft.check_file(page);
-            works.iter().flat_map(|work| self.in_page(draft.pad, page, work)).collect::<Vec<_>>()
+            works.iter().flat_map(|work| self.in_page(draft, page, work)).collect::<Vec<_>>()
         });
         let mut entries = found.unwrap_or_default();
-        entries.sort_by_key(|entry| Reverse(entry.record.as_ref().map(|record| (record.time, record.position))));
+        sort(&mut entries);
         entries
     }
 
-    fn in_page(&mut self, pad: &Pad, page: &Page, work: &Work) -> Vec<Entry> {
+    fn in_page(&mut self, draft: &Draft, page: &Page, work: &Work) -> Vec<Entry> {
+        let pad = draft.pad;
         let part = Part { project: Some(self.project.clone()), work: work.clone() };
         // Masked as a whole, since a private key spans lines.
         let masked = masks::for_agent(pad, page.day, page.text());
@@ -93,6 +104,10 @@ impl<'a> Notes<'a> {
             {
                 continue;
             }
+            if record.as_ref().is_some_and(|record| self.is_of_namesake(draft.caller, work, record)) {
+                self.day_of_namesake = self.day_of_namesake.max(Some(page.day));
+                continue;
+            }
             let key = record.as_ref().map(|record| record.position);
             let entry =
                 entries.entry(key).or_insert(Entry { day: page.day, record, has_next_step: false, lines: Vec::new() });
@@ -111,6 +126,18 @@ impl<'a> Notes<'a> {
         }
         entries.into_values().collect()
     }
+
+    fn is_of_namesake(&self, caller: &Caller, work: &Work, record: &Record) -> bool {
+        let (Some(life), Some(commit)) = (&self.life, &record.commit) else { return false };
+        work.branch() == caller.work.branch()
+            && record.clone == caller.clone_id()
+            && life.began_after(record.time, commit)
+    }
+}
+
+/// Newest first. Those with no record come last.
+pub fn sort(entries: &mut [Entry]) {
+    entries.sort_by_key(|entry| Reverse(entry.record.as_ref().map(|record| (record.time, record.position))));
 }
 
 /// Nothing for a line that only arranges others.
@@ -162,6 +189,12 @@ impl Entry {
             }
         }
         rows.into_values().map(|row| row + "\n").collect()
+    }
+
+    /// That of its write, if it is a plan for a later day.
+    pub fn written_on(&self, draft: &Draft) -> Day {
+        let of_record = self.record.as_ref().and_then(|record| draft.pad.config.clock.day_at(record.time).ok());
+        of_record.map_or(self.day, |day| day.min(self.day))
     }
 
     /// `3 hours ago`, or `2026-05-01, 3 days ago`.

@@ -29,7 +29,7 @@ pub fn gather(draft: &mut Draft, project: &Project, days: &Days, handover: Optio
     errors.iter().for_each(|error| draft.problem(error));
     let open_items: Vec<OpenItem> = tracked::track(task_lines).iter().filter_map(OpenItem::of).collect();
     let style = pad.config.context.open_items.unwrap_or(OpenItems::List);
-    let mut notes = Notes::new(pad, project, days, if style == OpenItems::List { &[] } else { &open_items });
+    let mut notes = Notes::new(draft, project, days, if style == OpenItems::List { &[] } else { &open_items });
     let works = Works::gather(draft, project, days, &old, &open_items, &mut notes.log, deadline);
 
     add_header(draft, project, days);

@@ -6,7 +6,7 @@ use std::time::Instant;
 use chrono::{DateTime, TimeDelta, Utc};
 
 use super::draft::Draft;
-use super::notes::{Entry, Notes, Wanted};
+use super::notes::{self, Entry, Notes, Wanted};
 use super::works::{Known, Works};
 use crate::agent::repository::progress::{Commits, Since};
 use crate::calendar::day::Day;
@@ -61,6 +61,12 @@ pub fn add(
     let last = own.first().map(|shown| &shown.entry);
     let question = handover.and_then(|handover| add_handover(draft, handover, last));
     let commits = commits(draft, works, last, deadline);
+    if commits.is_empty() && last.is_some() {
+        say_if_merged(draft, works, deadline);
+    }
+    if let Some(day) = notes.day_of_namesake {
+        draft.say(format!("Not shown: the notes of an earlier branch with this name, up to {day}."));
+    }
     let text = commits + &render(draft, &own);
     if !text.is_empty() {
         draft.add_notes(
@@ -105,15 +111,26 @@ pub fn offer(draft: &mut Draft, part: Option<&HandoverPart>) {
     }
 }
 
+fn say_if_merged(draft: &mut Draft, works: &Works, deadline: Instant) {
+    let (Some(repository), Some(_)) = (&draft.caller.repository, works.own.branch()) else { return };
+    match repository.is_merged(&draft.pad.config, &works.default_tips, deadline) {
+        Ok(true) => draft.say("This branch is merged into the default branch."),
+        Ok(false) => {}
+        Err(error) => draft.problem(&error.context("it is not known whether this branch is merged")),
+    }
+}
+
 fn add_wider_notes(draft: &mut Draft, works: &Works, notes: &mut Notes) -> Option<Work> {
     let kind = match (works.own.branch(), works.own.folder()) {
-        (Some(_), _) => "branch",
-        (None, Some(_)) => "folder",
-        (None, None) => "project",
+        (_, Some(_)) => "folder",
+        (Some(_), None) => "branch",
+        (None, None) if works.is_empty() => "project",
+        (None, None) => "work",
     };
     for wider in works.own_and_wider().into_iter().skip(1) {
         let shown = last_notes(draft, notes, &works.called(&wider));
         let Some(newest) = shown.first() else { continue };
+        let kind = if wider.branch() == works.own.branch() { kind } else { "branch" };
         let whose = if wider.is_default() { "the project's own".into() } else { format!("those of {wider}") };
         draft.add_notes(
             format!("This {kind} has no notes yet. These are {whose}:"),
@@ -142,9 +159,17 @@ fn last_notes(draft: &mut Draft, notes: &mut Notes, sources: &[&Known]) -> Vec<S
     let days: BTreeSet<Day> = sources.iter().flat_map(|known| known.days.iter().copied()).collect();
     let works: Vec<&Work> = sources.iter().map(|known| &known.filed).collect();
     let (mut shown, mut has_next_step, mut is_full): (Vec<Shown>, _, _) = (Vec::new(), false, false);
-    for day in days.into_iter().rev().take(LAST_DAYS) {
+    let (mut days, mut plans) = (days.into_iter().rev().take(LAST_DAYS).peekable(), Vec::new());
+    while let Some(day) = days.next() {
         let is_superseded = has_next_step;
-        for entry in notes.entries(draft, day, &works) {
+        let mut entries = notes.entries(draft, day, &works);
+        entries.append(&mut plans);
+        notes::sort(&mut entries);
+        // A plan that was written ahead is older than the notes of the days between.
+        if let Some(earlier) = days.peek() {
+            plans.extend(entries.extract_if(.., |entry| entry.written_on(draft) <= *earlier));
+        }
+        for entry in entries {
             // Lines without a record may be the day's last, so their next steps count too.
             let counts = if entry.record.is_some() { !has_next_step } else { !is_superseded };
             has_next_step |= entry.has_next_step;
@@ -152,15 +177,15 @@ fn last_notes(draft: &mut Draft, notes: &mut Notes, sources: &[&Known]) -> Vec<S
             // A single line seldom tells where the work stands.
             let says_enough = shown.iter().flat_map(|shown| shown.text.lines()).nth(1).is_some();
             let chars: usize = shown.iter().map(|shown| &shown.text).chain([&text]).map(|text| cut::length(text)).sum();
-            is_full |= day != draft.today && says_enough && chars > NOTES_CHARS;
-            if is_full {
+            is_full |= entry.day != draft.today && says_enough && chars > NOTES_CHARS;
+            if is_full && entry.day != draft.today {
                 text = if counts { entry.text(Wanted::OnlyNextSteps) } else { String::new() };
             }
             if !text.is_empty() {
                 shown.push(Shown { entry, text });
             }
         }
-        if is_full && has_next_step {
+        if is_full && has_next_step && plans.is_empty() {
             break;
         }
     }

@@ -205,7 +205,7 @@ impl Works {
         let local = as_filed(repository.local_branches(config));
         // The caller's own notes follow a rename however old they are.
         if let Some(branch) = &repository.branch {
-            self.rename(&repository.former_names(config, branch), branch, &local);
+            self.rename(&repository.former_names(config, branch), branch);
         }
         let matters = |known: &Known| {
             known.work.branch() != self.own.branch() && (known.open > 0 || self.is_recent(known, RECENT_DAYS))
@@ -217,16 +217,17 @@ impl Works {
         let mut remote = Branches::new();
         if places.iter().any(|&place| !is_local(&self.all[place])) {
             for branch in local.keys().take(MOST_BRANCHES) {
-                self.rename(&repository.former_names(config, branch), branch, &local);
+                self.rename(&repository.former_names(config, branch), branch);
             }
             remote = as_filed(repository.remote_branches(config));
         }
         let tip = |known: &Known| known.work.branch().and_then(|branch| local.get(branch).or(remote.get(branch)));
         let tips: Vec<&String> = places.iter().filter_map(|&place| tip(&self.all[place])).take(MOST_BRANCHES).collect();
-        let merged = repository.merged(config, &tips, &self.default_tips, deadline).unwrap_or_else(|error| {
-            draft.problem(&error.context("it is not known which branches are merged"));
-            Vec::new()
-        });
+        let merged =
+            repository.merged(config, "other branches", &tips, &self.default_tips, deadline).unwrap_or_else(|error| {
+                draft.problem(&error.context("it is not known which branches are merged"));
+                Vec::new()
+            });
         for place in places {
             let known = &mut self.all[place];
             let Some(branch) = known.work.branch() else { continue };
@@ -237,18 +238,17 @@ impl Works {
                     Fate::Merged
                 }
                 Some(_) => Fate::Live,
+                None if repository.worktree_names().iter().any(|name| name == branch) => Fate::Live,
                 None if is_in_another_clone(draft, project, known, log) => Fate::Live,
                 None => Fate::Gone,
             };
         }
     }
 
-    /// A name that a branch has now is that branch's.
-    fn rename(&mut self, former_names: &[String], branch: &str, local: &Branches) {
+    fn rename(&mut self, former_names: &[String], branch: &str) {
         let filed_as = if self.default_branch.as_deref() == Some(branch) { None } else { Some(branch) };
         for known in &mut self.all {
-            let is_former =
-                |name: &String| known.filed.on_branch(Some(name)) == known.filed && !local.contains_key(name);
+            let is_former = |name: &String| known.filed.on_branch(Some(name)) == known.filed;
             if former_names.iter().any(is_former) {
                 known.work = known.filed.on_branch(filed_as);
             }
@@ -272,11 +272,10 @@ impl Known {
 
 /// A branch that was never pushed exists only where it was made. It is taken to live on for a while.
 fn is_in_another_clone(draft: &Draft, project: &Project, known: &Known, log: &mut WriteLog) -> bool {
-    let Some(&day) = known.days.first().filter(|day| draft.today.days_since(**day) <= RECENT_DAYS) else {
-        return false;
-    };
     let part = Part { project: Some(project.clone()), work: known.filed.clone() };
-    log.last(day, &part).is_some_and(|record| record.clone != draft.caller.clone_id())
+    let recent = known.days.iter().take_while(|day| draft.today.days_since(**day) <= RECENT_DAYS);
+    let clones: Vec<Option<u32>> = recent.flat_map(|day| log.clones(*day, &part)).collect();
+    !clones.is_empty() && !clones.contains(&draft.caller.clone_id())
 }
 
 /// With the names as they stand in headings.

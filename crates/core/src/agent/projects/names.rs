@@ -50,7 +50,8 @@ impl<'a> Names<'a> {
             let of_a_twin =
                 others.iter().filter(|other| other.id != self.identity.id && other.is_same_repository(self.identity));
             let of_a_twin = of_a_twin.filter_map(Identity::given_name);
-            let wanted = self.earlier_name(repository, &others).into_iter();
+            let wanted =
+                self.name_before_init(repository).or_else(|| self.earlier_name(repository, &others)).into_iter();
             let wanted = wanted.chain(candidates(repository, &self.identity.main));
             let unused = wanted.filter(|name| !self.is_used_here(name, &others));
             of_a_twin.chain(unused).find(is_free)
@@ -117,6 +118,12 @@ impl<'a> Names<'a> {
             own.remove(0);
         }
         own
+    }
+
+    /// `git init` in a plain folder keeps its notes. A clone that was put there may be a stranger.
+    fn name_before_init(&self, repository: &Repository) -> Option<Project> {
+        let project = plain_folder::in_use_at(self.config, &self.identity.main)?;
+        if repository.cloned_from().is_none() { Some(project) } else { None }
     }
 
     /// Its folder's name, if version 0.2.0 met it there and has notes only under that name: its origin changed since.

@@ -16,10 +16,11 @@ impl Place {
         let project = if is_filed { self.project.map(|(project, _)| project) } else { None };
         let mut work = Work::default();
         if let (Some(_), Some(repository)) = (&project, &self.repository) {
-            let is_default = repository.branch == repository.default_branch(&self.config);
-            work = Work::new(if is_default { None } else { repository.branch.as_deref() }, self.package.as_deref());
+            let branch = repository.branch.clone().or_else(|| repository.worktree_name());
+            let is_default = branch == repository.default_branch(&self.config);
+            work = Work::new(if is_default { None } else { branch.as_deref() }, self.package.as_deref());
         }
-        let caller = Caller {
+        let mut caller = Caller {
             project,
             work,
             repository: self.repository,
@@ -29,6 +30,20 @@ impl Place {
             warning: self.warning,
             ..Caller::new(environment, host)
         };
-        Ok((Pad::open(self.config)?, caller))
+        let pad = Pad::open(self.config)?;
+        caller.todays_name = todays_name(&pad, &caller);
+        Ok((pad, caller))
     }
+}
+
+/// A branch that is renamed during the day keeps one part of that day, so that a replace or undo finds its lines.
+fn todays_name(pad: &Pad, caller: &Caller) -> Option<Work> {
+    let former = caller.former_works(pad, caller.work.branch()?);
+    if former.is_empty() {
+        return None;
+    }
+    let page = pad.page(pad.today().ok()?).ok()?;
+    let outline = page.outline();
+    let own = outline.sections().iter().filter(|section| section.part.project == caller.project);
+    own.map(|section| &section.part.work).rfind(|work| former.contains(work) || **work == caller.work).cloned()
 }

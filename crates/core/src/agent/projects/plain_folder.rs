@@ -61,7 +61,16 @@ pub fn project(config: &Config, folder: &Path, marks: &[Mark]) -> Option<Project
 
 /// Whether `project` is that of a folder other than `main`, and so no name for the repository there.
 pub fn is_another_folders(config: &Config, project: &Project, main: &Path) -> bool {
-    is_in_use(config, project) && Project::named(&path_name(&real_path(&config.home), main)).as_ref() != Some(project)
+    is_in_use(config, project) && in_use_at(config, main).as_ref() != Some(project)
+}
+
+/// The project that agents have written to in `folder` while it was no repository.
+pub fn in_use_at(config: &Config, folder: &Path) -> Option<Project> {
+    let name = path_name(&real_path(&config.home), folder);
+    [format!("~/{name}"), name]
+        .iter()
+        .filter_map(|name| Project::named(name))
+        .find(|project| is_in_use(config, project))
 }
 
 /// Whether an agent has written to it, on any machine. Until then, a typed command there is in no project.

@@ -1,4 +1,4 @@
-//! A repository's branches: which is the default, where each stands, and what it was called before.
+//! A repository's branches: which is the default, and where each stands.
 
 use std::collections::BTreeMap;
 
@@ -53,23 +53,7 @@ impl Repository {
         self.remote_prefix().map(|prefix| self.branches_under(config, &prefix)).unwrap_or_default()
     }
 
-    /// The names that `branch` had before it was renamed.
-    pub fn former_names(&self, config: &Config, branch: &str) -> Vec<String> {
-        let old_name = |message: &String| {
-            let (old, _) = message.strip_prefix("Branch: renamed ")?.split_once(" to ")?;
-            old.strip_prefix(BRANCHES).map(String::from)
-        };
-        self.log_of(config, branch).iter().filter_map(old_name).collect()
-    }
-
-    /// A new branch has all its commits in the default branch too, but is not merged.
-    pub fn has_own_commits(&self, config: &Config, branch: &str) -> bool {
-        self.log_of(config, branch)
-            .iter()
-            .any(|message| message.starts_with("commit") || message.starts_with("cherry-pick"))
-    }
-
-    fn tip(&self, config: &Config, branch: &str) -> Option<String> {
+    pub(super) fn tip(&self, config: &Config, branch: &str) -> Option<String> {
         self.commit_of(config, &format!("{BRANCHES}{branch}"))
     }
 
@@ -122,22 +106,6 @@ impl Repository {
             found.extend(reference.target.try_id().map(|tip| (reference.name.to_string(), tip.to_string())));
         }
         Some(found)
-    }
-
-    /// The messages of git's log of where `branch` has pointed.
-    fn log_of(&self, config: &Config, branch: &str) -> Vec<String> {
-        let reference = format!("{BRANCHES}{branch}");
-        if self.has_reftable() {
-            let log = self.ask(
-                config,
-                &["log", "--walk-reflogs", "--no-show-signature", "--format=%gs", &reference, "--"],
-                QUICK,
-            );
-            return log.unwrap_or_default().lines().map(Into::into).collect();
-        }
-        let (store, mut buffer) = (self.references(), Vec::new());
-        let Ok(Some(entries)) = store.reflog_iter(reference.as_str(), &mut buffer) else { return Vec::new() };
-        entries.flatten().map(|entry| entry.message.to_string()).collect()
     }
 }
 

@@ -82,7 +82,7 @@ impl Repository {
 
     fn bisected_reference(&self) -> Option<String> {
         let start = gix_discover::path::from_plain_file(&self.git_dir.join("BISECT_START"))?.ok()?;
-        let is_commit = |name: &str| name.len() >= 40 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
+
         start.to_str().filter(|name| !is_commit(name)).map(|name| format!("{BRANCHES}{name}"))
     }
 
@@ -101,4 +101,8 @@ impl Repository {
         let arguments = [&["--git-dir=."], arguments].concat();
         git::ask(config.git(), &self.git_dir, &arguments, time).map(|answer| answer.trim().to_owned())
     }
+}
+
+pub(super) fn is_commit(name: &str) -> bool {
+    name.len() >= 40 && name.bytes().all(|byte| byte.is_ascii_hexdigit())
 }

@@ -3,8 +3,10 @@
 pub mod branches;
 mod commits;
 pub mod progress;
+pub mod reflog;
 mod remote;
 pub mod switches;
+mod worktrees;
 
 use std::fs;
 use std::path::{Path, PathBuf};

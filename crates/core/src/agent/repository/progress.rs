@@ -74,10 +74,21 @@ impl Repository {
         })
     }
 
-    /// Those of `tips` that are among the ancestors of `default_tips`.
+    /// Whether the branch that is checked out had commits of its own, and `default_tips` now have them all.
+    pub fn is_merged(&self, config: &Config, default_tips: &[String], deadline: Instant) -> Result<bool> {
+        match (&self.branch, self.head_commit(config)) {
+            (Some(branch), Some(head)) if self.has_own_commits(config, branch) => {
+                Ok(!self.merged(config, "own branch", &[&head], default_tips, deadline)?.is_empty())
+            }
+            _ => Ok(false),
+        }
+    }
+
+    /// Those of `tips` that are among the ancestors of `default_tips`. The answer is kept under `topic`.
     pub fn merged(
         &self,
         config: &Config,
+        topic: &str,
         tips: &[&String],
         default_tips: &[String],
         deadline: Instant,
@@ -91,7 +102,7 @@ impl Repository {
         let mut question = vec!["rev-list".to_owned()];
         question.extend(tips.iter().copied().cloned());
         question.extend(default_tips.iter().map(|tip| format!("^{tip}")).chain(["--".into()]));
-        self.answer(config, "merged", &[question], deadline, |listing| {
+        self.answer(config, topic, &[question], deadline, |listing| {
             let unmerged: HashSet<&str> = listing.lines().collect();
             tips.iter().filter(|tip| !unmerged.contains(tip.as_str())).copied().cloned().collect()
         })

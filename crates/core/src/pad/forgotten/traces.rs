@@ -8,9 +8,12 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::text::blur;
 use crate::text::markdown::item::{self, Task};
+use crate::text::markdown::stamps;
 
 /// How many words at the end of a task may be stamps and plugins' metadata.
 const MOST_STAMP_WORDS: usize = 12;
+
+const BULLETS: [&str; 3] = ["- ", "* ", "+ "];
 
 /// The bytes of a line that are erased, in order. With none, the whole line is.
 pub type Cuts = Vec<Range<usize>>;
@@ -49,12 +52,14 @@ struct Form {
     text: String,
     /// Where in the line the hashed words are.
     span: Range<usize>,
+    /// A stamp within them, which is not hashed.
+    stamp: Range<usize>,
 }
 
 impl Form {
     fn exact(line: &str) -> Self {
         let start = line.len() - line.trim_start().len();
-        Self { text: line.trim().into(), span: start..start + line.trim().len() }
+        Self { text: line.trim().into(), span: start..start + line.trim().len(), stamp: 0..0 }
     }
 
     /// A task without its box and its closing stamps, so that a ticked twin has the same form.
@@ -70,11 +75,35 @@ impl Form {
         }
         let start = line.trim_end().len() - task.text.len();
         // No line holds a line end, so this is no exact form.
-        Some(Self { text: format!("task\n{words}"), span: start..start + words.len() })
+        Some(Self { text: format!("task\n{words}"), span: start..start + words.len(), stamp: 0..0 })
     }
 
     fn all(line: &str) -> impl Iterator<Item = Self> {
-        std::iter::once(Self::exact(line)).chain(Self::of_task(line))
+        let mut forms = vec![Self::exact(line)];
+
+        if let Some(stamp) = stamps::of_dropping(line) {
+            let text = [&line[..stamp.start], &line[stamp.end..]].concat().trim().into();
+            forms.push(Self { text, stamp, ..Self::exact(line) });
+        }
+        let with_other_bullets: Vec<Self> = forms.iter().flat_map(Self::with_other_bullets).collect();
+        forms.into_iter().chain(Self::of_task(line)).chain(with_other_bullets)
+    }
+
+    fn with_other_bullets(&self) -> Vec<Self> {
+        let Some(words) = BULLETS.iter().find_map(|bullet| self.text.strip_prefix(bullet)) else { return Vec::new() };
+        let others = BULLETS.iter().filter(|bullet| !self.text.starts_with(*bullet));
+        others
+            .map(|bullet| Self { text: [bullet, words].concat(), span: self.span.clone(), stamp: self.stamp.clone() })
+            .collect()
+    }
+
+    /// Where `cut`, which counts in the hashed words, is in the line.
+    fn in_line(&self, cut: &Range<usize>) -> Range<usize> {
+        let [start, end] = [cut.start, cut.end].map(|at| self.span.start.saturating_add(at));
+        let shifted = |at: usize, is_after: bool| {
+            at.saturating_add(if is_after { self.stamp.len() } else { 0 }).min(self.span.end)
+        };
+        shifted(start, start >= self.stamp.start)..shifted(end, end > self.stamp.start)
     }
 }
 
@@ -141,8 +170,7 @@ impl Traces {
         for form in Form::all(line) {
             let Some((hash, trace)) = self.lines.get_key_value(&self.hash(&form.text)) else { continue };
             if !trace.except.contains(&blur::tie_breaker(&form.text)) {
-                let in_line = |at: usize| form.span.start.saturating_add(at).min(form.span.end);
-                return Some((hash, trace.cuts.iter().map(|cut| in_line(cut.start)..in_line(cut.end)).collect()));
+                return Some((hash, trace.cuts.iter().map(|cut| form.in_line(cut)).collect()));
             }
         }
         None
@@ -161,7 +189,7 @@ impl Traces {
         let words = item::item_words(words).unwrap_or(words).trim_start_matches(['>', ' ']);
         let after_labels = words.match_indices(": ").map(|(at, colon)| &words[at + colon.len()..]);
         let mut quotes = std::iter::once(words).chain(after_labels.take(3));
-        quotes.any(|quote| ["", "- ", "* ", "- [ ] "].iter().any(|marker| self.has(&format!("{marker}{quote}"))))
+        quotes.any(|quote| ["", "- ", "- [ ] "].iter().any(|marker| self.has(&format!("{marker}{quote}"))))
     }
 
     /// What is left of `line`, which is empty if it goes whole; `None` if it is not forgotten.
@@ -214,6 +242,20 @@ mod tests {
         let rest = "- [ ] call \n  * [x] call  (done 2026-05-06)\n- [ ] call Zoë again\n- [ ] call zoë\n";
         for line in ["- [ ] call Zoë", "- DONE call Zoë ✅ 2026-05-04"] {
             assert_eq!(forgetting(line, "Zoë").erase_from(twins), rest);
+        }
+    }
+
+    #[test]
+    fn a_note_with_a_stamp_or_another_bullet_loses_the_same_words() {
+        let traces = forgetting("- Decided: ask Zoë. Next: call Zoë", "Zoë");
+        for (twin, rest) in [
+            ("  * Decided: ask Zoë. Next: call Zoë\n", "  * Decided: ask . Next: call \n"),
+            (
+                "+ Decided: ask Zoë (dropped 2026-05-06). Next: call Zoë\n",
+                "+ Decided: ask  (dropped 2026-05-06). Next: call \n",
+            ),
+        ] {
+            assert_eq!(traces.erase_from(twin), rest);
         }
     }
 

@@ -44,6 +44,14 @@ fn bare(title: &str) -> Vec<String> {
     as_typed(untagged.trim_matches(is_decoration))
 }
 
+/// Whether a line is wholly bold or ends in a colon, as one that leads into a list does.
+pub fn looks_like_label(words: &str) -> bool {
+    let unmarked = words.trim_end_matches(['*', '_']);
+    unmarked.ends_with([':', '：'])
+        || (unmarked.len() + 2 == words.len()
+            && words.trim_start_matches(|c: char| !c.is_ascii() || c == ' ').starts_with(['*', '_']))
+}
+
 #[cfg(test)]
 mod tests {
     use super::only_differs;

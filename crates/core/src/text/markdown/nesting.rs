@@ -1,9 +1,9 @@
 //! Logseq's outline, in which what belongs to a heading may be indented under it.
 
-use super::{blocks, heading, item};
+use super::{blocks, decoration, heading, item};
 use crate::text::lines;
 
-/// `content` as blocks that are children of another.
+/// `content` as blocks that are children of another. The list under a label such as `Next steps:` becomes its children.
 pub fn nested(content: &str, indent: &str) -> String {
     let outdented = outdented(content);
     let content = outdented.as_deref().unwrap_or(content);
@@ -11,16 +11,21 @@ pub fn nested(content: &str, indent: &str) -> String {
     let mut nested = String::new();
     // Whether we gave the present block its list marker, and whether a line of text would go on with it.
     let (mut is_wrapped, mut goes_on) = (false, false);
+    let (mut follows_label, mut is_under_label) = (false, false);
     for (start, line) in lines::with_offsets(content) {
         if line.trim().is_empty() {
+            is_under_label = false;
             nested.push_str(line);
             goes_on = false;
             continue;
         }
         let is_in_code = start > 0 && blocks::covers(&literal, start) && blocks::covers(&literal, start - 1);
         let (is_item, is_heading) = (item::item_text(line).is_some(), heading::atx(line).is_some());
-        let starts_block = margin(line).is_empty() && !is_in_code && (is_item || is_heading || !goes_on);
+        let is_label = !is_item && !is_heading && decoration::looks_like_label(line.trim());
+        let starts_block = margin(line).is_empty() && !is_in_code && (is_item || is_heading || is_label || !goes_on);
         if starts_block {
+            is_under_label = is_item && (follows_label || is_under_label);
+            follows_label = is_label;
             (is_wrapped, goes_on) = (!is_item, !is_item && !is_heading);
         }
         let marker = match (is_wrapped, starts_block) {
@@ -28,7 +33,7 @@ pub fn nested(content: &str, indent: &str) -> String {
             (true, true) => "- ",
             (true, false) => "  ",
         };
-        nested.extend([indent, marker, line]);
+        nested.extend([indent, if is_under_label { "\t" } else { "" }, marker, line]);
     }
     nested
 }
@@ -54,6 +59,7 @@ mod tests {
     #[test]
     fn any_text_becomes_blocks() {
         for (content, expected) in [
+            ("ok\n**Next**\n\n- a\n  - b\n\n- c\n", "\t- ok\n\t- **Next**\n\n\t\t- a\n\t\t  - b\n\n\t- c\n"),
             ("- a\n  - b\n", "\t- a\n\t  - b\n"),
             ("\t- a\n\t  id:: 1\n", "\t- a\n\t  id:: 1\n"),
             (

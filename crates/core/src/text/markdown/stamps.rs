@@ -93,6 +93,13 @@ fn own_stamp(text: &str) -> Option<Range<usize>> {
     })
 }
 
+/// Where the stamp of a dropped decision stands, with the space before it. More statements may follow it.
+pub fn of_dropping(line: &str) -> Option<Range<usize>> {
+    let start = line.rfind(DROPPED)?;
+    let end = start + DROPPED.len() + DATE_BYTES + ")".len();
+    own_stamp(line.get(..end)?)
+}
+
 /// The words before a stamp of ours; after it comes only metadata.
 pub fn before_own(text: &str) -> &str {
     &text[..own_stamp(text).map_or(text.len(), |stamp| stamp.start)]
