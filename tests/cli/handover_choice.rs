@@ -109,3 +109,14 @@ fn a_side_question_does_not_displace_the_work() {
     fs::remove_file(first.path()).unwrap();
     assert_eq!(block(&home, "claude", &shop), noted);
 }
+
+#[test]
+#[cfg(unix)]
+fn a_detached_worktree_is_handed_only_its_own_conversation() {
+    let home = Home::new();
+    let shop = home.project("shop", "");
+    let [one, two] = ["one", "two"].map(|name| home.worktree(&shop, name));
+    Talk::new(&home, "claude", "first", &one.path).on_branch("HEAD").start().say(&["fix the cart", "Fixed."]);
+    has(&block(&home, "claude", &one), &["fix the cart"]);
+    lacks(&(block(&home, "claude", &two) + &block(&home, "claude", &shop)), &["cart"]);
+}

@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use chrono::{DateTime, Utc};
 use scratchpad_core::agent::block::{self, Block, Handover, HandoverPart};
 use scratchpad_core::config::HandoverTo;
+use scratchpad_core::files::real_path::real_path;
 use scratchpad_core::text::cut;
 use scratchpad_core::text::phrase::framed;
 use scratchpad_core::{Caller, Pad, Warning};
@@ -59,8 +60,14 @@ fn choose(pad: &Pad, caller: &Caller) -> Result<Chosen> {
     let is_own_branch = |other: Option<&str>| {
         other == branch || other.is_some_and(|other| former_names.iter().any(|name| name == other))
     };
-    let is_in_own_package =
-        |place: &Whereabouts| caller.project.is_none() || place.package.as_deref() == caller.work.folder();
+    // With no branch, only the checkout tells one piece of work from another.
+    let detached_top =
+        caller.repository.as_ref().and_then(|repository| repository.branch.is_none().then_some(&repository.top));
+    let is_in_own_folder = |place: &Whereabouts| {
+        let is_in_checkout = detached_top
+            .is_none_or(|top| place.folder.as_ref().is_some_and(|folder| real_path(folder).starts_with(top)));
+        is_in_checkout && (caller.project.is_none() || place.package.as_deref() == caller.work.folder())
+    };
 
     let candidates = candidates::find(config, caller, is_own_branch)?;
     if candidates.is_empty() {
@@ -82,7 +89,7 @@ fn choose(pad: &Pad, caller: &Caller) -> Result<Chosen> {
             continue;
         }
         let Candidate { record, transcript, .. } = candidate;
-        let reading = match Reading::of(pad, transcript, Some(&record.id), TAIL_BYTES, is_in_own_package) {
+        let reading = match Reading::of(pad, transcript, Some(&record.id), TAIL_BYTES, is_in_own_folder) {
             Ok(Some(reading)) => reading,
             Ok(None) => continue,
             Err(error) => {
