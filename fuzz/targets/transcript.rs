@@ -22,10 +22,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         put(&path, format!("{raw}\n{}\n{}\n", record(host, true, &said), record(host, false, ANSWER)));
         let transcript = Transcript::at(host, path.clone()).unwrap();
         transcript.head().unwrap();
-        let (mut lines, mut messages) = (Forwards::open(&path).unwrap(), Vec::new());
-        while let Some(line) = lines.next_line().unwrap() {
-            messages.extend(transcript.message(line));
-        }
+        let mut lines = Forwards::open(&path).unwrap();
+        let (messages, _) = transcript.read_on(&mut lines, u64::MAX).unwrap();
         assert!(messages.iter().all(|message| !message.text.trim().is_empty()));
         assert_eq!(messages.last().unwrap().text, ANSWER, "a bad record hid a good one");
         assert!(Forwards::after(&path, lines.bookmark()).unwrap().next_line().unwrap().is_none());
@@ -36,20 +34,26 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
             assert!(secrets::find(&words.text).is_empty() && !words.text.contains('\x1b'), "{:?}", words.text);
         }
     }
+    let compressed = dir.path().join("a.jsonl.zst");
+    std::fs::write(&compressed, [b"\x28\xb5\x2f\xfd", input].concat()).unwrap();
+    // Only a panic is a fault here.
+    drop(Ending::read(&Transcript::at(Host::Codex, compressed).unwrap(), 1 << 20, &Tombstones::default()));
     forges_no_message(&said, &project, &branch);
 });
 
 fn record(host: Host, is_person: bool, text: &str) -> Value {
     let role = |agent: &'static str| if is_person { "user" } else { agent };
     let message = json!({"role": role("assistant"), "content": [{"type": "text", "text": text}]});
+    // No mutation is likely to repeat it.
+    let id = format!("{is_person} 8c1f0b7e5d3a49269e4b");
     match host {
-        Host::Claude => json!({"type": role("assistant"), "uuid": "1", "timestamp": TIME, "message": message}),
+        Host::Claude => json!({"type": role("assistant"), "uuid": id, "timestamp": TIME, "message": message}),
         Host::Codex => {
             let payload = json!({"type": format!("{}_message", role("agent")), "message": text});
             json!({"type": "event_msg", "timestamp": TIME, "payload": payload})
         }
-        Host::Gemini => json!({"type": role("gemini"), "id": "1", "timestamp": TIME, "content": text}),
-        _ => json!({"type": "message", "id": "1", "timestamp": TIME, "message": message}),
+        Host::Gemini => json!({"type": role("gemini"), "id": id, "timestamp": TIME, "content": text}),
+        _ => json!({"type": "message", "id": id, "timestamp": TIME, "message": message}),
     }
 }
 

@@ -59,6 +59,7 @@ mod rollup_guard;
 mod rollup_mock;
 mod rollup_projects;
 mod rollup_services;
+mod said;
 mod schtasks;
 mod search;
 mod search_conversations;

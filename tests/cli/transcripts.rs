@@ -108,6 +108,13 @@ impl<'a> Talk<'a> {
         self
     }
 
+    /// Adds records as they are.
+    pub fn store(mut self, records: impl IntoIterator<Item = Value>) -> Self {
+        self.records.extend(records);
+        self.save(&json!({}));
+        self
+    }
+
     /// `more` is merged into the record that opens the transcript.
     pub fn save(&self, more: &Value) {
         let (id, folder) = (&self.id, &self.folder);

@@ -20,6 +20,8 @@ const STARTS: usize = 200;
 const OF_A_KIND: usize = 20;
 /// How many are read although nothing suggests that they came to the caller's branch. They may have, in another checkout.
 const UNLIKELY: usize = 3;
+/// How many transcripts that are not where they were are looked for. Most were deleted, or never written.
+const SEARCHES: usize = 10;
 
 pub struct Candidate {
     pub record: Record,
@@ -86,7 +88,11 @@ fn latest(config: &Config, caller: &Caller, is_own_branch: impl Fn(Option<&str>)
         (None, None) => return Ok(Vec::new()),
     };
     let mut candidates: Vec<Candidate> = Vec::new();
-    let mut starts = 0;
+    let (mut starts, mut searches) = (0, 0);
+    let mut search = |record: &Record| {
+        searches += 1;
+        if searches <= SEARCHES { record.find_transcript() } else { None }
+    };
     let mut visit = |record: Record| {
         let is_from_own_branch = is_own_branch(record.branch.as_deref());
         let count = |candidates: &[Candidate], is_headless: bool, is_from_own_branch: bool| {
@@ -97,7 +103,7 @@ fn latest(config: &Config, caller: &Caller, is_own_branch: impl Fn(Option<&str>)
             || candidates.iter().any(|known| known.record.id == record.id && known.record.host == record.host);
         if !is_known
             && count(&candidates, record.is_headless, is_from_own_branch) < OF_A_KIND
-            && let Some(transcript) = record.find_transcript()
+            && let Some(transcript) = record.transcript_in_place().or_else(|| search(&record))
         {
             candidates.push(Candidate { record, transcript, is_from_own_branch });
         }

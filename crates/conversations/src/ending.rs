@@ -1,6 +1,6 @@
 //! How a conversation ended: its last request and answer, read from the end of the transcript.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use chrono::{DateTime, Utc};
 use scratchpad_core::files::text_file::with_lf;
 use scratchpad_core::formats::tombstones::Tombstones;
@@ -8,10 +8,14 @@ use scratchpad_core::text::phrase::printable;
 use scratchpad_core::text::secrets;
 use serde::Serialize;
 
-use crate::lines::Backwards;
-use crate::message::Message;
+use crate::message::{Kind, Message};
 use crate::remark::Remark;
 use crate::transcript::Transcript;
+
+/// How much of a transcript's end is read at first. Eight times as much is read for as long as the request is not in it.
+const FIRST_BYTES: u64 = 256 << 10;
+/// How far back the start of a list of steps is looked for.
+const STEPS_BYTES: u64 = 2 << 20;
 
 #[derive(Clone, Debug)]
 pub struct Ending {
@@ -25,6 +29,8 @@ pub struct Ending {
     pub said: Vec<Words>,
     /// Whether the request lies further back than was read.
     pub is_request_unread: bool,
+    /// What the agent had not ticked off in its host's to-do list.
+    pub open_steps: Vec<String>,
 }
 
 /// A message with credentials masked and forgotten texts erased.
@@ -48,40 +54,50 @@ pub struct Words {
 impl Ending {
     /// `None` if nothing was said in its last `most_bytes`.
     pub fn read(transcript: &Transcript, most_bytes: u64, tombstones: &Tombstones) -> Result<Option<Self>> {
-        let mut lines = Backwards::open(&transcript.path, most_bytes).with_context(|| transcript.cannot_read())?;
-        let mut picked = Picked::default();
-        while !picked.is_complete()
-            && let Some(line) = lines.next_line().with_context(|| transcript.cannot_read())?
-        {
-            if let Some(message) = transcript.message(line) {
-                picked.offer(message);
+        let mut bytes = FIRST_BYTES.min(most_bytes);
+        let (picked, steps, has_more) = loop {
+            let (said, has_more) = transcript.read_tail(bytes, most_bytes)?;
+            let mut picked = Picked::default();
+            for message in said.exchanges().into_iter().rev() {
+                if !picked.is_complete() {
+                    picked.offer(message);
+                }
             }
-        }
+            let wants_more = !picked.is_complete() || (said.steps.is_partial() && bytes < STEPS_BYTES);
+            if !wants_more || !has_more || bytes == most_bytes {
+                break (picked, said.steps, has_more);
+            }
+            bytes = bytes.saturating_mul(8).min(most_bytes);
+        };
+        // Masked first, because a credential that lost a piece is no longer recognised.
+        let cleaned = |text: &str| printable(&tombstones.erase_from(secrets::mask(&with_lf(text)).into()));
         let words = |Pick { message, remark, follows_gap }| Words {
             is_person: message.is_person,
-            // Masked first, because a credential that lost a piece is no longer recognised.
-            text: printable(&tombstones.erase_from(secrets::mask(&with_lf(&message.text)).into())),
+            text: cleaned(&message.text),
             time: message.time,
             branch: message.branch,
             remark,
             follows_gap,
         };
-        let is_request_unread = !picked.has_request && lines.is_limited();
-        Ok(Self::of(picked.picks.into_iter().rev().map(words).collect(), is_request_unread))
+        let is_request_unread = !picked.has_request && has_more;
+        let open_steps = steps.open().map(cleaned).collect();
+        Ok(Self::of(picked.picks.into_iter().rev().map(words).collect(), is_request_unread, open_steps))
     }
 
-    fn of(said: Vec<Words>, is_request_unread: bool) -> Option<Self> {
+    fn of(said: Vec<Words>, is_request_unread: bool, open_steps: Vec<String>) -> Option<Self> {
         let last = said.last()?;
         let request = said.iter().rfind(|words| words.is_person && words.remark != Remark::Pleasantry);
         let asked = request.unwrap_or(last).time;
-        Some(Self { time: last.time, asked, branch: last.branch.clone(), said, is_request_unread })
+        Some(Self { time: last.time, asked, branch: last.branch.clone(), said, is_request_unread, open_steps })
     }
 
     /// The work, and the side question after it.
     pub(crate) fn split(&self) -> [Option<Self>; 2] {
         let position = self.said.iter().position(|words| words.remark == Remark::Question);
         let (work, question) = self.said.split_at(position.unwrap_or(self.said.len()));
-        [Self::of(work.into(), self.is_request_unread), Self::of(question.into(), false)]
+        let steps = self.open_steps.clone();
+        let (work_steps, question_steps) = if work.is_empty() { (Vec::new(), steps) } else { (steps, Vec::new()) };
+        [Self::of(work.into(), self.is_request_unread, work_steps), Self::of(question.into(), false, question_steps)]
     }
 
     /// Whether it stopped before the agent said anything to the last message.
@@ -137,6 +153,8 @@ impl Picked {
             return;
         }
         let remark = match Remark::of(&message.text) {
+            // A reply steers the work on a request, and does not replace it.
+            _ if message.kind == Kind::Reply => Remark::GoAhead,
             // A question that led to work is part of it.
             Remark::Question if self.has_go_ahead || self.has_request => Remark::Request,
             remark => remark,
@@ -184,7 +202,7 @@ mod tests {
             for word in conversation.rsplit(' ') {
                 let (id, text, is_person) = (word.into(), word[2..].into(), word.starts_with('P'));
                 if !found.is_complete() {
-                    found.offer(Message { id, time: DateTime::UNIX_EPOCH, is_person, text, branch: None });
+                    found.offer(Message::new(id, DateTime::UNIX_EPOCH, is_person, text));
                 }
             }
             let shown =

@@ -181,6 +181,9 @@ pub fn dialogue(ending: &Ending, share: usize) -> String {
     if ending.is_unanswered() {
         text += "(No answer yet.)\n";
     }
+    if !ending.open_steps.is_empty() {
+        text += &format!("Open steps: {}\n", shortened(&ending.open_steps.join("; "), share));
+    }
     text
 }
 

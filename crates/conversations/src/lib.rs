@@ -1,18 +1,21 @@
 //! The conversations that the agent hosts store: reading them, telling whose they are, and how the last one ended.
 //!
-//! A [`Transcript`] is one host's file. Its reader, in `readers/`, gives its [`Head`] and each [`Message`]: only what the
-//! person and the agent said. The hook keeps a [`Record`] of where each conversation started, and from that and the config
+//! A [`Transcript`] is one host's file. Its reader, in `readers/`, gives its [`Head`] and an entry for each record, and
+//! `thread` makes of those each [`Message`] that the person and the agent said and did not take back.
+//! The hook keeps a [`Record`] of where each conversation started, and from that and the config
 //! [`Placement`] tells whether a conversation is a pad's. The import in `memory` builds on these.
 //!
 //! An [`Ending`] is read from the end of a transcript. [`handover`] picks one for the block, and [`recent`] lists them.
 //! `setup` finds the conversations from before the hook once, with [`earlier`].
-//! The hook links this crate, so it uses `core` alone, and on the hook's path it lists no folder of transcripts.
+//! The hook links this crate, so it uses `core` alone, and on the hook's path it never lists all transcripts.
 
 mod candidates;
+mod compressed;
 pub mod copies;
 pub mod copilot_session;
 pub mod earlier;
 mod ending;
+mod entry;
 pub mod gemini_session;
 pub mod handover;
 pub mod health;
@@ -26,6 +29,9 @@ mod readers;
 pub mod recent;
 mod record;
 mod remark;
+mod segments;
+mod steps;
+mod thread;
 mod transcript;
 mod viewer;
 

@@ -1,13 +1,15 @@
 //! The lines of a file that may be gigabytes long and still growing, from either end.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Take};
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use scratchpad_core::files::disk;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
+
+use crate::compressed::{Decoder, is_compressed};
 
 /// A longer record is a tool's output or a picture, and is passed over so that memory stays bounded.
 const LINE_BYTES: usize = 32 << 20;
@@ -21,14 +23,15 @@ pub struct Bookmark {
     hash: u64,
 }
 
+/// Of a compressed file it gives the plain lines, and positions count plain bytes.
 pub struct Forwards {
-    reader: BufReader<File>,
+    reader: BufReader<Take<Box<dyn Read>>>,
     line: Vec<u8>,
     position: u64,
     bookmark: Bookmark,
 }
 
-pub struct Backwards {
+struct Backwards {
     file: File,
     /// The bytes from `start` that have not been given yet, then those of the line that was given last.
     buffer: Vec<u8>,
@@ -46,20 +49,34 @@ impl Bookmark {
 
 impl Forwards {
     pub fn open(path: &Path) -> io::Result<Self> {
-        let reader = BufReader::with_capacity(2 * CHUNK_BYTES, open(path)?);
-        Ok(Self { reader, line: Vec::new(), position: 0, bookmark: Bookmark::default() })
+        Self::within(path, 0, u64::MAX)
+    }
+
+    /// Gives what lies in the `most_bytes` from `start`.
+    pub(crate) fn within(path: &Path, start: u64, most_bytes: u64) -> io::Result<Self> {
+        let mut file = open(path)?;
+        let source: Box<dyn Read> = if is_compressed(path) {
+            let mut decoder = Decoder::new(BufReader::new(file.take(start.saturating_add(most_bytes))));
+            io::copy(&mut decoder.by_ref().take(start), &mut io::sink())?;
+            Box::new(decoder)
+        } else {
+            file.seek(SeekFrom::Start(start))?;
+            Box::new(file)
+        };
+        let reader = BufReader::with_capacity(2 * CHUNK_BYTES, source.take(most_bytes));
+        Ok(Self { reader, line: Vec::new(), position: start, bookmark: Bookmark::default() })
     }
 
     /// Goes on after the bookmark, or from the start if the file was rewritten.
     pub fn after(path: &Path, bookmark: Bookmark) -> io::Result<Self> {
-        let mut lines = Self::open(path)?;
-        lines.position = lines.reader.seek(SeekFrom::Start(bookmark.offset))?;
-        lines.next_line()?;
-        if lines.bookmark != bookmark {
-            lines.position = lines.reader.seek(SeekFrom::Start(0))?;
-            lines.bookmark = Bookmark::default();
+        if bookmark != Bookmark::default() {
+            let mut lines = Self::within(path, bookmark.offset, u64::MAX)?;
+            lines.next_line()?;
+            if lines.bookmark == bookmark {
+                return Ok(lines);
+            }
         }
-        Ok(lines)
+        Self::open(path)
     }
 
     /// The bookmark never passes a line that has no end yet, so a half-written one is read again.
@@ -90,13 +107,13 @@ impl Forwards {
 
 impl Backwards {
     /// Gives the lines in the last `most_bytes` of the file.
-    pub fn open(path: &Path, most_bytes: u64) -> io::Result<Self> {
+    fn open(path: &Path, most_bytes: u64) -> io::Result<Self> {
         let file = open(path)?;
         let start = file.metadata()?.len();
         Ok(Self { file, buffer: Vec::new(), unread: 0, start, floor: start.saturating_sub(most_bytes) })
     }
 
-    pub fn next_line(&mut self) -> io::Result<Option<&[u8]>> {
+    fn next_line(&mut self) -> io::Result<Option<&[u8]>> {
         loop {
             let end = self.unread;
             if let Some(newline) = memchr::memrchr(b'\n', &self.buffer[..end]) {
@@ -110,11 +127,6 @@ impl Backwards {
             }
             self.read_more()?;
         }
-    }
-
-    /// Whether `most_bytes` hides the start of the file.
-    pub fn is_limited(&self) -> bool {
-        self.floor > 0
     }
 
     /// Doubling keeps a long line's cost linear.

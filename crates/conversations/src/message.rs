@@ -25,7 +25,27 @@ pub struct Message {
     pub id: String,
     pub time: DateTime<Utc>,
     pub is_person: bool,
+    pub kind: Kind,
     pub text: String,
     /// Where the host notes it with each message.
     pub branch: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Plain,
+    /// What the person says within the agent's turn, to answer a question or to refuse a tool call.
+    Reply,
+    /// A plan that the agent proposes.
+    Plan,
+}
+
+impl Message {
+    pub(crate) fn new(id: String, time: DateTime<Utc>, is_person: bool, text: String) -> Self {
+        Self { id, time, is_person, kind: Kind::Plain, text, branch: None }
+    }
+
+    pub(crate) fn reply(id: String, time: DateTime<Utc>, text: String) -> Self {
+        Self { kind: Kind::Reply, ..Self::new(id, time, true, text) }
+    }
 }

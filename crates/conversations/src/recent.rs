@@ -108,10 +108,13 @@ pub fn list(
         None => root.is_some() && place.root == root,
     };
     let mut conversations = Vec::new();
+    // A conversation that was rewound or compressed may have several files.
+    let mut seen = HashSet::new();
     for transcript in &transcripts {
         match Reading::of(pad, transcript, None, u64::MAX, is_wanted) {
             Ok(reading) => {
                 let found = reading.map(|reading| reading.conversation(&pad.config, reading.ending.clone()));
+                let found = found.filter(|found| seen.insert((found.host.name(), found.id.clone())));
                 conversations.extend(found.filter(|found| branch.is_none() || found.branch.as_deref() == branch))
             }
             Err(error) => errors.push(error),

@@ -137,9 +137,14 @@ impl Record {
         lines::find_backwards(path, PLACE_BYTES, stop).map(drop)
     }
 
-    /// `None` if the host has not written it yet, or has deleted it.
-    pub(crate) fn find_transcript(&self) -> Option<Transcript> {
+    /// Far cheaper than [`Self::find_transcript`] for one that is not there.
+    pub(crate) fn transcript_in_place(&self) -> Option<Transcript> {
         Transcript::at(self.host.parse().ok()?, self.transcript.clone()?)
+    }
+
+    /// Also if the host has moved or compressed it. `None` if it has not written it yet, or has deleted it.
+    pub(crate) fn find_transcript(&self) -> Option<Transcript> {
+        Transcript::find(self.host.parse().ok()?, self.transcript.as_ref()?)
     }
 
     pub(crate) fn had_pad(&self, config: &Config) -> bool {

@@ -25,7 +25,7 @@ impl<'a> Viewer<'a> {
             (Some(host), Some(id)) => Record::of_conversation(&pad.config, host, id)?.pop().unwrap_or_default(),
             _ => Record::default(),
         };
-        let transcript = record.find_transcript();
+        let transcript = record.transcript_in_place();
         let ending = match &transcript {
             Some(transcript) => Ending::read(transcript, most_bytes, &Tombstones::read(pad)?)?,
             None => None,

@@ -34,7 +34,7 @@ fn check_host(environment: &Environment, host: Host) -> Option<Finding> {
         )),
         Ok(Health::Changed(path)) => Some(Finding::fault(
             CHECK,
-            format!("the format of {name}'s transcripts has changed: no message can be read in {}", path.display()),
+            format!("the format of {name}'s transcripts has changed: messages cannot be read in {}", path.display()),
             "upgrade daily-scratchpad; until then this host's new conversations are neither handed over nor imported",
         )),
         Err(error) => Some(Finding::fault(CHECK, error, "make it readable")),

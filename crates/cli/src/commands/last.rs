@@ -41,6 +41,8 @@ struct Row<'a> {
     request: Option<&'a str>,
     answer: Option<&'a str>,
     said: &'a [Words],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    open_steps: &'a [String],
     resume: String,
 }
 
@@ -87,6 +89,7 @@ fn row(conversation: &Conversation) -> Result<Row<'_>> {
         request: ending.request(),
         answer: ending.answer(),
         said: &ending.said,
+        open_steps: &ending.open_steps,
         resume: resume_line(conversation)?,
     })
 }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::de::{Error, Visitor};
 use serde::{Deserialize, Deserializer};
+use serde_json::Value;
 use serde_json::value::RawValue;
 
 /// Hosts written in JavaScript can cut a string inside an emoji, which `String` would refuse whole.
@@ -47,6 +48,38 @@ pub fn without_tag(mut text: &str, tag: &str) -> String {
         text = after;
     }
     (kept + text).trim().into()
+}
+
+/// What stands between the first `opening` and the next `closing`.
+pub fn between<'a>(text: &'a str, opening: &str, closing: &str) -> Option<&'a str> {
+    Some(text.split_once(opening)?.1.split_once(closing)?.0)
+}
+
+/// A slash command or a skill, as the person typed it.
+pub fn command(name: &str, arguments: &str) -> String {
+    format!("/{} {}", name.trim().trim_start_matches('/'), arguments.trim()).trim_end().into()
+}
+
+/// An answer such as "SQLite" says nothing without its question.
+pub fn answered(question: &str, answer: &str) -> String {
+    format!("{} → {}", question.trim(), answer.trim())
+}
+
+/// The items of a list, or none if it is something else.
+pub fn items(list: &Value) -> &[Value] {
+    list.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// The strings that are these values or in them, as one answer.
+pub fn listed<'a>(values: impl IntoIterator<Item = &'a Value>) -> Option<String> {
+    let all = values.into_iter().flat_map(|value| std::iter::once(value).chain(items(value)));
+    let texts: Vec<&str> = all.filter_map(Value::as_str).filter(|text| !text.trim().is_empty()).collect();
+    if texts.is_empty() { None } else { Some(texts.join(", ")) }
+}
+
+/// `Null` if there is none.
+pub fn value(raw: Option<&RawValue>) -> Value {
+    raw.and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default()
 }
 
 /// Far cheaper than parsing, and most of a transcript is of no interest.

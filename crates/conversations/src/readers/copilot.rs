@@ -6,17 +6,28 @@ use anyhow::{Result, ensure};
 use chrono::{DateTime, Utc};
 use scratchpad_core::{Environment, Host};
 use serde::Deserialize;
+use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::content::{self, contains};
 use super::reader::{Reader, folders_under};
-use crate::message::{Head, Message};
+use crate::entry::Entry;
+use crate::message::{Head, Kind, Message};
 
-pub const READER: Reader =
-    Reader { folders: |environment| folders_under(sessions(environment)?, 1), read_head, message };
+pub const READER: Reader = Reader {
+    folders: |environment| folders_under(sessions(environment)?, 1),
+    moved_to: |_| Vec::new(),
+    read_head,
+    entry,
+};
 
 /// Only the system prompt tells of `copilot -p`.
 const HEADLESS_PROMPT: &str = "You are running in non-interactive mode";
+/// The result of `ask_user` starts with one of these.
+const ANSWERS: [&str; 2] = ["User selected:", "User responded:"];
+const REFUSAL: &str = "The user rejected this tool call. User feedback:";
+/// Of the tool events that are worth parsing.
+const TOOL_SIGNS: [&str; 5] = [r#""ask_user""#, r#""exit_plan_mode""#, ANSWERS[0], ANSWERS[1], REFUSAL];
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -82,10 +93,47 @@ fn read_head(head: &mut Head, _: &Path, line: &[u8]) -> bool {
     false
 }
 
-fn message(line: &[u8]) -> Option<Message> {
-    if !(contains(line, r#""user.message""#) || contains(line, r#""assistant.message""#)) {
+fn entry(line: &[u8]) -> Option<Entry> {
+    if contains(line, r#""user.message""#) || contains(line, r#""assistant.message""#) {
+        message(line).map(Entry::from)
+    } else if TOOL_SIGNS.iter().any(|sign| contains(line, sign)) {
+        tool_entry(serde_json::from_slice(line).ok()?)
+    } else {
+        None
+    }
+}
+
+fn tool_entry(Event { r#type, id, timestamp: time, agent_id, data }: Event<Value>) -> Option<Entry> {
+    if agent_id.is_some() {
         return None;
     }
+    let (id, call, arguments) = (format!("copilot {id}"), data["toolCallId"].as_str()?, &data["arguments"]);
+    let mut entry = Entry::default();
+    match (r#type, data["toolName"].as_str()) {
+        ("tool.execution_start", Some("ask_user")) => {
+            entry.questions.push((call.into(), content::listed([&arguments["question"], &arguments["message"]])?));
+        }
+        ("tool.execution_start", Some("exit_plan_mode")) => {
+            let plan = content::listed([&arguments["summary"]])?;
+            entry.messages.push(Message { kind: Kind::Plan, ..Message::new(id, time, false, plan) });
+        }
+        ("tool.execution_complete", _) => {
+            let result = data["error"]["message"].as_str().or(data["result"]["content"].as_str())?;
+            if let Some(typed) = result.strip_prefix(REFUSAL)
+                && data["success"] == false
+            {
+                entry.messages.push(Message::reply(id, time, content::joined([typed.into()])?));
+            } else {
+                let answer = ANSWERS.iter().find_map(|opening| result.strip_prefix(opening))?;
+                entry.answers.push((call.into(), Message::reply(id, time, answer.into())));
+            }
+        }
+        _ => return None,
+    }
+    Some(entry)
+}
+
+fn message(line: &[u8]) -> Option<Message> {
     let Event { r#type, id, timestamp: time, agent_id: None, data } =
         serde_json::from_slice::<Event<Said>>(line).ok()?
     else {
@@ -98,5 +146,5 @@ fn message(line: &[u8]) -> Option<Message> {
         _ => return None,
     };
     let text = content::joined(content::texts(data.content))?;
-    Some(Message { id: format!("copilot {id}"), time, is_person, text, branch: None })
+    Some(Message::new(format!("copilot {id}"), time, is_person, text))
 }

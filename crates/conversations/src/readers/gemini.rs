@@ -7,13 +7,16 @@ use chrono::{DateTime, Utc};
 use scratchpad_core::files::text_file::TextFile;
 use scratchpad_core::{Environment, Host};
 use serde::Deserialize;
+use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::content;
+use super::content::{self, contains};
 use super::reader::{Reader, folders_under};
+use crate::entry::{Entry, Parent};
 use crate::message::{Head, Message};
+use crate::steps::{Edit, StepChange};
 
-pub const READER: Reader = Reader { folders, read_head, message };
+pub const READER: Reader = Reader { folders, moved_to: |_| Vec::new(), read_head, entry };
 
 /// What Gemini CLI itself writes in the person's name.
 const WRAPPERS: [&str; 3] = ["<session_context>", "<state_snapshot>", "System: Please continue."];
@@ -38,6 +41,14 @@ struct Record<'a> {
     /// The prompt as it was typed, where `content` is what it expanded to.
     #[serde(borrow)]
     display_content: Option<&'a RawValue>,
+    #[serde(borrow)]
+    tool_calls: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+struct Rewind {
+    #[serde(rename = "$rewindTo")]
+    first_removed: String,
 }
 
 fn folders(environment: &Environment) -> Result<Vec<PathBuf>> {
@@ -57,20 +68,59 @@ fn read_head(head: &mut Head, path: &Path, line: &[u8]) -> bool {
     true
 }
 
-fn message(line: &[u8]) -> Option<Message> {
-    let record: Record = serde_json::from_slice(line).ok()?;
+fn entry(line: &[u8]) -> Option<Entry> {
+    let Ok(record) = serde_json::from_slice::<Record>(line) else {
+        let rewind: Rewind = serde_json::from_slice(line).ok()?;
+        return Some(Entry { parent: Parent::Before(rewind.first_removed), ..Entry::default() });
+    };
+    let (id, time) = (format!("gemini {}", record.id), record.timestamp);
+    let mut entry = Entry { id: Some(record.id.into()), ..Entry::default() };
+    entry
+        .messages
+        .extend(text(&record, line).map(|text| Message::new(id.clone(), time, record.r#type == "user", text)));
+    if ![r#""write_todos""#, r#""ask_user""#, r#""exit_plan_mode""#].iter().any(|tool| contains(line, tool)) {
+        return Some(entry);
+    }
+    for (number, call) in content::items(&content::value(record.tool_calls)).iter().enumerate() {
+        let id = format!("{id} {number}");
+        match call["args"]["todos"].as_array() {
+            Some(steps) if call["name"] == "write_todos" => {
+                entry.step_changes.push(StepChange { id, time, edit: Edit::replace(steps, "description") });
+            }
+            _ => entry.messages.extend(reply(call).map(|text| Message::reply(id, time, text))),
+        }
+    }
+    Some(entry)
+}
+
+fn text(record: &Record, line: &[u8]) -> Option<String> {
     let texts = content::texts(record.display_content.unwrap_or(record.content));
-    let text = match record.r#type {
-        "gemini" => content::joined([texts.concat()])?,
+    match record.r#type {
+        "gemini" => content::joined([texts.concat()]),
         // A tool that reads a file or a picture answers with text parts too.
-        "user" if content::contains(line, r#""functionResponse""#) => return None,
+        "user" if contains(line, r#""functionResponse""#) => None,
         "user" => {
             let typed = texts.iter().take_while(|text| text.trim() != FILES_FOLLOW);
             let typed = typed.map(|text| content::without_tag(text, "hook_context"));
-            content::joined(typed.filter(|text| !WRAPPERS.iter().any(|wrapper| text.starts_with(wrapper))))?
+            content::joined(typed.filter(|text| !WRAPPERS.iter().any(|wrapper| text.starts_with(wrapper))))
         }
-        _ => return None,
-    };
-    let id = format!("gemini {}", record.id);
-    Some(Message { id, time: record.timestamp, is_person: record.r#type == "user", text, branch: None })
+        _ => None,
+    }
+}
+
+/// What the person answered to a question, or said against a plan.
+fn reply(call: &Value) -> Option<String> {
+    match call["name"].as_str()? {
+        "exit_plan_mode" => content::joined([call["resultDisplay"].as_str()?.strip_prefix("Feedback: ")?.into()]),
+        "ask_user" => {
+            let output = call["result"][0]["functionResponse"]["response"]["output"].as_str()?;
+            let output: Value = serde_json::from_str(output).ok()?;
+            let answered = |(number, question): (usize, &Value)| {
+                let answer = content::listed([&output["answers"][number.to_string()]])?;
+                Some(content::answered(question["question"].as_str()?, &answer))
+            };
+            content::joined(content::items(&call["args"]["questions"]).iter().enumerate().filter_map(answered))
+        }
+        _ => None,
+    }
 }

@@ -1,7 +1,7 @@
 //! One reader for each host's transcripts. They are JSON lines, and a record that a reader does not know is skipped.
 
 mod claude;
-mod codex;
+pub mod codex;
 pub mod content;
 pub mod copilot;
 mod gemini;

@@ -11,10 +11,15 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::content;
 use super::reader::Reader;
+use crate::entry::Entry;
 use crate::message::{Head, Message};
 
-pub const READER: Reader =
-    Reader { folders: |environment| Ok(vec![environment.state_dir()?.opencode_copies()]), read_head, message };
+pub const READER: Reader = Reader {
+    folders: |environment| Ok(vec![environment.state_dir()?.opencode_copies()]),
+    moved_to: |_| Vec::new(),
+    read_head,
+    entry,
+};
 
 #[derive(Deserialize)]
 struct Opening {
@@ -42,7 +47,7 @@ fn read_head(head: &mut Head, _: &Path, line: &[u8]) -> bool {
     true
 }
 
-fn message(line: &[u8]) -> Option<Message> {
+fn entry(line: &[u8]) -> Option<Entry> {
     let Record { timestamp: time, role, content } = serde_json::from_slice(line).ok()?;
     let is_person = match role {
         "user" => true,
@@ -51,5 +56,5 @@ fn message(line: &[u8]) -> Option<Message> {
     };
     let text = content::joined(content::texts(content))?;
     // A fork gives its parent's messages new ids, and keeps their times.
-    Some(Message { id: format!("opencode {time} {role} {text}"), time, is_person, text, branch: None })
+    Some(Message::new(format!("opencode {time} {role} {text}"), time, is_person, text).into())
 }

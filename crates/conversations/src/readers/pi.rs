@@ -6,19 +6,26 @@ use anyhow::Result;
 use chrono::{DateTime, Utc};
 use scratchpad_core::{Environment, Host};
 use serde::Deserialize;
+use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::content::{self, contains};
-use super::reader::{Reader, folders_under};
+use super::content;
+use super::reader::{Reader, folders_under, sibling_folders};
+use crate::entry::{Entry, Parent};
 use crate::message::{Head, Message};
+use crate::steps::{Edit, StepChange};
 
 pub const READER: Reader = Reader {
     folders: |environment| folders_under(Host::Pi.home(environment)?.join("sessions"), 1),
+    moved_to: |_| Vec::new(),
     read_head: |head, _, line| read_session(head, line).is_some(),
-    message,
+    entry,
 };
 
-pub const OMP_READER: Reader = Reader { folders: omp_folders, read_head: read_omp_head, message };
+pub const OMP_READER: Reader =
+    Reader { folders: omp_folders, moved_to: sibling_folders, read_head: read_omp_head, entry };
+
+const FILE_OPENING: &str = "<file name=\"";
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -30,15 +37,24 @@ struct Opening {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Record<'a> {
-    r#type: &'a str,
     id: &'a str,
+    #[serde(default)]
+    parent_id: Parent,
     timestamp: DateTime<Utc>,
+    r#type: &'a str,
     #[serde(borrow)]
-    message: Body<'a>,
+    message: Option<&'a RawValue>,
+    /// omp stores a skill that the person calls as a `custom_message`.
+    custom_type: Option<&'a str>,
+    attribution: Option<&'a str>,
+    #[serde(borrow)]
+    details: Option<&'a RawValue>,
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Body<'a> {
     role: &'a str,
     #[serde(borrow)]
@@ -46,6 +62,9 @@ struct Body<'a> {
     /// omp's marks on what it writes in the person's name.
     synthetic: Option<bool>,
     attribution: Option<&'a str>,
+    tool_name: Option<&'a str>,
+    #[serde(borrow)]
+    details: Option<&'a RawValue>,
 }
 
 fn omp_folders(environment: &Environment) -> Result<Vec<PathBuf>> {
@@ -72,19 +91,71 @@ fn read_omp_head(head: &mut Head, path: &Path, line: &[u8]) -> bool {
     true
 }
 
-fn message(line: &[u8]) -> Option<Message> {
-    if contains(line, r#""role":"toolResult""#) {
-        return None;
-    }
-    let Record { r#type: "message", id, timestamp: time, message } = serde_json::from_slice(line).ok()? else {
-        return None;
-    };
-    let is_person = match message.role {
-        "user" if message.synthetic != Some(true) && message.attribution != Some("agent") => true,
-        "assistant" => false,
-        _ => return None,
-    };
-    let text = content::joined(content::texts(message.content))?;
+fn entry(line: &[u8]) -> Option<Entry> {
+    let record: Record = serde_json::from_slice(line).ok()?;
     // Its ids have only eight digits.
-    Some(Message { id: format!("pi {id} {time}"), time, is_person, text, branch: None })
+    let (id, time) = (format!("pi {} {}", record.id, record.timestamp), record.timestamp);
+    let mut entry = Entry { id: Some(record.id.into()), parent: record.parent_id, ..Entry::default() };
+    if record.custom_type == Some("skill-prompt") && record.attribution == Some("user") {
+        let text = omp_skill(&content::value(record.details));
+        entry.messages.extend(text.map(|text| Message::new(id, time, true, text)));
+        return Some(entry);
+    }
+    let body = record.message.and_then(|message| serde_json::from_str::<Body>(message.get()).ok());
+    let ("message", Some(body)) = (record.r#type, body) else { return Some(entry) };
+    match (body.role, body.tool_name) {
+        ("user", _) if body.synthetic != Some(true) && body.attribution != Some("agent") => {
+            let text = content::joined(content::texts(body.content).into_iter().map(typed));
+            entry.messages.extend(text.map(|text| Message::new(id, time, true, text)));
+        }
+        ("assistant", _) => {
+            let text = content::joined(content::texts(body.content));
+            entry.messages.extend(text.map(|text| Message::new(id, time, false, text)));
+        }
+        ("toolResult", Some("ask")) => {
+            entry.messages.extend(answers(&content::value(body.details)).map(|text| Message::reply(id, time, text)));
+        }
+        ("toolResult", Some("todo")) => {
+            if let Some(phases) = content::value(body.details)["phases"].as_array() {
+                let steps = phases.iter().flat_map(|phase| content::items(&phase["tasks"]));
+                entry.step_changes.push(StepChange { id, time, edit: Edit::replace(steps, "content") });
+            }
+        }
+        _ => {}
+    }
+    Some(entry)
+}
+
+/// pi puts a skill's text and attached files into the prompt. They may hold a closing tag, so the last one counts.
+fn typed(prompt: String) -> String {
+    if prompt.starts_with("<skill name=\"")
+        && let Some(name) = content::between(&prompt, "\"", "\" location=\"")
+        && let Some((_, arguments)) = prompt.rsplit_once("\n</skill>")
+    {
+        return content::command(&format!("skill:{name}"), arguments);
+    }
+    if let Some((before, files)) = prompt.split_once(FILE_OPENING)
+        && let Some((path, _)) = files.split_once("\">")
+        && Path::new(path).has_root()
+        && let Some((_, after)) = files.rsplit_once("</file>")
+    {
+        let name = Path::new(path).file_name().unwrap_or_default();
+        return content::joined([before.into(), after.into()]).unwrap_or_else(|| format!("@{}", name.display()));
+    }
+    prompt
+}
+
+fn omp_skill(details: &Value) -> Option<String> {
+    let name = format!("skill:{}", details["name"].as_str()?);
+    content::listed([&details["prompt"]])
+        .or_else(|| Some(content::command(&name, details["args"].as_str().unwrap_or_default())))
+}
+
+/// To omp's `ask`, with one question or several. After a timeout omp has chosen, not the person.
+fn answers(details: &Value) -> Option<String> {
+    let results = std::iter::once(details).chain(content::items(&details["results"]));
+    content::joined(results.filter(|result| result["timedOut"] != true).filter_map(|result| {
+        let answer = content::listed([&result["selectedOptions"], &result["customInput"], &result["note"]])?;
+        Some(content::answered(result["question"].as_str()?, &answer))
+    }))
 }

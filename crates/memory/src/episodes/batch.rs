@@ -132,21 +132,14 @@ impl<'a> Batch<'a> {
     }
 }
 
-/// Each conversation together, in the order they began. Of a message that its host wrote again, the last text holds.
-fn in_order(messages: Vec<PendingMessage>) -> Vec<PendingMessage> {
+/// Each conversation together, in the order they began.
+fn in_order(mut messages: Vec<PendingMessage>) -> Vec<PendingMessage> {
     let mut began: HashMap<usize, DateTime<Utc>> = HashMap::new();
-    let mut places: HashMap<(usize, MessageId), usize> = HashMap::new();
-    let mut ordered: Vec<PendingMessage> = Vec::new();
-    for said in messages {
+    for said in &messages {
         began.entry(said.source).or_insert(said.time);
-        let place = *places.entry((said.source, said.id)).or_insert(ordered.len());
-        match ordered.get_mut(place) {
-            Some(earlier) => *earlier = said,
-            None => ordered.push(said),
-        }
     }
-    ordered.sort_by_key(|said| (began[&said.source], said.source));
-    ordered
+    messages.sort_by_key(|said| (began[&said.source], said.source));
+    messages
 }
 
 fn render(said: &PendingMessage, tombstones: &Tombstones) -> String {

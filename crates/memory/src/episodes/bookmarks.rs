@@ -3,7 +3,7 @@
 //!
 //! A transcript's path names its folder, which may be a private project's. So one that is not this pad's goes by a hash.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -20,6 +20,8 @@ const HASHED: char = '#';
 pub struct Bookmarks {
     path: PathBuf,
     entries: BTreeMap<String, Entry>,
+    /// By the file's name, for a transcript that was moved or compressed. A bookmark counts only if its line is there.
+    by_name: HashMap<String, Bookmark>,
     is_changed: bool,
 }
 
@@ -40,11 +42,17 @@ impl Bookmarks {
     pub fn read(pad: &Pad) -> Result<Self> {
         let path = pad.rollup_dir().bookmarks();
         let entries = disk::read_all(&path)?.and_then(|bytes| serde_json::from_slice(&bytes).ok());
-        Ok(Self { path, entries: entries.unwrap_or_default(), is_changed: false })
+        let entries: BTreeMap<String, Entry> = entries.unwrap_or_default();
+        let by_name = entries.iter().map(|(key, entry)| (plain_name(Path::new(key)), entry.bookmark)).collect();
+        Ok(Self { path, entries, by_name, is_changed: false })
     }
 
     pub fn of(&self, transcript: &Transcript) -> Bookmark {
-        self.entry(transcript).bookmark
+        let own = self.entry(transcript).bookmark;
+        if own != Bookmark::default() {
+            return own;
+        }
+        self.by_name.get(&plain_name(&transcript.path)).copied().unwrap_or_default()
     }
 
     pub fn is_unchanged(&self, transcript: &Transcript) -> bool {
@@ -106,6 +114,12 @@ pub fn hide_paths(pad: &Pad) -> Result<()> {
 fn keys(transcript: &Transcript) -> [String; 2] {
     let path = transcript.path.to_string_lossy();
     [path.to_string(), hashed(&path)]
+}
+
+/// A file's name before `.jsonl`, so the same once it is compressed.
+fn plain_name(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name.rsplit_once(".jsonl").map_or(&*name, |(plain, _)| plain).into()
 }
 
 fn hashed(path: &str) -> String {

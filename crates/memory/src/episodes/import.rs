@@ -21,6 +21,8 @@ use crate::Machine;
 /// How much text waits in memory before it is written: in a whole import, and in the server's catching up.
 const BATCH_BYTES: usize = 16 << 20;
 const SMALL_BATCH_BYTES: usize = 1 << 20;
+/// How many batches' worth of a transcript are read at once. Most of it is not text that was said.
+const BATCHES_PER_READ: usize = 4;
 /// How long a whole import waits for another one.
 const LOCK_WAIT: Duration = Duration::from_secs(600);
 
@@ -174,13 +176,13 @@ impl Importer<'_> {
                 return Ok(());
             }
         };
-        let cannot_read = || transcript.cannot_read();
-        let mut lines = Forwards::after(&transcript.path, self.bookmarks.of(transcript)).with_context(cannot_read)?;
+        let bookmark = self.bookmarks.of(transcript);
+        let mut lines = Forwards::after(&transcript.path, bookmark).with_context(|| transcript.cannot_read())?;
         let start = lines.position();
         let batch_bytes = if self.deadline.is_some() { SMALL_BATCH_BYTES } else { BATCH_BYTES };
-        let mut is_at_end = true;
-        while let Some(line) = lines.next_line().with_context(cannot_read)? {
-            if let Some(message) = transcript.message(line) {
+        loop {
+            let (messages, is_at_end) = transcript.read_on(&mut lines, (BATCHES_PER_READ * batch_bytes) as u64)?;
+            for message in messages {
                 let heading = Heading {
                     time: self.pad.config.clock.local(message.time).time(),
                     is_person: message.is_person,
@@ -191,20 +193,20 @@ impl Importer<'_> {
                 };
                 let id = MessageId::new(&message.id);
                 self.batch.add(PendingMessage { id, time: message.time, heading, text: message.text, source: index });
-                progress(lines.position() - start);
             }
+            progress(lines.position() - start);
+            self.reached.push((index, lines.bookmark(), is_at_end));
             if self.batch.bytes() >= batch_bytes {
-                self.reached.push((index, lines.bookmark(), false));
                 self.write()?;
             }
-            if self.is_late() && lines.position() < transcript.stamp.size {
+            if is_at_end {
+                return Ok(());
+            }
+            if self.is_late() {
                 self.imported.waiting += 1;
-                is_at_end = false;
-                break;
+                return Ok(());
             }
         }
-        self.reached.push((index, lines.bookmark(), is_at_end));
-        Ok(())
     }
 
     fn is_marked(&self, project: Option<&Project>) -> bool {
@@ -281,7 +283,8 @@ mod tests {
     fn catching_up_without_time_still_gets_somewhere_and_loses_nothing() {
         let home = tempfile::tempdir().unwrap();
         let (pad, machine) = pad_and_machine(&home);
-        converse(&machine, "one", &["a", "b"]);
+        let fills_one_read = format!("a{}", " ".repeat(BATCHES_PER_READ * SMALL_BATCH_BYTES));
+        converse(&machine, "one", &[&fills_one_read, "b"]);
         converse(&machine, "two", &["c"]);
         let steps =
             [(); 4].map(|()| catch_up(&pad, &machine, Duration::ZERO)).map(|step| (step.messages, step.waiting));
