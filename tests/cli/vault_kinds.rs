@@ -46,7 +46,7 @@ fn live_a_day(vault: &Vault, save: Saving) -> String {
     let mut home = Home::new();
     home.repository("api");
     home.set_variable("PATH", "");
-    home.set_config(save(&format!("{}", vault.config)));
+    home.set_config(save(vault.config));
     for (path, text) in vault.files {
         home.put(format!("vault/{path}"), save(text));
     }

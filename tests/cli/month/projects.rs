@@ -71,7 +71,7 @@ fn live(mut month: Month) {
 
 impl Month {
     fn new(config: &str, template: Option<&str>) -> Self {
-        let home = Home::with_config(&format!("{config}"));
+        let home = Home::with_config(config);
         template.iter().for_each(|template| home.put("scratchpad/daily-template.md", template));
         for name in REPOSITORIES {
             assert!(home.command("git").args(["init", "-q", "-b", "main", name]).status().unwrap().success());

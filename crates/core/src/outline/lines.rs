@@ -241,9 +241,11 @@ impl<'a> Walk<'a> {
         let all = &self.parsed.headings;
         while let Some(heading) = all.get(self.next_heading).filter(|heading| heading.range.start <= start) {
             let title = &self.text[heading.title.clone()];
-            let inherited =
-                if crate::scope::is_divider(title) { None } else { self.headings.last().map(|above| above.role) };
-            let role = Role::named_by(title).or(inherited).unwrap_or_default();
+            let role = if crate::scope::is_divider(title) {
+                Role::Note
+            } else {
+                Role::named_by(title).or(self.headings.last().map(|above| above.role)).unwrap_or_default()
+            };
             let own = HeadingAbove { index, level: heading.level, title, end: heading.end, role };
             self.headings = self.headings.iter().copied().chain([own]).collect();
             self.next_heading += 1;

@@ -7,20 +7,76 @@ const LABEL_BYTES: usize = 60;
 const LABEL_WORDS: usize = 7;
 
 /// The words that name a role, before a colon or as a heading. The first role that fits is taken.
-const LABELS: [(Role, &str); 3] = [
+const LABELS: [(Role, &[&str]); 3] = [
     (
         Role::Pending,
-        "blocked, blocker, blockers, blocking, waiting, pending, open questions, open question, open decisions, open decision, \
-         decisions needed, decision needed, decisions to make, todo, todos, to do, open items, open tasks, unfinished, \
-         outstanding, follow up, follow ups, action items",
+        &[
+            "blocked",
+            "blocker",
+            "blockers",
+            "blocking",
+            "waiting",
+            "pending",
+            "open questions",
+            "open question",
+            "open decisions",
+            "open decision",
+            "decisions needed",
+            "decision needed",
+            "decisions to make",
+            "todo",
+            "todos",
+            "to do",
+            "open items",
+            "open tasks",
+            "unfinished",
+            "outstanding",
+            "follow up",
+            "follow ups",
+            "action items",
+        ],
     ),
-    (Role::Decision, "decided, decision, decisions, agreed, agreements"),
-    (Role::NextStep, "next, tomorrow, remaining, left to do, pick up, to resume, resume here"),
+    (Role::Decision, &["decided", "decision", "decisions", "agreed", "agreements"]),
+    (Role::NextStep, &["next", "tomorrow", "remaining", "left to do", "pick up", "to resume", "resume here"]),
 ];
 /// What may stand around a label, as in "Key decisions" or "Tomorrow's focus". "Decision engine" is a subject.
-const QUALIFIERS: &str = "key, main, important, final, my, our, we, today, s, made, taken, focus, plan, plans, priorities, \
-                          step, steps, action, actions, items, tasks, work, session, time, for, on, by, up, to, here, \
-                          still, left, and, what, also";
+const QUALIFIERS: &[&str] = &[
+    "key",
+    "main",
+    "important",
+    "final",
+    "my",
+    "our",
+    "we",
+    "today",
+    "s",
+    "made",
+    "taken",
+    "focus",
+    "plan",
+    "plans",
+    "priorities",
+    "step",
+    "steps",
+    "action",
+    "actions",
+    "items",
+    "tasks",
+    "work",
+    "session",
+    "time",
+    "for",
+    "on",
+    "by",
+    "up",
+    "to",
+    "here",
+    "still",
+    "left",
+    "and",
+    "what",
+    "also",
+];
 /// A sentence that starts like this has its role without a colon.
 const OPENINGS: [(Role, &[&str]); 3] = [
     (
@@ -110,7 +166,7 @@ impl Role {
 }
 
 /// Whether `words` are one or more of `labels`, and else only qualifiers.
-fn consists_of(mut words: &[&str], labels: &str) -> bool {
+fn consists_of(mut words: &[&str], labels: &[&str]) -> bool {
     let mut has_label = false;
     while !words.is_empty() {
         let label = phrase_at_start(words, labels);
@@ -122,9 +178,9 @@ fn consists_of(mut words: &[&str], labels: &str) -> bool {
 }
 
 /// How many words long the first of `phrases` is that `words` start with.
-fn phrase_at_start(words: &[&str], phrases: &str) -> Option<usize> {
+fn phrase_at_start(words: &[&str], phrases: &[&str]) -> Option<usize> {
     let first_letter = words.first()?.bytes().next()?.to_ascii_lowercase();
-    for phrase in phrases.split(", ").filter(|phrase| phrase.as_bytes()[0] == first_letter) {
+    for phrase in phrases.iter().filter(|phrase| phrase.as_bytes()[0] == first_letter) {
         let mut rest = words.iter();
         if phrase.split(' ').all(|own| rest.next().is_some_and(|word| word.eq_ignore_ascii_case(own))) {
             return Some(phrase.split(' ').count());

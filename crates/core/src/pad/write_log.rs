@@ -4,7 +4,7 @@
 //! `DAY PROJECT WORK TIME COMMIT CLONE LINE,LINE…`. A line of the day is known by 12 bits of a hash of its letters. That is
 //! enough to find it among the few of its part, and too little to confirm a guess at one that was forgotten.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::io::Write;
 use std::path::PathBuf;
@@ -140,30 +140,31 @@ impl WriteLog {
 
     /// The write of each of `lines`, which are all of `part` on `day`. Of equal lines, the last has the last write.
     pub fn of_lines(&mut self, day: Day, part: &Part, lines: &[Line]) -> Vec<Option<Rc<Record>>> {
-        let mut by_hash: HashMap<String, Vec<Rc<Record>>> = HashMap::new();
-        for (record, hashes) in self.records(day, part) {
-            let record = Rc::new(record);
-            for hash in hashes.split(',') {
-                by_hash.entry(hash.into()).or_default().push(record.clone());
-            }
-        }
+        let rows = self.rows(day, part);
         let mut found = vec![None; lines.len()];
-        if by_hash.is_empty() {
+        if rows.is_empty() {
             return found;
         }
-        for (place, line) in lines.iter().enumerate().rev().filter(|(_, line)| is_recorded(line)) {
-            found[place] = by_hash.get_mut(&line_hash(line)).and_then(Vec::pop);
+        let mut unmatched: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+        for (place, line) in lines.iter().enumerate().filter(|(_, line)| is_recorded(line)) {
+            unmatched.entry(line_hash(line)).or_default().push(place);
+        }
+        for row in rows.iter().rev() {
+            let mut record = None;
+            for place in row.hashes.split(',').filter_map(|hash| unmatched.get_mut(hash)?.pop()) {
+                found[place] = Some(record.get_or_insert_with(|| Rc::new(row.record())).clone());
+            }
         }
         found
     }
 
     /// The [`Record::clone`] of each write.
     pub fn clones(&mut self, day: Day, part: &Part) -> Vec<Option<u32>> {
-        self.records(day, part).iter().map(|(record, _)| record.clone).collect()
+        self.rows(day, part).iter().map(|row| row.record().clone).collect()
     }
 
-    /// Oldest first, each with its lines' hashes.
-    fn records(&mut self, day: Day, part: &Part) -> Vec<(Record, &str)> {
+    /// Oldest first.
+    fn rows(&mut self, day: Day, part: &Part) -> Vec<Row<'_>> {
         let read = |month: &String| {
             let files = self
                 .machines
@@ -172,25 +173,45 @@ impl WriteLog {
             files.collect()
         };
         let prefix = prefix(day, part);
-        let mut records = Vec::new();
+        let mut rows = Vec::new();
         for (text, is_own) in self.months.entry(month(day)).or_insert_with_key(read) {
             for row in text.lines().filter_map(|row| row.strip_prefix(&prefix)) {
-                records.extend(parse(row, *is_own, records.len()));
+                rows.extend(Row::parse(row, *is_own, rows.len()));
             }
         }
-        records.sort_by_key(|(record, _)| record.time);
-        records
+        rows.sort_by_key(|row| row.seconds);
+        rows
     }
 }
 
-fn parse(row: &str, is_own: bool, position: usize) -> Option<(Record, &str)> {
-    let [time, commit, clone, hashes] = Vec::from_iter(row.split(' ')).try_into().ok()?;
-    let time = DateTime::from_timestamp(time.parse().ok()?, 0)?;
-    // It is handed to git, and a synced file may hold anything.
-    let is_commit = commit.len() >= 40 && commit.bytes().all(|byte| byte.is_ascii_hexdigit());
-    let commit = if is_commit { Some(commit.to_owned()) } else { None };
-    let clone = if is_own { u32::from_str_radix(clone, 16).ok() } else { None };
-    Some((Record { time, commit, clone, position }, hashes))
+/// A line of the log. Most are of lines that have been condensed since, so only a few become a [`Record`].
+struct Row<'a> {
+    seconds: i64,
+    /// `COMMIT CLONE`.
+    place: &'a str,
+    hashes: &'a str,
+    is_own: bool,
+    position: usize,
+}
+
+impl<'a> Row<'a> {
+    fn parse(row: &'a str, is_own: bool, position: usize) -> Option<Self> {
+        let (seconds, rest) = row.split_once(' ')?;
+        let (place, hashes) = rest.rsplit_once(' ')?;
+        Some(Self { seconds: seconds.parse().ok()?, place, hashes, is_own, position })
+    }
+
+    fn record(&self) -> Record {
+        let (commit, clone) = self.place.split_once(' ').unwrap_or_default();
+        // It is handed to git, and a synced file may hold anything.
+        let is_commit = commit.len() >= 40 && commit.bytes().all(|byte| byte.is_ascii_hexdigit());
+        Record {
+            time: DateTime::from_timestamp(self.seconds, 0).unwrap_or_default(),
+            commit: if is_commit { Some(commit.into()) } else { None },
+            clone: if self.is_own { u32::from_str_radix(clone, 16).ok() } else { None },
+            position: self.position,
+        }
+    }
 }
 
 /// A tick or a stamp does not change it.

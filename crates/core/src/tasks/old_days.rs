@@ -37,7 +37,7 @@ const REVISION: u32 = 3;
 /// This few days are quicker to read than to cache.
 const FEW_DAYS: usize = 20;
 /// From this many on, looking at them takes far longer than starting a thread.
-const MANY_DAYS: usize = 1_000;
+const MANY_DAYS: usize = 250;
 /// Well within the hook's own limit. The next start goes on from where this one stopped.
 const READING_TIME: Duration = Duration::from_millis(400);
 
