@@ -157,7 +157,7 @@ test("Codex: an answer and a plan, after a rewind and from the archive", async (
 
 test("pi: an attached file and a skill", async () => {
   const pi = await linked(new Pi(new Sandbox()));
-  pi.box.write("project/a.txt", "a wombat");
+  pi.box.write(`${pi.box.project}/a.txt`, "a wombat");
   pi.box.write(".pi/agent/skills/ship/SKILL.md", "---\ndescription: Ships\n---\nMind the numbat.");
   await handed(pi, "@a.txt", "explain it");
   expect(pi.model.last.text).toContain("a wombat");
@@ -169,7 +169,7 @@ test("pi: an attached file and a skill", async () => {
 
 test("omp: an attached file and the open steps", async () => {
   const omp = await linked(new Omp(new Sandbox()));
-  omp.box.write("project/a.txt", "a wombat");
+  omp.box.write(`${omp.box.project}/a.txt`, "a wombat");
   const list = [{ phase: "Cart", items: ["add tests"] }];
   omp.model.will({ tool: "todo", args: { op: "init", list } });
   await handed(omp, "@a.txt", "mend it");
