@@ -84,10 +84,9 @@ describe.each(
     await box.scratchpad("unlink", agent.name);
     expect((await box.scratchpad("unlink", agent.name)).stderr).toContain("not linked");
     const paths = readdirSync(box.home, { recursive: true, encoding: "utf8" });
-    // The binaries stay, and so do Claude Code's own logs.
-    const ours = paths.filter(
-      (path) => /daily-scratchpad/.test(path) && !/^\.cargo|mcp-logs/.test(path),
-    );
+    // The binaries stay, and Claude Code's own logs, and the record that a conversation was off.
+    const stays = /^\.cargo|mcp-logs|^\.local\/state\/daily-scratchpad($|\/conversations)/;
+    const ours = paths.filter((path) => /daily-scratchpad/.test(path) && !stays.test(path));
     expect(ours).toEqual([]);
     const unlinked = await agent.prompt("hello");
     expect(unlinked.text).not.toContain(OPENING);

@@ -46,7 +46,7 @@ test("the block stands still until a compaction, and no title or subagent gets i
   expect(occurrences(afterCompaction ?? "", OPENING)).toBe(1);
   expect(afterCompaction).toContain("- quokka\n\n- landed");
   expect(model.bodies.find((body) => body.includes("title generator"))).not.toContain(OPENING);
-  expect(box.exists(COPIES)).toBe(false);
+  expect(copies(box)).toHaveLength(1);
 });
 
 test("only what was said is copied, once, also by a fork, and goes with its session", async () => {

@@ -48,9 +48,10 @@ export abstract class Agent {
     return this.turn(this.command(text, true));
   }
 
-  /** The block that this host should get. */
+  /** The block that this host should get, but for the handover, which is of its own conversation. */
   async block(...date: string[]): Promise<string> {
-    return (await this.box.scratchpad("context", ...date, "--host", this.name)).stdout.trim();
+    const { stdout } = await this.box.scratchpad("context", ...date, "--host", this.name);
+    return stdout.replace(/^The last conversation here[\s\S]*<\/handover>\n/m, "").trim();
   }
 
   abstract command(prompt: string, resume: boolean): string[];
