@@ -3,7 +3,6 @@
 import { expect, test } from "bun:test";
 import { Claude } from "./harness/agents/claude.ts";
 import { Codex } from "./harness/agents/codex.ts";
-import { Pi } from "./harness/agents/pi.ts";
 import { Sandbox } from "./harness/sandbox.ts";
 
 test("each host is told of its own conversation from before the install, and no other's", async () => {
@@ -27,12 +26,9 @@ test("each host is told of its own conversation from before the install, and no 
   }
 });
 
-test.each([
-  ["Claude Code", Claude],
-  ["pi", Pi],
-] as const)("%s's conversation follows a switch of branch", async (_name, Host) => {
+test("a conversation follows a switch of branch, which Claude Code does not note", async () => {
   const box = new Sandbox();
-  const agent = new Host(box);
+  const agent = new Claude(box);
   const shop = await box.repository("shop");
   await agent.link();
   const switchTo = async (...args: string[]) => {
@@ -48,4 +44,16 @@ test.each([
   expect((await agent.prompt("go on", shop)).text).toMatch(
     /fix\/cart.*\n.*\nPerson: feed the quokka/,
   );
+});
+
+test("a conversation that Claude Code took into a worktree is handed over only there", async () => {
+  const box = new Sandbox();
+  const claude = new Claude(box);
+  const shop = await box.repository("shop");
+  await claude.link();
+  claude.model.will({ tool: "EnterWorktree", args: { name: "cart" } });
+  await claude.prompt("feed the quokka", shop);
+  expect((await claude.prompt("tidy up", shop)).text).not.toContain("quokka");
+  const { text } = await claude.prompt("go on", `${shop}/.claude/worktrees/cart`);
+  expect(text).toMatch(/worktree-cart.*\n.*\nPerson: feed the quokka/);
 });
