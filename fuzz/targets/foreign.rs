@@ -6,6 +6,7 @@
 use std::path::Path;
 
 use scratchpad_app::vaults::{self, Editor, Vault};
+use scratchpad_core::Outline;
 use scratchpad_core::agent::repository::Remote;
 use scratchpad_core::calendar::pattern::NamePattern;
 use scratchpad_core::pad::template::Template;
@@ -25,11 +26,12 @@ fn template(machine: &TempPad, text: &str, pattern: &str) {
     put(&path, text);
     let template = Template::read(&path, &NamePattern::new(pattern).unwrap_or_default()).unwrap();
     let filled = template.fill(monday(), "09:30".parse().unwrap());
-    assert!(!template.is_written_on(template.text()), "the template counts as notes");
+    let is_written_on = |day: &str| Outline::parse(day).content().any(|line| !template.has_line(line.text));
+    assert!(!is_written_on(template.text()), "the template counts as notes");
     // Where a date runs on into figures or letters, its end cannot be told, and the line is kept as someone's own.
     let runs_on = |end| text.split(end).skip(1).any(|rest| rest.starts_with(|c: char| c.is_alphanumeric()));
     let may_run_on = runs_on("}}") || runs_on("%>");
-    assert!(may_run_on || !template.is_written_on(&filled), "a new day counts as written: {filled:?}");
+    assert!(may_run_on || !is_written_on(&filled), "a new day counts as written: {filled:?}");
     if !text.contains("{{") && !text.contains("<%") {
         assert_eq!(filled, template.text());
     }

@@ -43,6 +43,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         }
     }
     assert!(
-        cut::units(&block::for_date(&pad, &Caller::new(&environment, None), "").unwrap().text) <= limits::BLOCK_UNITS
+        cut::units(&block::build(&pad, &Caller::new(&environment, None), "", None).unwrap().text)
+            <= limits::BLOCK_UNITS
     );
 });

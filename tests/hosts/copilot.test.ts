@@ -71,7 +71,7 @@ test("after /cd and after /compact, the next prompt has the block of the pad tha
   await screen.type("/daily-scratchpad:scratchpad -1");
   await recorded(box, /"Shown\."/);
   expect(occurrences(model.last.text, OPENING)).toBe(1);
-  expect(model.last.text).toContain("- dingo\n\n- cassowary");
+  expect(model.last.text).toMatch(/- cassowary[\s\S]*- dingo/);
   const [, tool] = model.last.text.match(/Call (\S+) with this `date`.*: -1/) ?? [];
   expect(model.last.tools).toContain(tool ?? "the command's prompt is missing");
   // It has had two pads.

@@ -30,7 +30,7 @@ pub fn ensure_may_write(
     id: Option<&str>,
 ) -> Result<()> {
     let Some(host) = host else { return Ok(()) };
-    if !config.has_apart_projects() {
+    if !config.has_private_or_off_projects() {
         return Ok(());
     }
     let mut pending = Vec::from_iter(id.map(String::from).or(servers_conversation(environment, config, host)?));
@@ -56,7 +56,7 @@ pub fn ensure_may_write(
 pub fn note_process(start: &Start, environment: &Environment, config: &Config) -> Result<()> {
     let process = start.host.profile().process_variable.and_then(|name| environment.variable(name));
     match process.and_then(|process| process.to_str()?.parse().ok()) {
-        Some(process) if config.has_apart_projects() => {
+        Some(process) if config.has_private_or_off_projects() => {
             disk::write(&config.state_dir.conversation_of_process(process), start.id.as_bytes())
         }
         _ => Ok(()),

@@ -75,7 +75,7 @@ impl Placement {
             None => Place::of(config.clone(), None, folder.as_deref()),
         };
         let is_unsure = records.is_empty() && (is_gone || place.warning.is_some());
-        if (is_unsure && config.has_apart_projects()) || place.config.write_refusal.is_some() {
+        if (is_unsure && config.has_private_or_off_projects()) || place.config.write_refusal.is_some() {
             return Ok(Self::Unknown);
         }
         let is_here = match own_pad(config, &place) {
@@ -86,7 +86,8 @@ impl Placement {
         };
         // Another repository may stand where a private one was when this ran.
         let mut named = records.iter().filter_map(|record| Project::named(record.project.as_deref()?));
-        let was_private_or_off = named.any(|project| config.keeps_apart(&project) && !place.tables.contains(&project));
+        let was_private_or_off =
+            named.any(|project| config.is_private_or_off(&project) && !place.tables.contains(&project));
         if place.is_off || !is_here || was_private_or_off || also_ran_elsewhere(config, head, &records, &place) {
             return Ok(Self::Elsewhere);
         }
@@ -123,9 +124,10 @@ fn place_of(config: &Config, record: &Record, folder: Option<&Path>, is_gone: bo
     let project = record.project.as_deref().and_then(Project::named);
     let named = project.filter(|project| record.is_named || (is_gone && goes_by_name(project))).map(Scope::Project);
     let place = Place::of(config.clone(), named.clone(), folder);
-    let is_apart = place.tables.iter().any(|table| config.projects.get(table).is_some_and(ProjectSettings::is_apart));
+    let is_private_or_off =
+        place.tables.iter().any(|table| config.projects.get(table).is_some_and(ProjectSettings::is_private_or_off));
     match &record.root {
-        Some(root) if is_gone && !is_apart => Place::of(config.clone(), named, Some(root)),
+        Some(root) if is_gone && !is_private_or_off => Place::of(config.clone(), named, Some(root)),
         _ => place,
     }
 }

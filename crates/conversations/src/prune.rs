@@ -37,7 +37,7 @@ pub fn run(environment: &Environment) -> Result<()> {
 /// A fork or a restored copy of such a conversation must still be kept from the shared pad.
 fn keeps_something_private(config: &Config, record: &Record) -> bool {
     let project = record.project.as_deref().and_then(Project::named);
-    if !record.had_pad(config) || project.is_some_and(|project| config.keeps_apart(&project)) {
+    if !record.had_pad(config) || project.is_some_and(|project| config.is_private_or_off(&project)) {
         return true;
     }
     let place = Place::of(config.clone(), None, record.folder.as_deref());

@@ -87,7 +87,7 @@ impl Request {
         for in_days in known::all(pad)? {
             indexed.remove(&in_days.project);
         }
-        indexed.retain(|project| !pad.config.keeps_apart(project));
+        indexed.retain(|project| !pad.config.is_private_or_off(project));
         if indexed.is_empty() {
             return Err(unknown);
         }

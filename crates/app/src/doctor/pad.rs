@@ -55,9 +55,11 @@ fn projects(environment: &Environment, config: &Config) -> Vec<Finding> {
     if place.is_off {
         notes.push("this folder is off: agents started here get nothing".to_owned());
     }
-    notes.extend(place.warning);
+    notes.extend(place.warning.as_ref().map(ToString::to_string));
     // One that was moved before this machine ever saw it cannot be recognised.
-    for paths in config.projects.values().filter(|table| table.is_apart()).filter_map(|table| table.paths.as_ref()) {
+    for paths in
+        config.projects.values().filter(|table| table.is_private_or_off()).filter_map(|table| table.paths.as_ref())
+    {
         if let Some(path) = paths.first()
             && !paths.iter().any(|path| path.exists())
         {

@@ -107,7 +107,7 @@ impl Here<'_> {
     /// Takes `dir` and `off` from every table that holds here, and their marks from the pad. Also gives those tables.
     pub fn make_shared(&self) -> Result<(Self, Vec<Project>)> {
         let mut apart = self.place.tables.clone();
-        apart.retain(|table| self.config.projects[table].is_apart());
+        apart.retain(|table| self.config.projects[table].is_private_or_off());
         let mut tables = self.tables()?;
         for table in &apart {
             ["dir", "model", "off"].iter().for_each(|key| tables.remove(table, key));
@@ -135,7 +135,7 @@ impl Here<'_> {
             if place.config.dir != own.config.dir {
                 continue;
             }
-            if self.config.keeps_apart(&now) {
+            if self.config.is_private_or_off(&now) {
                 going.push((now.clone(), now.clone()));
             }
             // A name that a table has may be that of other folders too.
@@ -201,7 +201,7 @@ impl Here<'_> {
             // After `project name`, the table with its pad still has the old name.
             let lists_it = |table: &&Project| {
                 let table = &self.config.projects[*table];
-                table.is_apart() && table.paths.iter().flatten().any(|other| real_path(other) == *path)
+                table.is_private_or_off() && table.paths.iter().flatten().any(|other| real_path(other) == *path)
             };
             let project = self.place.tables.iter().find(lists_it).unwrap_or(project).clone();
             return Ok(match self.moved_from(&project, path)? {

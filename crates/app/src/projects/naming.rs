@@ -17,7 +17,7 @@ impl Here<'_> {
         };
         // The folder's agents would get that project's notes.
         ensure!(
-            !self.config.keeps_apart(&new) || self.place.tables.contains(&new),
+            !self.config.is_private_or_off(&new) || self.place.tables.contains(&new),
             refused!(
                 "a private or off project has that name; choose another. To make this folder a part of it, add it to \
                  that project's `paths` with `scratchpad config edit`"
@@ -33,7 +33,8 @@ impl Here<'_> {
         let folder = folder.unwrap_or(&here);
 
         let mut tables = self.tables()?;
-        for (project, _) in self.config.projects.iter().filter(|(project, table)| **project != new && !table.is_apart())
+        for (project, _) in
+            self.config.projects.iter().filter(|(project, table)| **project != new && !table.is_private_or_off())
         {
             let own = listing.iter().filter(|(table, _)| table == project);
             let paths: Vec<&Path> = own.map(|(_, path)| path.as_path()).collect();

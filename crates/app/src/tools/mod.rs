@@ -17,7 +17,7 @@ use scratchpad_core::{Caller, Config, Environment, Host, Pad, Place, Scope, conf
 use scratchpad_search::Searcher;
 use serde_json::Value;
 
-/// More could push a long read past what a host shows.
+/// With more, the host could cut off a long result.
 const NOTICES_PER_RESULT: usize = 2;
 
 /// The tools of one agent. The config is read anew for each call, as the hook reads it.
@@ -115,10 +115,10 @@ impl Toolbox {
             let started = in_agents_folder(environment, self.host, None);
             return Ok(first_root.and_then(|root| in_entered_worktree(&started, root)).unwrap_or(started));
         }
-        Ok(in_agents_folder(environment, self.host, self.sessions_folder(environment)?.as_deref().or(first_root)))
+        Ok(in_agents_folder(environment, self.host, self.folder_of_session(environment)?.as_deref().or(first_root)))
     }
 
-    /// That of the environment's folder. With several roots, a line could be about any of them.
+    /// The place of the agent's folder. It is doubtful if the client's roots have different pads.
     fn place(&self, environment: &Environment) -> Result<Place> {
         let place = Place::find(environment)?;
         if self.follows_worktrees {
@@ -134,11 +134,11 @@ impl Toolbox {
     }
 
     /// `None` if the server's own folder will do.
-    fn sessions_folder(&self, environment: &Environment) -> Result<Option<PathBuf>> {
+    fn folder_of_session(&self, environment: &Environment) -> Result<Option<PathBuf>> {
         if let Ok(folder) = copilot_session::servers_folder(environment, self.host) {
             return Ok(folder);
         }
-        if !Place::find(environment)?.config.has_apart_projects() {
+        if !Place::find(environment)?.config.has_private_or_off_projects() {
             return Ok(None);
         }
         copilot_session::wait_for_servers_folder(environment, self.host)

@@ -13,6 +13,7 @@ use crate::files::real_path::key_bytes;
 use crate::pad::folder::Pad;
 use crate::pad::write_log::Author;
 use crate::scope::{Part, Project, Scope, Work};
+use crate::text::warning::Warning;
 
 #[derive(Clone, Debug)]
 pub struct Caller {
@@ -33,7 +34,7 @@ pub struct Caller {
     /// Whether the shared pad is still to be told of its repository, after a write.
     pub is_unrecorded: bool,
     /// What stood in the way of finding its project.
-    pub warning: Option<String>,
+    pub warning: Option<Warning>,
     /// The host's id for the conversation, where it gives one.
     pub conversation: Option<String>,
     /// What stands before our tools' names for it.

@@ -28,7 +28,7 @@ pub type Projects = BTreeMap<Project, ProjectSettings>;
 
 impl ProjectSettings {
     /// Whether its work stays out of the shared pad.
-    pub fn is_apart(&self) -> bool {
+    pub fn is_private_or_off(&self) -> bool {
         self.dir.is_some() || self.off
     }
 

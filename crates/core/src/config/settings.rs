@@ -165,20 +165,21 @@ impl Config {
     }
 
     /// Whether any project is private or off.
-    pub fn has_apart_projects(&self) -> bool {
-        self.projects.values().any(ProjectSettings::is_apart)
+    pub fn has_private_or_off_projects(&self) -> bool {
+        self.projects.values().any(ProjectSettings::is_private_or_off)
     }
 
     /// Whether a project is off, or has a pad of its own that is not this one.
-    pub fn keeps_apart(&self, project: &Project) -> bool {
+    pub fn is_private_or_off(&self, project: &Project) -> bool {
         let Some(own) = self.projects.get(project) else { return false };
-        let is_elsewhere = |table: &ProjectSettings| table.is_apart() && table.dir.as_ref() != Some(&self.dir);
+        let is_elsewhere = |table: &ProjectSettings| table.is_private_or_off() && table.dir.as_ref() != Some(&self.dir);
         // A plain table for such a project's folders only gives it another name.
         let lies_in = |table: &ProjectSettings| {
             let is_within = |path: &PathBuf| table.paths.iter().flatten().any(|outer| path.starts_with(outer));
             own.paths.as_ref().is_some_and(|paths| !paths.is_empty() && paths.iter().all(is_within))
         };
-        is_elsewhere(own) || (!own.is_apart() && self.projects.values().any(|it| is_elsewhere(it) && lies_in(it)))
+        is_elsewhere(own)
+            || (!own.is_private_or_off() && self.projects.values().any(|it| is_elsewhere(it) && lies_in(it)))
     }
 
     /// Whether a pad that this machine once used at the real path `dir` may be this one, before a move.

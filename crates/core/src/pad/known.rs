@@ -55,7 +55,7 @@ pub fn scope_to_read(pad: &Pad, own: Option<&Project>, argument: &str) -> Result
         }
     }
     let known = all(pad)?;
-    let shown = known.iter().map(|known| &known.project).filter(|known| !pad.config.keeps_apart(known));
+    let shown = known.iter().map(|known| &known.project).filter(|known| !pad.config.is_private_or_off(known));
     let mut names: Vec<String> = shown.map(ToString::to_string).collect();
     let more = names.len().saturating_sub(MOST_NAMED);
     names.truncate(MOST_NAMED);
@@ -102,7 +102,8 @@ pub fn check_write(pad: &Pad, own: Option<&Project>, scope: &Scope, content: &st
     }
     let Some(project) = scope.project() else { return Ok(new) };
     let mut known = own.into_iter().chain(&known).chain(pad.config.projects.keys());
-    if let Some(near) = known.find(|other| is_slip(project.key(), other.key()) && !pad.config.keeps_apart(other)) {
+    if let Some(near) = known.find(|other| is_slip(project.key(), other.key()) && !pad.config.is_private_or_off(other))
+    {
         bail!(refused!(
             "not written: there is no project \"{project}\". Did you mean \"{near}\"? To start a new one of that name, \
              write to the project \"all\", and begin the text with the line \"## {}\"",

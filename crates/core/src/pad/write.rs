@@ -90,7 +90,7 @@ impl Write {
             )
         );
         if let Some(project) = self.scope.project() {
-            self.ensure_not_kept_apart(pad, project)?;
+            self.ensure_not_private_or_off(pad, project)?;
         }
         if let Scope::Work(_, work) = self.scope.clone() {
             self.remove_headings_of(&work)?;
@@ -162,7 +162,7 @@ impl Write {
             };
             ensure_no_new_secret(pad, page, &text)?;
             masks::ensure_none_new(text.strip_prefix(page.text()).unwrap_or(&text), page.text())?;
-            self.ensure_adds_nothing_kept_apart(pad, page, &text)?;
+            self.ensure_adds_no_private_or_off_project(pad, page, &text)?;
             check(page)?;
             Ok(text)
         })?;
@@ -350,24 +350,24 @@ impl Write {
     }
 
     /// What such a project left in this pad may stay or go, but gets no new line.
-    fn ensure_adds_nothing_kept_apart(&self, pad: &Pad, page: &Page, after: &str) -> Result<()> {
+    fn ensure_adds_no_private_or_off_project(&self, pad: &Pad, page: &Page, after: &str) -> Result<()> {
         let may_reach_others = self.scope == Scope::All || self.mode() == Mode::Edit;
-        if !may_reach_others || !pad.config.projects.keys().any(|project| pad.config.keeps_apart(project)) {
+        if !may_reach_others || !pad.config.projects.keys().any(|project| pad.config.is_private_or_off(project)) {
             return Ok(());
         }
         let (before, after) = (page.outline(), Outline::parse(after));
         for project in before.changed_projects(&after).into_iter().flatten() {
             let [old, new] = [&before, &after].map(|outline| outline.text_in(&Scope::of(Some(&project))));
             if !lines::gone(&new, &old).is_empty() {
-                self.ensure_not_kept_apart(pad, &project)?;
+                self.ensure_not_private_or_off(pad, &project)?;
             }
         }
         Ok(())
     }
 
-    fn ensure_not_kept_apart(&self, pad: &Pad, project: &Project) -> Result<()> {
+    fn ensure_not_private_or_off(&self, pad: &Pad, project: &Project) -> Result<()> {
         ensure!(
-            !pad.config.keeps_apart(project) || self.author.part.project.as_ref() == Some(project),
+            !pad.config.is_private_or_off(project) || self.author.part.project.as_ref() == Some(project),
             refused!(
                 "not written: that project is not kept in this pad, because it is private or off. Write from its folder"
             )

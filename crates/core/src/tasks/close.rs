@@ -67,7 +67,7 @@ impl Closed {
             Outcome::Dropped => "Dropped",
         };
         let line = |task: &Target| {
-            let project = task.project.as_ref().filter(|project| !pad.config.keeps_apart(project));
+            let project = task.project.as_ref().filter(|project| !pad.config.is_private_or_off(project));
             let project = project.map(|project| format!(", {project}")).unwrap_or_default();
             let next_turn = match recurrence::next_turn(&task.text, self.today) {
                 Some(Ok(turn)) if self.outcome == Outcome::Done => {

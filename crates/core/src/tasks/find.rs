@@ -224,7 +224,7 @@ impl<'a, 'b> Search<'a, 'b> {
         let elsewhere = elsewhere.iter().filter(|candidate| holds_all(&candidate.task.first.words, &sought));
         let projects: BTreeSet<&str> = elsewhere
             .map(|candidate| candidate.task.project.as_ref())
-            .filter(|project| !project.is_some_and(|project| self.pad.config.keeps_apart(project)))
+            .filter(|project| !project.is_some_and(|project| self.pad.config.is_private_or_off(project)))
             .map(|project| project.map_or("none", Project::name))
             .collect();
         if let Some(project) = projects.first() {

@@ -54,7 +54,7 @@ impl<'a> Tracked<'a> {
     /// What tells it from another with its words: `ledger, under "api"`. A private or off project is not named.
     pub fn context(&self, pad: &Pad) -> Option<String> {
         let mut parts = Vec::new();
-        if let Some(project) = self.project.as_ref().filter(|project| !pad.config.keeps_apart(project)) {
+        if let Some(project) = self.project.as_ref().filter(|project| !pad.config.is_private_or_off(project)) {
             parts.push(project.to_string());
             parts.extend(Some(self.work()).filter(|work| !work.is_default()).map(|work| work.to_string()));
         }

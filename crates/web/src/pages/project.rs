@@ -35,7 +35,7 @@ pub fn page(app: &App, _: Nothing, View { reader, all }: View, filter: &Filter) 
     if filter.scope == Scope::All {
         return Ok(tasks::around(&pad, filter, "Projects", "/projects", list(&pad, all)?));
     }
-    if matches!(&filter.scope, Scope::Project(project) if pad.config.keeps_apart(project)) {
+    if matches!(&filter.scope, Scope::Project(project) if pad.config.is_private_or_off(project)) {
         return Err(Failure::missing("this pad has no such project"));
     }
     scope_to_read(&pad, caller.project.as_ref(), links::project_argument(&filter.scope))?;
@@ -47,7 +47,7 @@ fn list(pad: &Pad, reads_all: bool) -> Answer<Markup> {
     let (today, days) = (pad.today()?, pad.list()?.days);
     let first = if reads_all { 0 } else { days.len().saturating_sub(DAYS_SEARCHED) };
     let mut projects = known::on_days(pad, days[first..].iter().rev().copied());
-    projects.retain(|known| !pad.config.keeps_apart(&known.project));
+    projects.retain(|known| !pad.config.is_private_or_off(&known.project));
     Ok(html! {
         #project-list data-live {
             @if projects.is_empty() {

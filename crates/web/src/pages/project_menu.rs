@@ -22,7 +22,8 @@ impl<'a> ProjectMenu<'a> {
     pub fn new(pad: &'a Pad, filter: &'a Filter) -> Self {
         let today = pad.today().ok();
         let known = known::on_days(pad, (0..DAYS_BACK).filter_map(|age| today?.offset(-age)));
-        let recent = known.into_iter().map(|known| known.project).filter(|project| !pad.config.keeps_apart(project));
+        let recent =
+            known.into_iter().map(|known| known.project).filter(|project| !pad.config.is_private_or_off(project));
         Self { pad, filter, recent: recent.collect() }
     }
 
@@ -65,7 +66,7 @@ impl<'a> ProjectMenu<'a> {
     fn is_known(&self) -> bool {
         let Scope::Project(project) = &self.filter.scope else { return true };
         self.recent.contains(project)
-            || (!self.pad.config.keeps_apart(project) && scope_to_read(self.pad, None, project.name()).is_ok())
+            || (!self.pad.config.is_private_or_off(project) && scope_to_read(self.pad, None, project.name()).is_ok())
     }
 }
 
@@ -79,7 +80,7 @@ pub fn name(scope: &Scope) -> &str {
 
 /// The project's name, if it may be shown.
 pub fn shown<'a>(pad: &Pad, project: Option<&'a Project>) -> Option<&'a Project> {
-    project.filter(|project| !pad.config.keeps_apart(project))
+    project.filter(|project| !pad.config.is_private_or_off(project))
 }
 
 /// A link to the project of a line, unless the whole page is about it.

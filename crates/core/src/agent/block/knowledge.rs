@@ -45,7 +45,8 @@ pub fn topic_files(pad: &Pad, errors: &mut Vec<Error>) -> Vec<TopicFile> {
 
 /// The knowledge topics and playbook titles, a line per file.
 pub fn map(pad: &Pad, files: &[TopicFile]) -> Option<String> {
-    let apart: Vec<&Project> = pad.config.projects.keys().filter(|project| pad.config.keeps_apart(project)).collect();
+    let apart: Vec<&Project> =
+        pad.config.projects.keys().filter(|project| pad.config.is_private_or_off(project)).collect();
     let mut map = String::new();
     for TopicFile { listed, file } in files {
         // The newest topics are last, and are the ones to keep.

@@ -286,6 +286,6 @@ fn as_filed(branches: Branches) -> Branches {
 /// Other projects are only counted: their names are none of this agent's business.
 pub fn other_projects(pad: &Pad, own: &Project, projects: impl IntoIterator<Item = Project>) -> Option<String> {
     let others: HashSet<Project> =
-        projects.into_iter().filter(|project| project != own && !pad.config.keeps_apart(project)).collect();
+        projects.into_iter().filter(|project| project != own && !pad.config.is_private_or_off(project)).collect();
     if others.is_empty() { None } else { Some(format!("Not shown: {}.", count(others.len(), "other project"))) }
 }

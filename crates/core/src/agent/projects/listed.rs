@@ -24,7 +24,7 @@ pub struct Listed<'a> {
     pub project: &'a Project,
     /// A real path. `None` for a table without `paths`, which stands for the repositories of its name.
     pub path: Option<PathBuf>,
-    is_apart: bool,
+    is_private_or_off: bool,
     file: PathBuf,
     known: Known,
 }
@@ -67,7 +67,7 @@ impl<'a> Listed<'a> {
                 let name = claims::hash(&format!("{}\n{}", project.key(), path.cloned().unwrap_or_default().display()));
                 let file = config.state_dir.listed_folders().join(format!("{name:016x}.json"));
                 let (path, known) = (path.map(|path| real_path(path)), state::read(&file).unwrap_or_default());
-                all.push(Self { config, project, path, is_apart: table.is_apart(), file, known });
+                all.push(Self { config, project, path, is_private_or_off: table.is_private_or_off(), file, known });
             }
         }
         all
@@ -110,7 +110,7 @@ impl<'a> Listed<'a> {
 
     fn verdict(&mut self, spot: &Spot) -> Verdict {
         let checkouts =
-            if self.is_apart { &spot.checkouts[..] } else { &spot.checkouts[..spot.checkouts.len().min(1)] };
+            if self.is_private_or_off { &spot.checkouts[..] } else { &spot.checkouts[..spot.checkouts.len().min(1)] };
         let Some(path) = self.path.clone() else { return self.verdict_by_name(checkouts) };
 
         let moved = spot.ancestors().iter().filter(|(folder, id)| *folder != path && self.known.folders.contains(id));
@@ -120,7 +120,7 @@ impl<'a> Listed<'a> {
         for place in places {
             let holds_spot = spot.folders().any(|folder| folder.starts_with(&place));
             // A private repository is looked at each time: it may have a new origin, which this one is a clone of.
-            if !holds_spot && !self.is_apart {
+            if !holds_spot && !self.is_private_or_off {
                 continue;
             }
             match (self.is_own_folder(&place), holds_spot) {
@@ -132,14 +132,14 @@ impl<'a> Listed<'a> {
                 (_, false) => {}
             }
         }
-        if self.is_apart {
+        if self.is_private_or_off {
             checkouts.iter().for_each(|checkout| self.follow_renames(checkout));
         }
         if checkouts.iter().any(|checkout| self.recognises(checkout)) {
             return Verdict::Holds;
         }
         match strangers.or_else(|| self.lookalike(spot, &path)) {
-            Some(folder) if self.is_apart => Verdict::Unclear(folder),
+            Some(folder) if self.is_private_or_off => Verdict::Unclear(folder),
             _ => Verdict::Unrelated,
         }
     }
@@ -189,7 +189,7 @@ impl<'a> Listed<'a> {
 
     /// So that they stay private when they are moved out, or cloned.
     fn take_repositories_below(&mut self, place: &Path, checkouts: &[Checkout]) {
-        if !self.is_apart {
+        if !self.is_private_or_off {
             return;
         }
         let is_below = |checkout: &&Checkout| checkout.repository.main.starts_with(place);
@@ -217,7 +217,7 @@ impl<'a> Listed<'a> {
     fn recognises(&mut self, Checkout { identity, within, .. }: &Checkout) -> bool {
         for member in self.known.members.iter_mut().filter(|member| within.starts_with(&member.within)) {
             let is_same = !member.keys.is_disjoint(&identity.keys);
-            let is_fork = self.is_apart && !member.keys.is_disjoint(&identity.remotes);
+            let is_fork = self.is_private_or_off && !member.keys.is_disjoint(&identity.remotes);
             // One with a history of its own counts only for as long as it has that remote.
             let has_own_history = member.first_commit.is_some()
                 && identity.first_commit.is_some()

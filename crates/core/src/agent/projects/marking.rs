@@ -67,7 +67,9 @@ pub fn publish(shared: &Pad, again: bool) -> Result<()> {
     let config = &shared.config;
     let written = written_here(config);
     let mut due = Vec::new();
-    for mut listed in Listed::all(config).into_iter().filter(|listed| config.projects[listed.project].is_apart()) {
+    for mut listed in
+        Listed::all(config).into_iter().filter(|listed| config.projects[listed.project].is_private_or_off())
+    {
         listed.refresh();
         due.extend(wanted(config, &listed).into_iter().filter(|mark| again || !written.contains(&mark.file_name())));
     }
@@ -89,7 +91,7 @@ pub fn publish(shared: &Pad, again: bool) -> Result<()> {
 /// None for a table that is neither private nor off.
 fn wanted(config: &Config, listed: &Listed) -> Vec<Mark> {
     let table = &config.projects[listed.project];
-    if !table.is_apart() {
+    if !table.is_private_or_off() {
         return Vec::new();
     }
     // One that stands for no place still tells other machines whose lines to move.
@@ -105,7 +107,7 @@ fn wanted(config: &Config, listed: &Listed) -> Vec<Mark> {
 }
 
 fn is_lifted(config: &Config, written: &BTreeSet<String>, mark: &Mark) -> bool {
-    let mut shared_tables = config.projects.iter().filter(|(_, table)| !table.is_apart());
+    let mut shared_tables = config.projects.iter().filter(|(_, table)| !table.is_private_or_off());
     written.contains(&mark.file_name()) && shared_tables.any(|(project, _)| mark.names(project))
 }
 

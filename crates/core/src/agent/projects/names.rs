@@ -33,9 +33,12 @@ impl<'a> Names<'a> {
     /// `marks` are those of other repositories.
     pub fn project(&self, repository: &Repository, marks: &[Mark]) -> Option<Project> {
         let is_free = |project: &Project| {
-            let is_apart =
-                self.config.projects.get(project).is_some_and(|table| table.is_apart() && table.paths.is_some());
-            !is_apart
+            let is_private_or_off = self
+                .config
+                .projects
+                .get(project)
+                .is_some_and(|table| table.is_private_or_off() && table.paths.is_some());
+            !is_private_or_off
                 && !marks.iter().any(|mark| mark.names(project))
                 && !plain_folder::is_another_folders(self.config, project, &self.identity.main)
                 && !self.is_claimed_by_another(project)

@@ -15,6 +15,7 @@ use crate::config::{self, Config, Environment};
 use crate::files::real_path::real_path;
 use crate::pad::marks::Mark;
 use crate::scope::{Project, Scope};
+use crate::text::warning::Warning;
 
 /// What a folder means for the pad.
 #[derive(Clone, Debug)]
@@ -32,7 +33,7 @@ pub struct Place {
     pub is_off: bool,
     pub doubt: Option<Doubt>,
     /// The doubt, or why the repository cannot be read.
-    pub warning: Option<String>,
+    pub warning: Option<Warning>,
     /// Whether the shared pad still lacks this repository's name, or its mark.
     pub is_unrecorded: bool,
 }
@@ -73,11 +74,11 @@ impl Place {
     /// `config` is as [`Config::load`] gave it, and `named` is what the variable names. The folder need not exist.
     pub fn of(config: Config, named: Option<Scope>, folder: Option<&Path>) -> Self {
         let marks = marking::in_force(&config);
-        let has_apart = config.has_apart_projects() || !marks.is_empty();
+        let has_private_or_off = config.has_private_or_off_projects() || !marks.is_empty();
         let mut place = Self::nowhere(config);
         match folder {
-            Some(folder) => place.look_at(&Spot::of(&place.config, folder), &marks, has_apart),
-            None if has_apart && named.is_none() => place.doubt = Some(Doubt::NoFolder),
+            Some(folder) => place.look_at(&Spot::of(&place.config, folder), &marks, has_private_or_off),
+            None if has_private_or_off && named.is_none() => place.doubt = Some(Doubt::NoFolder),
             None => {}
         }
         match named {
@@ -103,9 +104,9 @@ impl Place {
 
     /// The same, with writes refused.
     pub fn with_doubt(mut self, doubt: Doubt) -> Self {
-        self.warning = Some(doubt.to_string());
+        self.warning = Some(Warning::new(&doubt));
         if !matches!(doubt, Doubt::NoFolder) {
-            self.config.write_refusal.clone_from(&self.warning);
+            self.config.write_refusal = Some(doubt.to_string());
         }
         Self { doubt: Some(doubt), is_unrecorded: false, ..self }
     }
@@ -125,7 +126,7 @@ impl Place {
         }
     }
 
-    fn look_at(&mut self, spot: &Spot, marks: &[Mark], has_apart: bool) {
+    fn look_at(&mut self, spot: &Spot, marks: &[Mark], has_private_or_off: bool) {
         let config = &self.config;
         let (holding, unclear) = holding_tables(config, spot, marks);
         for listed in &holding {
@@ -150,9 +151,9 @@ impl Place {
         self.is_unrecorded = marking::is_due(config, &holding);
 
         let cause = spot.error.as_ref().map(|error| format!("{error:#}"));
-        self.warning = cause.as_ref().map(|cause| format!("{cause}; so that repository is passed over"));
+        self.warning = cause.as_ref().map(|cause| Warning::new(format!("{cause}; so that repository is passed over")));
         self.doubt = match cause {
-            Some(cause) if has_apart => Some(Doubt::Unreadable(cause)),
+            Some(cause) if has_private_or_off => Some(Doubt::Unreadable(cause)),
             _ => unclear,
         };
 
@@ -161,7 +162,7 @@ impl Place {
             let project = names.project(&checkout.repository, marks);
             self.is_unrecorded = project.as_ref().is_some_and(|project| !names.is_claimed(project));
             if let Some(project) = &project {
-                self.warning = self.warning.take().or_else(|| names.lost_name_warning(project));
+                self.warning = self.warning.take().or_else(|| names.lost_name_warning(project).map(Warning::new));
             }
             self.project = project.map(|project| (project, Basis::Repository));
         }
@@ -178,7 +179,7 @@ fn holding_tables<'a>(config: &'a Config, spot: &Spot, marks: &[Mark]) -> (Vec<L
     let (mut holding, mut unclear) = (Vec::new(), Vec::new());
     for mut listed in Listed::all(config) {
         // Without `paths`, a table that is neither private nor off says nothing.
-        if listed.path.is_none() && !config.projects[listed.project].is_apart() {
+        if listed.path.is_none() && !config.projects[listed.project].is_private_or_off() {
             continue;
         }
         match listed.judge(spot) {
@@ -189,7 +190,7 @@ fn holding_tables<'a>(config: &'a Config, spot: &Spot, marks: &[Mark]) -> (Vec<L
     }
     let mut marked = None;
     for (mark, folder) in marking::of_spot(config, marks, spot) {
-        match config.projects.iter().find(|(project, table)| table.is_apart() && mark.names(project)) {
+        match config.projects.iter().find(|(project, table)| table.is_private_or_off() && mark.names(project)) {
             // Another machine counts this folder to a project that is private or off here too.
             Some((project, _)) => unclear.push((project, folder)),
             None => marked = Some(Doubt::Marked { kind: mark.kind, folder }),
@@ -199,7 +200,7 @@ fn holding_tables<'a>(config: &'a Config, spot: &Spot, marks: &[Mark]) -> (Vec<L
     holding.sort_by_key(|listed| {
         let depth = listed.path.as_ref().map(|path| path.iter().count());
         let is_elsewhere = listed.path.as_ref().is_some_and(|path| !spot.folder.starts_with(path));
-        (Reverse(depth), config.projects[listed.project].is_apart(), is_elsewhere)
+        (Reverse(depth), config.projects[listed.project].is_private_or_off(), is_elsewhere)
     });
     // By naming that very folder, the person has said that it is another project.
     // From a worktree, `project name` lists its place in the main checkout.

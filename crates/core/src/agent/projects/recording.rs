@@ -94,7 +94,7 @@ pub fn remove_marks(shared: &Pad, projects: &[Project], folder: Option<&Path>) -
     let here = folder.map(|folder| marking::of_spot(config, &marks, &Spot::of(config, folder))).unwrap_or_default();
     let goes = |mark: &&Mark| {
         let mut apart =
-            config.projects.iter().filter(|(project, table)| table.is_apart() && !projects.contains(project));
+            config.projects.iter().filter(|(project, table)| table.is_private_or_off() && !projects.contains(project));
         if apart.any(|(project, _)| mark.names(project)) {
             return false;
         }
