@@ -7,6 +7,8 @@ export interface SessionInfo {
   /** Set for a subagent. */
   parentID?: string;
   permission?: { permission: string; action: string }[];
+  /** After `/undo`, the first message taken back. The next prompt deletes it and all after it. */
+  revert?: { messageID: string };
 }
 
 export interface Part {
@@ -15,6 +17,21 @@ export interface Part {
   /** Not typed by the person: a file's contents, a reminder, our block. */
   synthetic?: boolean;
   ignored?: boolean;
+  /** A text's is stored, and not sent to the model. */
+  metadata?: Record<string, unknown>;
+  /** Of a command that a subagent runs: its name, and what it expanded to. */
+  command?: string;
+  prompt?: string;
+  /** Of a tool call. */
+  tool?: string;
+  state?: ToolState;
+}
+
+export interface ToolState {
+  status: string;
+  error?: string;
+  input?: { questions?: { question: string }[]; todos?: { content: string; status: string }[] };
+  metadata?: { answers?: string[][] };
 }
 
 export interface Message {
@@ -72,6 +89,8 @@ export interface Hooks {
     output: { parts: Part[] },
   ): Promise<void>;
   /** OpenCode does not wait for it. */
-  event(input: { event: { type: string; properties: { sessionID?: string } } }): Promise<void>;
+  event(input: {
+    event: { type: string; properties: { sessionID?: string; info?: SessionInfo } };
+  }): Promise<void>;
   dispose(): Promise<void>;
 }

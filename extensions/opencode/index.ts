@@ -3,6 +3,7 @@
 
 import type { Hooks, PluginInput } from "./api.ts";
 import { readPrograms } from "./programs.ts";
+import { noteCommand } from "./said.ts";
 import { Sessions } from "./sessions.ts";
 
 const NAME = "daily-scratchpad";
@@ -33,25 +34,28 @@ async function plugin(input: PluginInput): Promise<Hooks> {
     async "experimental.chat.messages.transform"(_input, { messages }) {
       const [first] = messages;
       if (!first) return;
-      const asked = messages.filter(({ info }) => info.role === "user").pop();
-      const block = await sessions.blockBefore(first, asked?.info.model?.providerID);
+      const block = await sessions.blockFor(messages);
       if (block) messages[0] = { ...first, parts: [hidden(block), ...first.parts] };
       await sessions.updateTranscript(first.info.sessionID);
     },
 
-    async "command.execute.before"({ command, sessionID, arguments: date }, { parts }) {
-      if (command !== COMMAND || !isOurCommand) return;
+    async "command.execute.before"({ command, sessionID, arguments: args }, { parts }) {
+      const typed = `/${command} ${args}`.trim();
+      if (command !== COMMAND || !isOurCommand) {
+        noteCommand(parts, typed);
+        return;
+      }
       const { block, warning = "the scratchpad is turned off" } = await sessions.day(
         sessionID,
-        date,
+        args,
       );
-      const typed = { type: "text", text: `/${COMMAND} ${date}`.trim() };
       const answer = block ? `${block}\n\n${ASK_ABOUT_DAY}` : `Tell the user only this: ${warning}`;
-      parts.splice(0, parts.length, typed, hidden(answer));
+      parts.splice(0, parts.length, { type: "text", text: typed }, hidden(answer));
     },
 
     async event({ event: { type, properties } }) {
       if (!properties.sessionID) return;
+      if (type === "session.updated" && properties.info) await sessions.followUndo(properties.info);
       if (type === "session.idle") await sessions.updateTranscript(properties.sessionID);
       if (type === "session.deleted") await sessions.deleteTranscript(properties.sessionID);
     },

@@ -27,8 +27,11 @@ export class Sessions {
   }
 
   /** The same text at every request, or each note would spoil the prompt cache. Never rejects. */
-  async blockBefore({ info }: Message, provider?: string): Promise<string | undefined> {
-    const { id, sessionID } = info;
+  async blockFor(messages: Message[]): Promise<string | undefined> {
+    if (!messages[0]) return undefined;
+    const { id, sessionID } = messages[0].info;
+    const asked = messages.filter(({ info }) => info.role === "user").pop();
+    const provider = asked?.info.model?.providerID;
     if (this.started.get(sessionID)?.firstMessage !== id) {
       await this.start(sessionID, id, provider).catch((error) =>
         this.warnOf("has no block", error),
@@ -43,6 +46,18 @@ export class Sessions {
 
   updateTranscript(id: string): Promise<void> {
     return this.change(async () => this.started.get(id)?.transcript?.update());
+  }
+
+  followUndo(session: SessionInfo): Promise<void> {
+    return this.change(async () => {
+      // `/undo` can be the first thing after a restart, and only a start tells where the copy is.
+      if (session.revert && !this.started.has(session.id)) {
+        const request = { path: { id: session.id }, query: {}, throwOnError: true } as const;
+        const { data: messages } = await this.client.session.messages(request);
+        await this.blockFor(messages);
+      }
+      await this.started.get(session.id)?.transcript?.follow(session);
+    });
   }
 
   deleteTranscript(id: string): Promise<void> {

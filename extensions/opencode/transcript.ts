@@ -4,6 +4,7 @@
 import { appendFile, mkdir, readFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import type { Client, Message, SessionInfo } from "./api.ts";
+import { saidIn } from "./said.ts";
 
 /** More than are added between two requests, so that a long session is fetched whole only once. */
 const RECENT_MESSAGES = 8;
@@ -14,6 +15,8 @@ export class Transcript {
   private readonly path: string;
   /** The messages that are in the file, or have nothing for it. Unset while the file is unread. */
   private done?: Set<string>;
+  /** The first message that `/undo` took back, until `/redo` or the next prompt. */
+  private firstUndone?: string;
 
   constructor(client: Client, session: SessionInfo, path: string) {
     this.client = client;
@@ -23,20 +26,38 @@ export class Transcript {
 
   /** Adds the messages that were finished since the last call. */
   async update(): Promise<void> {
-    const done = this.done ?? (await this.open());
+    const known = this.done;
     // After a failure, only the file knows what it holds.
     this.done = undefined;
-    const recent = await this.fetch(RECENT_MESSAGES);
-    const reachesBack = recent.length < RECENT_MESSAGES || done.has(recent[0]?.info.id ?? "");
-    const messages = reachesBack ? recent : await this.fetch();
+    const recent = known ? await this.fetch(RECENT_MESSAGES) : [];
+    const reachesBack = recent.length < RECENT_MESSAGES || known?.has(recent[0]?.info.id ?? "");
+    const messages = this.notUndone(known && reachesBack ? recent : await this.fetch());
+    const done = known ?? (await this.open(messages));
     const added = messages.filter(({ info }) => !done.has(info.id) && isFinished(info));
-    await this.append(added.map(lineFor).join(""));
+    await this.append(added.map(linesFor).join(""));
     for (const { info } of added) done.add(info.id);
     this.done = done;
   }
 
-  /** Starts the file if there is none, and gives the ids in it. */
-  private async open(): Promise<Set<string>> {
+  /** Follows `/undo` and `/redo`. */
+  async follow({ revert }: SessionInfo): Promise<void> {
+    if (revert?.messageID === this.firstUndone) return;
+    this.firstUndone = revert?.messageID;
+    this.done = undefined;
+    await this.update();
+  }
+
+  private notUndone(messages: Message[]): Message[] {
+    const end = messages.findIndex(({ info }) => info.id === this.firstUndone);
+    return end < 0 ? messages : messages.slice(0, end);
+  }
+
+  /**
+   * Starts the file if there is none, and gives the ids in it. The file only grows, because the
+   * import knows how far it has read. So if it does not end with one of the session's `messages`,
+   * or `/redo` brought later ones back, a record says where the conversation goes on.
+   */
+  private async open(messages: Message[]): Promise<Set<string>> {
     await mkdir(dirname(this.path), { recursive: true, mode: 0o700 });
     const text = await readFile(this.path, "utf8").catch((error) => {
       if (error.code === "ENOENT") return "";
@@ -45,7 +66,15 @@ export class Transcript {
     const { id, directory } = this.session;
     if (text === "") await this.append(line({ type: "session", id, directory }));
     else if (!text.endsWith("\n")) await this.append("\n");
-    return new Set(text.split("\n").flatMap(idIn));
+
+    const records = text.split("\n").flatMap(parse);
+    const ids = records.filter(({ type }) => type === "message").map((record) => record.id);
+    const standing = new Set(messages.map(({ info }) => info.id));
+    const to = ids.filter((id) => standing.has(id)).pop() ?? null;
+    const last = records.filter(({ type }) => type !== "session").pop();
+    const end = last?.type === "rewind" ? last.to : last?.id;
+    if (to !== (end ?? null)) await this.append(line({ type: "rewind", to }));
+    return new Set(ids);
   }
 
   private async fetch(limit?: number): Promise<Message[]> {
@@ -64,23 +93,23 @@ function isFinished({ role, time }: Message["info"]): boolean {
 }
 
 /** Empty if nothing was said. */
-function lineFor({ info: { id, role, time, summary, model }, parts }: Message): string {
-  const said = parts.filter((part) => part.type === "text" && !part.synthetic && !part.ignored);
-  const content = said.map(({ text = "" }) => text.trim()).filter((text) => text !== "");
-  if (summary === true || content.length === 0) return "";
+function linesFor(message: Message): string {
+  const { id, time, model } = message.info;
   const timestamp = new Date(time.created).toISOString();
   const provider = model?.providerID;
-  return line({ type: "message", id, timestamp, role, provider, content: content.join("\n\n") });
+  return saidIn(message)
+    .map(({ role, content }) => line({ type: "message", id, timestamp, role, provider, content }))
+    .join("");
 }
 
 function line(record: object): string {
   return `${JSON.stringify(record)}\n`;
 }
 
-/** A line that a kill cut short has none, so its message is added again. */
-function idIn(line: string): string[] {
+/** A line that a kill cut short gives none, so its message is added again. */
+function parse(line: string): { type: string; id: string; to?: string | null }[] {
   try {
-    return [JSON.parse(line).id];
+    return [JSON.parse(line)];
   } catch {
     return [];
   }

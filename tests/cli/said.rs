@@ -10,7 +10,7 @@ use crate::harness::{CLI, Home, has, lacks, run};
 use crate::transcripts::{Talk, UNSAID, repository};
 
 const CONFIG: &str = "[memory]\ntranscripts = true\n\
-    transcript_hosts = ['claude', 'codex', 'gemini', 'omp', 'pi', 'copilot']\n";
+    transcript_hosts = ['claude', 'codex', 'gemini', 'omp', 'pi', 'opencode', 'copilot']\n";
 const TIME: &str = "2026-05-04T09:30:00Z";
 const REFUSED: &str = "The user doesn't want to proceed with this tool use. The tool use was rejected. \
     To tell you how to proceed, the user said:\n";
@@ -122,6 +122,10 @@ fn omp_result(tool: &str, details: Value) -> Value {
     json!({"type": "message", "id": tool, "timestamp": TIME, "message": message})
 }
 
+fn opencode(id: &str, role: &str, text: &str) -> Value {
+    json!({"type": "message", "id": id, "timestamp": TIME, "role": role, "content": text})
+}
+
 fn copilot(kind: &str, data: Value) -> Value {
     json!({"type": kind, "id": kind, "timestamp": TIME, "data": data})
 }
@@ -133,6 +137,7 @@ fn answer(host: &str, text: &str) -> Value {
         "codex" => codex_says("agent", text),
         "gemini" => gemini("answer", "gemini", text),
         "copilot" => copilot("assistant.message", json!({"content": text})),
+        "opencode" => opencode("answer", "assistant", text),
         _ => pi("answer", "assistant", text),
     }
 }
@@ -158,6 +163,7 @@ fn what_is_typed_to_refuse_a_tool_call_is_the_persons() {
     for (host, record) in [
         ("claude", claude_result("no", true, &refusal)),
         ("claude", claude("no", "user", beside)),
+        ("opencode", opencode("no", "reply", "keep the cache")),
         ("gemini", with(gemini("no", "gemini", ""), json!({"toolCalls": plan}))),
         (
             "copilot",
@@ -311,6 +317,10 @@ fn the_steps_that_are_still_open_are_given() {
             ],
         ),
         ("codex", vec![codex_tool("1", plan)]),
+        (
+            "opencode",
+            vec![opencode("1", "steps", UNSAID), opencode("2", "steps", "add tests\nset DB_PASSWORD=Xk29fjq8")],
+        ),
         ("gemini", vec![with(gemini("1", "gemini", ""), todos)]),
         ("omp", vec![omp_result("todo", json!({"phases": [{"tasks": steps("content")}]}))]),
     ] {
@@ -390,13 +400,21 @@ fn rewound(host: &str) -> Vec<Value> {
             json!({"$rewindTo": "1"}),
             gemini("3", "user", "add tests"),
         ],
+        "opencode" => vec![
+            opencode("K", "assistant", "Fixed."),
+            opencode("1", "user", "drop the table"),
+            opencode("2", "steps", "drop the index"),
+            opencode("2", "assistant", "Dropped."),
+            json!({"type": "rewind", "to": "K"}),
+            opencode("3", "user", "add tests"),
+        ],
         _ => linked(pi, "id", "parentId"),
     }
 }
 
 #[test]
 fn a_turn_that_was_rewound_is_left_out() {
-    for host in ["claude", "codex", "gemini", "pi", "omp"] {
+    for host in ["claude", "codex", "gemini", "pi", "omp", "opencode"] {
         for is_imported_before in [false, true] {
             let shop = Shop::new(host);
             let records = rewound(host);
@@ -411,6 +429,22 @@ fn a_turn_that_was_rewound_is_left_out() {
             assert_eq!(shop.imported(), "Person: fix the cart\nAgent: Fixed.\nPerson: add tests", "{host}");
         }
     }
+}
+
+#[test]
+fn opencode_can_redo_a_turn_and_close_every_step() {
+    let shop = Shop::new("opencode");
+    let talk = shop.talk().store([
+        opencode("1", "user", "fix the cart"),
+        opencode("2", "steps", "add tests"),
+        opencode("3", "assistant", "Fixed."),
+        json!({"type": "rewind", "to": null}),
+    ]);
+    assert_eq!(shop.handed(), "");
+    let talk = talk.store([json!({"type": "rewind", "to": "3"}), json!({"type": "unknown"})]);
+    shop.ends_with("Person: fix the cart\nAgent: Fixed.\nOpen steps: add tests");
+    talk.store([opencode("4", "steps", "")]);
+    shop.ends_with("Person: fix the cart\nAgent: Fixed.");
 }
 
 #[test]

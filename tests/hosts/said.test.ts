@@ -1,13 +1,16 @@
 // What was really said, as the real hosts store it: the next conversation is handed those words.
 
 import { expect, test } from "bun:test";
-import type { Agent } from "./harness/agent.ts";
+import { readdirSync } from "node:fs";
+import { type Agent, occurrences } from "./harness/agent.ts";
 import { Claude } from "./harness/agents/claude.ts";
 import { Codex } from "./harness/agents/codex.ts";
 import { Omp } from "./harness/agents/omp.ts";
+import { OPENCODE_CONFIG, OpenCode } from "./harness/agents/opencode.ts";
 import { Pi } from "./harness/agents/pi.ts";
 import { Dialogue } from "./harness/dialogue.ts";
 import { Sandbox } from "./harness/sandbox.ts";
+import { until } from "./harness/until.ts";
 
 const OPTIONS = [
   { label: "SQLite", description: "a file" },
@@ -176,4 +179,97 @@ test("omp: an attached file and the open steps", async () => {
   expect(omp.model.last.text).toContain("a wombat");
 
   expect(await handed(omp)).toBe("Person: mend it\nAgent: Done.\nOpen steps: add tests");
+});
+
+test("OpenCode: commands, an answer, a refusal and the open steps, after undo and redo", async () => {
+  const opencode = await linked(new OpenCode(new Sandbox()));
+  const { box, model } = opencode;
+  const command = {
+    audit: { template: "Look for a numbat in $ARGUMENTS" },
+    delegate: { template: "Look for a bilby in $ARGUMENTS", subtask: true },
+  };
+  const config = { ...JSON.parse(box.read(OPENCODE_CONFIG)), command, permission: { bash: "ask" } };
+  box.write(OPENCODE_CONFIG, JSON.stringify(config));
+  box.write("a.txt", "a wombat");
+  let url = "";
+  const serve = async () => {
+    const server = box.start(["opencode", "serve", "--hostname", "127.0.0.1", "--port", "0"]);
+    for await (const chunk of server.stdout.values({ preventCancel: true })) {
+      url = /http:\/\/127\.0\.0\.1:\d+/.exec(Buffer.from(chunk).toString())?.[0] ?? "";
+      if (url) break;
+    }
+    return server;
+  };
+  const server = await serve();
+  const post = async (path: string, body: object = {}) => {
+    const headers = { "content-type": "application/json" };
+    const reply = await fetch(url + path, { method: "POST", headers, body: JSON.stringify(body) });
+    expect(reply.status).toBe(200);
+    return (await reply.json()) as { id: string; info: { parentID: string } };
+  };
+  const reply = async (kind: string, body: object) => {
+    for (;;) {
+      const [asked] = (await (await fetch(`${url}/${kind}`)).json()) as { id: string }[];
+      if (asked) return post(`/${kind}/${asked.id}/reply`, body);
+      await Bun.sleep(100);
+    }
+  };
+  const start = async () => `/session/${(await post("/session")).id}`;
+  const say = (session: string, text: string) =>
+    post(`${session}/message`, { parts: [{ type: "text", text }] });
+  const handedNext = async () => {
+    const next = await start();
+    await say(next, "go on");
+    await fetch(url + next, { method: "DELETE" });
+    return model.last.text.match(/<handover>\n(.*?)\n<\/handover>/s)?.[1];
+  };
+
+  const todos = [
+    { content: "read it", status: "completed", priority: "low" },
+    { content: "add tests", status: "pending", priority: "low" },
+  ];
+  model.will(
+    { tool: "todowrite", args: { todos } },
+    { tool: "question", args: { questions: [QUESTION] } },
+    { tool: "bash", args: { command: "rm -r build", description: "cleans" } },
+    { text: "Kept." },
+    { text: "Dropped." },
+  );
+  const session = await start();
+  const audit = post(`${session}/command`, { command: "audit", arguments: "@~/a.txt" });
+  await reply("question", { answers: [["SQLite"]] });
+  await reply("permission", { reply: "reject", message: "keep the cache" });
+  await audit;
+  expect(model.last.text).toContain("a numbat");
+  expect(model.last.text).toContain("a wombat");
+  const dropped = await say(session, "drop the table");
+  // OpenCode answers before its plugins have heard of the change.
+  const copies = `${box.home}/.local/state/daily-scratchpad/conversations/opencode`;
+  const copy = `${copies}/${readdirSync(copies)[0]}`;
+  const rewind = async (action: string, body?: object) => {
+    const count = () => occurrences(box.read(copy), '"rewind"');
+    const before = count();
+    await post(`${session}/${action}`, body);
+    await until(
+      () => count() > before,
+      10_000,
+      () => box.read(copy),
+    );
+  };
+  const undo = () => rewind("revert", { messageID: dropped.info.parentID });
+  await undo();
+  expect(await handedNext()).toBe(
+    "Person: /audit @~/a.txt\nPerson: Which store? → SQLite\n\nkeep the cache\nAgent: Kept.\n" +
+      "Open steps: add tests",
+  );
+
+  await rewind("unrevert");
+  expect(await handedNext()).toStartWith("Person: drop the table\nAgent: Dropped.");
+
+  server.kill();
+  await server.exited;
+  await serve();
+  await undo();
+  await post(`${session}/command`, { command: "delegate", arguments: "cart.rs" });
+  expect(await handedNext()).toBe("Person: /delegate cart.rs\nAgent: Done.\nOpen steps: add tests");
 });

@@ -28,6 +28,7 @@ impl Integration for OpenCode {
         files.0.extend([
             (ENTRY, embedded!("extensions/opencode/index.ts").into()),
             ("api.ts", embedded!("extensions/opencode/api.ts").into()),
+            ("said.ts", embedded!("extensions/opencode/said.ts").into()),
             ("sessions.ts", embedded!("extensions/opencode/sessions.ts").into()),
             ("transcript.ts", embedded!("extensions/opencode/transcript.ts").into()),
         ]);

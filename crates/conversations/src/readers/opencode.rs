@@ -6,13 +6,15 @@ use std::path::{Path, PathBuf};
 use chrono::{DateTime, Utc};
 use scratchpad_core::config::StateDir;
 use serde::Deserialize;
+use serde_json::json;
 use serde_json::value::RawValue;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::content;
 use super::reader::Reader;
-use crate::entry::Entry;
+use crate::entry::{Entry, Parent};
 use crate::message::{Head, Message};
+use crate::steps::{Edit, StepChange};
 
 pub const READER: Reader = Reader {
     folders: |environment| Ok(vec![environment.state_dir()?.opencode_copies()]),
@@ -29,10 +31,19 @@ struct Opening {
 
 #[derive(Deserialize)]
 struct Record<'a> {
+    /// Of OpenCode's message, which can give several records.
+    id: Option<String>,
     timestamp: DateTime<Utc>,
     role: &'a str,
     #[serde(borrow)]
     content: &'a RawValue,
+}
+
+/// After `/undo` or `/redo`, the conversation goes on from this message.
+#[derive(Deserialize)]
+struct Rewind<'a> {
+    r#type: &'a str,
+    to: Parent,
 }
 
 /// By a hash, because an id may hold anything.
@@ -48,13 +59,23 @@ fn read_head(head: &mut Head, _: &Path, line: &[u8]) -> bool {
 }
 
 fn entry(line: &[u8]) -> Option<Entry> {
-    let Record { timestamp: time, role, content } = serde_json::from_slice(line).ok()?;
-    let is_person = match role {
-        "user" => true,
-        "assistant" => false,
-        _ => return None,
+    let Ok(Record { id, timestamp: time, role, content }) = serde_json::from_slice(line) else {
+        let Rewind { r#type: "rewind", to } = serde_json::from_slice(line).ok()? else { return None };
+        return Some(Entry { parent: to, ..Entry::default() });
     };
-    let text = content::joined(content::texts(content))?;
+    let mut entry = Entry { id, ..Entry::default() };
+    let text = content::joined(content::texts(content)).unwrap_or_default();
     // A fork gives its parent's messages new ids, and keeps their times.
-    Some(Message::new(format!("opencode {time} {role} {text}"), time, is_person, text).into())
+    let id = format!("opencode {time} {role} {text}");
+    match role {
+        "steps" => {
+            let steps = Vec::from_iter(text.lines().map(|step| json!({"text": step, "status": "pending"})));
+            entry.step_changes.push(StepChange { id, time, edit: Edit::replace(&steps, "text") });
+        }
+        _ if text.is_empty() => {}
+        "user" | "assistant" => entry.messages.push(Message::new(id, time, role == "user", text)),
+        "reply" => entry.messages.push(Message::reply(id, time, text)),
+        _ => {}
+    }
+    Some(entry)
 }
