@@ -202,3 +202,16 @@ fn records_go_with_their_transcripts_unless_they_keep_something_private() {
     let ids = ["deleted", "present", "private", "off", "unwritten"];
     assert_eq!(ids.map(|id| home.files_with(&format!(r#""id":"id-{id}"#)).len()), [0, 2, 2, 1, 2]);
 }
+
+#[test]
+fn a_repository_gets_no_earlier_conversation_of_a_private_one_that_stood_in_its_folder() {
+    let home = Home::new();
+    let client = home.project("shop", "https://example.com/client/app");
+    make_old(&Talk::new(&home, "codex", "old", &client.path).say(&["fix the quokka", "Fixed."]).path(), 30);
+    let client = home.moved(&client, "client");
+    let shop = home.project("shop", "https://example.com/me/shop");
+    home.cli(&["setup"]);
+    has(&block(&home, "codex", &shop.path), &["quokka"]);
+    client.ok(&["project", "private"]);
+    lacks(&block(&home, "codex", &shop.path), &["quokka"]);
+}

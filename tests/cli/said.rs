@@ -567,3 +567,15 @@ fn the_doctor_names_a_damaged_archive_and_a_format_of_which_one_side_is_lost() {
     }
     has(&shop.home.cli(&["doctor"]).stdout, &["the format of Codex's transcripts has changed"]);
 }
+
+#[test]
+fn a_step_that_was_refused_without_a_word_is_marked_and_a_greeting_is_no_work() {
+    let shop = Shop::new("claude");
+    let talk = shop.talk().say(&["clean up", "Dropping the cache now.", "[Request interrupted by user for tool use]"]);
+    let stopped = "Person: clean up\nAgent: Dropping the cache now.\n(The person refused or interrupted this.)";
+    shop.ends_with(stopped);
+    Talk::new(&shop.home, "claude", "two", &shop.folder).at_hour(10).start().say(&["hi", "Hello!"]);
+    assert_eq!(shop.handed(), stopped);
+    talk.say(&["keep it, and use --password Zq81kd04", "Kept."]);
+    assert_eq!(shop.handed(), "Person: keep it, and use --password [masked credential]\nAgent: Kept.");
+}

@@ -8,9 +8,10 @@ use scratchpad_core::{Config, Environment, Host};
 use crate::settings::{self, HANDOVER};
 
 pub const SHARING: &str = "Each agent is told how its own last conversation on this work ended. If your agents may see each \
-    other's, you can switch between them in mid-task, and search what was said. Conversations, earlier ones too, are then \
+    other's, you can switch between them in mid-task, and search what was said. Conversations are then \
     copied into the pad, and go to other agents' models and the rollup's, which may be another vendor's. Known kinds of \
-    credentials are masked.";
+    credentials are masked. \
+    That includes earlier ones, even if version 0.2 was turned off for them.";
 pub const SHARING_COMMAND: &str = "scratchpad config set context.handover true";
 
 /// Whether the person has yet to say who gets the handover.

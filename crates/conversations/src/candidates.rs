@@ -59,9 +59,14 @@ pub fn find(config: &Config, caller: &Caller, is_own_branch: impl Fn(Option<&str
     candidates.sort_by_key(|candidate| Reverse(candidate.rank()));
     let Some(repository) = &caller.repository else { return Ok(candidates) };
 
-    let created = LazyCell::new(|| repository.branch_created());
-    candidates
-        .retain(|candidate| candidate.is_from_own_branch || created.is_none_or(|time| time <= candidate.modified()));
+    // What ended before the branch was made was on another, even if that had the same name.
+    let life = LazyCell::new(|| repository.life_of(config, repository.branch.as_deref()?));
+    candidates.retain(|candidate| life.as_ref().is_none_or(|life| life.start <= candidate.modified().timestamp()));
+    // Without the hook's record, only the folder says whose a conversation was, and a private repository may have stood there.
+    if config.has_private_or_off_projects() && !config.is_own_pad {
+        let made = repository.common_dir.metadata().and_then(|metadata| metadata.created()).ok();
+        candidates.retain(|candidate| candidate.record.pad.is_some() || made <= candidate.transcript.stamp.modified);
+    }
 
     let since = candidates.iter().map(|candidate| candidate.record.time).min().flatten();
     let arrivals = LazyCell::new(|| {

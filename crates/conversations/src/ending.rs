@@ -31,6 +31,8 @@ pub struct Ending {
     pub is_request_unread: bool,
     /// What the agent had not ticked off in its host's to-do list.
     pub open_steps: Vec<String>,
+    /// Whether the person refused or interrupted what the agent last said it would do.
+    pub is_stopped: bool,
 }
 
 /// A message with credentials masked and forgotten texts erased.
@@ -55,7 +57,7 @@ impl Ending {
     /// `None` if nothing was said in its last `most_bytes`.
     pub fn read(transcript: &Transcript, most_bytes: u64, tombstones: &Tombstones) -> Result<Option<Self>> {
         let mut bytes = FIRST_BYTES.min(most_bytes);
-        let (picked, steps, has_more) = loop {
+        let (picked, said, has_more) = loop {
             let (said, has_more) = transcript.read_tail(bytes, most_bytes)?;
             let mut picked = Picked::default();
             for message in said.exchanges().into_iter().rev() {
@@ -65,7 +67,7 @@ impl Ending {
             }
             let wants_more = !picked.is_complete() || (said.steps.is_partial() && bytes < STEPS_BYTES);
             if !wants_more || !has_more || bytes == most_bytes {
-                break (picked, said.steps, has_more);
+                break (picked, said, has_more);
             }
             bytes = bytes.saturating_mul(8).min(most_bytes);
         };
@@ -80,24 +82,38 @@ impl Ending {
             follows_gap,
         };
         let is_request_unread = !picked.has_request && has_more;
-        let open_steps = steps.open().map(cleaned).collect();
-        Ok(Self::of(picked.picks.into_iter().rev().map(words).collect(), is_request_unread, open_steps))
+        let open_steps = said.steps.open().map(cleaned).collect();
+        let ending = Self::of(picked.picks.into_iter().rev().map(words).collect(), is_request_unread, open_steps);
+        Ok(ending.map(|ending| Self { is_stopped: said.is_stopped, ..ending }))
     }
 
     fn of(said: Vec<Words>, is_request_unread: bool, open_steps: Vec<String>) -> Option<Self> {
         let last = said.last()?;
         let request = said.iter().rfind(|words| words.is_person && words.remark != Remark::Pleasantry);
         let asked = request.unwrap_or(last).time;
-        Some(Self { time: last.time, asked, branch: last.branch.clone(), said, is_request_unread, open_steps })
+        Some(Self {
+            time: last.time,
+            asked,
+            branch: last.branch.clone(),
+            said,
+            is_request_unread,
+            open_steps,
+            is_stopped: false,
+        })
     }
 
-    /// The work, and the side question after it.
+    /// The work, and the side question after it. A conversation of small talk has neither.
     pub(crate) fn split(&self) -> [Option<Self>; 2] {
         let position = self.said.iter().position(|words| words.remark == Remark::Question);
         let (work, question) = self.said.split_at(position.unwrap_or(self.said.len()));
         let steps = self.open_steps.clone();
         let (work_steps, question_steps) = if work.is_empty() { (Vec::new(), steps) } else { (steps, Vec::new()) };
-        [Self::of(work.into(), self.is_request_unread, work_steps), Self::of(question.into(), false, question_steps)]
+        let is_small_talk = !self.is_request_unread && work.iter().all(|words| words.remark == Remark::Pleasantry);
+        let mut work = if is_small_talk { None } else { Self::of(work.into(), self.is_request_unread, work_steps) };
+        if let Some(work) = &mut work {
+            work.is_stopped = self.is_stopped && question.is_empty();
+        }
+        [work, Self::of(question.into(), false, question_steps)]
     }
 
     /// Whether it stopped before the agent said anything to the last message.

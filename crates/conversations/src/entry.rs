@@ -13,6 +13,8 @@ pub struct Entry {
     /// Whether [`Parent::TurnsBack`] counts it.
     pub starts_turn: bool,
     pub messages: Vec<Message>,
+    /// Whether the person refuses or interrupts here what the agent was about to do.
+    pub is_stop: bool,
     /// Where a host stores the agent's question and the person's answer in two records, a key pairs them.
     pub questions: Vec<(String, String)>,
     pub answers: Vec<(String, Message)>,

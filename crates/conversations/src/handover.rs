@@ -180,6 +180,8 @@ pub fn dialogue(ending: &Ending, share: usize) -> String {
     }
     if ending.is_unanswered() {
         text += "(No answer yet.)\n";
+    } else if ending.is_stopped {
+        text += "(The person refused or interrupted this.)\n";
     }
     if !ending.open_steps.is_empty() {
         text += &format!("Open steps: {}\n", shortened(&ending.open_steps.join("; "), share));

@@ -42,10 +42,7 @@ pub struct Whereabouts {
 impl Whereabouts {
     /// The branch of a message, since the agent may have switched after its start. `named` is what the transcript says.
     pub(crate) fn branch_at(&self, config: &Config, time: DateTime<Utc>, named: Option<&str>) -> Option<String> {
-        // Claude Code gives this name to a detached head.
-        let is_branch = |name: &&str| *name != "HEAD";
-        let named = named.filter(is_branch);
-        let told = named.or(self.branch.as_deref().filter(is_branch)).map(String::from);
+        let told = named.map(String::from).or_else(|| self.branch.clone());
         let Some(checkout) = &self.checkout else { return told };
         let switches = checkout.switches(config, self.started);
         let before = || switches.iter().filter(|switch| switch.time.timestamp() < time.timestamp());

@@ -2,14 +2,14 @@
 
 /// A message of these words alone asks for nothing of its own.
 const SMALL_TALK: &str = "a agreed ahead all alright and awesome bye carry cheers continue cool do done excellent fine for \
-    go going good great help is it job keep lgtm looks lot makes many much nice no nope now ok okay on perfect please \
-    proceed right s sense so sounds sure that the this today very well work worked works yeah yep yes you your";
+    go going good great hello help hey hi is it job keep lgtm looks lot makes many much nice no nope now ok okay on perfect please \
+    proceed right s sense so sounds stop sure that the this today very well work worked works yeah yep yes you your";
 const THANKS: &str = "thanks thank thx ty danke merci gracias grazie obrigado obrigada bedankt tack спасибо 谢谢 ありがとう \
     ありがとうございます 감사합니다";
 /// How many words that are no small talk a thank-you may have, as in "vielen Dank, danke".
 const WORDS_BESIDE_THANKS: usize = 1;
 /// Small talk with one of these steers the work.
-const STEERING: &str = "carry continue do go keep no nope proceed sure yeah yep yes";
+const STEERING: &str = "carry continue do go keep no nope proceed stop sure yeah yep yes";
 /// And with one of these, unless it also thanks or says goodbye.
 const ASSENT: &str = "agreed alright fine lgtm ok okay please right sense sounds";
 
@@ -51,7 +51,7 @@ impl Remark {
         let has_any = |list: &str| words.iter().any(|word| is_in(list, word));
         let others = words.iter().filter(|word| !is_in(SMALL_TALK, word) && !is_in(THANKS, word)).count();
         // A lone letter or number answers a question.
-        let is_choice = text.chars().count() <= 2;
+        let is_choice = text.chars().count() <= 2 && lowered != "hi";
         if others > usize::from(has_any(THANKS)) * WORDS_BESIDE_THANKS && !is_choice {
             return Self::Request;
         }

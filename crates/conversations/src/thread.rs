@@ -31,6 +31,8 @@ struct Node {
 pub struct Said {
     pub messages: Vec<Message>,
     pub steps: Steps,
+    /// Whether the person stopped the agent, and nothing was said since.
+    pub is_stopped: bool,
     /// Whether earlier records of the file could bring back a message that is left out here.
     pub needs_earlier: bool,
 }
@@ -83,6 +85,9 @@ impl Thread {
                     }
                     None => said.needs_earlier |= self.is_partial,
                 }
+            }
+            if entry.is_stop || !entry.messages.is_empty() {
+                said.is_stopped = entry.messages.is_empty();
             }
             for message in entry.messages {
                 // Of a message that its host wrote again, the last text holds.

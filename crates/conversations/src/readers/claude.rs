@@ -21,6 +21,9 @@ pub const READER: Reader = Reader {
     entry,
 };
 
+/// It also follows a tool call or plan that was refused without a word.
+const INTERRUPTION: &str = "[Request interrupted by user";
+
 /// What Claude Code itself writes in the person's name.
 const WRAPPERS: [&str; 10] = [
     "<command-",
@@ -30,7 +33,7 @@ const WRAPPERS: [&str; 10] = [
     "<user-prompt-submit-hook",
     "<ide_",
     "<teammate-message",
-    "[Request interrupted by user",
+    INTERRUPTION,
     "Caveat: The messages below were generated",
     "This session is being continued from a previous conversation",
 ];
@@ -124,7 +127,9 @@ fn entry(line: &[u8]) -> Option<Entry> {
     }
     let (Some(content), Some(time)) = (content_of(&record), record.timestamp) else { return Some(entry) };
     let is_person = record.r#type != "assistant";
-    let mut texts: Vec<String> = content::texts(content).iter().filter_map(|text| unwrapped(text)).collect();
+    let stored = content::texts(content);
+    entry.is_stop = is_person && stored.iter().any(|text| text.starts_with(INTERRUPTION));
+    let mut texts: Vec<String> = stored.iter().filter_map(|text| unwrapped(text)).collect();
     let (mut replies, mut edits, mut kind) = (Vec::new(), Vec::new(), Kind::Plain);
     for part in serde_json::from_str::<Vec<Part>>(content.get()).unwrap_or_default() {
         match (part.r#type, part.name) {

@@ -22,11 +22,12 @@ const ARCHIVE: &str = "archived_sessions";
 /// An editor puts its open tabs, the selection and attached files before this line.
 const REQUEST_FOLLOWS: &str = "## My request for Codex:";
 /// A line without any of these is not worth parsing.
-const SIGNS: [&str; 7] = [
+const SIGNS: [&str; 8] = [
     r#"Message""#,
     r#"_message""#,
     r#""Plan""#,
     r#""thread_rolled_back""#,
+    r#""turn_aborted""#,
     r#""update_plan""#,
     r#""request_user_input""#,
     r#""{\"answers\":"#,
@@ -139,6 +140,7 @@ fn entry(line: &[u8]) -> Option<Entry> {
 
 fn event_entry(event: Event, time: Option<DateTime<Utc>>) -> Option<Entry> {
     let (kind, content, id) = match (event.r#type, event.item) {
+        ("turn_aborted", _) => return Some(Entry { is_stop: true, ..Entry::default() }),
         ("thread_rolled_back", _) => {
             return Some(Entry { parent: Parent::TurnsBack(event.num_turns?), ..Entry::default() });
         }

@@ -5,7 +5,9 @@ use std::ops::Range;
 /// How the name of a setting ends if its value is a credential, however weak.
 const PASSWORD_NAMES: [&str; 6] = ["password", "passwd", "passphrase", "secret", "_pass", "_pwd"];
 /// These also end harmless names, such as `SORT_KEY`, so the value must look like a credential too.
-const KEY_NAMES: [&str; 4] = ["token", "apikey", "_key", "-key"];
+const KEY_NAMES: [&str; 7] = ["token", "apikey", "accountkey", "accesskey", "secretkey", "_key", "-key"];
+/// These take a password after `-p`.
+const LOGIN_COMMANDS: [&str; 4] = ["mysql", "mariadb", "docker login", "sshpass"];
 const PLACEHOLDERS: [&str; 8] = ["true", "false", "yes", "no", "null", "none", "nil", "undefined"];
 const BEARER: &str = "Bearer ";
 const BASIC: &str = "Basic ";
@@ -42,6 +44,7 @@ pub fn find(text: &str) -> Vec<Range<usize>> {
             b':' if text[sign..].starts_with("://") => Some(in_url(text, sign + "://".len())),
             b':' => of_setting(text, sign).or_else(|| after_basic(text, sign)).or_else(|| after_curl_user(text, sign)),
             b'=' => of_setting(text, sign),
+            b'-' if text[..sign].ends_with(' ') => after_option(text, sign),
             _ => None,
         };
         if let Some(value) = value {
@@ -120,6 +123,33 @@ fn after_curl_user(text: &str, sign: usize) -> Option<Value> {
     let end = start + password.len();
     let is_credential = password.contains(char::is_alphanumeric) && !is_code(password);
     Some(Value { end, credential: is_credential.then_some(start..end) })
+}
+
+/// The value in `--password value`, or in `mysql -pvalue`.
+fn after_option(text: &str, dash: usize) -> Option<Value> {
+    let option = word(&text[dash..], "=");
+    let is_named = |ending: &&str| ends_with_name(option.as_bytes(), ending);
+    let is_in_login = || {
+        let before = &text[text.floor_char_boundary(dash.saturating_sub(LONGEST_USER))..dash];
+        LOGIN_COMMANDS.iter().any(|command| before.rsplit('\n').next().is_some_and(|line| line.contains(command)))
+    };
+    let rest = if option.starts_with("--") && PASSWORD_NAMES.iter().chain(&["token", "api-key"]).any(is_named) {
+        text[dash + option.len()..].strip_prefix(' ')?
+    } else if option.starts_with("-p") && is_in_login() {
+        let rest = &text[dash + "-p".len()..];
+        rest.strip_prefix(' ').unwrap_or(rest)
+    } else {
+        return None;
+    };
+    let rest = rest.trim_start_matches(QUOTES);
+    let value = word(rest, "\"'`");
+    let start = text.len() - rest.len();
+    let is_credential = is_mixed(value) && !is_code(value) && !value.starts_with('-');
+    if is_credential {
+        Some(Value { end: start + value.len(), credential: Some(start..start + value.len()) })
+    } else {
+        None
+    }
 }
 
 fn after_bearer(text: &str, start: usize) -> Value {
@@ -236,6 +266,10 @@ mod tests {
             "psql postgres://bob:@%db.internal:5432/x",
             "{\"Password\": \"@\"}",
             "api-key = @\n",
+            "tool --password '@' --verbose",
+            "mysql -uroot -p@ shop",
+            "docker login -u me -p @",
+            "AccountName=a;AccountKey=@;",
             "- **Password:** @",
             "- **password**: @",
             "- _Token:_ `@`",

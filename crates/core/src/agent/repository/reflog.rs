@@ -15,7 +15,8 @@ struct Entry {
 
 /// A branch since it was made in this clone.
 pub struct Life {
-    start: i64,
+    /// In Unix seconds.
+    pub start: i64,
     commits: Vec<String>,
 }
 

@@ -3,7 +3,7 @@
 use chrono::{DateTime, Utc};
 
 use super::Repository;
-use super::commits::{BRANCHES, QUICK};
+use super::commits::QUICK;
 use crate::config::Config;
 
 /// How many of the log's last entries are read.
@@ -30,17 +30,6 @@ impl Repository {
         let Ok(Some(entries)) = store.reflog_iter_rev("HEAD", &mut buffer) else { return Vec::new() };
         let entries = entries.take(ENTRIES).flatten();
         parse_all(entries.map(|entry| (entry.signature.time.seconds, entry.message.to_string())), since)
-    }
-
-    /// When its branch was made, if git's log of that branch still tells.
-    pub fn branch_created(&self) -> Option<DateTime<Utc>> {
-        let reference = format!("{BRANCHES}{}", self.branch.as_ref()?);
-        let (store, mut buffer) = (self.references(), Vec::new());
-        let first = store.reflog_iter(reference.as_str(), &mut buffer).ok()??.next()?.ok()?;
-        if !first.message.starts_with(b"branch: Created") {
-            return None;
-        }
-        DateTime::from_timestamp(first.signature.seconds(), 0)
     }
 
     /// Each entry's time and message, the newest first.
