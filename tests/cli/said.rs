@@ -576,6 +576,8 @@ fn a_step_that_was_refused_without_a_word_is_marked_and_a_greeting_is_no_work() 
     shop.ends_with(stopped);
     Talk::new(&shop.home, "claude", "two", &shop.folder).at_hour(10).start().say(&["hi", "Hello!"]);
     assert_eq!(shop.handed(), stopped);
+    let talk = talk.at_hour(11).say(&["what is WAL?", "A log.", "btw explain rerere", "It reuses."]);
+    has(&shop.handed(), &["Person: clean up"]);
     talk.say(&["keep it, and use --password Zq81kd04", "Kept."]);
     assert_eq!(shop.handed(), "Person: keep it, and use --password [masked credential]\nAgent: Kept.");
 }

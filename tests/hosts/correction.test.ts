@@ -88,5 +88,8 @@ test("what an agent wrote becomes a note, is corrected on the page, and starts t
   expect(next.match(/<knowledge>\n(.*)\n<\/knowledge>/s)?.[1]).toBe(`- ${CORRECTED}`);
   const [shown = ""] = await visitor.read("/projects?project=shop", "pre.block");
   expect(shown).toContain("branch main");
-  expect(next).toContain(shown.replaceAll("&lt;", "<").replaceAll("&gt;", ">"));
+  // By now the page's block has the handover of that last prompt.
+  const block = shown.replaceAll("&lt;", "<").replaceAll("&gt;", ">");
+  const handover = /^The last conversation here[\s\S]*?<\/handover>\n/m;
+  expect(next.replace(handover, "")).toContain(block.replace(handover, ""));
 });

@@ -104,6 +104,7 @@ test("a real transcript becomes an episode of what was said, and nothing else", 
   expect(said.filter((line) => line !== "> Done.")).toEqual([
     "> why is the numbat total off?",
     "> Decided: round once, at checkout",
+    "> /daily-scratchpad:scratchpad",
     "> and the bilby total?",
   ]);
   expect(occurrences(all("weeks"), "round once, at checkout")).toBe(1);

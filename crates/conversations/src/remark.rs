@@ -20,7 +20,8 @@ const QUESTION_WORDS: usize = 4;
 /// These announce a side question.
 const ASIDES: &str = "btw|by the way|unrelated|quick question|side question|off topic|out of curiosity";
 /// A question that starts with one of these needs no question mark.
-const OPEN_QUESTIONS: &str = "what is|what s|whats|what does|which|how do i|how does|remind me what|remind me how";
+const OPEN_QUESTIONS: &str = "what is|what s|whats|what does|what time|where is|who is|which|how do i|how does|\
+    remind me what|remind me how";
 const QUESTION_STARTS: &str = "what|who|where|when|how|is|are|does|do|can|will|should|if|in";
 /// A question with one of these asks for work, or about it.
 const ABOUT_WORK: &str = "why|please|can you|could you|would you|will you|did you|can we|could we|should we|shall we|\
@@ -72,12 +73,13 @@ fn is_side_question(text: &str) -> bool {
     let words: Vec<&str> = lowered.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let spaced = format!(" {} ", words.join(" "));
     let starts_with = |list: &str| list.split('|').any(|phrase| spaced.starts_with(&format!(" {phrase} ")));
-    if words.len() < QUESTION_WORDS || ABOUT_WORK.split('|').any(|phrase| spaced.contains(&format!(" {phrase} "))) {
+    let is_follow_up = words.len() < QUESTION_WORDS && !starts_with(OPEN_QUESTIONS) && !starts_with(ASIDES);
+    if is_follow_up || ABOUT_WORK.split('|').any(|phrase| spaced.contains(&format!(" {phrase} "))) {
         return false;
     }
     let has_mark = lowered.ends_with('?');
     if starts_with(ASIDES) {
-        return has_mark;
+        return has_mark || spaced.contains(" explain ");
     }
     // Another sentence or clause may ask for work: "fix the sorting, and is it deployed?"
     if [". ", "? ", "! ", "\n"].iter().any(|end| lowered.contains(end)) {

@@ -109,10 +109,7 @@ function day(age: number, date: string) {
 export function liveAMonth(pad: Pad) {
   const command = JSON.stringify([process.execPath, join(import.meta.dirname, "model.mjs")]);
   const model = `[model]\nprovider = "command"\ncommand = ${command}\n`;
-  pad.put(
-    CONFIG,
-    `[memory]\nenabled = true\n[rollup]\ncatch_up_days = 2\n${model}`,
-  );
+  pad.put(CONFIG, `[memory]\nenabled = true\n[rollup]\ncatch_up_days = 2\n${model}`);
   for (let age = 330; age >= 0; age--) {
     const time = new Date(Date.UTC(2026, 4, 7 - age));
     const date = time.toISOString().slice(0, 10);
