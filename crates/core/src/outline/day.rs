@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use super::decision::Decision;
 use super::lines::{Line, Walk};
 use super::parse::{Heading, Parsed, Section};
-use super::role::Role;
+use super::role::{self, Role};
 use super::task::Located;
 use crate::scope::{GENERAL, Part, Project, Scope};
 use crate::text::lines::{gap_after, tidy};
@@ -92,7 +92,8 @@ impl<'a> Outline<'a> {
 
     /// Dropped ones too.
     pub fn decisions(&self) -> impl Iterator<Item = Decision<'a>> + use<'a> {
-        self.lines().flat_map(|line| Decision::in_line(&line))
+        let lines = if role::may_have_decisions(self.text) { Some(self.lines()) } else { None };
+        lines.into_iter().flatten().flat_map(|line| Decision::in_line(&line))
     }
 
     /// The projects that have a section, each once and in order.

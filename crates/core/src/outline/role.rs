@@ -198,6 +198,12 @@ pub(super) fn is_label(words: &str, is_item: bool) -> bool {
     !says_more && Role::named_by(words).is_some()
 }
 
+/// Far quicker than looking at each line. Every label and opening of a decision has one of these stems.
+pub(super) fn may_have_decisions(text: &str) -> bool {
+    let text = text.to_ascii_lowercase();
+    text.contains("deci") || text.contains("agree")
+}
+
 /// The role that `words` name at their start.
 pub fn of_start(words: &str) -> Option<Role> {
     labelled(words).map(|statement| statement.role)

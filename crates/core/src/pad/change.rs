@@ -42,6 +42,13 @@ impl Change {
         self.outline.outline(&self.after)
     }
 
+    /// The day's text now, from the first line that it changed.
+    pub fn changed_end(&self) -> &str {
+        let pairs = self.before.text().split_inclusive('\n').zip(self.after.split_inclusive('\n'));
+        let same: usize = pairs.take_while(|(old, new)| old == new).map(|(line, _)| line.len()).sum();
+        &self.after[same..]
+    }
+
     /// The parts of the day that it changed.
     pub fn parts(&self) -> Vec<Part> {
         self.before.outline().changed_parts(&self.outline())

@@ -12,6 +12,7 @@ use crate::pad::change::Change;
 use crate::pad::folder::Pad;
 use crate::scope::Scope;
 use crate::text::markdown::item::State;
+use crate::text::markdown::item::Task;
 use crate::text::phrase::excerpt;
 
 /// How people start a line that they mean as a task. The longer spellings come first.
@@ -36,6 +37,10 @@ pub fn after_append(pad: &Pad, added: &str, change: &Change, reader: Reader, tod
 /// A tick in the general part also closes a project's task of those words, which its writer may never have seen.
 /// These sentences name each such task. Unless `change` adds such a tick, no file is read.
 pub fn closed_in_projects(pad: &Pad, change: &Change, today: Day) -> Vec<String> {
+    // Most writes add no tick, and walking a long day takes longer than writing it.
+    if !change.changed_end().lines().filter_map(Task::parse).any(|task| !task.is_open) {
+        return Vec::new();
+    }
     let (day, before, after) = (change.before.day, change.before.outline(), change.outline());
     let [old, new] = [&before, &after].map(|outline| outline.text_in(&Scope::General));
     if old == new {
